@@ -1,0 +1,34 @@
+/** Differences that act through `peer.fp` alone. */
+const FLOAT_UNIT_DIFFERENCES = [
+  'ftz',
+  'daz',
+  'nan-bits',
+  'fma',
+  'extended-precision',
+  'rounding',
+] as const;
+
+/** Differences that replace built-ins. They can act at import, so a peer has them for life. */
+export const PROCESS_DIFFERENCES = [
+  'libm',
+  'random',
+  'clock',
+  'locale',
+  'timezone',
+  'sort',
+] as const;
+
+/** Differences in what the second peer is asked to do. */
+const INPUT_DIFFERENCES = ['local-player', 'frames', 'local-commands', 'history'] as const;
+
+/** What a subject must tolerate unless it says otherwise. */
+export const DEFAULT_DIFFERENCES = [...PROCESS_DIFFERENCES, ...INPUT_DIFFERENCES] as const;
+
+export const DIFFERENCES = [...FLOAT_UNIT_DIFFERENCES, ...DEFAULT_DIFFERENCES] as const;
+
+/** One way in which the second peer differs from the first. */
+export type Difference = (typeof DIFFERENCES)[number];
+
+export function isProcessDifference(difference: Difference): boolean {
+  return (PROCESS_DIFFERENCES as readonly Difference[]).includes(difference);
+}
