@@ -1,0 +1,88 @@
+import os from 'node:os';
+import { type Moment, scramble } from './moment.js';
+import { replaceConstructor, replaceMethod, setMember } from './replace-built-in.js';
+import type { EnvironmentSettings } from './settings.js';
+import type { NoteUse } from './usage-log.js';
+
+const TICK_MS = 1000 / 60;
+const DAY_MS = 86_400_000;
+const IMPORT_DATE_MS = Date.UTC(2024, 0, 1, 12);
+/** Not 0, which code often takes for "never". */
+const IMPORT_UPTIME_MS = 1000;
+/** Spreads the starts of matches over a year, to meet every hour, weekday and season. */
+const MS_PER_SEED = 7.3;
+const NS_PER_SECOND = 1_000_000_000n;
+
+/** Makes every clock a function of the moment. Timers still run on real time. */
+export function installClock(
+  moment: Moment,
+  { clockRate, clockOffsetMs }: EnvironmentSettings,
+  note: NoteUse,
+): void {
+  const startUptimeMs = IMPORT_UPTIME_MS + ((Math.abs(clockOffsetMs) * 1.0001) % DAY_MS);
+  const elapsedMs = () => moment.tick * TICK_MS * clockRate;
+  const startDateMs = (builtIn: string) => {
+    note(builtIn);
+    return IMPORT_DATE_MS + clockOffsetMs + Math.floor(scramble(moment.seed) * MS_PER_SEED);
+  };
+  const dateMs = (builtIn: string) => Math.floor(startDateMs(builtIn) + elapsedMs());
+  const uptimeMs = (builtIn: string) => {
+    note(builtIn);
+    return startUptimeMs + elapsedMs();
+  };
+  const uptimeNs = (builtIn: string) => BigInt(Math.round(uptimeMs(builtIn) * 1e6));
+
+  replaceMethod(Date, 'now', () => dateMs('Date.now'));
+  replaceConstructor(
+    globalThis,
+    'Date',
+    (args) => (args.length === 0 ? [dateMs('new Date')] : args),
+    () => new Date(dateMs('Date')).toString(),
+  );
+  installFormatterClock(() => dateMs('Intl.DateTimeFormat'));
+
+  replaceMethod(performance, 'now', () => uptimeMs('performance.now'));
+  Object.defineProperty(performance, 'timeOrigin', {
+    get: () => startDateMs('performance.timeOrigin') - startUptimeMs,
+    configurable: true,
+  });
+  installUserTiming(uptimeMs);
+
+  replaceMethod(process, 'hrtime', (_real, _self, [since]) => {
+    const [seconds, nanoseconds] = (since ?? [0, 0]) as [number, number];
+    const ns = uptimeNs('process.hrtime') - BigInt(seconds) * NS_PER_SECOND - BigInt(nanoseconds);
+    return [Number(ns / NS_PER_SECOND), Number(ns % NS_PER_SECOND)];
+  });
+  setMember(process.hrtime, 'bigint', () => uptimeNs('process.hrtime.bigint'));
+  replaceMethod(process, 'uptime', () => uptimeMs('process.uptime') / 1000);
+  replaceMethod(os, 'uptime', () => uptimeMs('os.uptime') / 1000);
+}
+
+/** A formatter that is given no date reads the engine's clock directly. */
+function installFormatterClock(nowMs: () => number): void {
+  const { prototype } = Intl.DateTimeFormat;
+  const orNow = (date: unknown) => (date === undefined ? nowMs() : date);
+  replaceMethod(prototype, 'formatToParts', (real, self, [date]) => real.call(self, orNow(date)));
+  const boundFormat = Object.getOwnPropertyDescriptor(prototype, 'format')?.get;
+  Object.defineProperty(prototype, 'format', {
+    get() {
+      const format = boundFormat?.call(this);
+      return (date: unknown) => format(orNow(date));
+    },
+  });
+}
+
+/** So do marks, and measures that are given no end. */
+function installUserTiming(uptimeMs: (builtIn: string) => number): void {
+  replaceMethod(performance, 'mark', (real, self, [name, options]) =>
+    real.call(self, name, { startTime: uptimeMs('performance.mark'), ...(options as object) }),
+  );
+  replaceMethod(performance, 'measure', (real, self, args) => {
+    const [name, start, end] = args;
+    const options: { start?: unknown; end?: unknown; duration?: unknown } =
+      typeof start === 'string' ? { start } : { ...(start as object) };
+    const hasEnd = (end ?? options.end ?? options.duration) !== undefined;
+    if (hasEnd) return real.apply(self, args);
+    return real.call(self, name, { ...options, end: uptimeMs('performance.measure') });
+  });
+}

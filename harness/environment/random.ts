@@ -1,0 +1,79 @@
+import crypto from 'node:crypto';
+import { type Moment, scramble } from './moment.js';
+import { replaceMethod } from './replace-built-in.js';
+import type { NoteUse } from './usage-log.js';
+
+const GOLDEN_RATIO = 0x9e3779b9;
+
+/** Counter-based, so that entering a call costs nothing and earlier calls cannot shift it. */
+function nextWord(moment: Moment, stream: number): number {
+  const { seed, tick, phase } = moment;
+  const key = scramble(scramble(scramble(seed ^ stream) + tick) + phase);
+  // A second key keeps two calls from sharing a stream when their first keys collide.
+  const mask = scramble(scramble(scramble(phase + stream) ^ tick) ^ seed);
+  return scramble(scramble(key + Math.imul(++moment.draws, GOLDEN_RATIO)) ^ mask);
+}
+
+function bytesOf(target: unknown): Uint8Array {
+  return ArrayBuffer.isView(target)
+    ? new Uint8Array(target.buffer, target.byteOffset, target.byteLength)
+    : new Uint8Array(target as ArrayBuffer);
+}
+
+/** Makes every source of randomness a function of the moment and of `differs`. */
+export function installRandom(moment: Moment, differs: boolean, note: NoteUse): void {
+  const stream = differs ? 0x5bd1e995 : 0x1b873593;
+  const fraction = () =>
+    ((nextWord(moment, stream) >>> 5) * 2 ** 26 + (nextWord(moment, stream) >>> 6)) / 2 ** 53;
+  const fill = <Bytes extends Uint8Array>(bytes: Bytes) => {
+    for (let index = 0; index < bytes.length; index++) bytes[index] = nextWord(moment, stream);
+    return bytes;
+  };
+  const uuid = () => {
+    const bytes = fill(Buffer.alloc(16));
+    bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | 0x40, 6);
+    bytes.writeUInt8((bytes.readUInt8(8) & 0x3f) | 0x80, 8);
+    return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  };
+
+  type Redraw = (result: unknown, args: unknown[]) => unknown;
+  const refill: Redraw = (result) => {
+    fill(bytesOf(result));
+    return result;
+  };
+  const refillRange: Redraw = (target, args) => {
+    const [, offset = 0, size = Number.POSITIVE_INFINITY] = args as [unknown, number?, number?];
+    const width = (target as Partial<Uint8Array>).BYTES_PER_ELEMENT ?? 1;
+    fill(bytesOf(target).subarray(offset * width, (offset + size) * width));
+    return target;
+  };
+  const integer: Redraw = (_, args) => {
+    const [min, max] = (args[1] === undefined ? [0, args[0]] : args) as [number, number];
+    return min + Math.floor(fraction() * (max - min));
+  };
+
+  // The real function runs first, to check the arguments and to allocate the result.
+  const replace = (owner: object, name: string, redraw: Redraw, blocking?: unknown) => {
+    const builtIn = `crypto.${name}`;
+    replaceMethod(owner, name, (real, self, args) => {
+      note(builtIn);
+      const callback = typeof args.at(-1) === 'function' ? (args.pop() as () => void) : undefined;
+      const result = redraw(Reflect.apply((blocking ?? real) as typeof real, self, args), args);
+      return callback ? process.nextTick(callback, null, result) : result;
+    });
+  };
+  replace(crypto, 'randomFill', refillRange, crypto.randomFillSync);
+  replace(crypto, 'randomFillSync', refillRange);
+  replace(crypto, 'randomBytes', refill);
+  replace(crypto, 'pseudoRandomBytes', refill);
+  replace(crypto, 'randomInt', integer);
+  replace(crypto, 'randomUUID', uuid);
+  // `getRandomValues` of `node:crypto` forwards to this object.
+  replace(crypto.webcrypto, 'getRandomValues', refill);
+  replace(crypto.webcrypto, 'randomUUID', uuid);
+
+  Math.random = function random() {
+    note('Math.random');
+    return fraction();
+  };
+}

@@ -1,0 +1,46 @@
+import { replaceConstructor, replaceMethod } from './replace-built-in.js';
+import type { NoteUse } from './usage-log.js';
+
+const LOCAL_METHOD =
+  /^([gs]et(FullYear|Year|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(Date|Time)?String)$/;
+const FORMAT_METHODS = ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'];
+/** An ISO date without a time is in UTC; other text is local unless it names a zone. */
+const ABSOLUTE_TEXT = /^\d{4}(-\d\d){0,2}$|\dZ$|GMT|UTC|:\d\d(\.\d+)? ?[+-]\d\d:?\d\d$/i;
+
+const isLocalText = (value: unknown) => typeof value === 'string' && !ABSOLUTE_TEXT.test(value);
+const namesNoZone = (options: unknown) =>
+  (options as Intl.DateTimeFormatOptions | undefined)?.timeZone === undefined;
+
+/** The engine itself applies the zone. The shims only note which calls depend on it. */
+export function installTimezone(timezone: string, differs: boolean, note: NoteUse): void {
+  // Windows ignores the variable at start, but every engine heeds an assignment.
+  process.env.TZ = timezone;
+  if (!differs) return;
+
+  const watch = (builtIn: string, isLocal: (args: unknown[]) => boolean) => (args: unknown[]) => {
+    if (isLocal(args)) note(builtIn);
+    return args;
+  };
+  const watchMethod = (owner: object, name: string, isLocal: (args: unknown[]) => boolean) => {
+    const observe = watch(`Date.${name}`, isLocal);
+    replaceMethod(owner, name, (real, self, args) => real.apply(self, observe(args)));
+  };
+
+  for (const name of Object.getOwnPropertyNames(Date.prototype)) {
+    if (LOCAL_METHOD.test(name)) watchMethod(Date.prototype, name, () => true);
+  }
+  for (const name of FORMAT_METHODS) {
+    watchMethod(Date.prototype, name, ([, options]) => namesNoZone(options));
+  }
+  watchMethod(Date, 'parse', ([text]) => isLocalText(text));
+  replaceConstructor(
+    globalThis,
+    'Date',
+    watch('new Date', (args) => args.length > 1 || isLocalText(args[0])),
+  );
+  replaceConstructor(
+    Intl,
+    'DateTimeFormat',
+    watch('Intl.DateTimeFormat', ([, options]) => namesNoZone(options)),
+  );
+}
