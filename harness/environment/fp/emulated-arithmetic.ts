@@ -15,7 +15,8 @@ const ARITHMETIC_FLAGS = EXTENDED | FMA | TOWARD_ZERO | DAZ | FTZ;
 /**
  * One class for both widths and all modes, so that a model's call sites stay monomorphic. Each
  * method answers at once when its operands are too large for the mode to matter, and is small
- * enough to inline; everything else goes to `operate`.
+ * enough to inline; everything else goes to `operate`. The `+` before that call tells the compiler
+ * that both paths give a number, so the quick one need not box its result.
  */
 export class EmulatedArithmetic implements FloatArithmetic {
   /** The flags that have changed a result. */
@@ -49,7 +50,7 @@ export class EmulatedArithmetic implements FloatArithmetic {
   add(a: number, b: number): number {
     const sum = a + b;
     if (Math.abs(sum) > this.plainSumMin || sum === 0) return this.isFloat ? Math.fround(sum) : sum;
-    return this.emulate('add', a, b, 0);
+    return +this.emulate('add', a, b, 0);
   }
 
   sub(a: number, b: number): number {
@@ -61,7 +62,7 @@ export class EmulatedArithmetic implements FloatArithmetic {
     if ((Math.abs(a) > min && Math.abs(b) > min) || a === 0 || b === 0) {
       return this.isFloat ? Math.fround(a * b) : a * b;
     }
-    return this.emulate('mul', a, b, 0);
+    return +this.emulate('mul', a, b, 0);
   }
 
   div(a: number, b: number): number {
@@ -70,18 +71,18 @@ export class EmulatedArithmetic implements FloatArithmetic {
     if (Math.abs(b) > min && ((Math.abs(a) > min && Math.abs(quotient) > min) || a === 0)) {
       return this.isFloat ? Math.fround(quotient) : quotient;
     }
-    return this.emulate('div', a, b, 0);
+    return +this.emulate('div', a, b, 0);
   }
 
   sqrt(a: number): number {
     if (a > this.plainFactorMin || a === 0) {
       return this.isFloat ? Math.fround(Math.sqrt(a)) : Math.sqrt(a);
     }
-    return this.emulate('sqrt', a, 0, 0);
+    return +this.emulate('sqrt', a, 0, 0);
   }
 
   mulAdd(a: number, b: number, c: number): number {
-    return this.flags & FMA ? this.emulate('mulAdd', a, b, c) : this.add(this.mul(a, b), c);
+    return this.flags & FMA ? +this.emulate('mulAdd', a, b, c) : this.add(this.mul(a, b), c);
   }
 
   less(a: number, b: number): boolean {
@@ -94,7 +95,7 @@ export class EmulatedArithmetic implements FloatArithmetic {
   round(a: number): number {
     if (!this.isFloat) return a;
     if (Math.abs(a) > this.plainSumMin || a === 0) return Math.fround(a);
-    return this.emulate('round', a, 0, 0);
+    return +this.emulate('round', a, 0, 0);
   }
 
   widen(a: number): number {
