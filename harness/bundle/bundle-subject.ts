@@ -5,6 +5,7 @@ import { POWER_HOOK } from '../environment/power-hook.js';
 import { InputError } from '../input-error.js';
 import { fileIdentity, REQUIRE_IMPORT, requireFor } from './file-identity.js';
 import { resolveImports } from './resolve-imports.js';
+import { sloppyModules } from './sloppy-modules.js';
 
 const ERRORS_SHOWN_MAX = 5;
 /** What a game made for a web bundler imports beside its rules. */
@@ -75,7 +76,7 @@ export async function bundleSubject(
     sourcemap: 'linked',
     sourcesContent: false,
     banner: { js: `${REQUIRE_IMPORT} const require = ${requireFor(path)};` },
-    plugins: [resolveImports(aliases), fileIdentity],
+    plugins: [resolveImports(aliases), sloppyModules, fileIdentity],
     logLevel: 'silent',
   }).catch((failure: Partial<BuildFailure>) => {
     if (!failure.errors) throw failure;

@@ -40,6 +40,7 @@ export function installClock(
     () => new Date(dateMs('Date')).toString(),
   );
   installFormatterClock(() => dateMs('Intl.DateTimeFormat'));
+  installTemporalClock(() => dateMs('Temporal.Now'));
 
   replaceMethod(performance, 'now', () => uptimeMs('performance.now'));
   Object.defineProperty(performance, 'timeOrigin', {
@@ -85,4 +86,20 @@ function installUserTiming(uptimeMs: (builtIn: string) => number): void {
     if (hasEnd) return real.apply(self, args);
     return real.call(self, name, { ...options, end: uptimeMs('performance.measure') });
   });
+}
+
+/** Newer engines have `Temporal`, whose clock does not go through `Date`. */
+function installTemporalClock(nowMs: () => number): void {
+  const temporal = Reflect.get(globalThis, 'Temporal');
+  if (!temporal) return;
+  const { Now, Instant } = temporal;
+  const instant = () => Instant.fromEpochMilliseconds(nowMs());
+  const zoned = (zone: unknown) => instant().toZonedDateTimeISO(zone ?? Now.timeZoneId());
+  replaceMethod(Now, 'instant', instant);
+  replaceMethod(Now, 'zonedDateTimeISO', (_real, _self, [zone]) => zoned(zone));
+  for (const kind of ['DateTime', 'Date', 'Time']) {
+    replaceMethod(Now, `plain${kind}ISO`, (_real, _self, [zone]) =>
+      zoned(zone)[`toPlain${kind}`](),
+    );
+  }
 }

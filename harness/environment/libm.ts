@@ -1,11 +1,11 @@
 import { POWER_HOOK } from './power-hook.js';
-import { replaceMethod, setMember } from './replace-built-in.js';
+import { disguise, replaceMethod, setMember } from './replace-built-in.js';
 import type { NoteUse } from './usage-log.js';
 
 /** Whether engines agree on this result, although it is not a short binary fraction. */
-type IsAgreed = (result: number, args: readonly number[]) => boolean;
+type IsAgreed = (result: number, x: number, y: number) => boolean;
 
-const { abs, log2, sqrt } = Math;
+const { abs, log2, max, sqrt } = Math;
 const SMALLEST_NORMAL = 2 ** -1022;
 const SIGNIFICAND_BITS = 53;
 /** A rounded result ends in 27 zero bits once in 134 million times; an exact one nearly always. */
@@ -31,25 +31,24 @@ function flipLastBit(value: number): number {
 /** The odd integer that a finite, non-zero value is a power of two times. */
 function oddPart(value: number): number {
   bits.setFloat64(0, value);
-  let odd = ((bits.getUint32(0) & 0xfffff) + 0x100000) * 2 ** 32 + bits.getUint32(4);
-  while (odd % 2 === 0) odd /= 2;
-  return odd;
+  const high = (bits.getUint32(0) & 0xfffff) + 0x100000;
+  const low = bits.getUint32(4);
+  return low === 0 ? high / (high & -high) : (high * 2 ** 32 + low) / ((low & -low) >>> 0);
 }
 
 const never: IsAgreed = () => false;
-const isArgument: IsAgreed = (result, [x]) => result === x;
-const isCompassPoint: IsAgreed = (result, args) =>
-  Number.isInteger(result / (Math.PI / 4)) || isArgument(result, args);
-const isExactPower: IsAgreed = (_, [base = 0, exponent = 0]) =>
+const isArgument: IsAgreed = (result, x) => result === x;
+const isCompassPoint: IsAgreed = (result, x) =>
+  result === x || Number.isInteger(result / (Math.PI / 4));
+const isExactPower: IsAgreed = (_, base, exponent) =>
   SIMPLE_EXPONENTS.includes(exponent) ||
   (Number.isInteger(exponent) &&
     exponent > 0 &&
     exponent * log2(oddPart(base)) <= SIGNIFICAND_BITS);
-const isExactLength: IsAgreed = (result, sides) =>
-  sides.some((side) => abs(side) === result) ||
-  looksExact(sqrt(sides.reduce((sum, side) => sum + side * side, 0)));
+const isExactLength: IsAgreed = (result, longestSide, sumOfSquares) =>
+  result === longestSide || looksExact(sqrt(sumOfSquares));
 
-/** Every function of `Math` whose result the language leaves to the engine. */
+/** With `hypot`, every function of `Math` whose result the language leaves to the engine. */
 const APPROXIMATED: Record<string, IsAgreed> = {
   acos: isCompassPoint,
   acosh: never,
@@ -63,9 +62,8 @@ const APPROXIMATED: Record<string, IsAgreed> = {
   cosh: never,
   exp: never,
   expm1: isArgument,
-  hypot: isExactLength,
   // Libraries count bits with `Math.log(n) / Math.LN2`.
-  log: (_, [x = 0]) => oddPart(x) === 1,
+  log: (_, x) => oddPart(x) === 1,
   log10: never,
   log1p: isArgument,
   log2: never,
@@ -78,26 +76,35 @@ const APPROXIMATED: Record<string, IsAgreed> = {
 
 /** Changes the last bit of every inexact result of `Math.sin` and its kin, and of `**`. */
 export function installLibm(note: NoteUse): void {
-  const perturb = (builtIn: string, result: number, args: number[], isAgreed: IsAgreed) => {
-    if (looksExact(result) || isAgreed(result, args)) return result;
+  const perturb = (builtIn: string, isAgreed: IsAgreed, result: number, x: number, y: number) => {
+    if (looksExact(result) || isAgreed(result, x, y)) return result;
     note(builtIn);
     return flipLastBit(result);
   };
 
   for (const [name, isAgreed] of Object.entries(APPROXIMATED)) {
     const builtIn = `Math.${name}`;
-    replaceMethod(Math, name, (real, _, args) => {
-      // `hypot` aside, further arguments are ignored, as in `angles.map(Math.sin)`.
-      const count = name === 'hypot' ? args.length : real.length;
-      const numbers = args as number[];
-      for (let index = 0; index < count; index++) numbers[index] = +(args[index] as number);
-      return perturb(builtIn, real(...numbers) as number, numbers, isAgreed);
-    });
+    const real: (x: number, y: number) => number = Reflect.get(Math, name);
+    const isBinary = real.length === 2;
+    // These are hot, so they take no list of arguments as other shims do.
+    const shim = (first: number, second: number) => {
+      const x = +first;
+      const y = isBinary ? +second : 0;
+      return perturb(builtIn, isAgreed, real(x, y), x, y);
+    };
+    setMember(Math, name, disguise(shim, real));
   }
+
+  replaceMethod(Math, 'hypot', (real, _, args) => {
+    const sides = args.map((side) => abs(side as number));
+    const sumOfSquares = sides.reduce((sum, side) => sum + side * side, 0);
+    const result = real(...sides) as number;
+    return perturb('Math.hypot', isExactLength, result, max(...sides), sumOfSquares);
+  });
 
   setMember(globalThis, Symbol.for(POWER_HOOK), (base: number, exponent: number) => {
     const result: number | bigint = base ** exponent;
     if (typeof result === 'bigint' || exponent === 2) return result;
-    return perturb('**', result, [+base, +exponent], isExactPower);
+    return perturb('**', isExactPower, result, +base, +exponent);
   });
 }

@@ -6,12 +6,17 @@ import type { NoteUse } from './usage-log.js';
 const GOLDEN_RATIO = 0x9e3779b9;
 
 /** Counter-based, so that entering a call costs nothing and earlier calls cannot shift it. */
-function nextWord(moment: Moment, stream: number): number {
-  const { seed, tick, phase } = moment;
-  const key = scramble(scramble(scramble(seed ^ stream) + tick) + phase);
+function wordSource(moment: Moment, stream: number): () => number {
   // A second key keeps two calls from sharing a stream when their first keys collide.
-  const mask = scramble(scramble(scramble(phase + stream) ^ tick) ^ seed);
-  return scramble(scramble(key + Math.imul(++moment.draws, GOLDEN_RATIO)) ^ mask);
+  const keys = new Int32Array(2);
+  return () => {
+    if (moment.draws === 0) {
+      const { seed, tick, phase } = moment;
+      keys[0] = scramble(scramble(scramble(seed ^ stream) + tick) + phase);
+      keys[1] = scramble(scramble(scramble(phase + stream) ^ tick) ^ seed);
+    }
+    return scramble(scramble(keys[0] + Math.imul(++moment.draws, GOLDEN_RATIO)) ^ keys[1]);
+  };
 }
 
 function bytesOf(target: unknown): Uint8Array {
@@ -22,11 +27,10 @@ function bytesOf(target: unknown): Uint8Array {
 
 /** Makes every source of randomness a function of the moment and of `differs`. */
 export function installRandom(moment: Moment, differs: boolean, note: NoteUse): void {
-  const stream = differs ? 0x5bd1e995 : 0x1b873593;
-  const fraction = () =>
-    ((nextWord(moment, stream) >>> 5) * 2 ** 26 + (nextWord(moment, stream) >>> 6)) / 2 ** 53;
+  const nextWord = wordSource(moment, differs ? 0x5bd1e995 : 0x1b873593);
+  const fraction = () => ((nextWord() >>> 5) * 2 ** 26 + (nextWord() >>> 6)) / 2 ** 53;
   const fill = <Bytes extends Uint8Array>(bytes: Bytes) => {
-    for (let index = 0; index < bytes.length; index++) bytes[index] = nextWord(moment, stream);
+    for (let index = 0; index < bytes.length; index++) bytes[index] = nextWord();
     return bytes;
   };
   const uuid = () => {

@@ -1,7 +1,7 @@
 type BuiltIn = (this: unknown, ...args: unknown[]) => unknown;
 type Shim = (real: BuiltIn, self: unknown, args: unknown[]) => unknown;
 
-/** Replaces a method, where this engine has it. Its name, length and own members stay. */
+/** Replaces a method, where this engine has it. */
 export function replaceMethod(owner: object, name: string, shim: Shim): void {
   const real: BuiltIn | undefined = Reflect.get(owner, name);
   if (!real) return;
@@ -10,8 +10,13 @@ export function replaceMethod(owner: object, name: string, shim: Shim): void {
       return shim(real, this, args);
     },
   };
-  Object.defineProperties(method, { name: { value: real.name }, length: { value: real.length } });
-  setMember(owner, name, Object.assign(method, real));
+  setMember(owner, name, disguise(method, real));
+}
+
+/** Gives a shim the name, length and own members of the function that it replaces. */
+export function disguise(shim: object, real: { name: string; length: number }): object {
+  Object.defineProperties(shim, { name: { value: real.name }, length: { value: real.length } });
+  return Object.assign(shim, real);
 }
 
 /**

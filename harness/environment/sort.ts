@@ -2,12 +2,15 @@ import { replaceMethod } from './replace-built-in.js';
 import type { NoteUse } from './usage-log.js';
 
 type Comparator = (a: unknown, b: unknown) => number;
+type IsOutOfOrder = (compare: Comparator, earlier: unknown, later: unknown) => boolean;
 
-/**
- * A stable, bottom-up merge sort. V8 asks `compare(later, earlier) < 0`; this asks
- * `compare(earlier, later) > 0`, which is the same question only for a consistent comparator.
- */
-function mergeSort(values: unknown[], compare: Comparator): unknown[] {
+// One question, if the comparator is consistent. V8 asks it backwards of arrays and forwards of
+// typed arrays, so the shims do the opposite.
+const askForwards: IsOutOfOrder = (compare, earlier, later) => +compare(earlier, later) > 0;
+const askBackwards: IsOutOfOrder = (compare, earlier, later) => +compare(later, earlier) < 0;
+
+/** A stable, bottom-up merge sort. */
+function mergeSort(values: unknown[], compare: Comparator, isOutOfOrder: IsOutOfOrder): unknown[] {
   const { length } = values;
   let source = values;
   let target = values.slice();
@@ -17,7 +20,7 @@ function mergeSort(values: unknown[], compare: Comparator): unknown[] {
       const end = Math.min(middle + width, length);
       for (let left = start, right = middle, next = start; next < end; next++) {
         const takeRight =
-          left === middle || (right < end && +compare(source[left], source[right]) > 0);
+          left === middle || (right < end && isOutOfOrder(compare, source[left], source[right]));
         target[next] = source[takeRight ? right++ : left++];
       }
     }
@@ -37,7 +40,7 @@ function sortInPlace(list: unknown[], compare: Comparator): unknown[] {
     const value = list[index];
     if (value !== undefined) values.push(value);
   }
-  const sorted = mergeSort(values, compare);
+  const sorted = mergeSort(values, compare, ArrayBuffer.isView(list) ? askBackwards : askForwards);
   for (let index = 0; index < present; index++) list[index] = sorted[index];
   for (let index = present; index < length; index++) delete list[index];
   return list;

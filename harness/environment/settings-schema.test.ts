@@ -1,0 +1,23 @@
+import { expect, it } from 'vitest';
+import { settingsForBatch } from './settings.js';
+import { environmentSettingsSchema } from './settings-schema.js';
+
+it('accepts the settings of every batch, and any part of them', () => {
+  for (let batch = 0; batch < 10; batch++) {
+    const settings = settingsForBatch(batch);
+    expect(environmentSettingsSchema.parse(settings)).toEqual(settings);
+  }
+  expect(environmentSettingsSchema.parse({})).toEqual({});
+});
+
+it.each([
+  ['locale', 'da_DK'],
+  ['locale', 'zz-ZZ'],
+  ['timezone', 'Europe/Atlantis'],
+  ['timezone', '+01:00'],
+  ['clockRate', 0],
+  ['clockOffsetMs', 1e13],
+])('refuses the %s %s', (key, value) => {
+  const { error } = environmentSettingsSchema.safeParse({ [key]: value });
+  expect(error.issues.map(({ path }) => path)).toEqual([[key]]);
+});

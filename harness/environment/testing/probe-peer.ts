@@ -1,0 +1,30 @@
+// A stand-in for a peer: installs an environment, then calls each probe that a bundle exports.
+import { pathToFileURL } from 'node:url';
+import { installEnvironment } from '../install-environment.js';
+import type { ProbeRequest, ProbeResult } from './run-probes.js';
+
+const { bundlePath, differences, settings, moment }: ProbeRequest = JSON.parse(process.argv[2]);
+const environment = installEnvironment({ differences, settings, traceCallSites: true });
+const probes: Record<string, () => unknown> = (await import(pathToFileURL(bundlePath).href))
+  .default;
+
+const results: Record<string, ProbeResult> = {};
+const record = (name: string, value: unknown) => {
+  results[name] = {
+    value,
+    effects: environment.takeEffects(),
+    callSites: environment.takeCallSites(),
+  };
+};
+record('import', null);
+for (const [name, probe] of Object.entries(probes)) {
+  environment.enter(...moment);
+  try {
+    record(name, await probe());
+  } catch (error) {
+    record(name, { threw: String(error) });
+  }
+}
+console.log(
+  JSON.stringify(results, (_, value) => (typeof value === 'bigint' ? `${value}n` : value)),
+);
