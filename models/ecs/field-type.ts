@@ -1,0 +1,58 @@
+import type { FloatUnit } from '../../harness/subject/index.js';
+
+/** One record's bytes, seen at each width. Offsets are in 32-bit words. */
+export interface Memory {
+  readonly i32: Int32Array;
+  readonly f32: Float32Array;
+  readonly f64: Float64Array;
+  readonly fp: FloatUnit | undefined;
+}
+
+export type Width = 'i32' | 'f32' | 'f64';
+
+/** One number inside a field. A double starts on an even word and takes two. */
+export interface Leaf {
+  readonly word: number;
+  readonly width: Width;
+}
+
+/**
+ * What becomes of a field.
+ *
+ * | Role           | Snapshot   | `state()`, full hash | Specified hash |
+ * |----------------|------------|----------------------|----------------|
+ * | `saved`        | yes        | yes                  | no             |
+ * | `hashed`       | yes        | yes                  | yes            |
+ * | `derived`      | recomputed | yes                  | yes            |
+ * | `presentation` | yes        | no                   | no             |
+ * | `excused`      | no         | no                   | no             |
+ */
+export type Role = 'saved' | 'hashed' | 'derived' | 'presentation' | 'excused';
+
+/** How a value is stored, and what becomes of it. Values are copied in and out. */
+export interface FieldType<Value = unknown> {
+  readonly name: string;
+  readonly words: number;
+  readonly leaves: readonly Leaf[];
+  /** Whether the specified hash may hold it. */
+  readonly hashable: boolean;
+  readonly initial: Value;
+  readonly role: Role;
+  /** Why it is excused. */
+  readonly reason?: string;
+  read(memory: Memory, word: number): Value;
+  write(memory: Memory, word: number, value: Value): void;
+  /** The value for `state()`, where floats keep their width. */
+  describe(memory: Memory, word: number): unknown;
+}
+
+export type ValueOf<Type> = Type extends FieldType<infer Value> ? Value : never;
+
+/** The first word from `word` on at which a value of this type may start. */
+export function alignedFor(type: FieldType, word: number): number {
+  return type.leaves.some((leaf) => leaf.width === 'f64') ? word + (word & 1) : word;
+}
+
+export function leavesAt(type: FieldType, word: number): Leaf[] {
+  return type.leaves.map((leaf) => ({ word: word + leaf.word, width: leaf.width }));
+}

@@ -1,0 +1,57 @@
+import { isSaved } from './layout.js';
+import type { Registry } from './registry.js';
+
+/** Fragment → its fields, in order. */
+type Rows = Record<string, string[]>;
+
+export interface RegistryListing {
+  snapshot: Record<string, Rows>;
+  hash: Record<string, Rows>;
+  snapshotTags: string[];
+  hashTags: string[];
+  excludedFragments: Record<string, string>;
+  excludedFields: Record<string, string>;
+  /** World-level state, all of which is saved and hashed. */
+  world: Rows;
+}
+
+export function listRegistry({ layouts: [own, ...layouts] }: Registry): RegistryListing {
+  const tags = [...new Set(layouts.flatMap(({ kind }) => kind.markers ?? []))].filter(
+    ({ storage }) => storage === 'tag',
+  );
+  const listing: RegistryListing = {
+    snapshot: { shared: {} },
+    hash: {},
+    snapshotTags: tags.map(({ name }) => name),
+    hashTags: tags.filter(({ hashed }) => hashed).map(({ name }) => name),
+    excludedFragments: {
+      FEntityFlagFragment: "saved in each record's header; a restore clears its local bits",
+    },
+    excludedFields: {},
+    world: Object.fromEntries(
+      own.fragments.map(({ fragment }) => [fragment.name, Object.keys(fragment.fields)]),
+    ),
+  };
+  const listed = new Set<string>();
+  for (const { kind, fragments } of layouts) {
+    for (const { fragment, fields } of fragments) {
+      const excuse = kind.excuses?.[fragment.name];
+      if (fragment.excused !== undefined || excuse !== undefined) {
+        listing.excludedFragments[fragment.name] = fragment.excused ?? `on ${kind.name}: ${excuse}`;
+      } else if (!listed.has(fragment.name)) {
+        listed.add(fragment.name);
+        const group = fragment.group ?? kind.wholeGroup ?? kind.name;
+        listing.snapshot[group] ??= {};
+        listing.snapshot[group][fragment.name] = fields.filter(isSaved).map(({ name }) => name);
+        for (const { name, type } of fields) {
+          if (type.reason) listing.excludedFields[`${fragment.name}.${name}`] = type.reason;
+        }
+      }
+    }
+    for (const [group, rows] of Object.entries(kind.hash)) {
+      listing.hash[group] ??= {};
+      for (const row of rows) listing.hash[group][row.name] = [...row.hashOrder];
+    }
+  }
+  return listing;
+}

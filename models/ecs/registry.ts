@@ -1,0 +1,105 @@
+import { Arena } from './arena.js';
+import type { Fragment } from './fragment.js';
+import { createHashPlan, type HashPlan } from './hash-plan.js';
+import type { Kind } from './kind.js';
+import { createLayout, isSaved, type Layout, variantsOf } from './layout.js';
+import { RegistryError } from './registry-error.js';
+import { checkRegistry } from './registry-rules.js';
+import { FWorldCore, WORLD_KIND_NAME } from './world-core.js';
+import type { PartType } from './world-part.js';
+import { hashText } from './xxhash.js';
+
+/** A fragment for a kind that was declared elsewhere. Its hashed fields are folded last. */
+export interface Attachment {
+  readonly kind: Kind;
+  readonly fragment: Fragment;
+}
+
+export interface RegistryDeclaration {
+  readonly kinds: readonly Kind[];
+  readonly attachments?: readonly Attachment[];
+  /** Counters, pools and settings. Every hash profile covers all their simulation fields. */
+  readonly worldFragments?: readonly Fragment[];
+  readonly parts?: readonly PartType[];
+  /** Fragments that stand in for those of the same name. */
+  readonly overrides?: readonly Fragment[];
+}
+
+/** A kind's layout, with all that is worked out from it once. */
+export interface RegisteredKind extends Layout {
+  readonly arena: Arena;
+  readonly plans: { readonly specified: HashPlan; readonly full: HashPlan };
+}
+
+/** The single source of what is stored, saved, hashed and compared. */
+export interface Registry {
+  /** The world's own kind comes first. */
+  readonly layouts: readonly RegisteredKind[];
+  readonly parts: readonly PartType[];
+  /** Changes with anything that changes a snapshot's bytes or a hash. */
+  readonly layoutHash: bigint;
+  layoutOf(kind: Kind): RegisteredKind;
+}
+
+function resolveKind(kind: Kind, { attachments = [], overrides = [] }: RegistryDeclaration): Kind {
+  const resolve = (fragments: readonly Fragment[]) =>
+    fragments.map((own) => overrides.find(({ name }) => name === own.name) ?? own);
+  const attached = attachments.filter((one) => one.kind === kind).map(({ fragment }) => fragment);
+  const groups = Object.entries(kind.hash).map(([group, rows]) => [group, resolve(rows)] as const);
+  const hashedRows = resolve(attached).filter(({ hashOrder }) => hashOrder.length > 0);
+  if (hashedRows.length > 0) {
+    if (groups.length === 0) groups.push([kind.name, []]);
+    groups[groups.length - 1][1].push(...hashedRows);
+  }
+  return {
+    ...kind,
+    fragments: resolve([...kind.fragments, ...attached]),
+    variants: kind.variants?.map((set) => ({ ...set, of: resolve(set.of) })),
+    hash: Object.fromEntries(groups),
+  };
+}
+
+function describeLayout({ kind, fragments, markers }: Layout): unknown {
+  return [
+    [kind.name, kind.gated, variantsOf(kind).map(({ name }) => name)],
+    markers.map(({ marker, word, mask }) => [marker.name, marker.hashed, word, mask]),
+    Object.values(kind.hash).map((rows) => rows.map((row) => [row.name, row.hashOrder])),
+    fragments.flatMap(({ fragment, fields }) =>
+      fields
+        .filter(isSaved)
+        .map(({ name, role, type }) => [fragment.name, name, role, type.name, type.leaves]),
+    ),
+  ];
+}
+
+/** Checks the declarations against each other, and lays out their records. */
+export function createRegistry(declared: RegistryDeclaration): Registry {
+  const { worldFragments = [], parts = [], attachments = [] } = declared;
+  const fragments = [FWorldCore, ...worldFragments];
+  const hashedRows = fragments.filter(({ hashOrder }) => hashOrder.length > 0);
+  const declaredKinds: Kind[] = [
+    { name: WORLD_KIND_NAME, fragments, hash: { [WORLD_KIND_NAME]: hashedRows } },
+    ...declared.kinds,
+  ];
+  const kinds = declaredKinds.map((kind) => resolveKind(kind, declared));
+  const markers = [...new Set(kinds.flatMap((kind) => kind.markers ?? []))];
+  const partNames = parts.map(({ name }) => name);
+  checkRegistry(kinds, markers, partNames);
+
+  const layouts = kinds.map((kind, index): RegisteredKind => {
+    const layout = createLayout(kind, index, markers);
+    const full = createHashPlan(layout, 'full');
+    const specified = index === 0 ? full : createHashPlan(layout, 'specified');
+    return { ...layout, arena: new Arena(layout), plans: { specified, full } };
+  });
+  const byKind = new Map(declaredKinds.map((kind, index) => [kind, layouts[index]]));
+  function layoutOf(kind: Kind): RegisteredKind {
+    const layout = byKind.get(kind);
+    if (layout) return layout;
+    throw new RegistryError(kind.name, 'is not a kind of this registry', 'Add it to `kinds`');
+  }
+  for (const { kind } of attachments) layoutOf(kind);
+
+  const layoutHash = hashText(JSON.stringify([layouts.map(describeLayout), partNames]));
+  return { layouts, parts, layoutHash, layoutOf };
+}

@@ -1,0 +1,192 @@
+import seedrandom from 'seedrandom';
+import { type EntityRecord, HEADER } from './entity-record.js';
+import type { Fragment, View } from './fragment.js';
+import type { Kind } from './kind.js';
+import type { RegisteredKind, Registry } from './registry.js';
+import { FWorldCore } from './world-core.js';
+import type { PartType, WorldOptions, WorldPart } from './world-part.js';
+
+interface Table {
+  entities: EntityRecord[];
+  /** Whether `entities` holds a destroyed one, or is out of order. */
+  untidy: boolean;
+}
+
+interface Contents {
+  readonly tables: Table[];
+  readonly byId: Map<number, EntityRecord>;
+  readonly parts: WorldPart[];
+  /** Destroyed on this tick. A system may still be looking at them. */
+  readonly destroyed: EntityRecord[];
+}
+
+function variantBits({ kind, fragments }: RegisteredKind, chosen: readonly Fragment[]): number {
+  let bits = 0;
+  for (const { name } of chosen) {
+    const bit = fragments.find(({ fragment }) => fragment.name === name)?.variantBit;
+    if (!bit) throw new TypeError(`${name} is not a variant of ${kind.name}.`);
+    bits |= bit;
+  }
+  for (const set of kind.variants ?? []) {
+    const count = set.of.filter(({ name }) => chosen.some((one) => one.name === name)).length;
+    if (count > 1 || (set.required && count === 0)) {
+      const names = set.of.map(({ name }) => name).join(', ');
+      const amount = set.required ? 'exactly' : 'at most';
+      throw new TypeError(`Each of the ${kind.name} has ${amount} one of ${names}.`);
+    }
+  }
+  return bits;
+}
+
+/** All the state of one match. Entities are always visited in order of id. */
+export class World {
+  private contents: Contents;
+
+  constructor(
+    readonly registry: Registry,
+    readonly options: WorldOptions,
+    parts: WorldPart[] = registry.parts.map((type) => type.create(options)),
+  ) {
+    const tables = registry.layouts.map(() => ({ entities: [], untidy: false }));
+    this.contents = { tables, byId: new Map(), parts, destroyed: [] };
+    this.insert(registry.layouts[0], 0);
+    this.core.RandomState = seedrandom.alea(String(options.seed), { state: true }).state();
+  }
+
+  /** The entity that holds the world-level fragments. */
+  get globals(): EntityRecord {
+    return this.contents.tables[0].entities[0];
+  }
+
+  get tick(): number {
+    return this.core.TickCount;
+  }
+
+  /** How many entities are alive. */
+  get size(): number {
+    return this.contents.byId.size;
+  }
+
+  /** In the registry's order. */
+  get parts(): readonly WorldPart[] {
+    return this.contents.parts;
+  }
+
+  private get core(): View<typeof FWorldCore> {
+    return this.globals.get(FWorldCore);
+  }
+
+  part<Part extends WorldPart>(type: PartType<Part>): Part {
+    const part = this.contents.parts[this.registry.parts.indexOf(type)];
+    if (!part) throw new TypeError(`The registry has no part "${type.name}".`);
+    return part as Part;
+  }
+
+  replacePart<Part extends WorldPart>(type: PartType<Part>, part: Part): void {
+    this.contents.parts[this.parts.indexOf(this.part(type))] = part;
+  }
+
+  /** 32 bits from the world's stream. Dear: use it to seed an entity's own stream. */
+  drawSeed(): number {
+    const { core } = this;
+    const stream = seedrandom.alea('', { state: core.RandomState });
+    const seed = stream.int32();
+    core.RandomState = stream.state();
+    return seed;
+  }
+
+  spawn<Instance extends EntityRecord>(
+    kind: Kind<Instance>,
+    variants: readonly Fragment[] = [],
+  ): Instance {
+    const layout = this.registry.layoutOf(kind);
+    const bits = variantBits(layout, variants);
+    // A counter that was set back by a fault must not make two entities share an id.
+    let id = this.core.NextUniqueID;
+    while (id === 0 || this.contents.byId.has(id)) id++;
+    this.core.NextUniqueID = id + 1;
+    const entity = this.insert(layout, id);
+    entity.i32[HEADER.variants] = bits;
+    return entity as Instance;
+  }
+
+  /** Adds an entity under a given id, which must be free. For restore and repair. */
+  insert(layout: RegisteredKind, id: number): EntityRecord {
+    const entity = layout.arena.acquire();
+    entity.id = id;
+    entity.i32[HEADER.id] = id;
+    entity.alive = true;
+    entity.fp = this.options.fp;
+    const table = this.contents.tables[layout.index];
+    const last = table.entities.at(-1);
+    if (last && last.id > id) table.untidy = true;
+    table.entities.push(entity);
+    if (layout.index > 0) this.contents.byId.set(id, entity);
+    return entity;
+  }
+
+  /** Takes effect at once, but a loop that is under way still meets it, with `alive` false. */
+  destroy(entity: EntityRecord): void {
+    if (!entity.alive) return;
+    entity.alive = false;
+    this.contents.byId.delete(entity.id);
+    this.contents.tables[entity.kindIndex].untidy = true;
+    this.contents.destroyed.push(entity);
+  }
+
+  all<Instance extends EntityRecord>(kind: Kind<Instance>): readonly Instance[] {
+    return this.entitiesOf(this.registry.layoutOf(kind)) as readonly Instance[];
+  }
+
+  entitiesOf(layout: RegisteredKind): readonly EntityRecord[] {
+    const table = this.contents.tables[layout.index];
+    if (table.untidy) {
+      table.entities = table.entities.filter(({ alive }) => alive).sort((a, b) => a.id - b.id);
+      table.untidy = false;
+    }
+    return table.entities;
+  }
+
+  /** What a handle points at, if that is alive and of this kind. */
+  find<Instance extends EntityRecord>(kind: Kind<Instance>, id: number): Instance | undefined {
+    const entity = this.findAny(id);
+    if (entity === undefined) return undefined;
+    const isOfKind = entity.kindIndex === this.registry.layoutOf(kind).index;
+    return isOfKind ? (entity as Instance) : undefined;
+  }
+
+  findAny(id: number): EntityRecord | undefined {
+    return id === 0 ? undefined : this.contents.byId.get(id);
+  }
+
+  /** Counts a tick, and recycles the records of destroyed entities. */
+  advanceTick(): void {
+    this.core.TickCount++;
+    this.recycle();
+  }
+
+  /** Exchanges all contents with another world of the same registry. */
+  swap(other: World): void {
+    [this.contents, other.contents] = [other.contents, this.contents];
+  }
+
+  /** Hands every record back to the arena. The world cannot be used again. */
+  dispose(): void {
+    this.recycle();
+    for (const layout of this.registry.layouts) {
+      // Backwards, so that the next world gets its records in address order.
+      const { entities } = this.contents.tables[layout.index];
+      for (const entity of entities.splice(0).reverse()) layout.arena.release(entity);
+    }
+    this.contents.byId.clear();
+  }
+
+  private recycle(): void {
+    const { destroyed } = this.contents;
+    for (let entity = destroyed.pop(); entity; entity = destroyed.pop()) {
+      const layout = this.registry.layouts[entity.kindIndex];
+      this.entitiesOf(layout);
+      layout.arena.release(entity);
+    }
+  }
+}
