@@ -1,0 +1,85 @@
+import {
+  type Difference,
+  defineSubject,
+  type Peer,
+  type Subject,
+} from '../../harness/subject/index.js';
+import { unhashedPaths } from '../ecs/index.js';
+import { Battle } from './core/battle.js';
+import type { Commands, Defect, Feature } from './core/feature.js';
+import { MODES } from './core/modes.js';
+import { createRuleset, type Ruleset } from './core/ruleset.js';
+import { simulate } from './core/simulation.js';
+import { DEFECTS } from './defects/index.js';
+import { FEATURES } from './features.js';
+
+/** Under `fma`, `extended-precision` and `rounding`, any real float code diverges. */
+const TOLERATED: readonly Difference[] = [
+  'ftz',
+  'daz',
+  'nan-bits',
+  'libm',
+  'random',
+  'clock',
+  'locale',
+  'timezone',
+  'sort',
+  'local-player',
+  'frames',
+  'local-commands',
+  'history',
+];
+
+export interface BattleOptions extends Pick<Subject, 'ticks' | 'runs'> {
+  /** Names the corpus folder and the report. Default: `battle`. */
+  name?: string;
+  /** Added to the built-in ones. */
+  features?: readonly Feature[];
+  /** Added to the built-in ones. */
+  defects?: readonly Defect[];
+}
+
+function mapValues<From, To>(table: Readonly<Record<string, From>>, map: (value: From) => To) {
+  return Object.fromEntries(Object.entries(table).map(([key, value]) => [key, map(value)]));
+}
+
+function generatorsOf(commands: Commands) {
+  return mapValues(commands, ({ args }) => args);
+}
+
+/** The battle as a subject, with any features of your own. */
+export function defineBattle(options: BattleOptions = {}): Subject {
+  const { name = 'battle', features: added = [], defects: planted = [], ...budget } = options;
+  const features = [...FEATURES, ...added];
+  const defects = [...DEFECTS, ...planted];
+  const sound = createRuleset(features);
+  const rulesets = new Map<string | undefined, Ruleset>([[undefined, sound]]);
+
+  function rulesetWith(defectName: string | undefined): Ruleset {
+    let ruleset = rulesets.get(defectName);
+    if (!ruleset) {
+      const defect = defects.find((one) => one.name === defectName);
+      if (!defect) throw new TypeError(`The battle has no defect "${defectName}".`);
+      ruleset = createRuleset([...features, defect]);
+      rulesets.set(defectName, ruleset);
+    }
+    return ruleset;
+  }
+
+  return defineSubject({
+    name,
+    ...budget,
+    commands: generatorsOf(sound.commands),
+    localCommands: generatorsOf(sound.localCommands),
+    faults: generatorsOf(sound.faults),
+    differences: TOLERATED,
+    modes: mapValues(MODES, (profile) => ({ unhashed: unhashedPaths(sound.registry, profile) })),
+    probes: features.flatMap(({ probes = [] }) => probes),
+    defects: Object.fromEntries(defects.map((defect) => [defect.name, defect.description])),
+    create(peer: Peer) {
+      const ruleset = rulesetWith(peer.defect);
+      const profile = MODES[peer.mode ?? 'full'];
+      return simulate(new Battle(peer, profile, ruleset.registry, ruleset.rules), ruleset);
+    },
+  });
+}

@@ -1,0 +1,3 @@
+import { defineBattle } from './define-battle.js';
+
+export default defineBattle();

@@ -1,0 +1,74 @@
+import { createFloatUnit } from '../../../harness/environment/fp/create-float-unit.js';
+import type { FloatMode, Peer } from '../../../harness/subject/index.js';
+import type { Agent } from '../agents/kind.js';
+import { agentLabelled } from '../agents/queries.js';
+import { Battle } from '../core/battle.js';
+import type { Feature } from '../core/feature.js';
+import { MODES } from '../core/modes.js';
+import { createRuleset } from '../core/ruleset.js';
+import { simulate } from '../core/simulation.js';
+import { FEATURES } from '../features.js';
+
+export interface RigOptions {
+  seed?: number;
+  mode?: string;
+  fp?: Partial<FloatMode>;
+  localPlayer?: number;
+  /** Features or defects, added to the built-in features. */
+  features?: readonly Feature[];
+}
+
+const SOUND = createRuleset(FEATURES);
+
+/** One peer's battle, driven by hand. */
+export function startBattle(options: RigOptions = {}) {
+  const { seed = 1, mode = 'full', fp = {}, localPlayer = 0, features } = options;
+  const ruleset = features ? createRuleset([...FEATURES, ...features]) : SOUND;
+  const declared = new Set(ruleset.features.flatMap(({ probes = [] }) => probes));
+  const reached = new Set<string>();
+  const peer: Peer = {
+    seed,
+    mode,
+    localPlayer,
+    setup: undefined,
+    defect: undefined,
+    index: 0,
+    fp: createFloatUnit(fp),
+    mark() {},
+    detected() {},
+    reached(probe) {
+      if (!declared.has(probe)) throw new Error(`No feature lists the probe "${probe}".`);
+      reached.add(probe);
+    },
+  };
+  const battle = new Battle(peer, MODES[mode], ruleset.registry, ruleset.rules);
+  const simulation = simulate(battle, ruleset);
+  let labelCount = 0;
+
+  return {
+    battle,
+    world: battle.world,
+    simulation,
+    reached,
+    apply(type: string, args: unknown): void {
+      simulation.apply({ type, args });
+    },
+    /** Applies a `spawn` command. Labels count up from `agent#1`. */
+    spawn(args: object = {}): Agent {
+      const id = `agent#${++labelCount}`;
+      simulation.apply({ type: 'spawn', args: { id, team: 0, x: 0, y: 0, ...args } });
+      return agentLabelled(battle, id) as Agent;
+    },
+    step(ticks = 1): void {
+      for (let tick = 0; tick < ticks; tick++) simulation.step();
+    },
+    /** Steps until something holds, and returns how many ticks that took. */
+    until(holds: () => unknown, ticksMax = 600): number {
+      for (let ticks = 0; ticks <= ticksMax; ticks++) {
+        if (holds()) return ticks;
+        simulation.step();
+      }
+      throw new Error(`Still not true after ${ticksMax} ticks: ${holds}`);
+    },
+  };
+}
