@@ -61,6 +61,7 @@ function die({ world }: Battle): void {
 
 export const agentsFeature: Feature = {
   kinds: [agents],
+  probes: ['critical-hit'],
   commands: { spawn, moveTo, hurt },
   systems: { move: { walk }, resolve: { die } },
 };
