@@ -22,16 +22,20 @@ export interface AuthorityData {
   kept: KeptCheckpoint[];
   /** Open stroke → checkpoints since its last step. */
   idleCheckpoints: Map<number, number>;
+  checkpointsSinceMaskRoll: number;
   /** Encoded records that were not yet taken. */
   unsent: Uint8Array[];
 }
 
-/** A stroke is ended for its author after sitting out this many checkpoints. */
-export const IDLE_CHECKPOINTS_MAX = 4;
+/**
+ * A checkpoint covers neither open strokes nor masks. So that a replica cannot lose one unnoticed
+ * for longer than this, the authority then ends an idle stroke, and names every mask again.
+ */
+export const UNMENTIONED_CHECKPOINTS_MAX = 4;
 
 const ACCEPTED: Verdict = { accepted: true };
 
-/** The one peer that decides what happens to the terrain, and in which order. Its world is unpaged. */
+/** The one peer that decides what happens to the terrain, and in which order. It is unpaged. */
 export class Authority {
   replayer: SculptReplayer;
   history: CheckpointHistory;
@@ -46,7 +50,14 @@ export class Authority {
 
   static dataFor(world: TerrainWorld, limits: SculptLimits): AuthorityData {
     const replayer = { world: world.data, limits, digest: 0n };
-    return { replayer, seq: 0, kept: [], idleCheckpoints: new Map(), unsent: [] };
+    return {
+      replayer,
+      seq: 0,
+      kept: [],
+      idleCheckpoints: new Map(),
+      checkpointsSinceMaskRoll: 0,
+      unsent: [],
+    };
   }
 
   get world(): TerrainWorld {
@@ -93,14 +104,21 @@ export class Authority {
     return ACCEPTED;
   }
 
-  /** No checkpoint covers open strokes. Ending idle ones bounds how long a lost one can hide. */
+  /** Names every mask by its hash, which stops a replica that lacks one. */
+  callMaskRoll(): void {
+    this.data.checkpointsSinceMaskRoll = 0;
+    for (const mask of this.world.data.masks.values()) this.announceMask(mask);
+  }
+
   writeCheckpoint(): void {
     const { idleCheckpoints } = this.data;
     for (const stroke of this.world.strokes.sorted()) {
       const idle = idleCheckpoints.get(strokeKey(stroke)) ?? 0;
-      if (idle < IDLE_CHECKPOINTS_MAX) idleCheckpoints.set(strokeKey(stroke), idle + 1);
+      if (idle < UNMENTIONED_CHECKPOINTS_MAX) idleCheckpoints.set(strokeKey(stroke), idle + 1);
       else this.submit({ kind: 'strokeEnd', ...stroke });
     }
+    if (this.data.checkpointsSinceMaskRoll >= UNMENTIONED_CHECKPOINTS_MAX) this.callMaskRoll();
+    this.data.checkpointsSinceMaskRoll++;
     this.append({ kind: 'checkpoint', ...this.replayer.checkpoint() });
     this.history.keep(this.data.seq);
   }

@@ -1,7 +1,7 @@
 import type { FloatArithmetic } from '../../../harness/subject/index.js';
 import { decode, encode } from '../bytes/codec.js';
 import { attempt, Refusal } from '../bytes/refusal.js';
-import { writeJoinStream } from '../join/write-join-stream.js';
+import { offerJoin, writeJoinStream } from '../join/write-join-stream.js';
 import { type AuthorityMessage, authorityMessage, replicaMessage } from '../log/messages.js';
 import { Authority, type AuthorityData } from './authority.js';
 
@@ -46,7 +46,7 @@ export class Host {
         repair ? { kind: 'repair', ...repair } : { kind: 'repairUnavailable', seq: message.seq },
       );
     } else {
-      const stream = writeJoinStream(authority.replayer, authority.data.seq, message);
+      const stream = writeJoinStream(offerJoin(authority.replayer, authority.data.seq, message));
       data.answers.push({ kind: 'join', stream });
     }
     return undefined;
@@ -58,12 +58,13 @@ export class Host {
     if (++data.tick % CHECKPOINT_TICKS === 0 && !isSettled) this.authority.writeCheckpoint();
   }
 
-  /** Ends every stroke. Checkpoints then go on only until the replica has matched one. */
+  /** Ends every stroke and names every mask. Checkpoints go on until the replica matches one. */
   close(): void {
     const { authority } = this;
     for (const stroke of authority.world.strokes.sorted()) {
       authority.submit({ kind: 'strokeEnd', ...stroke });
     }
+    authority.callMaskRoll();
     authority.writeCheckpoint();
     this.data.closingSeq = authority.data.seq;
   }

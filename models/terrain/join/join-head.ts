@@ -48,10 +48,10 @@ export type JoinRequest = ValueOf<typeof joinRequest>;
 export const JOIN_MASK_BYTES_MAX = 65_536;
 
 /** Leaving masks out instead would only put the failure off until a step needs one. */
-export function checkMaskBytes(masks: Iterable<Uint8Array>): void {
+export function checkMaskBytes(masks: Iterable<Uint8Array>, bytesMax = JOIN_MASK_BYTES_MAX): void {
   const total = [...masks].reduce((sum, mask) => sum + mask.length, 0);
-  if (total > JOIN_MASK_BYTES_MAX) {
-    const detail = `the masks have ${total} bytes, and a join carries ${JOIN_MASK_BYTES_MAX}`;
+  if (total > bytesMax) {
+    const detail = `the masks have ${total} bytes, and a join carries ${bytesMax}`;
     throw new Refusal('masks-too-large', detail);
   }
 }

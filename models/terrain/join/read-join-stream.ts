@@ -14,6 +14,7 @@ export interface Joiner {
   pageTiles: number;
   save?: Save;
   masks?: MaskRegistry;
+  maskBytesMax?: number;
 }
 
 export interface Join {
@@ -33,6 +34,7 @@ export function readJoinStream(stream: Uint8Array, joiner: Joiner): Join {
   checkAscending('strokes', head.strokes.map(strokeKey));
   checkAscending('masks', head.masks);
   const masks = readMasks(frames, head);
+  checkMaskBytes(masks.values(), joiner.maskBytesMax);
   const bytes = head.cacheUse === 'whole' ? heldSave(joiner, head) : assembleSave(frames, head);
   frames.expectEnd();
 
@@ -58,7 +60,6 @@ function readMasks(frames: FrameReader, head: JoinHead): MaskRegistry {
     if (!isBrushMask(mask)) throw new Refusal('malformed', `mask ${masks.size} is not a square`);
     masks.set(hash, mask);
   }
-  checkMaskBytes(masks.values());
   return masks;
 }
 

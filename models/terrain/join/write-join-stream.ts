@@ -4,6 +4,7 @@ import { encode } from '../bytes/codec.js';
 import { compareHashes } from '../bytes/hash-bytes.js';
 import { type Save, writeSave } from '../save/save.js';
 import type { SculptReplayer } from '../sculpt/sculpt-replayer.js';
+import type { BrushMask } from '../world/brush-mask.js';
 import { type Grid, TILE_BYTES } from '../world/grid.js';
 import { type Frame, writeFrames } from './frames.js';
 import {
@@ -14,18 +15,28 @@ import {
   joinHead,
 } from './join-head.js';
 
-/** The stream for one joiner, from any peer that has applied the log up to `seq`. */
-export function writeJoinStream(
+/** What one joiner gets, before it is cut into frames. */
+export interface JoinOffer {
+  head: JoinHead;
+  masks: BrushMask[];
+  save: Save;
+  grid: Grid;
+}
+
+/** Any peer that has applied the log up to `seq` can make the offer, and all make the same. */
+export function offerJoin(
   replayer: SculptReplayer,
   seq: number,
   request: JoinRequest,
-): Uint8Array {
+  maskBytesMax?: number,
+): JoinOffer {
   const { world } = replayer;
   const save = writeSave(world, request.pageTiles);
-  const masks = [...world.data.masks]
+  const lacking = [...world.data.masks]
     .filter(([hash]) => !request.heldMasks.includes(hash))
     .sort(([a], [b]) => compareHashes(a, b));
-  checkMaskBytes(masks.map(([, mask]) => mask));
+  const masks = lacking.map(([, mask]) => mask);
+  checkMaskBytes(masks, maskBytesMax);
 
   const head: JoinHead = {
     ...DEFAULT_HEAD,
@@ -34,15 +45,18 @@ export function writeJoinStream(
     seq,
     stateHash: world.stateHash(),
     strokes: world.strokes.sorted(),
-    masks: masks.map(([hash]) => hash),
+    masks: lacking.map(([hash]) => hash),
     limits: replayer.data.limits,
   };
   if (request.heldFileHash === save.fileHash) head.cacheUse = 'whole';
+  return { head, masks, save, grid: world.grid };
+}
 
+export function writeJoinStream({ head, masks, save, grid }: JoinOffer): Uint8Array {
   return writeFrames([
     { kind: 'head', payload: encode(joinHead, head) },
-    ...masks.map(([, payload]): Frame => ({ kind: 'mask', payload })),
-    ...(head.cacheUse === 'whole' ? [] : saveFrames(save, world.grid)),
+    ...masks.map((payload): Frame => ({ kind: 'mask', payload })),
+    ...(head.cacheUse === 'whole' ? [] : saveFrames(save, grid)),
   ]);
 }
 

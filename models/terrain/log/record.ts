@@ -13,7 +13,7 @@ import {
 import { BRUSHES } from '../sculpt/brush.js';
 import { featureOp } from '../world/feature-stack.js';
 
-const checkpoint = struct({ syncHash: u64, sculptDigest: u64, nextFeatureId: u32 });
+export const checkpoint = struct({ syncHash: u64, sculptDigest: u64, nextFeatureId: u32 });
 export type Checkpoint = ValueOf<typeof checkpoint>;
 
 export const recordBody = variant({

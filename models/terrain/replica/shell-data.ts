@@ -16,7 +16,11 @@ export interface LocalSettings {
 }
 
 export type RejoinCause =
-  Exclude<Fault, 'none' | 'checkpoint'> | 'two-repairs' | 'repair-failed' | 'broken-log';
+  | Exclude<Fault, 'none' | 'checkpoint'>
+  | 'two-repairs'
+  | 'repair-failed'
+  | 'repair-unavailable'
+  | 'broken-log';
 
 export type ShellEvent =
   | ReplicaEvent

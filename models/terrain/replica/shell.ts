@@ -105,12 +105,14 @@ export class Shell {
     // The answer to a replica that has been dropped since it asked.
     if (!replica || !this.data.isAwaitingRepair || message.seq !== replica.faultSeq) return;
     this.data.isAwaitingRepair = false;
-    if (message.kind !== 'repair' || context.protocol.repair(replica, message) !== 'repaired') {
+    if (message.kind === 'repairUnavailable') {
+      this.rejoin('repair-unavailable');
+    } else if (context.protocol.repair(replica, message) !== 'repaired') {
       this.rejoin('repair-failed');
-      return;
+    } else {
+      context.report({ kind: 'repair' });
+      if (replica.repairsInARow >= REPAIRS_IN_A_ROW_MAX) this.rejoin('two-repairs');
     }
-    context.report({ kind: 'repair' });
-    if (replica.repairsInARow >= REPAIRS_IN_A_ROW_MAX) this.rejoin('two-repairs');
   }
 
   private receiveJoin(stream: Uint8Array): void {

@@ -13,7 +13,8 @@ export const featureOp = variant({
 });
 export type FeatureOp = ValueOf<typeof featureOp>;
 
-type FeatureRefusal = 'burnt-id' | 'unknown-id' | 'index-out-of-range' | 'stack-full';
+type FeatureRefusal =
+  'burnt-id' | 'out-of-ids' | 'unknown-id' | 'index-out-of-range' | 'stack-full';
 
 export type FeatureOpsResult =
   | { accepted: true; footprints: Feature[] }
@@ -27,6 +28,8 @@ export interface FeatureStackData {
 }
 
 export const FEATURES_MAX = 256;
+/** The id after it still has to fit a checkpoint. */
+const FEATURE_ID_MAX = 0xffff_fffe;
 
 /** The ordered features of a world. */
 export class FeatureStack {
@@ -47,6 +50,11 @@ export class FeatureStack {
     return { accepted: true, footprints };
   }
 
+  /** Among the live features; 0 if there are none. */
+  highestId(): number {
+    return Math.max(0, ...this.data.features.map(({ id }) => id));
+  }
+
   hash(): bigint {
     const { features } = this.data;
     if (this.hashed?.features !== features) {
@@ -64,6 +72,7 @@ function applyOp(
   const { features } = draft;
   if (op.kind === 'add') {
     if (op.feature.id < draft.nextId) return 'burnt-id';
+    if (op.feature.id > FEATURE_ID_MAX) return 'out-of-ids';
     if (features.length >= FEATURES_MAX) return 'stack-full';
     features.push(op.feature);
     draft.nextId = op.feature.id + 1;

@@ -1,0 +1,88 @@
+import * as fc from 'fast-check';
+import type {
+  Match,
+  Peers,
+  Property,
+  Scenario,
+  Violation,
+} from '../../../harness/subject/index.js';
+import type { TerrainFault } from '../session/faults.js';
+import type { Recovery } from '../session/incident.js';
+import type { TimedIncident } from '../session/replica-role.js';
+import { RIGHT_RECOVERIES } from './right-recoveries.js';
+
+/**
+ * Each fault, injected alone, is met with the recovery that it calls for and no other, in time,
+ * and the peers are equal from then on. Faults that pile up are left to `repair-convergence`.
+ */
+export const faultRecovery: Property<null> = {
+  name: 'fault-recovery',
+  plan: fc.constant(null),
+  injectsFaults: true,
+  async check(peers, scenario) {
+    for (const fault of scenario.faults) {
+      const match = await peers.start({ ...scenario, faults: [fault] }, { faultyPeer: 1 });
+      await match.finish();
+      const violation = await judge(peers, scenario, match, fault.type as TerrainFault['type']);
+      if (violation) return violation;
+    }
+    return undefined;
+  },
+};
+
+async function judge(
+  peers: Peers,
+  scenario: Scenario,
+  match: Match,
+  fault: TerrainFault['type'],
+): Promise<Violation | undefined> {
+  const { courses, checkpointsMax } = RIGHT_RECOVERIES[fault];
+  const incidents = (await match.players[1].call('incidents')) as TimedIncident[];
+  const recoveries = incidents.filter((incident) => incident.kind === 'recovered');
+  const course = recoveries.map(({ recovery }) => recovery);
+  const last = recoveries.at(-1);
+  const deadline = checksAfterStrike(incidents).at(checkpointsMax);
+
+  // No recovery at all is right if an edit or a join wiped the damage out. Equality will tell.
+  if (last) {
+    const hasReset = scenario.commands.some(({ type }) => type === 'reset');
+    const taken = `${fault} was met with ${course.join(', ')}`;
+    const failure = { kind: 'no-convergence', tick: last.tick } as const;
+    if (!courses.some((right) => follows(course, right, hasReset))) {
+      const rightOnes = courses.map((right) => right.join(', ')).join('; or ');
+      return { ...failure, message: `${taken}, and calls for ${rightOnes}` };
+    }
+    if (deadline && incidents.indexOf(last) > incidents.indexOf(deadline)) {
+      return { ...failure, message: `${taken} after more than ${checkpointsMax} checkpoints` };
+    }
+  }
+  return inequalityFrom(peers, match, deadline?.tick ?? match.players[1].tick);
+}
+
+function checksAfterStrike(incidents: TimedIncident[]): TimedIncident[] {
+  let struckSeq = Number.POSITIVE_INFINITY;
+  return incidents.filter((incident) => {
+    if (incident.kind === 'struck') struckSeq = Math.min(struckSeq, incident.seq);
+    return incident.kind === 'checked' && incident.seq >= struckSeq;
+  });
+}
+
+/** A reset discards the authority's checkpoints, so after one any repair may be unavailable. */
+function follows(course: Recovery[], right: Recovery[], hasReset: boolean): boolean {
+  if (hasReset && course.at(-1) === 'rejoin:repair-unavailable') {
+    return [...course.slice(0, -1), 'repair'].every((step, index) => step === right[index]);
+  }
+  return course.join() === right.join();
+}
+
+function inequalityFrom(peers: Peers, { players }: Match, fromTick: number): Violation | undefined {
+  const [authority, replica] = players;
+  const byPosition = new Map(authority.observations.map((seen) => [seen.position, seen]));
+  for (const seen of replica.observations) {
+    const expected = seen.tick >= fromTick && byPosition.get(seen.position);
+    const violation = expected && peers.compare(expected, seen);
+    if (violation) return { ...violation, kind: 'no-convergence' };
+  }
+  if (replica.latest.position === authority.latest.position) return undefined;
+  return { kind: 'no-convergence', tick: replica.tick, message: 'the replica never caught up' };
+}

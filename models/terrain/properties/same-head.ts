@@ -1,0 +1,42 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as fc from 'fast-check';
+import type { Property, Violation } from '../../../harness/subject/index.js';
+import type { JoinHead } from '../join/join-head.js';
+import { pageTiles } from '../session/setup.js';
+import type { OfferedHead } from '../session/terrain-simulation.js';
+
+/**
+ * The authority and the replica would send a third peer the same head, at every position where
+ * both end a tick. The head holds the hashes of the save and of the masks, so it speaks for them.
+ */
+export const sameHead: Property<{ pageTiles: number }> = {
+  name: 'same-head',
+  plan: fc.record({ pageTiles }),
+  async check(peers, scenario, plan) {
+    const match = await peers.start(scenario);
+    const [authority, replica] = match.players;
+    for (const writer of match.players) {
+      await writer.call('watchHeads', { ...plan, heldFileHash: 0n, heldMasks: [] });
+    }
+    await match.finish();
+    return firstDifference(
+      (await authority.call('offeredHeads')) as OfferedHead[],
+      (await replica.call('offeredHeads')) as OfferedHead[],
+    );
+  },
+};
+
+function firstDifference(authority: OfferedHead[], replica: OfferedHead[]): Violation | undefined {
+  const bySeq = new Map(authority.map(({ head }) => [head.seq, head]));
+  for (const { tick, head } of replica) {
+    const expected = bySeq.get(head.seq);
+    if (!expected) continue;
+    const fields = Object.keys(head) as (keyof JoinHead)[];
+    const differing = fields.filter((field) => !isDeepStrictEqual(head[field], expected[field]));
+    if (differing.length > 0) {
+      const message = `the two heads for record ${head.seq} differ in ${differing.join(', ')}`;
+      return { kind: 'desync', tick, message };
+    }
+  }
+  return undefined;
+}
