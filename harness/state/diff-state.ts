@@ -1,6 +1,6 @@
 import { builtInName, bytesOf, isTypedArray, type TypedArray } from './built-ins.js';
 import { digestState } from './digest-state.js';
-import { foldDouble, foldFloatBits } from './fold.js';
+import { foldDouble, foldFloatBits, mayHaveTwin } from './fold.js';
 import { MISSING, type ShownValue, showElement, showValue } from './show-value.js';
 
 export interface StateDifference {
@@ -113,7 +113,7 @@ export function diffState(
     // Sorting by value pairs up the entries of distinct keys that have equal content.
     const sides = maps.map((map) => {
       const entries = [...map];
-      if (entries.some(([key]) => isObject(key))) {
+      if (entries.filter(([key]) => mayHaveTwin(key)).length > 1) {
         const order = new Map(
           entries.map((entry) => [entry, digestState(entry, { exact }).digest]),
         );

@@ -9,7 +9,7 @@ import {
   type TypedArray,
 } from './built-ins.js';
 import { copyState } from './copy-state.js';
-import { foldDouble, foldFloatBits } from './fold.js';
+import { foldDouble, foldFloatBits, mayHaveTwin } from './fold.js';
 import { STATE_DEPTH_MAX, STATE_VALUES_MAX } from './limits.js';
 import { type TextDigest, textDigest } from './text-digest.js';
 
@@ -31,6 +31,8 @@ const ARRAY = 0x510e527f;
 const OBJECT = 0x1f83d9ab;
 const MAP = 0x5be0cd19;
 const SET = 0x243f6a88;
+/** The path of a key or member. Not 0, which is its own first child. */
+const MEMBER = 0x13198a2e;
 
 // A typed array holds full 32-bit sums without boxing them.
 const sums = new Int32Array(4);
@@ -121,7 +123,7 @@ function addTypedArray(path: number, array: TypedArray): void {
 function identityOf(value: unknown, key: TextDigest, depth: number): number {
   const main = sums[MAIN];
   const extra = sums[EXTRA];
-  add(0, value, key, depth);
+  add(MEMBER, value, key, depth);
   const identity = (sums[MAIN] - main) | 0;
   sums[MAIN] = main;
   sums[EXTRA] = extra;
@@ -149,6 +151,7 @@ function addFields(path: number, object: object, parentKey: TextDigest, depth: n
   if (content === OPAQUE) throw new NotPlainData(builtInName(object));
   if (content === undefined) addLeaf(path ^ OBJECT, 0, 0);
   else add(path, content, parentKey, depth);
+  if (content !== undefined) values++;
 }
 
 function addObject(path: number, value: object, key: TextDigest, depth: number): void {
@@ -166,7 +169,10 @@ function addObject(path: number, value: object, key: TextDigest, depth: number):
     values += value.size;
     addLeaf(path ^ MAP, value.size, 0);
     for (const [entryKey, item] of value) {
-      add(childPath(path, identityOf(entryKey, key, depth)), item, key, depth);
+      const identity = identityOf(entryKey, key, depth);
+      // Under a shared path, the values of two such keys could trade parts unnoticed.
+      if (mayHaveTwin(entryKey)) addLeaf(~path ^ MAP, identity, identityOf(item, key, depth));
+      else add(childPath(path, identity), item, key, depth);
     }
   } else if (value instanceof Set) {
     values += value.size;
