@@ -20,7 +20,8 @@ export const RIGHT_RECOVERIES: Record<TerrainFault['type'], RightRecovery> = {
   loseFeature: { courses: [['repair'], REFUSED], checkpointsMax: 1 },
   loseStroke: { courses: [['rejoin:dropped-step']], checkpointsMax: UNMENTIONED_CHECKPOINTS_MAX },
   loseMask: { courses: [['rejoin:unknown-mask']], checkpointsMax: UNMENTIONED_CHECKPOINTS_MAX },
-  // A step that moves no code, at either strength, shows only in the digest.
+  // A record that leaves the same codes either way shows only in the digest.
+  garblePatch: { courses: [['repair'], ['resync']], checkpointsMax: 1 },
   garbleStep: { courses: [['repair'], ['resync']], checkpointsMax: 1 },
   garbleFeatureOps: { courses: [REFUSED], checkpointsMax: 0 },
   loseRecord: { courses: [['rejoin:broken-log']], checkpointsMax: 0 },

@@ -6,15 +6,21 @@ import { limits, pace, pageTiles } from './setup.js';
 const author = fc.integer({ min: 0, max: 2 });
 const code = fc.integer({ min: -0x8000, max: 0x7fff });
 
-/** Wraps around the world. Half metres make ties with cells, tile edges and margins. */
-const coordinateMm = fc.oneof(fc.nat(31_999), fc.constantFrom(0, 4000, 7500, 8000, 12_000, 16_000));
-const offsetMm = fc.integer({ min: -4000, max: 4000 });
+/** Editors snap to round numbers, and those make ties: with cells, margins and float roundings. */
+function snappedOrFree(min: number, max: number, snapped: number[]): fc.Arbitrary<number> {
+  return fc.oneof(fc.constantFrom(...snapped), fc.integer({ min, max }));
+}
+
+/** Wraps around the world. */
+const coordinateMm = snappedOrFree(0, 31_999, [0, 3000, 6000, 8000, 9000, 12_000]);
+const offsetMm = snappedOrFree(-4000, 4000, [0, 3000, -3000]);
+const drag = { dxMm: offsetMm, dyMm: offsetMm };
 
 const footprint = {
   xMm: coordinateMm,
   yMm: coordinateMm,
   radiusMm: fc.nat(4000),
-  isProtected: fc.boolean(),
+  isProtected: fc.constantFrom(false, true, true),
 };
 
 /** Every peer gets every command, and acts on those for its role. */
@@ -26,16 +32,17 @@ export const commands = {
     brush: fc.constantFrom(...BRUSHES),
     xMm: coordinateMm,
     yMm: coordinateMm,
-    radiusMm: fc.integer({ min: 500, max: 5200 }),
-    strength: fc.integer({ min: 1, max: 4100 }),
+    radiusMm: snappedOrFree(500, 5200, [2500, 3000, 5000]),
+    strength: snappedOrFree(1, 4100, [1000, 2000, 2160]),
     level: code,
     /** Counts round the masks announced so far. */
     mask: fc.option(fc.nat(3), { freq: 2 }),
+    ...drag,
+    furtherSteps: fc.nat(4),
   }),
   dragStroke: fc.record({
     id: ref('stroke'),
-    dxMm: offsetMm,
-    dyMm: offsetMm,
+    ...drag,
     steps: fc.integer({ min: 1, max: 5 }),
   }),
   endStroke: fc.record({ id: ref('stroke') }),
@@ -52,6 +59,8 @@ export const commands = {
     ...footprint,
     /** Ids that the editor took for drafts and never used. */
     abandonedIds: fc.nat(2),
+    /** Whether the same record adds a copy and takes it away again, which burns the next id. */
+    undoesCopy: fc.boolean(),
   }),
   changeFeature: fc.record({ id: ref('feature'), ...footprint }),
   moveFeature: fc.record({ id: ref('feature'), toIndex: fc.nat(3) }),
@@ -63,8 +72,7 @@ export const commands = {
 
   // For the replica.
   join: fc.record({ limits, pageTiles, useCache: fc.boolean() }),
-  pace: fc.record(pace),
-  evictPages: fc.record({}),
+  pace: fc.record({ ...pace, evictsPages: fc.boolean() }),
 };
 
 export type TerrainCommand = CommandOf<typeof commands>;

@@ -45,7 +45,7 @@ export class Editors {
     }
   }
 
-  private beginStroke({ id, mask, ...dab }: ArgsOf<'beginStroke'>): void {
+  private beginStroke({ id, mask, dxMm, dyMm, furtherSteps, ...dab }: ArgsOf<'beginStroke'>): void {
     const stroke = this.data.strokeCounts.get(dab.author) ?? 0;
     this.data.strokeCounts.set(dab.author, stroke + 1);
     const masks = [...this.authority.world.data.masks.keys()];
@@ -53,6 +53,7 @@ export class Editors {
     const step: Step = { kind: 'step', ...dab, ...this.wrap(dab), stroke, maskHash };
     this.data.strokes.set(id, step);
     this.authority.submit(step);
+    this.dragStroke({ id, dxMm, dyMm, steps: furtherSteps });
   }
 
   /** A stroke that has ended begins again. One that is dragged off the world is refused there. */
@@ -79,11 +80,17 @@ export class Editors {
 
   private addFeature(args: ArgsOf<'addFeature'>): void {
     this.data.featureIds.set(args.id, this.authority.world.stack.data.nextId + args.abandonedIds);
-    this.edit({ kind: 'add', feature: this.feature(args) });
+    const feature = this.feature(args);
+    const id = feature.id + 1;
+    const undone: FeatureOp[] = [
+      { kind: 'add', feature: { ...feature, id } },
+      { kind: 'remove', id },
+    ];
+    this.edit({ kind: 'add', feature }, ...(args.undoesCopy ? undone : []));
   }
 
-  private edit(op: FeatureOp): void {
-    this.authority.submit({ kind: 'featureOps', ops: [op] });
+  private edit(...ops: FeatureOp[]): void {
+    this.authority.submit({ kind: 'featureOps', ops });
   }
 
   private feature(args: ArgsOf<'changeFeature'>): Feature {

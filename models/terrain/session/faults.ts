@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import type { CommandOf } from '../../../harness/subject/index.js';
+import type { BodyOf, RecordBody } from '../log/record.js';
 import type { Replica } from '../replica/replica.js';
 import { TILE_CELLS } from '../world/grid.js';
 
@@ -16,6 +17,7 @@ export const faults = {
   loseStroke: target,
   loseMask: target,
   garbleStep: target,
+  garblePatch: target,
   garbleFeatureOps: target,
   loseRecord: target,
 };
@@ -41,6 +43,19 @@ function loseEntry<Key>(entries: Map<Key, unknown>, index: number): boolean {
   return key !== undefined && entries.delete(key);
 }
 
+/** Changes a record that is waiting in the queue. */
+function garble<Kind extends RecordBody['kind']>(
+  kind: Kind,
+  change: (body: BodyOf<Kind>) => void,
+): Strike {
+  return ({ data }, index) => {
+    const candidates = data.queue.filter(({ body }) => body.kind === kind);
+    const record = pick(candidates, index);
+    if (record) change(record.body as BodyOf<Kind>);
+    return record?.seq;
+  };
+}
+
 export const STRIKES: Record<TerrainFault['type'] | 'relapse', Strike> = {
   flipCode,
   rotCode: flipCode,
@@ -63,18 +78,11 @@ export const STRIKES: Record<TerrainFault['type'] | 'relapse', Strike> = {
     loseEntry(world.data.strokes, index) ? appliedSeq + 1 : undefined,
   loseMask: ({ world, appliedSeq }, index) =>
     loseEntry(world.data.masks, index) ? appliedSeq + 1 : undefined,
-  garbleStep({ data }, index) {
-    const steps = data.queue.filter(({ body }) => body.kind === 'step');
-    const record = pick(steps, index);
-    if (record?.body.kind === 'step') record.body.strength >>= 1;
-    return record?.seq;
-  },
-  garbleFeatureOps({ data }, index) {
-    const edits = data.queue.filter(({ body }) => body.kind === 'featureOps');
-    const record = pick(edits, index);
-    if (record?.body.kind === 'featureOps') record.body.ops.push({ kind: 'remove', id: 0 });
-    return record?.seq;
-  },
+  garbleStep: garble('step', (step) => {
+    step.strength >>= 1;
+  }),
+  garblePatch: garble('patch', ({ codes }) => codes.fill(~codes[0])),
+  garbleFeatureOps: garble('featureOps', ({ ops }) => ops.push({ kind: 'remove', id: 0 })),
   loseRecord({ data }) {
     return data.queue.pop() && --data.nextSeq;
   },

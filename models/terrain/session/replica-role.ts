@@ -46,9 +46,9 @@ export class ReplicaRole implements Role {
       local.pageTiles = args.pageTiles;
       this.shell.join(args);
     } else if (type === 'pace') {
-      Object.assign(local, args);
-    } else if (type === 'evictPages') {
-      this.shell.replica?.world.pages.evictAll();
+      local.recordsPerTick = args.recordsPerTick;
+      local.pageDelayTicks = args.pageDelayTicks;
+      if (args.evictsPages) this.shell.replica?.world.pages.evictAll();
     }
   }
 
