@@ -4,5 +4,6 @@ export type { FloatArithmetic, FloatMode, FloatUnit } from '../environment/fp/fl
 export type { Match, Observation, Peers, Player, Property, Violation } from '../match/property.js';
 export type { Scenario } from '../scenario/scenario.js';
 export { fresh, ref } from './labels.js';
+export type { FieldSurvey, RegistryListing } from './registry.js';
 export type { Command, Peer, Simulation } from './simulation.js';
 export { type CommandOf, defineSubject, type Subject } from './subject.js';

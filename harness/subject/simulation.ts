@@ -1,4 +1,5 @@
 import type { FloatUnit } from '../environment/fp/float-unit.js';
+import type { FieldSurvey } from './registry.js';
 
 export type Awaitable<T> = T | Promise<T>;
 
@@ -25,6 +26,11 @@ export interface Peer<Setup = unknown> {
   readonly fp: FloatUnit;
   /** Call after each system in `step`, so that a report can name the system. */
   mark(system: string): void;
+  /**
+   * Whether a `mark` in this tick would read the simulation. One that answers with promises is
+   * read at its marks only if it asks this, and then answers without one.
+   */
+  readonly watchesMarks: boolean;
   /** Counts a probe. */
   reached(probe: string): void;
   /** The simulation's own desync check fired. With no fault injected, that is a `desync`. */
@@ -88,6 +94,14 @@ export interface Simulation<
    */
   drain?(): unknown;
 
-  /** For the mutation audit: changes the field on some live entity, or returns false. */
-  mutateField?(field: string): Awaitable<boolean>;
+  // For `lockcheck audit`. `auditMethods` of `lockcheck/ecs` supplies all four.
+
+  /** Names the fields, by their paths in the subject's `registry`, that the next two report on. */
+  watchFields?(paths: readonly string[]): unknown;
+  /** A digest of each watched field over all live entities, or 0 where none has it. */
+  readFields?(): Awaitable<Int32Array>;
+  /** The first call starts the survey. */
+  surveyFields?(): Awaitable<FieldSurvey>;
+  /** Gives the field another value on every live entity that has it, or returns false. */
+  mutateField?(path: string, variation: number): Awaitable<boolean>;
 }

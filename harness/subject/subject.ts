@@ -1,6 +1,7 @@
 import type * as fc from 'fast-check';
 import type { Difference } from '../environment/differences.js';
 import type { Property } from '../match/property.js';
+import type { RegistryListing } from './registry.js';
 import type { Awaitable, Command, Peer, Simulation } from './simulation.js';
 
 /** Command type → arbitrary of its arguments. */
@@ -56,6 +57,8 @@ export interface Subject<
   defects?: Readonly<Record<string, string>>;
   /** Properties to check beside the three built-in ones. */
   properties?: readonly Property[];
+  /** What is saved and hashed, for `lockcheck registry` and `lockcheck audit`. */
+  registry?: RegistryListing;
   /** Programs that must be on the PATH, such as a compiler. Cases record them. */
   requires?: readonly string[];
 }

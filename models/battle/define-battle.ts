@@ -4,7 +4,7 @@ import {
   type Peer,
   type Subject,
 } from '../../harness/subject/index.js';
-import { unhashedPaths } from '../ecs/index.js';
+import { listRegistry, unhashedPaths } from '../ecs/index.js';
 import { Battle } from './core/battle.js';
 import type { Commands, Defect, Feature } from './core/feature.js';
 import { MODES } from './core/modes.js';
@@ -74,6 +74,7 @@ export function defineBattle(options: BattleOptions = {}): Subject {
     faults: generatorsOf(sound.faults),
     differences: TOLERATED,
     modes: mapValues(MODES, (profile) => ({ unhashed: unhashedPaths(sound.registry, profile) })),
+    registry: listRegistry(sound.registry),
     probes: features.flatMap(({ probes = [] }) => probes),
     defects: Object.fromEntries(defects.map((defect) => [defect.name, defect.description])),
     create(peer: Peer) {

@@ -10,8 +10,9 @@ const PAGE_RECORDS_MAX = 512;
  * so a new match or a scratch world allocates nothing once the arena has grown.
  */
 export class Arena {
+  /** A record with every field at its initial value. */
+  readonly template: Int32Array;
   private readonly free: EntityRecord[] = [];
-  private readonly template: Int32Array;
   private entityClass: EntityClass | undefined;
   private capacity = 0;
 
@@ -29,7 +30,7 @@ export class Arena {
     this.template = blank.i32;
   }
 
-  /** A record with every field at its initial value. */
+  /** A copy of the template. */
   acquire(): EntityRecord {
     const record = this.free.pop() ?? this.grow();
     record.i32.set(this.template);

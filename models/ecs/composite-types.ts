@@ -26,11 +26,13 @@ export function struct<Members extends Fields>(
     hashable: placed.every(({ type }) => type.hashable),
     initial: collect(({ type }) => type.initial),
     role: 'saved',
+    shape: placed.map(({ name, type }) => [name, type.name, type.shape]),
     read: (memory, word) => collect(({ type, offset }) => type.read(memory, word + offset)),
     write(memory, word, value) {
       for (const { name, type, offset } of placed) type.write(memory, word + offset, value[name]);
     },
     describe: (memory, word) => collect(({ type, offset }) => type.describe(memory, word + offset)),
+    vary: (value, variation) => collect(({ name, type }) => type.vary(value[name], variation)),
   };
 }
 
@@ -55,6 +57,7 @@ export function list<Item>(item: FieldType<Item>, capacity: number): FieldType<r
     hashable: false,
     initial: [],
     role: 'saved',
+    shape: [item.name, item.shape],
     read: (memory, word) => collect(memory, word, item.read),
     write(memory, word, items) {
       if (items.length > capacity) {
@@ -68,5 +71,9 @@ export function list<Item>(item: FieldType<Item>, capacity: number): FieldType<r
       }
     },
     describe: (memory, word) => collect(memory, word, item.describe),
+    vary(items, variation) {
+      if (items.length === 0) return [item.vary(item.initial, variation)];
+      return variation & 1 ? items.slice(1) : items.map((one) => item.vary(one, variation >> 1));
+    },
   };
 }

@@ -1,5 +1,6 @@
 import { EntityRecord, HEADER } from './entity-record.js';
 import type { Layout, PlacedFragment } from './layout.js';
+import { logUnregisteredWrites } from './unregistered-writes.js';
 
 // Accessors are compiled from source because closures made in a loop share their type feedback,
 // which makes every field access megamorphic. Names were checked when they were declared.
@@ -21,11 +22,14 @@ function compileView({ fragment, fields }: PlacedFragment): unknown {
     return `get ${name}() { return read${name}(this.record, ${word}); }
       set ${name}(value) { write${name}(this.record, ${word}, value); }`;
   });
-  const source = `class ${fragment.name} {
+  const source = `class {
+    record;
     constructor(record) { this.record = record; }
     ${accessors.join('\n')}
   }`;
-  return compile(source, bindings);
+  const view = compile<{ prototype: { record: EntityRecord } }>(source, bindings);
+  logUnregisteredWrites(view.prototype, fragment.name, ({ record }) => record);
+  return Object.defineProperty(view, 'name', { value: fragment.name });
 }
 
 function sharedAccessor({ fields }: PlacedFragment): PropertyDescriptor {
@@ -76,5 +80,5 @@ export function compileEntityClass(layout: Layout): EntityClass {
   for (const placed of layout.fragments.filter(({ fragment }) => fragment.shared)) {
     Object.defineProperty(compiled.prototype, placed.fragment.name, sharedAccessor(placed));
   }
-  return compiled;
+  return Object.defineProperty(compiled, 'name', { value: layout.kind.name });
 }

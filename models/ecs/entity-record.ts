@@ -1,6 +1,8 @@
 import type { FloatUnit } from '../../harness/subject/index.js';
 import type { Memory } from './field-type.js';
 import type { Fragment, View } from './fragment.js';
+import { RegistryError } from './registry-error.js';
+import { logUnregisteredWrites, type UnregisteredWrite } from './unregistered-writes.js';
 
 /** The words at the start of every record. Each set of flags is a 64-bit integer. */
 export const HEADER = { id: 0, kind: 1, variants: 2, tag: 3, flag: 4, localFlag: 6, words: 8 };
@@ -15,6 +17,8 @@ export class EntityRecord implements Memory {
   /** False once it has been destroyed. */
   alive = false;
   fp: FloatUnit | undefined = undefined;
+  /** Its world's log. */
+  unregisteredWrites: UnregisteredWrite[] = [];
   readonly i32: Int32Array;
   readonly f32: Float32Array;
   readonly f64: Float64Array;
@@ -40,7 +44,17 @@ export class EntityRecord implements Memory {
   get<Of extends Fragment>(fragment: Of): View<Of> {
     const view = Reflect.get(this, fragment.name) as View<Of> | undefined;
     if (view) return view;
-    throw new TypeError(`Entity ${this.id} has no ${fragment.name}. Attach it to its kind.`);
+    const { name } = fragment;
+    if (name in this) throw new TypeError(`Entity ${this.id} was not spawned with ${name}.`);
+    const line =
+      this.kindIndex === 0
+        ? `worldFragments: [${name}],`
+        : `attachments: [{ kind: ${this.constructor.name}, fragment: ${name} }],`;
+    throw new RegistryError(
+      name,
+      `is not registered on ${this.constructor.name}`,
+      `Add \`${line}\``,
+    );
   }
 
   /** Writes several fields of a fragment. */
@@ -49,3 +63,5 @@ export class EntityRecord implements Memory {
     else Object.assign(this.get(fragment), values);
   }
 }
+
+logUnregisteredWrites(EntityRecord.prototype, undefined, (entity) => entity);

@@ -40,10 +40,14 @@ export interface FieldType<Value = unknown> {
   readonly role: Role;
   /** Why it is excused. */
   readonly reason?: string;
+  /** What its name does not say about its meaning, such as an enumeration's names. */
+  readonly shape?: unknown;
   read(memory: Memory, word: number): Value;
   write(memory: Memory, word: number, value: Value): void;
   /** The value for `state()`, where floats keep their width. */
   describe(memory: Memory, word: number): unknown;
+  /** Another valid value, picked by any whole number. For faults and the mutation audit. */
+  vary(value: Value, variation: number): Value;
 }
 
 export type ValueOf<Type> = Type extends FieldType<infer Value> ? Value : never;

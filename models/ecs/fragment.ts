@@ -11,6 +11,8 @@ interface FragmentDeclaration<Members extends Fields> {
   readonly hashOrder?: readonly NoInfer<keyof Members & string>[];
   /** Why the whole fragment is neither saved nor compared. */
   readonly excused?: string;
+  /** Excuses a fragment that never changes. The audit reports it if it does. */
+  readonly template?: boolean;
   /** Recomputes the `derived` fields, once the saved ones are back. */
   restore?(fragment: Values<Members>): void;
 }
@@ -25,6 +27,8 @@ export interface Fragment<Name extends string = string, Members extends Fields =
 
 /** A fragment of one entity, as systems read and write it. */
 export type View<Of extends Fragment> = Values<Of['fields']>;
+
+const TEMPLATE_EXCUSE = 'comes from the template and never changes';
 
 function isHashed({ role }: FieldType): boolean {
   return role === 'hashed' || role === 'derived';
@@ -82,9 +86,12 @@ function hashOrderOf<Members extends Fields>(
 
 export function defineFragment<const Name extends string, Members extends Fields>(
   name: Name,
-  declared: FragmentDeclaration<Members>,
+  declaration: FragmentDeclaration<Members>,
 ): Fragment<Name, Members> {
   checkName(name);
+  const declared = declaration.template
+    ? { excused: TEMPLATE_EXCUSE, ...declaration }
+    : declaration;
   const fields = Object.entries(declared.fields);
   if (declared.excused === undefined) {
     if (fields.every(([, type]) => type.role === 'excused')) {
@@ -106,7 +113,7 @@ export function defineFragment<const Name extends string, Members extends Fields
  */
 export function defineSharedFragment<const Name extends string, Members extends Fields>(
   name: Name,
-  declared: Pick<FragmentDeclaration<Members>, 'fields' | 'excused'>,
+  declared: Pick<FragmentDeclaration<Members>, 'fields' | 'excused' | 'template'>,
 ): Fragment<Name, Members> {
   return { ...defineFragment(name, { ...declared, group: 'shared' }), shared: true };
 }

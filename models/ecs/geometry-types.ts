@@ -1,4 +1,5 @@
 import type { FieldType } from './field-type.js';
+import { varyReal } from './vary-number.js';
 
 export interface Vector {
   readonly x: number;
@@ -20,7 +21,7 @@ function doubles<Value>(
   name: string,
   count: number,
   initial: Value,
-  access: Pick<FieldType<Value>, 'read' | 'write'> & Partial<FieldType<Value>>,
+  access: Pick<FieldType<Value>, 'read' | 'write' | 'vary'> & Partial<FieldType<Value>>,
 ): FieldType<Value> {
   return {
     name,
@@ -38,6 +39,10 @@ const ORIGIN: Vector = { x: 0, y: 0, z: 0 };
 const UNTURNED: Quaternion = { x: 0, y: 0, z: 0, w: 1 };
 const IDENTITY: Transform = { rotation: UNTURNED, location: ORIGIN, scale: { x: 1, y: 1, z: 1 } };
 
+function varyVector({ x, y, z }: Vector, variation: number): Vector {
+  return { x: varyReal(x, variation), y: -varyReal(-y, variation + 2), z: varyReal(z, variation) };
+}
+
 /** Three doubles. A rotator is one too: roll, pitch and yaw about x, y and z. */
 export const vector = doubles('vector', 3, ORIGIN, {
   read({ f64 }, word) {
@@ -50,6 +55,7 @@ export const vector = doubles('vector', 3, ORIGIN, {
     f64[at + 1] = value.y;
     f64[at + 2] = value.z;
   },
+  vary: varyVector,
 });
 
 /** Two doubles, read as a vector on the ground plane. */
@@ -59,6 +65,7 @@ export const vector2 = doubles('2D vector', 2, ORIGIN, {
     f64[word >> 1] = value.x;
     f64[(word >> 1) + 1] = value.y;
   },
+  vary: varyVector,
 });
 
 export const quaternion = doubles('quaternion', 4, UNTURNED, {
@@ -73,6 +80,10 @@ export const quaternion = doubles('quaternion', 4, UNTURNED, {
     f64[at + 2] = value.z;
     f64[at + 3] = value.w;
   },
+  vary: (value, variation) => ({
+    ...varyVector(value, variation),
+    w: varyReal(value.w, variation),
+  }),
 });
 
 export const transform = doubles('transform', 10, IDENTITY, {
@@ -90,5 +101,10 @@ export const transform = doubles('transform', 10, IDENTITY, {
     rotation: quaternion.describe(memory, word),
     location: vector.describe(memory, word + 8),
     scale: vector.describe(memory, word + 14),
+  }),
+  vary: ({ rotation, location, scale }, variation) => ({
+    rotation: quaternion.vary(rotation, variation),
+    location: varyVector(location, variation),
+    scale: varyVector(scale, variation),
   }),
 });

@@ -1,4 +1,5 @@
 // The public `lockcheck/ecs`.
+export { auditMethods } from './audit-methods.js';
 export { list, struct } from './composite-types.js';
 export type { EntityRecord } from './entity-record.js';
 export type { FieldType, ValueOf } from './field-type.js';
@@ -14,11 +15,12 @@ export {
 } from './geometry-types.js';
 export { FULL_PROFILE, type HashProfile, hashWorld } from './hash.js';
 export { defineKind, type Entity, type Kind } from './kind.js';
-export { listRegistry, type RegistryListing } from './listing.js';
+export { listRegistry } from './listing.js';
 export { defineFlag, defineTag } from './marker.js';
 export { matchesQuery, type Query, query } from './query.js';
 export { type Attachment, createRegistry, type Registry } from './registry.js';
 export { RegistryError } from './registry-error.js';
+export { answerRepair, applyRepair, requestRepair } from './repair.js';
 export { derived, excused, hashed, initially, presentation } from './roles.js';
 export {
   bool,

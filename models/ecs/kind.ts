@@ -29,7 +29,7 @@ export interface Kind<Instance extends EntityRecord = EntityRecord> {
   readonly gated?: boolean;
   /** A snapshot group of which this kind must hold every fragment. */
   readonly wholeGroup?: string;
-  /** Fragment name → why this kind, unlike others, neither saves nor compares it. */
+  /** Fragment name → why it is template data on this kind, and neither saved nor compared. */
   readonly excuses?: Readonly<Record<string, string>>;
   /** Fills in excused fields again after a restore, from the saved ones. */
   restore?(entity: Instance): void;

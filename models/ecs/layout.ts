@@ -1,4 +1,4 @@
-import { HEADER } from './entity-record.js';
+import { type EntityRecord, HEADER } from './entity-record.js';
 import { alignedFor, type FieldType, type Leaf, leavesAt, type Role } from './field-type.js';
 import type { Fragment } from './fragment.js';
 import type { Kind } from './kind.js';
@@ -35,6 +35,8 @@ export interface Layout {
   readonly fragments: readonly PlacedFragment[];
   /** Those with a `restore` hook. */
   readonly restoredFragments: readonly PlacedFragment[];
+  /** Those that are excused as template data. */
+  readonly templateFragments: readonly PlacedFragment[];
   readonly markers: readonly PlacedMarker[];
   /** The words that a snapshot holds: the header, then field by field in row order. */
   readonly savedWords: Int32Array;
@@ -45,12 +47,16 @@ export interface Layout {
 }
 
 /** Whether peers must agree on it. */
-export function isSimulation({ role }: PlacedField): boolean {
+export function isSimulation({ role }: Pick<PlacedField, 'role'>): boolean {
   return role !== 'presentation' && role !== 'excused';
 }
 
 export function isSaved({ role }: Pick<PlacedField, 'role'>): boolean {
   return role !== 'derived' && role !== 'excused';
+}
+
+export function hasFragment({ i32 }: EntityRecord, { variantBit }: PlacedFragment): boolean {
+  return (i32[HEADER.variants] & variantBit) === variantBit;
 }
 
 export function variantsOf(kind: Kind): Fragment[] {
@@ -108,6 +114,9 @@ export function createLayout(kind: Kind, index: number, markers: readonly Marker
     words: words + (words & 1),
     fragments,
     restoredFragments: fragments.filter(({ fragment }) => fragment.restore),
+    templateFragments: fragments.filter(
+      ({ fragment }) => fragment.template || kind.excuses?.[fragment.name] !== undefined,
+    ),
     markers: placeMarkers(kind, markers),
     savedWords: Int32Array.from(
       saved.flatMap(({ word, width }) => (width === 'f64' ? [word, word + 1] : [word])),

@@ -1,21 +1,9 @@
-import { isSaved } from './layout.js';
+import type { RegistryListing } from '../../harness/subject/index.js';
+import { isSaved, isSimulation } from './layout.js';
 import type { Registry } from './registry.js';
 
-/** Fragment → its fields, in order. */
-type Rows = Record<string, string[]>;
-
-export interface RegistryListing {
-  snapshot: Record<string, Rows>;
-  hash: Record<string, Rows>;
-  snapshotTags: string[];
-  hashTags: string[];
-  excludedFragments: Record<string, string>;
-  excludedFields: Record<string, string>;
-  /** World-level state, all of which is saved and hashed. */
-  world: Rows;
-}
-
-export function listRegistry({ layouts: [own, ...layouts] }: Registry): RegistryListing {
+/** For a subject's `registry`. */
+export function listRegistry({ layouts: [own, ...layouts], slots }: Registry): RegistryListing {
   const tags = [...new Set(layouts.flatMap(({ kind }) => kind.markers ?? []))].filter(
     ({ storage }) => storage === 'tag',
   );
@@ -31,6 +19,14 @@ export function listRegistry({ layouts: [own, ...layouts] }: Registry): Registry
     world: Object.fromEntries(
       own.fragments.map(({ fragment }) => [fragment.name, Object.keys(fragment.fields)]),
     ),
+    fields: [...slots.values()]
+      .filter(({ slot }) => slot.role !== 'excused')
+      .map(({ slot }) => ({
+        name: slot.name,
+        path: slot.path,
+        saved: isSaved(slot),
+        simulation: isSimulation(slot),
+      })),
   };
   const listed = new Set<string>();
   for (const { kind, fragments } of layouts) {

@@ -1,4 +1,5 @@
 import { Arena } from './arena.js';
+import { createFieldSlots, type FieldSlot } from './field-slots.js';
 import type { Fragment } from './fragment.js';
 import { createHashPlan, type HashPlan } from './hash-plan.js';
 import type { Kind } from './kind.js';
@@ -28,7 +29,13 @@ export interface RegistryDeclaration {
 /** A kind's layout, with all that is worked out from it once. */
 export interface RegisteredKind extends Layout {
   readonly arena: Arena;
+  readonly slots: readonly FieldSlot[];
   readonly plans: { readonly specified: HashPlan; readonly full: HashPlan };
+}
+
+export interface RegisteredSlot {
+  readonly layout: RegisteredKind;
+  readonly slot: FieldSlot;
 }
 
 /** The single source of what is stored, saved, hashed and compared. */
@@ -38,6 +45,8 @@ export interface Registry {
   readonly parts: readonly PartType[];
   /** Changes with anything that changes a snapshot's bytes or a hash. */
   readonly layoutHash: bigint;
+  /** By path. */
+  readonly slots: ReadonlyMap<string, RegisteredSlot>;
   layoutOf(kind: Kind): RegisteredKind;
 }
 
@@ -59,7 +68,7 @@ function resolveKind(kind: Kind, { attachments = [], overrides = [] }: RegistryD
   };
 }
 
-function describeLayout({ kind, fragments, markers }: Layout): unknown {
+function describeLayout({ kind, fragments, templateFragments, markers }: Layout): unknown {
   return [
     [kind.name, kind.gated, variantsOf(kind).map(({ name }) => name)],
     markers.map(({ marker, word, mask }) => [marker.name, marker.hashed, word, mask]),
@@ -67,8 +76,17 @@ function describeLayout({ kind, fragments, markers }: Layout): unknown {
     fragments.flatMap(({ fragment, fields }) =>
       fields
         .filter(isSaved)
-        .map(({ name, role, type }) => [fragment.name, name, role, type.name, type.leaves]),
+        .map(({ name, role, type }) => [
+          fragment.name,
+          name,
+          role,
+          type.name,
+          type.leaves,
+          type.shape,
+        ]),
     ),
+    // No snapshot holds these, so peers must have the same ones.
+    templateFragments.map(({ fields }) => fields.map(({ type }) => type.initial)),
   ];
 }
 
@@ -90,7 +108,8 @@ export function createRegistry(declared: RegistryDeclaration): Registry {
     const layout = createLayout(kind, index, markers);
     const full = createHashPlan(layout, 'full');
     const specified = index === 0 ? full : createHashPlan(layout, 'specified');
-    return { ...layout, arena: new Arena(layout), plans: { specified, full } };
+    const slots = createFieldSlots(layout);
+    return { ...layout, arena: new Arena(layout), slots, plans: { specified, full } };
   });
   const byKind = new Map(declaredKinds.map((kind, index) => [kind, layouts[index]]));
   function layoutOf(kind: Kind): RegisteredKind {
@@ -101,5 +120,8 @@ export function createRegistry(declared: RegistryDeclaration): Registry {
   for (const { kind } of attachments) layoutOf(kind);
 
   const layoutHash = hashText(JSON.stringify([layouts.map(describeLayout), partNames]));
-  return { layouts, parts, layoutHash, layoutOf };
+  const slots = new Map(
+    layouts.flatMap((layout) => layout.slots.map((slot) => [slot.path, { layout, slot }] as const)),
+  );
+  return { layouts, parts, layoutHash, slots, layoutOf };
 }

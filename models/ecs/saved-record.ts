@@ -1,38 +1,66 @@
 import { type EntityRecord, HEADER } from './entity-record.js';
+import type { EnvelopeReader, EnvelopeWriter } from './envelope.js';
+import { hasFragment, type Layout } from './layout.js';
 import type { RegisteredKind } from './registry.js';
+import type { World } from './world.js';
 
-/** Writes an entity's saved words at `at`, and returns where they end. */
+/** Writes an entity's saved words at `at`. */
 export function saveRecord(
-  entity: EntityRecord,
-  { savedWords }: RegisteredKind,
+  { i32: record }: EntityRecord,
+  { savedWords }: Layout,
   target: Int32Array,
   at: number,
-): number {
-  const record = entity.i32;
+): void {
   for (let index = 0; index < savedWords.length; index++) {
     target[at + index] = record[savedWords[index]];
   }
-  return at + savedWords.length;
 }
 
-/** Reads what `saveRecord` wrote into a new entity, and returns where it ends. */
+/** Reads what `saveRecord` wrote into a new entity, and works out the rest again. */
 export function loadRecord(
   entity: EntityRecord,
-  { savedWords, kind, restoredFragments }: RegisteredKind,
+  { savedWords, kind, restoredFragments }: Layout,
   source: Int32Array,
   at: number,
-): number {
+): void {
   const record = entity.i32;
   for (let index = 0; index < savedWords.length; index++) {
     record[savedWords[index]] = source[at + index];
   }
   record[HEADER.localFlag] = 0;
   record[HEADER.localFlag + 1] = 0;
-  for (const { fragment, variantBit } of restoredFragments) {
-    if ((record[HEADER.variants] & variantBit) === variantBit) {
-      fragment.restore?.(entity.get(fragment));
-    }
+  for (const placed of restoredFragments) {
+    if (hasFragment(entity, placed)) placed.fragment.restore?.(entity.get(placed.fragment));
   }
   kind.restore?.(entity);
-  return at + savedWords.length;
+}
+
+export function wordsForRecords(layout: Layout, entities: readonly EntityRecord[]): number {
+  return 1 + entities.length * layout.savedWords.length;
+}
+
+/** Their count, then each record. */
+export function writeRecords(
+  writer: EnvelopeWriter,
+  layout: Layout,
+  entities: readonly EntityRecord[],
+): void {
+  writer.word(entities.length);
+  for (const entity of entities) {
+    saveRecord(entity, layout, writer.words, writer.at);
+    writer.at += layout.savedWords.length;
+  }
+}
+
+/** Adds what `writeRecords` wrote to a world that has none of its ids. */
+export function readRecords(reader: EnvelopeReader, layout: RegisteredKind, world: World): void {
+  const count = reader.word();
+  const isGlobals = layout.index === 0;
+  reader.demand(isGlobals ? count === 1 : count >= 0);
+  for (let left = count; left > 0; left--) {
+    const at = reader.take(layout.savedWords.length);
+    const id = reader.words[at + HEADER.id];
+    reader.demand(isGlobals ? id === 0 : id !== 0 && world.findAny(id) === undefined);
+    loadRecord(isGlobals ? world.globals : world.insert(layout, id), layout, reader.words, at);
+  }
 }

@@ -1,10 +1,11 @@
 import type { FieldType, Width } from './field-type.js';
+import { varyInteger, varyReal } from './vary-number.js';
 
 function scalar<Value>(
   name: string,
   width: Width,
   initial: Value,
-  access: Pick<FieldType<Value>, 'read' | 'write'> & Partial<FieldType<Value>>,
+  access: Pick<FieldType<Value>, 'read' | 'write' | 'vary'> & Partial<FieldType<Value>>,
 ): FieldType<Value> {
   return {
     name,
@@ -25,6 +26,7 @@ export const float = scalar<number>('float', 'f32', 0, {
     else memory.f32[word] = value;
   },
   describe: (memory, word) => memory.f32.slice(word, word + 1),
+  vary: varyReal,
 });
 
 export const double = scalar<number>('double', 'f64', 0, {
@@ -33,6 +35,7 @@ export const double = scalar<number>('double', 'f64', 0, {
     if (memory.fp) memory.fp.f64.store(memory.f64, word >> 1, value);
     else memory.f64[word >> 1] = value;
   },
+  vary: varyReal,
 });
 
 export const int = scalar<number>('int', 'i32', 0, {
@@ -40,6 +43,7 @@ export const int = scalar<number>('int', 'i32', 0, {
   write(memory, word, value) {
     memory.i32[word] = value;
   },
+  vary: varyInteger,
 });
 
 export const bool = scalar<boolean>('bool', 'i32', false, {
@@ -47,6 +51,7 @@ export const bool = scalar<boolean>('bool', 'i32', false, {
   write(memory, word, value) {
     memory.i32[word] = value ? 1 : 0;
   },
+  vary: (value) => !value,
 });
 
 /** The unique id of an entity, or 0 for none. Ids are never reused, so it may safely dangle. */
@@ -58,11 +63,16 @@ export const randomStream: FieldType<number> = { ...int, name: 'random stream' }
 /** One of a fixed list of names, the first to begin with. */
 export function enumeration<const Name extends string>(names: readonly Name[]): FieldType<Name> {
   return scalar<Name>('enumeration', 'i32', names[0], {
+    shape: names,
     read: (memory, word) => names[memory.i32[word]],
     write(memory, word, value) {
       const index = names.indexOf(value);
       if (index < 0) throw new RangeError(`"${value}" is not one of: ${names.join(', ')}.`);
       memory.i32[word] = index;
+    },
+    vary(value, variation) {
+      const others = names.filter((name) => name !== value);
+      return others[variation % others.length] ?? value;
     },
   });
 }

@@ -1,22 +1,23 @@
 const EXPLANATIONS = {
-  'not-a-snapshot': 'it does not start like a snapshot',
+  magic: 'it does not start like one',
   version: 'it is in another version of the format',
-  layout: 'it was taken with another registry',
-  profile: 'it was taken with another hash profile',
+  layout: 'it was made with another registry',
+  profile: 'it was made with another hash profile',
   damaged: 'it is cut short or damaged',
-  hash: 'the rebuilt world has another hash, so a hashed value was not saved or not recomputed',
+  hash: "the rebuilt world does not have the sender's hash",
 };
 
-export type RefusalReason = keyof typeof EXPLANATIONS;
+export type Refusable = 'snapshot' | 'repair request' | 'repair';
 
-/** A snapshot was not restored. The world is as it was. */
+/** A snapshot, or a message of a repair, was not accepted. The world is as it was. */
 export class SnapshotRefusal extends Error {
   override name = 'SnapshotRefusal';
 
   constructor(
-    readonly reason: RefusalReason,
-    options?: ErrorOptions,
+    what: Refusable,
+    readonly reason: keyof typeof EXPLANATIONS,
+    detail?: string,
   ) {
-    super(`The snapshot was refused: ${EXPLANATIONS[reason]}.`, options);
+    super(`The ${what} was refused: ${EXPLANATIONS[reason]}${detail ? ` (${detail})` : ''}.`);
   }
 }

@@ -1,5 +1,5 @@
-import { type EntityRecord, HEADER } from './entity-record.js';
-import { isSimulation, type Layout } from './layout.js';
+import type { EntityRecord } from './entity-record.js';
+import { hasFragment, isSimulation, type Layout } from './layout.js';
 import type { World } from './world.js';
 
 type Tree = Record<string, unknown>;
@@ -7,11 +7,10 @@ type Tree = Record<string, unknown>;
 function describeEntity(entity: EntityRecord, layout: Layout): Tree {
   const state: Tree = {};
   const variants: string[] = [];
-  for (const { fragment, fields, variantBit } of layout.fragments) {
-    if (variantBit !== 0) {
-      if ((entity.i32[HEADER.variants] & variantBit) === 0) continue;
-      variants.push(fragment.name);
-    }
+  for (const placed of layout.fragments) {
+    if (!hasFragment(entity, placed)) continue;
+    const { fragment, fields, variantBit } = placed;
+    if (variantBit !== 0) variants.push(fragment.name);
     const values: Tree = {};
     for (const field of fields) {
       if (!isSimulation(field)) continue;

@@ -3,6 +3,7 @@ import { type EntityRecord, HEADER } from './entity-record.js';
 import type { Fragment, View } from './fragment.js';
 import type { Kind } from './kind.js';
 import type { RegisteredKind, Registry } from './registry.js';
+import type { UnregisteredWrite } from './unregistered-writes.js';
 import { FWorldCore } from './world-core.js';
 import type { PartType, WorldOptions, WorldPart } from './world-part.js';
 
@@ -18,6 +19,7 @@ interface Contents {
   readonly parts: WorldPart[];
   /** Destroyed on this tick. A system may still be looking at them. */
   readonly destroyed: EntityRecord[];
+  readonly unregisteredWrites: UnregisteredWrite[];
 }
 
 function variantBits({ kind, fragments }: RegisteredKind, chosen: readonly Fragment[]): number {
@@ -40,6 +42,8 @@ function variantBits({ kind, fragments }: RegisteredKind, chosen: readonly Fragm
 
 /** All the state of one match. Entities are always visited in order of id. */
 export class World {
+  /** For the audit's survey. */
+  afterTick: (() => void) | undefined;
   private contents: Contents;
 
   constructor(
@@ -48,7 +52,7 @@ export class World {
     parts: WorldPart[] = registry.parts.map((type) => type.create(options)),
   ) {
     const tables = registry.layouts.map(() => ({ entities: [], untidy: false }));
-    this.contents = { tables, byId: new Map(), parts, destroyed: [] };
+    this.contents = { tables, byId: new Map(), parts, destroyed: [], unregisteredWrites: [] };
     this.insert(registry.layouts[0], 0);
     this.core.RandomState = seedrandom.alea(String(options.seed), { state: true }).state();
   }
@@ -70,6 +74,10 @@ export class World {
   /** In the registry's order. */
   get parts(): readonly WorldPart[] {
     return this.contents.parts;
+  }
+
+  get unregisteredWrites(): readonly UnregisteredWrite[] {
+    return this.contents.unregisteredWrites;
   }
 
   private get core(): View<typeof FWorldCore> {
@@ -101,13 +109,17 @@ export class World {
   ): Instance {
     const layout = this.registry.layoutOf(kind);
     const bits = variantBits(layout, variants);
-    // A counter that was set back by a fault must not make two entities share an id.
-    let id = this.core.NextUniqueID;
-    while (id === 0 || this.contents.byId.has(id)) id++;
-    this.core.NextUniqueID = id + 1;
-    const entity = this.insert(layout, id);
+    const entity = this.insert(layout, this.takeId());
     entity.i32[HEADER.variants] = bits;
     return entity as Instance;
+  }
+
+  /** A new entity with all the values of another, which may belong to another world. */
+  clone(original: EntityRecord, id = this.takeId()): EntityRecord {
+    const entity = this.insert(this.registry.layouts[original.kindIndex], id);
+    entity.i32.set(original.i32);
+    entity.i32[HEADER.id] = id;
+    return entity;
   }
 
   /** Adds an entity under a given id, which must be free. For restore and repair. */
@@ -117,6 +129,7 @@ export class World {
     entity.i32[HEADER.id] = id;
     entity.alive = true;
     entity.fp = this.options.fp;
+    entity.unregisteredWrites = this.contents.unregisteredWrites;
     const table = this.contents.tables[layout.index];
     const last = table.entities.at(-1);
     if (last && last.id > id) table.untidy = true;
@@ -163,6 +176,7 @@ export class World {
   advanceTick(): void {
     this.core.TickCount++;
     this.recycle();
+    this.afterTick?.();
   }
 
   /** Exchanges all contents with another world of the same registry. */
@@ -172,6 +186,7 @@ export class World {
 
   /** Hands every record back to the arena. The world cannot be used again. */
   dispose(): void {
+    for (const { owner, name } of this.unregisteredWrites) Reflect.deleteProperty(owner, name);
     this.recycle();
     for (const layout of this.registry.layouts) {
       // Backwards, so that the next world gets its records in address order.
@@ -179,6 +194,14 @@ export class World {
       for (const entity of entities.splice(0).reverse()) layout.arena.release(entity);
     }
     this.contents.byId.clear();
+  }
+
+  private takeId(): number {
+    // A counter that was set back by a fault must not make two entities share an id.
+    let id = this.core.NextUniqueID;
+    while (id === 0 || this.contents.byId.has(id)) id++;
+    this.core.NextUniqueID = id + 1;
+    return id;
   }
 
   private recycle(): void {

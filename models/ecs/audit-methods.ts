@@ -1,0 +1,104 @@
+import type { FieldSurvey, Simulation } from '../../harness/subject/index.js';
+import type { EntityRecord } from './entity-record.js';
+import { FieldAudit } from './field-audit.js';
+import type { FieldSlot } from './field-slots.js';
+import { hasFragment } from './layout.js';
+import type { RegisteredSlot } from './registry.js';
+import type { World } from './world.js';
+
+const SIGN_BIT = 1 << 31;
+
+function mix(digest: number, value: number): number {
+  const product = Math.imul(digest ^ value, 0x9e3779b1);
+  return (product ^ (product >>> 15)) + 0x7f4a7c15;
+}
+
+/** Of the field's bits on every entity that has it. It is 0 only where none does. */
+function digestOf(entities: readonly EntityRecord[], { isOn, leaves, mask }: FieldSlot): number {
+  let digest = 0;
+  for (const entity of entities) {
+    if (!isOn(entity)) continue;
+    digest = mix(digest, entity.id);
+    for (const { word, width } of leaves) {
+      digest = mix(digest, entity.i32[word] & mask);
+      if (width === 'f64') digest = mix(digest, entity.i32[word + 1]);
+    }
+    digest = digest | 0 || 1;
+  }
+  return digest;
+}
+
+/** @param changed The bits that have ever differed from the template. −0 does not count. */
+function hasLeftDefault({ layout, slot }: RegisteredSlot, changed: Int32Array): boolean {
+  const floatBits = (word: number) =>
+    layout.arena.template[word] === 0 ? changed[word] & ~SIGN_BIT : changed[word];
+  return slot.leaves.some(({ word, width }) => {
+    if (width === 'i32') return changed[word] & slot.mask;
+    return width === 'f32' ? floatBits(word) : changed[word] | floatBits(word + 1);
+  });
+}
+
+/** Changes a field as a system would, which keeps the fields that derive from it in step. */
+function mutate(entity: EntityRecord, { layout, slot }: RegisteredSlot, variation: number): void {
+  slot.vary(entity, variation);
+  if (slot.role === 'derived') return;
+  for (const placed of layout.restoredFragments) {
+    const { fragment } = placed;
+    if (slot.name.startsWith(`${fragment.name}.`) && hasFragment(entity, placed)) {
+      fragment.restore?.(entity.get(fragment));
+    }
+  }
+}
+
+/** The methods that `lockcheck audit` calls. Spread them into a simulation. */
+export function auditMethods(
+  world: World,
+): Required<Pick<Simulation, 'watchFields' | 'surveyFields' | 'readFields' | 'mutateField'>> {
+  const { layouts, slots } = world.registry;
+  let watched: (RegisteredSlot | undefined)[] = [];
+  let survey: (() => FieldSurvey) | undefined;
+
+  function startSurvey(): () => FieldSurvey {
+    const audit = new FieldAudit();
+    const findings: string[] = [];
+    const changed = layouts.map(({ words }) => new Int32Array(words));
+    world.afterTick = () => {
+      findings.push(...audit.run(world));
+      for (const layout of layouts) {
+        const [bits, { template }] = [changed[layout.index], layout.arena];
+        for (const { i32 } of world.entitiesOf(layout)) {
+          for (let word = 0; word < bits.length; word++) bits[word] |= i32[word] ^ template[word];
+        }
+      }
+    };
+    return () => {
+      world.afterTick?.();
+      const leftDefault = watched.map(
+        (one) => !!one && hasLeftDefault(one, changed[one.layout.index]),
+      );
+      return { findings, leftDefault };
+    };
+  }
+
+  return {
+    watchFields(paths) {
+      watched = paths.map((path) => slots.get(path));
+    },
+    surveyFields() {
+      survey ??= startSurvey();
+      return survey();
+    },
+    readFields: () =>
+      Int32Array.from(watched, (one) =>
+        one ? digestOf(world.entitiesOf(one.layout), one.slot) : 0,
+      ),
+    mutateField(path, variation) {
+      const field = slots.get(path);
+      if (!field) return false;
+      const entities = world.entitiesOf(field.layout);
+      const before = digestOf(entities, field.slot);
+      for (const entity of entities.filter(field.slot.isOn)) mutate(entity, field, variation);
+      return digestOf(entities, field.slot) !== before;
+    },
+  };
+}
