@@ -61,7 +61,7 @@ export class ProgramProcess {
         if (text !== '') return text;
       }
     } catch (error) {
-      if (this.isStopped) return undefined;
+      if (this.isStopped || !this.hasStarted) return undefined;
       throw error;
     }
   }
