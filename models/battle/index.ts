@@ -1,4 +1,5 @@
 // The public `lockcheck/battle`.
+export { crowd } from './agents/crowd.js';
 export { damageTaken, dealDamage, type Hit } from './agents/damage.js';
 export { onAgentEvent } from './agents/events.js';
 export { type Agent, agents } from './agents/kind.js';

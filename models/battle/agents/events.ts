@@ -13,5 +13,7 @@ export function onAgentEvent(
 ): void {}
 
 export function raise(battle: Battle, agent: Agent, event: AgentEvent, other = 0): void {
-  if (agent.FAgentEvent.bEnable) battle.rule(onAgentEvent)(battle, agent, event, other);
+  if (!agent.FAgentEvent.bEnable) return;
+  agent.FAgentEventRT.Events++;
+  battle.rule(onAgentEvent)(battle, agent, event, other);
 }

@@ -73,6 +73,12 @@ export function agentLabelled({ world }: Battle, label: string): Agent | undefin
   return world.all(agents).find((agent) => agent.FAgentController.LockstepNetID === netId);
 }
 
+/** The point from which an agent looks, and at which others aim. */
+export function chestOf({ maths }: Battle, { FLocating, FCollider, FScaling }: Agent): Vector {
+  const height = maths.f64.mul(FCollider.Height, FScaling.Scale);
+  return maths.addScaled(FLocating.Location, { x: 0, y: 0, z: height }, 0.5);
+}
+
 export function radiusOf({ maths }: Battle, agent: Agent): number {
   return maths.f32.round(maths.f32.mul(agent.FCollider.Radius, agent.FScaling.Scale));
 }

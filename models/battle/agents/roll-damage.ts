@@ -1,8 +1,6 @@
 import type { Battle } from '../core/battle.js';
-import { roll } from '../maths/roll.js';
+import { roll, type Stream } from '../maths/roll.js';
 import type { Agent } from './kind.js';
-
-type Stream = Parameters<typeof roll>[0];
 
 interface Weapon {
   readonly Damage: number;

@@ -3,6 +3,11 @@ import * as fc from 'fast-check';
 
 type Model<Values> = { [Key in keyof Values]: fc.Arbitrary<Values[Key]> };
 
+/** The values that a table of generators gives. */
+export type Generated<Table> = {
+  [Key in keyof Table]: Table[Key] extends fc.Arbitrary<infer Value> ? Value : never;
+};
+
 /** Metres from the middle of the field, along one axis. */
 export const coordinate = fc.oneof(
   fc.integer({ min: -3, max: 3 }),

@@ -1,4 +1,34 @@
 import type { Defect } from '../core/feature.js';
+import { frameTimeInSim } from './frame-time-in-sim.js';
+import { localPlayerBranch } from './local-player-branch.js';
+import { moduleCounter } from './module-counter.js';
+import { nanSign } from './nan-sign.js';
+import { nativeLibm } from './native-libm.js';
+import { previewDrawsRandom } from './preview-draws-random.js';
+import { randomComparator } from './random-comparator.js';
 import { rawFloatHash } from './raw-float-hash.js';
+import { signedZeroHeading } from './signed-zero-heading.js';
+import { staleFingerprint } from './stale-fingerprint.js';
+import { subnormalBranch } from './subnormal-branch.js';
+import { unsavedCursor } from './unsaved-cursor.js';
+import { unsavedSwitch } from './unsaved-switch.js';
+import { unseededRandom } from './unseeded-random.js';
+import { wallClock } from './wall-clock.js';
 
-export const DEFECTS: readonly Defect[] = [rawFloatHash];
+export const DEFECTS: readonly Defect[] = [
+  rawFloatHash,
+  subnormalBranch,
+  signedZeroHeading,
+  nanSign,
+  nativeLibm,
+  unseededRandom,
+  wallClock,
+  randomComparator,
+  frameTimeInSim,
+  localPlayerBranch,
+  previewDrawsRandom,
+  moduleCounter,
+  unsavedSwitch,
+  unsavedCursor,
+  staleFingerprint,
+];

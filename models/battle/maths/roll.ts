@@ -1,5 +1,5 @@
 /** A fragment with a stream of its own. Seed it with `world.drawSeed()`. */
-interface Stream {
+export interface Stream {
   RandomStream: number;
 }
 

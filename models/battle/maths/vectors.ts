@@ -30,6 +30,11 @@ export function flat({ x, y }: Pick<Vector, 'x' | 'y'>, z = 0): Vector {
   return { x, y, z };
 }
 
+/** A level vector, turned a quarter turn to the right. */
+export function rightOf({ x, y }: Vector): Vector {
+  return { x: y, y: -x, z: 0 };
+}
+
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }

@@ -33,6 +33,7 @@ export function startBattle(options: RigOptions = {}) {
     setup: undefined,
     defect: undefined,
     index: 0,
+    watchesMarks: false,
     fp: createFloatUnit(fp),
     mark() {},
     detected() {},
@@ -45,6 +46,13 @@ export function startBattle(options: RigOptions = {}) {
   const simulation = simulate(battle, ruleset);
   let labelCount = 0;
 
+  /** Applies a `spawn` command. Labels count up from `agent#1`. */
+  function spawn(args: object = {}): Agent {
+    const id = `agent#${++labelCount}`;
+    simulation.apply({ type: 'spawn', args: { id, team: 0, x: 0, y: 0, ...args } });
+    return agentLabelled(battle, id) as Agent;
+  }
+
   return {
     battle,
     world: battle.world,
@@ -53,12 +61,10 @@ export function startBattle(options: RigOptions = {}) {
     apply(type: string, args: unknown): void {
       simulation.apply({ type, args });
     },
-    /** Applies a `spawn` command. Labels count up from `agent#1`. */
-    spawn(args: object = {}): Agent {
-      const id = `agent#${++labelCount}`;
-      simulation.apply({ type: 'spawn', args: { id, team: 0, x: 0, y: 0, ...args } });
-      return agentLabelled(battle, id) as Agent;
-    },
+    spawn,
+    /** An agent that is active at once, and does nothing until it is told to. */
+    dummy: (args: object = {}) =>
+      spawn({ control: 'player', toggled: ['appear', 'defence'], ...args }),
     step(ticks = 1): void {
       for (let tick = 0; tick < ticks; tick++) simulation.step();
     },
