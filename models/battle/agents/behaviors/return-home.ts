@@ -29,11 +29,10 @@ function inspectHome(battle: Battle, agent: Agent): void {
 export const returnHome: Conduct = {
   wants(battle, agent) {
     const { FReturn, FReturning, FBehaving } = agent;
-    if (!FReturn.bEnable) return false;
-    if (FBehaving.ActiveBehavior !== 'return') {
-      return distanceFromHome(battle, agent) > STRAYED_METRES;
-    }
-    return !FReturning.bJustFinished && !FReturning.bPendingFailReset;
+    if (!FReturn.bEnable || FReturning.bJustFinished || FReturning.bPendingFailReset) return false;
+    return (
+      FBehaving.ActiveBehavior === 'return' || distanceFromHome(battle, agent) > STRAYED_METRES
+    );
   },
   enter({ maths }, { FReturning, FDeterminism }) {
     FReturning.ElapsedTime = FReturning.OscillationWindowLeft > 0 ? FReturning.CarriedGateTime : 0;
