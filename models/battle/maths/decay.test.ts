@@ -31,7 +31,7 @@ describe.each(['f32', 'f64'])('%s', (width) => {
   });
 
   test.each([0.5, 0.62])('%s would have one', (keep) => {
-    expect(edgeOperands(width, keep)).toHaveLength(1);
+    expect(edgeOperands(width, ieee[width].round(keep))).toHaveLength(1);
   });
 });
 

@@ -24,17 +24,16 @@ export function combine(maths: Maths, outer: Quaternion, inner: Quaternion): Qua
   return { x, y, z, w: maths.f64.mulAdd(outer.w, inner.w, -maths.dot(outer, inner)) };
 }
 
+function stretch({ f64 }: Maths, { x, y, z }: Vector, scale: Vector): Vector {
+  return { x: f64.mul(x, scale.x), y: f64.mul(y, scale.y), z: f64.mul(z, scale.z) };
+}
+
 /** Where something is in the world, given where it is relative to its parent. */
 export function compose(maths: Maths, parent: Transform, child: Transform): Transform {
-  const { f64 } = maths;
-  const stretch = ({ x, y, z }: Vector): Vector => ({
-    x: f64.mul(x, parent.scale.x),
-    y: f64.mul(y, parent.scale.y),
-    z: f64.mul(z, parent.scale.z),
-  });
+  const offset = rotate(maths, parent.rotation, stretch(maths, child.location, parent.scale));
   return {
     rotation: combine(maths, parent.rotation, child.rotation),
-    location: maths.add(parent.location, rotate(maths, parent.rotation, stretch(child.location))),
-    scale: stretch(child.scale),
+    location: maths.add(parent.location, offset),
+    scale: stretch(maths, child.scale, parent.scale),
   };
 }

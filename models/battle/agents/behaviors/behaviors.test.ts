@@ -40,11 +40,11 @@ test('a wounded agent sleeps itself well, and a hit wakes it', () => {
 test('enemies chase and fight until one dies, and the other is paid', () => {
   const rig = startBattle();
   const winner = rig.spawn();
-  const { id } = rig.spawn({ team: 1, x: 5, y: 2, health: 40 });
+  const { id } = rig.spawn({ team: 1, x: 5, y: 2, health: 30 });
   rig.until(doing(winner, 'chase'));
   rig.until(doing(winner, 'attack'));
   rig.until(() => !rig.world.findAny(id));
-  expect(winner.FStatistics).toMatchObject({ TotalKills: 1, TotalScore: 10, TotalDamage: 40 });
+  expect(winner.FStatistics).toMatchObject({ TotalKills: 1, TotalScore: 10, TotalDamage: 30 });
 });
 
 test("an escort's kills count for its leader", () => {
