@@ -17,12 +17,7 @@ export class Arena {
   private capacity = 0;
 
   constructor(private readonly layout: Layout) {
-    const blank = new EntityRecord(
-      layout.index,
-      new ArrayBuffer(layout.words * 4),
-      0,
-      layout.words,
-    );
+    const blank = new EntityRecord(layout, new ArrayBuffer(layout.words * 4), 0);
     blank.i32[HEADER.kind] = layout.index;
     for (const { fields } of layout.fragments) {
       for (const { type, word } of fields) type.write(blank, word, type.initial);
@@ -43,13 +38,13 @@ export class Arena {
   }
 
   private grow(): EntityRecord {
-    const { index, words } = this.layout;
+    const { words } = this.layout;
     this.entityClass ??= compileEntityClass(this.layout);
     const count = Math.min(Math.max(this.capacity, PAGE_RECORDS_MIN), PAGE_RECORDS_MAX);
     const page = new ArrayBuffer(count * words * 4);
     const records: EntityRecord[] = [];
     for (let slot = 0; slot < count; slot++) {
-      records.push(new this.entityClass(index, page, slot * words * 4, words));
+      records.push(new this.entityClass(this.layout, page, slot * words * 4));
     }
     this.capacity += count;
     this.free.push(...records.slice(1).reverse());

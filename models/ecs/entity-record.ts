@@ -4,8 +4,27 @@ import type { Fragment, View } from './fragment.js';
 import { RegistryError } from './registry-error.js';
 import { logUnregisteredWrites, type UnregisteredWrite } from './unregistered-writes.js';
 
-/** The words at the start of every record. Each set of flags is a 64-bit integer. */
-export const HEADER = { id: 0, kind: 1, variants: 2, tag: 3, flag: 4, localFlag: 6, words: 8 };
+/**
+ * The words at the start of every record, from those that no hash holds to those that every hash
+ * does. Each set of flags is a 64-bit integer.
+ */
+export const HEADER = {
+  localFlag: 0,
+  flag: 2,
+  tag: 4,
+  id: 5,
+  kind: 6,
+  variants: 7,
+  words: 8,
+} as const;
+
+export interface RecordShape {
+  /** The position of its kind in the registry. */
+  readonly index: number;
+  readonly words: number;
+  /** The first word that each hash profile holds, and the word after its last. */
+  readonly stretches: Readonly<Record<'specified' | 'full', readonly [number, number]>>;
+}
 
 /**
  * One entity's place in the arena. Records are pooled: keep an entity's `id` beyond the current
@@ -22,17 +41,17 @@ export class EntityRecord implements Memory {
   readonly i32: Int32Array;
   readonly f32: Float32Array;
   readonly f64: Float64Array;
+  readonly specifiedWords: Int32Array;
+  readonly fullWords: Int32Array;
+  readonly kindIndex: number;
 
-  constructor(
-    /** The position of its kind in the registry. */
-    readonly kindIndex: number,
-    page: ArrayBuffer,
-    byteOffset: number,
-    words: number,
-  ) {
+  constructor({ index, words, stretches }: RecordShape, page: ArrayBuffer, byteOffset: number) {
+    this.kindIndex = index;
     this.i32 = new Int32Array(page, byteOffset, words);
     this.f32 = new Float32Array(page, byteOffset, words);
     this.f64 = new Float64Array(page, byteOffset, words / 2);
+    this.specifiedWords = this.i32.subarray(...stretches.specified);
+    this.fullWords = this.i32.subarray(...stretches.full);
   }
 
   /** The first 32 shared flags, in the registry's order, for queries. */

@@ -1,34 +1,33 @@
 import { HEADER } from './entity-record.js';
-import type { Width } from './field-type.js';
+import type { Leaf, Width } from './field-type.js';
 import type { Layout } from './layout.js';
 
-/** Which words of a record are hashed, and where each goes in the bytes handed to xxHash. */
-export interface HashPlan extends Readonly<Record<Width, Int32Array>> {
-  /** The tags to fold, as the last word. */
+/** What one profile hashes of one kind: a stretch of each record, which the layout keeps whole. */
+export interface HashPlan {
+  /** Where the stretch's floats and doubles are, from its start. */
+  readonly f32: Int32Array;
+  readonly f64: Int32Array;
+  /** The tags to fold, as one more word. */
   readonly tagMask: number;
-  /** Reused for every entity. */
-  readonly words: Int32Array;
-  readonly bytes: Uint8Array;
+  /** For each entity, with that word. */
+  readonly words: number;
 }
 
-/** Each width gets pairs of word offsets: one in the record, then one in `words`. */
+/** The words at which the leaves of one width start, counted from `origin`. */
+export function wordsOfWidth(leaves: readonly Leaf[], width: Width, origin = 0): Int32Array {
+  const own = leaves.filter((leaf) => leaf.width === width);
+  return Int32Array.from(own, ({ word }) => word - origin);
+}
+
 export function createHashPlan(layout: Layout, profile: 'specified' | 'full'): HashPlan {
-  const leaves = profile === 'full' ? layout.simulationLeaves : layout.specifiedLeaves;
-  const pairs: Record<Width, number[]> = { i32: [], f32: [], f64: [] };
-  let length = 0;
-  for (const { word, width } of leaves) {
-    pairs[width].push(word, length);
-    length += width === 'f64' ? 2 : 1;
-  }
-  const words = new Int32Array(length + 1);
+  const [start, end] = layout.stretches[profile];
+  const leaves = layout.simulationLeaves.filter(({ word }) => word < end);
   return {
-    i32: Int32Array.from(pairs.i32),
-    f32: Int32Array.from(pairs.f32),
-    f64: Int32Array.from(pairs.f64),
+    f32: wordsOfWidth(leaves, 'f32', start),
+    f64: wordsOfWidth(leaves, 'f64', start),
     tagMask: layout.markers
       .filter(({ marker, word }) => marker.hashed && word === HEADER.tag)
       .reduce((all, { mask }) => all | mask, 0),
-    words,
-    bytes: new Uint8Array(words.buffer),
+    words: end - start + 1,
   };
 }

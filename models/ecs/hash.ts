@@ -1,9 +1,8 @@
 import { type EntityRecord, HEADER } from './entity-record.js';
 import { type FloatFold, foldFloats } from './fold.js';
-import type { HashPlan } from './hash-plan.js';
 import type { RegisteredKind } from './registry.js';
 import type { World } from './world.js';
-import { hashBytes } from './xxhash.js';
+import { hashBytes, PIECE_BYTES, startHash } from './xxhash.js';
 
 /**
  * What a hash covers. `full` is all simulation state. `specified` is the `hashed` and `derived`
@@ -18,32 +17,64 @@ export function coversKind(profile: HashProfile, { kind }: RegisteredKind): bool
   return profile.name === 'full' || profile.bEnableFxHash || !kind.gated;
 }
 
-/** One entity's hash: its id, kind and variants, its rows in order, then its tags. */
-export function hashEntity(entity: EntityRecord, plan: HashPlan, fold = foldFloats): bigint {
-  const record = entity.i32;
-  const { i32, words } = plan;
-  for (let pair = 0; pair < i32.length; pair += 2) words[i32[pair + 1]] = record[i32[pair]];
-  fold(record, plan);
-  words[words.length - 1] = record[HEADER.tag] & plan.tagMask;
-  return hashBytes(plan.bytes);
+const PIECE_WORDS = PIECE_BYTES / 4;
+let words = new Int32Array(0);
+let bytes = new Uint8Array(0);
+
+/** Makes room for a piece that is all but full, and then one more entity. */
+function reserve(extraWords: number): void {
+  if (words.length >= PIECE_WORDS + extraWords) return;
+  words = new Int32Array(PIECE_WORDS + extraWords);
+  bytes = new Uint8Array(words.buffer);
 }
 
-let hashes = new BigUint64Array(64);
+/** One entity's `full` hash. */
+export function hashEntity(entity: EntityRecord, { plans: { full } }: RegisteredKind): bigint {
+  reserve(full.words);
+  words.set(entity.fullWords);
+  foldFloats(words, 0, full);
+  return hashBytes(bytes.subarray(0, entity.fullWords.byteLength));
+}
 
-/** The hash of the entities' hashes, kind by kind in order of id, and then of the parts'. */
-export function hashWorld(
+/**
+ * xxHash64 of each entity in turn, kind by kind in order of id, and then of the parts' hashes.
+ * An entity gives its id, kind and variants, its rows in order, and then its tags.
+ */
+export function hashKinds(
   world: World,
+  layouts: readonly RegisteredKind[],
   profile: HashProfile,
   fold: FloatFold = foldFloats,
 ): bigint {
-  const most = world.size + 1 + world.parts.length;
-  if (hashes.length < most) hashes = new BigUint64Array(most * 2);
-  let count = 0;
-  for (const layout of world.registry.layouts) {
+  let hash: ReturnType<typeof startHash> | undefined;
+  let at = 0;
+  reserve(world.registry.recordWordsMax + world.parts.length * 2);
+  const piece = words;
+  for (const layout of layouts) {
     if (!coversKind(profile, layout)) continue;
-    const plan = layout.plans[profile.name];
-    for (const entity of world.entitiesOf(layout)) hashes[count++] = hashEntity(entity, plan, fold);
+    const isFull = profile.name === 'full' || layout.index === 0;
+    const plan = isFull ? layout.plans.full : layout.plans.specified;
+    for (const entity of world.entitiesOf(layout)) {
+      piece.set(isFull ? entity.fullWords : entity.specifiedWords, at);
+      fold(piece, at, plan);
+      at += plan.words;
+      piece[at - 1] = entity.i32[HEADER.tag] & plan.tagMask;
+      if (at < PIECE_WORDS) continue;
+      hash ??= startHash();
+      hash.update(bytes.subarray(0, at * 4));
+      at = 0;
+    }
   }
-  for (const part of world.parts) hashes[count++] = part.hash();
-  return hashBytes(new Uint8Array(hashes.buffer, 0, count * 8));
+  for (const part of world.parts) {
+    const partHash = part.hash();
+    piece[at++] = Number(BigInt.asIntN(32, partHash));
+    piece[at++] = Number(BigInt.asIntN(32, partHash >> 32n));
+  }
+  const rest = bytes.subarray(0, at * 4);
+  return hash ? hash.update(rest).digest() : hashBytes(rest);
+}
+
+/** The hash that peers compare. */
+export function hashWorld(world: World, profile: HashProfile, fold?: FloatFold): bigint {
+  return hashKinds(world, world.registry.layouts, profile, fold);
 }

@@ -1,4 +1,4 @@
-import { type EntityRecord, HEADER } from './entity-record.js';
+import { type EntityRecord, HEADER, type RecordShape } from './entity-record.js';
 import { alignedFor, type FieldType, type Leaf, leavesAt, type Role } from './field-type.js';
 import type { Fragment } from './fragment.js';
 import type { Kind } from './kind.js';
@@ -28,10 +28,8 @@ export interface PlacedMarker {
 }
 
 /** Where one kind keeps everything, and which words each consumer reads. */
-export interface Layout {
+export interface Layout extends RecordShape {
   readonly kind: Kind;
-  readonly index: number;
-  readonly words: number;
   readonly fragments: readonly PlacedFragment[];
   /** Those with a `restore` hook. */
   readonly restoredFragments: readonly PlacedFragment[];
@@ -42,8 +40,6 @@ export interface Layout {
   readonly savedWords: Int32Array;
   /** All simulation state, with the header. */
   readonly simulationLeaves: readonly Leaf[];
-  /** What the specified hash folds before the tags, in row order. */
-  readonly specifiedLeaves: readonly Leaf[];
 }
 
 /** Whether peers must agree on it. */
@@ -63,8 +59,14 @@ export function variantsOf(kind: Kind): Fragment[] {
   return (kind.variants ?? []).flatMap((set) => set.of);
 }
 
-function headerLeaves(words: number): Leaf[] {
-  return Array.from({ length: words }, (_, word) => ({ word, width: 'i32' }));
+/** All of the header but the local flags. */
+const HEADER_LEAVES = Array.from(
+  { length: HEADER.words - HEADER.flag },
+  (_, index): Leaf => ({ word: HEADER.flag + index, width: 'i32' }),
+);
+
+function endOf(fields: readonly PlacedField[]): number {
+  return Math.max(HEADER.words, ...fields.map(({ word, type }) => word + type.words));
 }
 
 function leavesOf(fields: readonly PlacedField[]): Leaf[] {
@@ -99,7 +101,7 @@ export function createLayout(kind: Kind, index: number, markers: readonly Marker
     return row.hashOrder.flatMap((name) => own.filter((field) => field.name === name));
   });
 
-  // What is hashed on every tick lies together, so that hashing touches few cache lines.
+  // What each profile hashes lies together, so that one block copy gathers it.
   const simulation = [...new Set([...specified, ...fields.filter(isSimulation)])];
   let words = HEADER.words;
   for (const field of new Set([...simulation, ...fields])) {
@@ -107,7 +109,7 @@ export function createLayout(kind: Kind, index: number, markers: readonly Marker
     words = field.word + field.type.words;
   }
 
-  const saved = [...headerLeaves(HEADER.words), ...leavesOf(fields.filter(isSaved))];
+  const saved = [...HEADER_LEAVES, ...leavesOf(fields.filter(isSaved))];
   return {
     kind,
     index,
@@ -121,7 +123,7 @@ export function createLayout(kind: Kind, index: number, markers: readonly Marker
     savedWords: Int32Array.from(
       saved.flatMap(({ word, width }) => (width === 'f64' ? [word, word + 1] : [word])),
     ),
-    simulationLeaves: [...headerLeaves(HEADER.localFlag), ...leavesOf(simulation)],
-    specifiedLeaves: [...headerLeaves(HEADER.tag), ...leavesOf(specified)],
+    simulationLeaves: [...HEADER_LEAVES, ...leavesOf(simulation)],
+    stretches: { specified: [HEADER.id, endOf(specified)], full: [HEADER.flag, endOf(simulation)] },
   };
 }

@@ -7,7 +7,11 @@ import { RegistryError } from './registry-error.js';
 
 const VARIANTS_MAX = 32;
 const MARKERS_MAX = { tag: 32, flag: 64, localFlag: 64 };
-const RECORD = new EntityRecord(0, new ArrayBuffer(0), 0, 0);
+const RECORD = new EntityRecord(
+  { index: 0, words: 0, stretches: { specified: [0, 0], full: [0, 0] } },
+  new ArrayBuffer(0),
+  0,
+);
 
 function fragmentsOf(kind: Kind): Fragment[] {
   return [...kind.fragments, ...variantsOf(kind)];

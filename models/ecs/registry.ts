@@ -1,7 +1,8 @@
 import { Arena } from './arena.js';
 import { createFieldSlots, type FieldSlot } from './field-slots.js';
+import type { Width } from './field-type.js';
 import type { Fragment } from './fragment.js';
-import { createHashPlan, type HashPlan } from './hash-plan.js';
+import { createHashPlan, type HashPlan, wordsOfWidth } from './hash-plan.js';
 import type { Kind } from './kind.js';
 import { createLayout, isSaved, type Layout, variantsOf } from './layout.js';
 import { RegistryError } from './registry-error.js';
@@ -31,6 +32,8 @@ export interface RegisteredKind extends Layout {
   readonly arena: Arena;
   readonly slots: readonly FieldSlot[];
   readonly plans: { readonly specified: HashPlan; readonly full: HashPlan };
+  /** Where its simulation state is, as indexes into a record's array of each width. */
+  readonly columns: Readonly<Record<Width, Int32Array>>;
 }
 
 export interface RegisteredSlot {
@@ -45,6 +48,7 @@ export interface Registry {
   readonly parts: readonly PartType[];
   /** Changes with anything that changes a snapshot's bytes or a hash. */
   readonly layoutHash: bigint;
+  readonly recordWordsMax: number;
   /** By path. */
   readonly slots: ReadonlyMap<string, RegisteredSlot>;
   layoutOf(kind: Kind): RegisteredKind;
@@ -106,10 +110,21 @@ export function createRegistry(declared: RegistryDeclaration): Registry {
 
   const layouts = kinds.map((kind, index): RegisteredKind => {
     const layout = createLayout(kind, index, markers);
-    const full = createHashPlan(layout, 'full');
-    const specified = index === 0 ? full : createHashPlan(layout, 'specified');
-    const slots = createFieldSlots(layout);
-    return { ...layout, arena: new Arena(layout), slots, plans: { specified, full } };
+    const { simulationLeaves } = layout;
+    return {
+      ...layout,
+      arena: new Arena(layout),
+      slots: createFieldSlots(layout),
+      plans: {
+        specified: createHashPlan(layout, 'specified'),
+        full: createHashPlan(layout, 'full'),
+      },
+      columns: {
+        i32: wordsOfWidth(simulationLeaves, 'i32'),
+        f32: wordsOfWidth(simulationLeaves, 'f32'),
+        f64: wordsOfWidth(simulationLeaves, 'f64').map((word) => word >> 1),
+      },
+    };
   });
   const byKind = new Map(declaredKinds.map((kind, index) => [kind, layouts[index]]));
   function layoutOf(kind: Kind): RegisteredKind {
@@ -123,5 +138,6 @@ export function createRegistry(declared: RegistryDeclaration): Registry {
   const slots = new Map(
     layouts.flatMap((layout) => layout.slots.map((slot) => [slot.path, { layout, slot }] as const)),
   );
-  return { layouts, parts, layoutHash, slots, layoutOf };
+  const recordWordsMax = Math.max(...layouts.map(({ words }) => words));
+  return { layouts, parts, layoutHash, recordWordsMax, slots, layoutOf };
 }

@@ -15,7 +15,7 @@ export function requestRepair(world: World): Uint8Array {
   for (const layout of registry.layouts.slice(1)) {
     for (const entity of world.entitiesOf(layout)) {
       writer.word(entity.id);
-      writer.hash(hashEntity(entity, layout.plans.full));
+      writer.hash(hashEntity(entity, layout));
     }
   }
   return writer.seal();
@@ -30,8 +30,7 @@ function findDifferences(world: World, request: Uint8Array) {
   while (!reader.isAtEnd) unmatched.set(reader.word(), reader.hash());
   const records = world.registry.layouts.map((layout) => {
     const isHeld = (entity: EntityRecord) =>
-      unmatched.get(entity.id) === hashEntity(entity, layout.plans.full) &&
-      unmatched.delete(entity.id);
+      unmatched.get(entity.id) === hashEntity(entity, layout) && unmatched.delete(entity.id);
     return { layout, entities: world.entitiesOf(layout).filter((entity) => !isHeld(entity)) };
   });
   return { parts, records, droppedIds: [...unmatched.keys()] };

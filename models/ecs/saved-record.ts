@@ -4,6 +4,9 @@ import { hasFragment, type Layout } from './layout.js';
 import type { RegisteredKind } from './registry.js';
 import type { World } from './world.js';
 
+/** A saved record starts with the shared flags: the local ones stay behind. */
+const SAVED_ID = HEADER.id - HEADER.flag;
+
 /** Writes an entity's saved words at `at`. */
 export function saveRecord(
   { i32: record }: EntityRecord,
@@ -27,8 +30,6 @@ export function loadRecord(
   for (let index = 0; index < savedWords.length; index++) {
     record[savedWords[index]] = source[at + index];
   }
-  record[HEADER.localFlag] = 0;
-  record[HEADER.localFlag + 1] = 0;
   for (const placed of restoredFragments) {
     if (hasFragment(entity, placed)) placed.fragment.restore?.(entity.get(placed.fragment));
   }
@@ -59,7 +60,7 @@ export function readRecords(reader: EnvelopeReader, layout: RegisteredKind, worl
   reader.demand(isGlobals ? count === 1 : count >= 0);
   for (let left = count; left > 0; left--) {
     const at = reader.take(layout.savedWords.length);
-    const id = reader.words[at + HEADER.id];
+    const id = reader.words[at + SAVED_ID];
     reader.demand(isGlobals ? id === 0 : id !== 0 && world.findAny(id) === undefined);
     loadRecord(isGlobals ? world.globals : world.insert(layout, id), layout, reader.words, at);
   }

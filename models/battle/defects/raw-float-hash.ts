@@ -4,18 +4,12 @@ import type { Defect } from '../core/feature.js';
 import { hashBattle } from '../core/protocol.js';
 import { replace } from '../core/rule.js';
 
-const copyBits: FloatFold = (record, { f32, f64, words }) => {
-  for (let pair = 0; pair < f32.length; pair += 2) words[f32[pair + 1]] = record[f32[pair]];
-  for (let pair = 0; pair < f64.length; pair += 2) {
-    words[f64[pair + 1]] = record[f64[pair]];
-    words[f64[pair + 1] + 1] = record[f64[pair] + 1];
-  }
-};
+const keepBits: FloatFold = () => {};
 
 export const rawFloatHash: Defect = {
   name: 'raw-float-hash',
   description: 'The hash skips the float fold, so a decaying tilt differs under flush-to-zero',
   replaces: [
-    replace(hashBattle, () => (battle) => hashWorld(battle.world, battle.profile, copyBits)),
+    replace(hashBattle, () => (battle) => hashWorld(battle.world, battle.profile, keepBits)),
   ],
 };
