@@ -15,8 +15,7 @@ import {
   transform,
   vector,
 } from '../../ecs/index.js';
-import { behavior } from '../agents/vocabulary.js';
-import { spawnOrigin } from '../hosts/fragments.js';
+import { awaitedBehavior, spawnOrigin } from '../hosts/fragments.js';
 import { ONE } from '../maths/vectors.js';
 
 export const FFxConfig_Final = defineFragment('FFxConfig_Final', {
@@ -31,13 +30,13 @@ export const FFxConfig_Final = defineFragment('FFxConfig_Final', {
     bAttached: bool,
     SpawnOrigin: spawnOrigin,
     Delay: float,
-    LifeSpan: float,
+    LifeSpan: initially(float, 1),
     BindToAnimIndex: initially(int, -1),
     bDespawnWhenNoParent: bool,
     SpawnProbability: initially(float, 1),
-    AgentBehaviorState: behavior,
+    AgentBehaviorState: awaitedBehavior,
     InterpMode: enumeration(['none', 'cpu', 'gpu']),
-    bLockstepNetworked: bool,
+    bLockstepNetworked: initially(bool, true),
     RandomStream: randomStream,
     OwnerEntity: handle,
     AttachToEntity: handle,

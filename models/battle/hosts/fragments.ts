@@ -14,10 +14,14 @@ import {
   transform,
   vector,
 } from '../../ecs/index.js';
-import { behavior } from '../agents/vocabulary.js';
+import { BEHAVIORS } from '../agents/vocabulary.js';
 import { ONE } from '../maths/vectors.js';
 
-export const spawnOrigin = enumeration(['owner', 'target', 'world']);
+export const SPAWN_ORIGINS = ['world', 'owner', 'parent'] as const;
+/** What a host's `Transform` is measured from. */
+export const spawnOrigin = enumeration(SPAWN_ORIGINS);
+/** What a host's owner must be doing for the host to start. */
+export const awaitedBehavior = enumeration(['any', ...BEHAVIORS]);
 
 export const FHostHierarchy = defineFragment('FHostHierarchy', {
   group: 'fx',
@@ -47,12 +51,12 @@ export const FActorSpawnConfig_Final = defineFragment('FActorSpawnConfig_Final',
     bAttached: bool,
     SpawnOrigin: spawnOrigin,
     Delay: float,
-    LifeSpan: float,
+    LifeSpan: initially(float, 1),
     BindToAnimIndex: initially(int, -1),
     bDespawnWhenNoParent: bool,
     SpawnProbability: initially(float, 1),
-    AgentBehaviorState: behavior,
-    bLockstepNetworked: bool,
+    AgentBehaviorState: awaitedBehavior,
+    bLockstepNetworked: initially(bool, true),
     RandomStream: randomStream,
     OwnerEntity: handle,
     HostEntity: handle,
@@ -79,14 +83,14 @@ export const FSoundConfig_Final = defineFragment('FSoundConfig_Final', {
     SpawnOrigin: spawnOrigin,
     Delay: float,
     Volume: initially(float, 1),
-    LifeSpan: float,
+    LifeSpan: initially(float, 1),
     RadiusThreshold: float,
     BindToAnimIndex: initially(int, -1),
     bDespawnWhenNoParent: bool,
     SpawnProbability: initially(float, 1),
-    AgentBehaviorState: behavior,
+    AgentBehaviorState: awaitedBehavior,
     Concurrency: int,
-    bLockstepNetworked: bool,
+    bLockstepNetworked: initially(bool, true),
     ConcurrencyStartTime: double,
     RandomStream: randomStream,
     OwnerEntity: handle,

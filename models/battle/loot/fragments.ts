@@ -14,8 +14,10 @@ import {
   transform,
   vector,
 } from '../../ecs/index.js';
-import { behavior, FLOW_FIELDS } from '../agents/vocabulary.js';
-import { spawnOrigin } from '../hosts/fragments.js';
+import { FLOW_FIELDS } from '../agents/vocabulary.js';
+import { awaitedBehavior, spawnOrigin } from '../hosts/fragments.js';
+
+export const LOOT_ASSET_NAMES = ['coin', 'gem', 'chest'] as const;
 
 export const FLootParams = defineFragment('FLootParams', {
   group: 'loot',
@@ -30,7 +32,7 @@ export const FLootParamsRT = defineFragment('FLootParamsRT', {
     State: hashed(enumeration(['spawning', 'resting', 'gathering', 'pooled'])),
     CollectDelayTimeLeft: hashed(float),
     FlowFieldSoftPtr: text(FLOW_FIELDS),
-    PoolDataAsset: text(['', 'coin', 'chest']),
+    PoolDataAsset: text(['', ...LOOT_ASSET_NAMES]),
     bBornFired: bool,
     PoolCountdown: hashed(int),
   },
@@ -80,7 +82,7 @@ export const FLootConfig_Final = defineFragment('FLootConfig_Final', {
   group: 'loot',
   fields: {
     bEnable: initially(bool, true),
-    LootConfigDataAsset: text(['', 'coin', 'chest']),
+    LootConfigDataAsset: text(['', ...LOOT_ASSET_NAMES]),
     Multipliers: struct({ Score: initially(float, 1), LifeSpan: initially(float, 1) }),
     Transform: transform,
     InitialRelativeTransform: transform,
@@ -89,7 +91,7 @@ export const FLootConfig_Final = defineFragment('FLootConfig_Final', {
     bDespawnWhenNoParent: bool,
     Delay: float,
     SpawnProbability: initially(float, 1),
-    AgentBehaviorState: behavior,
+    AgentBehaviorState: awaitedBehavior,
     InheritFromSpawner: bool,
     RandomStream: randomStream,
     OwnerEntity: handle,
@@ -109,5 +111,5 @@ export const FLootConfig_Final = defineFragment('FLootConfig_Final', {
 
 export const FLootGridData = defineFragment('FLootGridData', {
   excused: 'worked out anew on each tick',
-  fields: { Cell: int },
+  fields: { Traits: int },
 });

@@ -16,15 +16,26 @@ import {
   transform,
   vector,
 } from '../../ecs/index.js';
-import { behavior } from '../agents/vocabulary.js';
-import { spawnOrigin } from '../hosts/fragments.js';
+import { awaitedBehavior, spawnOrigin } from '../hosts/fragments.js';
+
+export const PROJECTILE_ASSET_NAMES = [
+  'arrow',
+  'shell',
+  'dart',
+  'mine',
+  'laser',
+  'fireball',
+  'bolt',
+  'drone',
+] as const;
+export const IGNORED_MAX = 4;
 
 export const FProjectileConfig_Final = defineFragment('FProjectileConfig_Final', {
   group: 'projectile',
   fields: {
     bEnable: initially(bool, true),
-    ProjectileConfigDataAsset: text(['', 'arrow', 'shell']),
-    Multipliers: struct({ Damage: initially(float, 1), Speed: initially(float, 1) }),
+    ProjectileConfigDataAsset: text(['', ...PROJECTILE_ASSET_NAMES]),
+    Multipliers: struct({ Damage: initially(float, 1), Scale: initially(float, 1) }),
     Transform: transform,
     bAttached: bool,
     SpawnOrigin: spawnOrigin,
@@ -33,7 +44,7 @@ export const FProjectileConfig_Final = defineFragment('FProjectileConfig_Final',
     InheritFromInstigator: bool,
     bDespawnWhenNoParent: bool,
     SpawnProbability: initially(float, 1),
-    AgentBehaviorState: behavior,
+    AgentBehaviorState: awaitedBehavior,
     RandomStream: randomStream,
     OwnerEntity: handle,
     AttachToEntity: handle,
@@ -70,9 +81,9 @@ export const FProjectileParamsRT = defineFragment('FProjectileParamsRT', {
   group: 'projectile',
   fields: {
     Instigator: handle,
-    IgnoreEntities: list(handle, 4),
+    IgnoreEntities: list(handle, IGNORED_MAX),
     DmgCoolDownTimeLeft: hashed(float),
-    PoolDataAsset: text(['', 'arrow', 'shell']),
+    PoolDataAsset: text(['', ...PROJECTILE_ASSET_NAMES]),
     bBornFired: bool,
     PoolCountdown: hashed(int),
   },
