@@ -1,0 +1,99 @@
+import { InputError } from '../input-error.js';
+import { withTable } from '../match/table.js';
+import { Dice } from '../scenario/dice.js';
+import { generateScenario } from '../scenario/generate-scenario.js';
+import { patternMatcher } from '../state/path-pattern.js';
+import { unhashedOf } from '../subject/defaults.js';
+import type { LoadedSubject } from '../subject/loaded-subject.js';
+import { type AuditReport, totalsOf } from './audit-report.js';
+import { checkVisibility } from './check-visibility.js';
+import { FieldLab } from './field-lab.js';
+import { findIdleCommands } from './find-idle-commands.js';
+import { findProblems, judgeFields, type ModeEvidence } from './judge-fields.js';
+import { registryOf } from './registry-of.js';
+import { surveyPlay } from './survey-play.js';
+import { traceInfluence } from './trace-influence.js';
+
+/** The search for influence may play this many ticks for each scenario of the budget. */
+const INFLUENCE_TICKS_PER_RUN = 300;
+
+export interface AuditOptions {
+  seed: number;
+  /** How many scenarios are played. The rest of the work grows with it. */
+  runs: number;
+  timeoutMs: number;
+  defect?: string;
+}
+
+async function gatherEvidence(lab: FieldLab, loaded: LoadedSubject, options: AuditOptions) {
+  const { subject } = loaded;
+  const { seed, runs } = options;
+  const modeNames = Object.keys(subject.modes ?? {});
+  const scenarios = Array.from({ length: runs }, (_, run) =>
+    generateScenario(
+      loaded,
+      { differences: [], mode: modeNames[0] },
+      new Dice(`${seed}/audit/${run}`),
+    ),
+  );
+  const dice = new Dice(`${seed}/audit`);
+  const { moments, leftDefault, outcomes, problems } = await surveyPlay(lab, scenarios, dice);
+
+  const modes: ModeEvidence[] = [];
+  for (const mode of modeNames.length > 0 ? modeNames : [undefined]) {
+    const coveredBy = patternMatcher(unhashedOf(subject, mode));
+    modes.push({
+      name: mode ?? 'default',
+      isUnhashed: (path) => coveredBy(path) !== undefined,
+      results: await checkVisibility(lab, moments, { mode, withSnapshots: modes.length === 0 }),
+    });
+  }
+  const influence = await traceInfluence(lab, moments, dice, runs * INFLUENCE_TICKS_PER_RUN);
+  const idleCommands = await findIdleCommands(lab, Object.keys(subject.commands), outcomes);
+  return { modes, leftDefault, problems, idleCommands, ...influence };
+}
+
+/** Examines a subject's registry field by field, in generated scenarios. */
+export async function auditSubject(
+  loaded: LoadedSubject,
+  options: AuditOptions,
+): Promise<AuditReport> {
+  const { subject } = loaded;
+  const { seed, runs, defect } = options;
+  const registry = registryOf(subject);
+  if (defect !== undefined && !Object.hasOwn(subject.defects ?? {}, defect)) {
+    const known = Object.keys(subject.defects ?? {}).join(', ') || 'none';
+    throw new InputError(`${subject.name} has no defect "${defect}". It has: ${known}.`);
+  }
+  const evidence = await withTable(loaded, options.timeoutMs, (table) =>
+    gatherEvidence(new FieldLab(table, registry.fields, defect), loaded, options),
+  );
+
+  const { idleCommands } = evidence;
+  const problems = [...evidence.problems, ...findProblems(registry, evidence)];
+  const fields = judgeFields(registry, evidence);
+  const modes = evidence.modes.map(({ name }) => name);
+  const isComplete = fields.every(({ reached }) => reached) && idleCommands.length === 0;
+  const verdictIfSound = isComplete && fields.length > 0 ? 'pass' : 'inconclusive';
+  return {
+    format: 1,
+    subject: subject.name,
+    seed,
+    runs,
+    verdict: problems.length > 0 ? 'fail' : verdictIfSound,
+    problems,
+    notes: evidence.failures,
+    totals: totalsOf(
+      fields.filter(({ inRow }) => inRow),
+      modes,
+    ),
+    otherTotals: totalsOf(
+      fields.filter(({ inRow }) => !inRow),
+      modes,
+    ),
+    commands: Object.fromEntries(
+      Object.keys(subject.commands).map((type) => [type, !idleCommands.includes(type)]),
+    ),
+    fields,
+  };
+}

@@ -1,0 +1,68 @@
+import { InputError } from '../input-error.js';
+import type { Player } from '../match/property.js';
+import type { Table } from '../match/table.js';
+import { PeerFailure } from '../peer/peer-failure.js';
+import type { Scenario } from '../scenario/scenario.js';
+import type { RegisteredField } from '../subject/registry.js';
+
+const METHODS = ['watchFields', 'readFields', 'surveyFields', 'mutateField', 'snapshot', 'restore'];
+
+/** Plays scenarios on a peer whose simulation reports on the registry's fields. */
+export class FieldLab {
+  private readonly paths: string[];
+
+  constructor(
+    private readonly table: Table,
+    readonly fields: readonly RegisteredField[],
+    private readonly defect: string | undefined,
+  ) {
+    this.paths = fields.map(({ path }) => path);
+  }
+
+  /** Gives `work` two players on tick 0. Returns how the subject failed, if it did. */
+  async play(
+    scenario: Scenario,
+    work: (player: Player, spare: Player) => Promise<void>,
+  ): Promise<PeerFailure | undefined> {
+    const { defect } = this;
+    const trial = {
+      property: 'audit',
+      scenario,
+      plan: null,
+      defect,
+      exact: false,
+      engine: undefined,
+    };
+    const { failure } = await this.table.use(trial, { isolation: 'warm' }, async (peers) => {
+      const { players } = await peers.start(scenario);
+      const missing = METHODS.filter((method) => !peers.has(method));
+      if (missing.length > 0) {
+        throw new InputError(
+          `The audit needs a simulation with ${missing.join('(), ')}(). auditMethods(world) of lockcheck/ecs supplies those that concern fields.`,
+        );
+      }
+      await this.watch(players[0]);
+      await work(...players);
+      return undefined;
+    });
+    return failure instanceof PeerFailure ? failure : undefined;
+  }
+
+  async watch(player: Player): Promise<void> {
+    await player.call('watchFields', this.paths);
+  }
+
+  /** A digest for each of `fields`, which is 0 where no live entity has it. */
+  async read(player: Player): Promise<Int32Array> {
+    return (await player.call('readFields')) as Int32Array;
+  }
+
+  /** @param field An index into `fields`. */
+  async mutate(player: Player, field: number, variation: number): Promise<boolean> {
+    return (await player.call('mutateField', this.paths[field], variation)) as boolean;
+  }
+}
+
+export function describeFailure({ details: { kind, message } }: PeerFailure): string {
+  return `${kind === 'hang' ? 'hung' : 'threw'}: ${message}`;
+}

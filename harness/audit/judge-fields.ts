@@ -1,0 +1,80 @@
+import type { RegisteredField, RegistryListing } from '../subject/registry.js';
+import type { FieldVerdict } from './audit-report.js';
+import type { Visibility } from './check-visibility.js';
+import { fieldNamesIn } from './registry-of.js';
+
+export interface ModeEvidence {
+  name: string;
+  isUnhashed(path: string): boolean;
+  results: ReadonlyMap<number, Visibility>;
+}
+
+export interface Evidence {
+  /** The first was also tried with snapshots. */
+  modes: readonly ModeEvidence[];
+  leftDefault: ReadonlySet<number>;
+  changes: ReadonlyMap<string, string>;
+}
+
+function problemsOf(field: RegisteredField, seen: Visibility, mode: ModeEvidence): string[] {
+  const { path, simulation } = field;
+  if (seen.failure) return [`With ${path} changed, the simulation ${seen.failure}`];
+  const problems: string[] = [];
+  if (seen.survivesSnapshot === false) problems.push(`${path} does not survive a snapshot.`);
+  if (simulation && !seen.movesDigest) {
+    problems.push(
+      `${path} is missing from state() or stateBytes(), so peers are not compared on it.`,
+    );
+  }
+  if (simulation && !seen.movesHash && !mode.isUnhashed(path)) {
+    problems.push(
+      `${path} does not move the hash (${mode.name}). Hash it, or list it in unhashed.`,
+    );
+  }
+  if (!simulation && seen.movesDigest) problems.push(`${path} is presentation, but is in state().`);
+  if (!simulation && seen.movesHash) {
+    problems.push(`${path} is presentation, but moves the hash (${mode.name}).`);
+  }
+  return problems;
+}
+
+export function findProblems({ fields }: RegistryListing, { modes, changes }: Evidence): string[] {
+  const problems = modes.flatMap((mode) =>
+    [...mode.results].flatMap(([index, seen]) => problemsOf(fields[index], seen, mode)),
+  );
+  for (const { name, simulation } of fields) {
+    if (simulation || !changes.has(name)) continue;
+    problems.push(`${name} is presentation, but ${changes.get(name)} depends on it.`);
+  }
+  return [...new Set(problems)];
+}
+
+/** A field passes a check only if it does so on every kind to which the check applies. */
+export function judgeFields(registry: RegistryListing, evidence: Evidence): FieldVerdict[] {
+  const { modes, leftDefault, changes } = evidence;
+  const inRows = new Set([...fieldNamesIn(registry.snapshot), ...fieldNamesIn(registry.hash)]);
+  const indexed = registry.fields.map((field, index) => ({ ...field, index }));
+  return [...new Set(indexed.map(({ name }) => name))].map((name) => {
+    const all = indexed.filter((field) => field.name === name);
+    const simulation = all.filter((field) => field.simulation);
+    const saved = all.filter((field) => field.saved);
+    const holds = (fields: typeof all, { results }: ModeEvidence, check: keyof Visibility) =>
+      fields.length > 0 ? fields.every(({ index }) => results.get(index)?.[check] === true) : null;
+    const movesHash = modes.map((mode) => {
+      const hashed = simulation.filter(({ path }) => !mode.isUnhashed(path));
+      return [mode.name, holds(hashed, mode, 'movesHash')];
+    });
+    return {
+      name,
+      inRow: inRows.has(name),
+      saved: saved.length > 0,
+      simulation: simulation.length > 0,
+      reached: modes.every(({ results }) => all.every(({ index }) => results.has(index))),
+      survivesSnapshot: holds(saved, modes[0], 'survivesSnapshot'),
+      movesDigest: holds(simulation, modes[0], 'movesDigest'),
+      movesHash: Object.fromEntries(movesHash),
+      leavesDefault: all.some(({ index }) => leftDefault.has(index)),
+      changes: changes.get(name) ?? null,
+    };
+  });
+}

@@ -1,0 +1,74 @@
+// Covers: unregistered state, and which fields ordinary play moves off their defaults.
+import type { Dice } from '../scenario/dice.js';
+import type { Scenario } from '../scenario/scenario.js';
+import type { FieldSurvey } from '../subject/registry.js';
+import { describeFailure, type FieldLab } from './field-lab.js';
+
+const MOMENTS_PER_SCENARIO = 3;
+
+/** A live world, in which fields can be changed. Fields are indexes into the registry's. */
+export interface Moment {
+  scenario: Scenario;
+  tick: number;
+  /** The fields that some entity has. */
+  live: number[];
+  /** The fields that leave their default at some time in this scenario. */
+  used: Set<number>;
+}
+
+export interface PlaySurvey {
+  moments: Moment[];
+  leftDefault: Set<number>;
+  /** Each scenario that played to its end, with its last digest. */
+  outcomes: Map<Scenario, number>;
+  problems: string[];
+}
+
+function indexesOf(values: ArrayLike<unknown>): number[] {
+  return Array.from(values, (_, index) => index).filter((index) => values[index]);
+}
+
+/** Most settings are read soon after the command that made their entity. */
+function momentTicks({ commands, ticks }: Scenario, dice: Dice): number[] {
+  const chosen = Array.from({ length: MOMENTS_PER_SCENARIO }, () => {
+    const near = commands.length > 0 ? dice.pick(commands).tick : dice.between(0, ticks);
+    return Math.min(near + dice.pick([0, 0, 3, 12]), ticks);
+  });
+  return [...new Set(chosen)].sort((a, b) => a - b);
+}
+
+export async function surveyPlay(
+  lab: FieldLab,
+  scenarios: readonly Scenario[],
+  dice: Dice,
+): Promise<PlaySurvey> {
+  const survey: PlaySurvey = {
+    moments: [],
+    leftDefault: new Set(),
+    outcomes: new Map(),
+    problems: [],
+  };
+  for (const scenario of scenarios) {
+    const failure = await lab.play(scenario, async (player) => {
+      const used = new Set<number>();
+      await player.call('surveyFields');
+      for (const tick of momentTicks(scenario, dice)) {
+        await player.advanceTo(tick);
+        survey.moments.push({ scenario, tick, live: indexesOf(await lab.read(player)), used });
+      }
+      await player.advanceTo(scenario.ticks);
+      const { findings, leftDefault } = (await player.call('surveyFields')) as FieldSurvey;
+      survey.problems.push(...findings);
+      survey.outcomes.set(scenario, player.latest.digest);
+      for (const field of indexesOf(leftDefault)) {
+        used.add(field);
+        survey.leftDefault.add(field);
+      }
+    });
+    if (failure) {
+      survey.problems.push(`In plain play, the simulation ${describeFailure(failure)}`);
+      break;
+    }
+  }
+  return { ...survey, problems: [...new Set(survey.problems)] };
+}
