@@ -23,10 +23,6 @@ export interface Violation {
   between?: readonly [Observation, Observation];
   /** What went wrong, where `between` does not say it all. */
   message?: string;
-  /** The tick on which the simulation's hash first differed, if it did. */
-  hashNoticedTick?: number;
-  /** The property that this is a failure of, if not the one that met it. */
-  property?: string;
 }
 
 /** One peer's simulation of a match. */
@@ -80,7 +76,7 @@ export interface Peers {
 
 export type FaultOutcome =
   | { outcome: 'ineffective' | 'repaired' }
-  | { outcome: 'blind-spot'; patterns: string[]; ticksUntilNoticed: number | undefined };
+  | { outcome: 'blind-spot'; paths: string[]; ticksUntilNoticed: number | undefined };
 
 /** A claim about every scenario. All properties get the same shrinker, corpus and reports. */
 export interface Property<Plan = unknown> {

@@ -34,3 +34,9 @@ export interface Scenario extends MatchScript {
   /** Extra ticks in transit for what is sent on each tick. Repeats; empty for none. */
   delays: number[];
 }
+
+/** Replicated, local and earlier-match commands together. */
+export function commandCount({ commands, localCommands, history }: Scenario): number {
+  const earlier = history.reduce((sum, match) => sum + match.commands.length, 0);
+  return commands.length + localCommands.length + earlier;
+}

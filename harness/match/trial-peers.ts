@@ -1,0 +1,121 @@
+import { bothPeers, PeerFailure } from '../peer/peer-failure.js';
+import type { Focus, Sighting } from '../peer/protocol.js';
+import type { MatchScript, Scenario, TimedCommand } from '../scenario/scenario.js';
+import { diffState } from '../state/diff-state.js';
+import { patternMatcher } from '../state/path-pattern.js';
+import { checkpointTicksOf, unhashedOf } from '../subject/defaults.js';
+import type { Subject } from '../subject/subject.js';
+import { compare } from './compare.js';
+import { LivePair } from './live-pair.js';
+import type { FaultOutcome, Match, Observation, PeerIndex, Peers, Violation } from './property.js';
+import { RemotePlayer, type Script, type Station } from './remote-player.js';
+import type { Trial } from './trial.js';
+
+/** Building named state is dear for a subject with `stateBytes()`, so one match in this many does. */
+const MATCHES_PER_STATE_SAMPLE = 4;
+
+function asMisapplied(command: TimedCommand): TimedCommand[] {
+  if (command.fault === 'missed') return [];
+  return command.fault === 'doubled' ? [command, structuredClone(command)] : [command];
+}
+
+/** The two peers for the length of one check. */
+export class TrialPeers implements Peers {
+  readonly checkpointTicks: number;
+  /** The simulation's methods, once one has been created. */
+  methods: readonly string[] = [];
+  private players: RemotePlayer[] = [];
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly trial: Trial,
+    private readonly stations: readonly [Station, Station],
+    private readonly focus: readonly Focus[],
+  ) {
+    this.checkpointTicks = checkpointTicksOf(subject);
+  }
+
+  has(method: string): boolean {
+    return this.methods.includes(method);
+  }
+
+  async playHistory(): Promise<void> {
+    const { scenario } = this.trial;
+    if (!scenario.differences.includes('history')) return;
+    for (const [index, earlier] of scenario.history.entries()) {
+      const script = { commands: earlier.commands, localCommands: [], faults: [] };
+      const player = this.playerFor(1, scenario, earlier, script);
+      this.players = [player];
+      try {
+        await player.create();
+        await player.advanceTo(earlier.ticks);
+        await player.dispose();
+      } catch (error) {
+        if (error instanceof PeerFailure) error.historyIndex = index;
+        throw error;
+      }
+      this.stations[1].tally.effects.add('history');
+    }
+  }
+
+  async start(scenario: Scenario, options: { faultyPeer?: PeerIndex } = {}): Promise<Match> {
+    await this.endMatch();
+    const seatPlayer = (index: PeerIndex) => {
+      const isFaulty = index === options.faultyPeer;
+      const hasLocals = index === 1 && scenario.differences.includes('local-commands');
+      return this.playerFor(index, scenario, scenario, {
+        commands: isFaulty ? scenario.commands.flatMap(asMisapplied) : scenario.commands,
+        localCommands: hasLocals ? scenario.localCommands : [],
+        faults: isFaulty ? scenario.faults : [],
+      });
+    };
+    const players = [seatPlayer(0), seatPlayer(1)] as const;
+    this.players = [...players];
+    await bothPeers(players.map((player) => player.create()));
+    this.methods = players[0].methods;
+    return new LivePair(players, scenario, this);
+  }
+
+  async endMatch(): Promise<void> {
+    await bothPeers(this.players.splice(0).map((player) => player.dispose()));
+  }
+
+  compare(first: Observation, second: Observation): Violation | undefined {
+    return compare(first as Sighting, second as Sighting, this.stations[0].tally);
+  }
+
+  async differingPaths(match: Match): Promise<{ hashed: string[]; unhashed: string[] }> {
+    const [first, second] = await bothPeers(match.players.map((player) => player.state()));
+    const coveredBy = patternMatcher(unhashedOf(this.subject, this.trial.scenario.mode));
+    const paths = diffState(first, second, this.trial).map(({ path }) => path);
+    return {
+      hashed: paths.filter((path) => coveredBy(path) === undefined),
+      unhashed: paths.filter((path) => coveredBy(path) !== undefined),
+    };
+  }
+
+  reached(probe: string): void {
+    this.stations[0].tally.reached(probe);
+  }
+
+  recordFault(outcome: FaultOutcome): void {
+    this.stations[0].tally.faults.push(outcome);
+  }
+
+  private playerFor(index: PeerIndex, scenario: Scenario, match: MatchScript, script: Script) {
+    const differences = index === 1 ? scenario.differences : [];
+    const options = {
+      index,
+      differences,
+      seed: match.seed,
+      setup: match.setup,
+      mode: match.mode,
+      defect: this.trial.defect,
+      exact: this.trial.exact,
+      frames: differences.includes('frames') ? scenario.frames : [],
+      focus: this.focus.filter(({ peer }) => peer === index),
+      sampleTick: match.seed % MATCHES_PER_STATE_SAMPLE === 0 ? match.ticks : undefined,
+    };
+    return new RemotePlayer(this.stations[index], options, script);
+  }
+}

@@ -1,0 +1,26 @@
+import { DIFFERENCES, type Difference } from '../environment/differences.js';
+import type { EnvironmentSettings } from '../environment/settings.js';
+import type { Scenario } from './scenario.js';
+
+const SETTING_NEEDS: Record<keyof EnvironmentSettings, Difference> = {
+  locale: 'locale',
+  timezone: 'timezone',
+  clockRate: 'clock',
+  clockOffsetMs: 'clock',
+};
+
+/** Drops what belongs to a difference that is off, and puts the differences in their usual order. */
+export function withoutUnusedParts(scenario: Scenario): Scenario {
+  const has = (difference: Difference) => scenario.differences.includes(difference);
+  const settings = Object.entries(scenario.environment).filter(([key]) =>
+    has(SETTING_NEEDS[key as keyof EnvironmentSettings]),
+  );
+  return {
+    ...scenario,
+    differences: DIFFERENCES.filter(has),
+    environment: Object.fromEntries(settings),
+    localCommands: has('local-commands') ? scenario.localCommands : [],
+    frames: has('frames') ? scenario.frames : [],
+    history: has('history') ? scenario.history : [],
+  };
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { DIFFERENCES } from '../environment/differences.js';
+import { describeIssue } from '../files/describe-issue.js';
+import { InputError } from '../input-error.js';
+import { TICKS_MAX } from '../scenario/limits.js';
+import type { Subject } from './subject.js';
+
+// By shape, since the subject may bring its own copy of fast-check.
+const isArbitrary = (value: unknown) => typeof Object(value).generate === 'function';
+const isFunction = (value: unknown) => typeof value === 'function';
+
+const arbitrary = z.custom(isArbitrary, 'must be a fast-check arbitrary');
+const method = z.custom(isFunction, 'must be a function');
+const table = z.record(z.string(), arbitrary);
+const count = z.int().positive();
+const differences = z.array(z.enum(DIFFERENCES));
+const texts = z.record(z.string(), z.string());
+
+const subjectSchema = z.looseObject({
+  name: z.string().min(1),
+  commands: table,
+  create: method,
+  setup: arbitrary.optional(),
+  localCommands: table.optional(),
+  faults: table.optional(),
+  labels: z.record(z.string(), z.array(z.string())).optional(),
+  ticks: count.max(TICKS_MAX).optional(),
+  checkpointTicks: count.max(TICKS_MAX).optional(),
+  runs: count.optional(),
+  differences: z
+    .union(
+      [differences, z.object({ except: differences })],
+      `must be a list, or { except: a list }, of these: ${DIFFERENCES.join(', ')}`,
+    )
+    .optional(),
+  unhashed: texts.optional(),
+  modes: z.record(z.string(), z.object({ unhashed: texts.optional() })).optional(),
+  probes: z.array(z.string()).optional(),
+  defects: texts.optional(),
+  requires: z.array(z.string()).optional(),
+  properties: z
+    .array(
+      z.looseObject({
+        name: z.string().min(1),
+        plan: z.custom(
+          (plan) => isArbitrary(plan) || isFunction(plan),
+          'must be an arbitrary, or a function from the scenario to one',
+        ),
+        check: method,
+      }),
+    )
+    .optional(),
+});
+
+/** @param shownPath The module's path, for the message. */
+export function checkSubject(exported: unknown, shownPath: string): Subject {
+  if (typeof exported !== 'object' || exported === null) {
+    throw new InputError(
+      `${shownPath} is not a subject: it needs \`export default defineSubject({ ... })\`.`,
+    );
+  }
+  const { error } = subjectSchema.safeParse(exported, { reportInput: true });
+  if (error) throw new InputError(`${shownPath} is not a valid subject: ${describeIssue(error)}`);
+  return exported as Subject;
+}
