@@ -1,0 +1,28 @@
+// Covers: on every tick, or at every shared position, both peers have equal state and equal hashes.
+// Does not cover: snapshots, faults, or whether the hash would notice a difference.
+import * as fc from 'fast-check';
+import type { Peers, Property, Violation } from '../harness/match/property.js';
+import type { Scenario } from '../harness/scenario/scenario.js';
+
+/** Plays the scenario on both peers with no snapshot and no fault. */
+export async function playPlainly(
+  peers: Peers,
+  scenario: Scenario,
+): Promise<Violation | undefined> {
+  const match = await peers.start(scenario);
+  try {
+    await match.finish();
+  } catch (error) {
+    // A throw that follows a desync is a symptom of it.
+    const cause = match.firstViolation();
+    if (cause) return cause;
+    throw error;
+  }
+  return match.firstViolation();
+}
+
+export const hashEquality: Property<undefined> = {
+  name: 'hash-equality',
+  plan: fc.constant(undefined),
+  check: playPlainly,
+};

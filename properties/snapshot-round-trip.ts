@@ -1,0 +1,140 @@
+// Covers: taking a snapshot changes nothing, and a simulation that restores one equals a twin that
+// never took or restored any, at once and on every tick to the end of the scenario.
+// Does not cover: the snapshot's bytes, which may differ between equal states.
+import * as fc from 'fast-check';
+import type {
+  Observation,
+  PeerIndex,
+  Peers,
+  Player,
+  Property,
+  Violation,
+} from '../harness/match/property.js';
+import type { Scenario } from '../harness/scenario/scenario.js';
+import { hasRoles } from './has-roles.js';
+
+interface Restore {
+  /** When the snapshot is taken. */
+  tick: number;
+  /** Who restores it. Where peers have roles, it is also who takes it. */
+  peer: PeerIndex;
+  into: 'new' | 'ahead' | 'elsewhere' | 'late-join';
+}
+
+interface Plan {
+  /** Who takes the snapshots. */
+  from: PeerIndex;
+  restores: Restore[];
+}
+
+const RESTORES_MAX = 3;
+const peerIndex = fc.constantFrom<PeerIndex>(0, 1);
+// A late join starts a process, so it is the rare one.
+const WEIGHTS = { new: 8, ahead: 7, elsewhere: 4, 'late-join': 1 };
+// Unlike a weighted `oneof`, a list with repeats can shrink a stored choice to its first.
+const destination = fc.constantFrom(
+  ...Object.entries(WEIGHTS).flatMap(([into, weight]) =>
+    Array<Restore['into']>(weight).fill(into as Restore['into']),
+  ),
+);
+
+function planFor({ ticks, commands }: Scenario): fc.Arbitrary<Plan> {
+  // Most state is in flight just after a command, so half of the snapshots are taken there.
+  const nearCommands = commands.flatMap(({ tick }) => [tick, tick + 1, tick + 3]);
+  const tick = fc.oneof(
+    fc.nat(ticks),
+    fc.constantFrom(0, ...nearCommands.filter((near) => near <= ticks)),
+  );
+  const restore = fc.record({ tick, peer: peerIndex, into: destination });
+  return fc.record({
+    from: peerIndex,
+    restores: fc.array(restore, { minLength: 1, maxLength: RESTORES_MAX }),
+  });
+}
+
+/** Makes the player's simulation what the snapshot is to be restored into. */
+async function prepare(player: Player, { into }: Restore, scenario: Scenario): Promise<void> {
+  if (into === 'ahead') return player.advanceTo(scenario.ticks);
+  await player.restart(into === 'late-join' ? 'new' : 'same');
+  if (into !== 'elsewhere') return;
+  // The same commands at three times the pace give another match whose labels still make sense.
+  const hurry = (tick: number) => Math.ceil(tick / 3);
+  const hurried = scenario.commands.map((command) => ({ ...command, tick: hurry(command.tick) }));
+  await player.advanceTo(hurry(scenario.ticks), hurried);
+}
+
+function firstDeparture(
+  peers: Peers,
+  twin: readonly Observation[],
+  observations: readonly Observation[],
+): Violation | undefined {
+  for (const observation of observations) {
+    const expected = twin.at(observation.tick);
+    const violation = expected && peers.compare(expected, observation);
+    if (violation) return violation;
+  }
+  return undefined;
+}
+
+async function checkAcrossPeers(peers: Peers, scenario: Scenario, plan: Plan) {
+  const match = await peers.start(scenario);
+  const source = match.players[plan.from];
+  const snapshots = new Map<number, unknown>();
+  for (const tick of new Set(plan.restores.map(({ tick }) => tick).sort((a, b) => a - b))) {
+    await match.advanceTo(tick);
+    snapshots.set(tick, await source.snapshot());
+  }
+  await match.finish();
+  const sideEffect = match.firstViolation();
+  if (sideEffect) return sideEffect;
+
+  const twin = [...match.players[1 - plan.from].observations];
+  for (const restore of plan.restores) {
+    const player = match.players[restore.peer];
+    await prepare(player, restore, scenario);
+    const before = player.observations.length;
+    await player.restore(snapshots.get(restore.tick), restore.tick);
+    const atOnce = firstDeparture(peers, twin, [player.latest]);
+    if (atOnce) return atOnce;
+    await player.advanceTo(scenario.ticks);
+    const later = firstDeparture(peers, twin, player.observations.slice(before + 1));
+    if (later) return later;
+  }
+  return undefined;
+}
+
+/** A peer with a role restores its own snapshot in mid-match, while messages stay in transit. */
+async function checkWithinRoles(peers: Peers, scenario: Scenario, plan: Plan) {
+  const plain = await peers.start(scenario);
+  await plain.finish();
+  const divergence = plain.firstViolation();
+  if (divergence) return divergence;
+
+  const match = await peers.start(scenario);
+  const detours = new Set<Observation>();
+  for (const restore of plan.restores.toSorted((a, b) => a.tick - b.tick)) {
+    const player = match.players[restore.peer];
+    await match.advanceTo(restore.tick);
+    const snapshot = await player.snapshot();
+    const before = player.observations.length;
+    await prepare(player, restore, scenario);
+    for (const observation of player.observations.slice(before)) detours.add(observation);
+    await player.restore(snapshot, restore.tick);
+  }
+  await match.finish();
+  const departures = match.players.flatMap((player, index) => {
+    const onCourse = player.observations.filter((observation) => !detours.has(observation));
+    return firstDeparture(peers, plain.players[index].observations, onCourse) ?? [];
+  });
+  return departures.sort((a, b) => a.tick - b.tick).at(0);
+}
+
+export const snapshotRoundTrip: Property<Plan> = {
+  name: 'snapshot-round-trip',
+  plan: planFor,
+  needs: () => ['snapshot', 'restore'],
+  check(peers, scenario, plan) {
+    const check = hasRoles((method) => peers.has(method)) ? checkWithinRoles : checkAcrossPeers;
+    return check(peers, scenario, plan);
+  },
+};
