@@ -1,0 +1,155 @@
+import type { Violation } from '../match/property.js';
+import type { Outcome, PlayOptions, Table } from '../match/table.js';
+import type { Trial } from '../match/trial.js';
+import { PeerFailure } from '../peer/peer-failure.js';
+import type { Focus, Sighting } from '../peer/protocol.js';
+import { showValue } from '../state/show-value.js';
+import { ticksOf } from '../subject/defaults.js';
+import type { Confirmed } from './confirm.js';
+import { culpritPhase } from './culprit-phase.js';
+import type { Finding } from './finding.js';
+import { hashNoticedTick } from './hash-noticed.js';
+import { callSitesBefore, placeOfThrow } from './source-places.js';
+import {
+  differencesBetween,
+  focusOn,
+  kindOf,
+  pairOf,
+  replayWithFocus,
+  type SightingPair,
+} from './symptom.js';
+
+const OTHER_PATHS_MAX = 8;
+
+/** What can be said of a failure without playing it again. */
+function outlineOf(table: Table, trial: Trial, outcome: Outcome): Finding {
+  const failure = outcome.failure as Violation | PeerFailure;
+  const outline = {
+    property: trial.property,
+    kind: kindOf(failure),
+    path: null,
+    pattern: null,
+    values: [],
+    otherPaths: [],
+    callSites: [],
+    events: outcome.tally.events,
+  };
+  if (!(failure instanceof PeerFailure)) {
+    return { ...outline, tick: failure.tick, system: 'step', message: failure.message };
+  }
+  const { peer, place, message, trace = '' } = failure.details;
+  return {
+    ...outline,
+    tick: place?.tick ?? 0,
+    system: place?.system ?? 'step',
+    message: `On peer ${peer}: ${message}`,
+    thrownAt: placeOfThrow(trace, table.loaded.bundlePath),
+  };
+}
+
+/** A failure that was seen, and that new peers did not repeat. */
+export function flakyFinding(table: Table, trial: Trial, outcome: Outcome): Finding {
+  const outline = outlineOf(table, trial, outcome);
+  const seen = `A ${outline.kind} was seen on tick ${outline.tick}, and did not repeat in new peers.`;
+  return { ...outline, kind: 'flaky', message: [seen, outline.message ?? []].flat().join(' ') };
+}
+
+function sideOf({ peer, serial }: Sighting, logs: Outcome['logs']): string {
+  const origin = logs[peer].findLast(
+    (seen) => seen.serial <= serial && seen.cause !== 'step',
+  )?.cause;
+  const history = { create: '', restore: ', restored', applyRepair: ', repaired' }[
+    origin ?? 'create'
+  ];
+  return `peer ${peer}${history ?? ''}`;
+}
+
+/** A case ends where state first differs. The hash may take longer, so the match is played on. */
+async function whenHashNoticed(table: Table, { trial, outcome }: Confirmed, options: PlayOptions) {
+  const pair = pairOf(outcome) as SightingPair;
+  const soon = hashNoticedTick(outcome.logs, pair);
+  const ticks = ticksOf(table.loaded.subject);
+  if (soon !== null || trial.scenario.ticks >= ticks) return soon;
+  const longer = await table.play({ ...trial, scenario: { ...trial.scenario, ticks } }, options);
+  const again = pairOf(longer);
+  return again ? hashNoticedTick(longer.logs, again) : null;
+}
+
+/** Plays a confirmed failure again, with ever closer focus, to name its path, system and cause. */
+export async function explain(table: Table, confirmed: Confirmed): Promise<Finding> {
+  const { trial, outcome } = confirmed;
+  const outline = outlineOf(table, trial, outcome);
+  const pair = pairOf(outcome);
+  if (pair === undefined) return outline;
+
+  // New module instances are cheaper than new processes, and nearly always enough.
+  const options: PlayOptions = {
+    ...confirmed.options,
+    announce: false,
+    isolation: 'instance',
+    traceCallSites: true,
+  };
+  const look = async (more: Partial<Focus>) => {
+    const again = await replayWithFocus(table, trial, pair, {
+      ...options,
+      focus: focusOn(pair, more),
+    });
+    return again && pairOf(again);
+  };
+  let seen = await look({});
+  if (seen === undefined) {
+    options.isolation = 'process';
+    seen = await look({});
+  }
+  if (seen === undefined) return flakyFinding(table, trial, outcome);
+
+  const { kind } = outline;
+  const between = (states: unknown[]) => differencesBetween(table, trial, kind, states);
+  const atEnd = between(seen.map(({ capture }) => capture?.state));
+  const isHashOnly = pair[0].digest === pair[1].digest && atEnd.length === 0;
+  const call = pair.map(({ cause }) => cause).findLast((cause) => cause !== 'step');
+  const hasPhases = call === undefined && kind !== 'blind-spot';
+  // Reading state in mid-tick can disturb a simulation. The system then stays unnamed.
+  const phased = hasPhases ? await look({ phases: isHashOnly ? 'hash' : 'state' }) : undefined;
+  const culprit = phased && culpritPhase(phased);
+
+  let root = atEnd.at(0);
+  if (culprit && atEnd.length > 1 && pair[0].tick === pair[1].tick) {
+    const midway = await look({ phases: 'state', stateAtOrder: culprit.order });
+    const first = between(midway?.map(({ capture }) => capture?.stateAtOrder) ?? []);
+    const firstPaths = new Set(first.map(({ path }) => path));
+    root = atEnd.find(({ path }) => firstPaths.has(path)) ?? root;
+  }
+
+  const values =
+    root?.values ?? (isHashOnly ? pair.map(({ hash }) => ({ text: showValue(hash).text })) : []);
+  const captures = (phased ?? seen).flatMap(({ capture }) => capture ?? []);
+  const { differences } = trial.scenario;
+  const hasHash = outcome.methods.includes('hash');
+  return {
+    ...outline,
+    path: root?.path ?? null,
+    pattern: root?.pattern ?? null,
+    system: call ?? culprit?.system ?? 'step',
+    message:
+      outline.message ??
+      (root || isHashOnly ? undefined : 'stateBytes() differs, and state() shows no difference.'),
+    values: values.map((value, side) => ({ side: sideOf(pair[side], outcome.logs), ...value })),
+    otherPaths: atEnd
+      .filter((other) => other !== root)
+      .slice(0, OTHER_PATHS_MAX)
+      .map(({ path }) => path),
+    hashNoticedTick:
+      kind === 'desync'
+        ? hasHash
+          ? await whenHashNoticed(table, confirmed, options)
+          : outline.tick
+        : undefined,
+    callSites: callSitesBefore(
+      culprit?.order ?? Infinity,
+      captures,
+      differences,
+      table.loaded.bundlePath,
+    ),
+  };
+}

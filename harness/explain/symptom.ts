@@ -1,0 +1,97 @@
+import type { Violation } from '../match/property.js';
+import type { Outcome, PlayOptions, Table } from '../match/table.js';
+import type { Trial } from '../match/trial.js';
+import { PeerFailure } from '../peer/peer-failure.js';
+import type { Focus, Sighting } from '../peer/protocol.js';
+import { diffState, type StateDifference } from '../state/diff-state.js';
+import { patternMatcher } from '../state/path-pattern.js';
+import { unhashedOf } from '../subject/defaults.js';
+import type { Finding, Kind } from './finding.js';
+
+/** Enough of a failure to tell whether another is the same one. */
+export interface Symptom {
+  kind: Kind;
+  tick: number;
+  /** For a crash or a hang. */
+  system: string | undefined;
+  differences: StateDifference[];
+}
+
+export type Identity = Pick<Finding, 'kind' | 'pattern' | 'system'>;
+export type SightingPair = readonly [Sighting, Sighting];
+
+const DIFFERENCES_MAX = 5000;
+
+export function kindOf(failure: Violation | PeerFailure): Kind {
+  return failure instanceof PeerFailure ? failure.details.kind : failure.kind;
+}
+
+export function pairOf({ failure }: Outcome): SightingPair | undefined {
+  return failure instanceof PeerFailure
+    ? undefined
+    : (failure?.between as SightingPair | undefined);
+}
+
+export function focusOn(pair: readonly Sighting[], more: Partial<Focus> = {}): Focus[] {
+  return pair.map(({ peer, serial }) => ({ peer, serial, ...more }));
+}
+
+/** Plays the trial again with a focus. Undefined if it does not fail at the same observations. */
+export async function replayWithFocus(
+  table: Table,
+  trial: Trial,
+  pair: SightingPair,
+  options: PlayOptions,
+): Promise<Outcome | undefined> {
+  const outcome = await table.play(trial, options);
+  const again = pairOf(outcome);
+  const isSame = again?.every(
+    ({ peer, serial }, side) => peer === pair[side].peer && serial === pair[side].serial,
+  );
+  return isSame ? outcome : undefined;
+}
+
+/** Where two states differ. A blind spot is only about what the hash claims to cover. */
+export function differencesBetween(table: Table, trial: Trial, kind: Kind, states: unknown[]) {
+  const unhashed =
+    kind === 'blind-spot' ? unhashedOf(table.loaded.subject, trial.scenario.mode) : [];
+  const coveredBy = patternMatcher(unhashed);
+  return diffState(states[0], states[1], {
+    exact: trial.exact,
+    countMax: DIFFERENCES_MAX,
+    ignore: unhashed.length > 0 ? (path) => coveredBy(path) !== undefined : undefined,
+  });
+}
+
+/** Undefined if the outcome is no failure, or one that a second play does not repeat. */
+export async function symptomOf(
+  table: Table,
+  trial: Trial,
+  outcome: Outcome,
+  options: PlayOptions,
+): Promise<Symptom | undefined> {
+  const { failure } = outcome;
+  if (failure === undefined) return undefined;
+  const kind = kindOf(failure);
+  if (failure instanceof PeerFailure) {
+    const { tick = 0, system = 'step' } = failure.details.place ?? {};
+    return { kind, tick, system, differences: [] };
+  }
+  const symptom = { kind, tick: failure.tick, system: undefined, differences: [] };
+  let pair = pairOf(outcome);
+  if (pair === undefined || kind === 'hash-only') return symptom;
+  if (!pair.every(({ capture }) => capture)) {
+    const again = await replayWithFocus(table, trial, pair, { ...options, focus: focusOn(pair) });
+    pair = again && pairOf(again);
+  }
+  const states = pair?.map(({ capture }) => capture?.state);
+  return states && { ...symptom, differences: differencesBetween(table, trial, kind, states) };
+}
+
+/** Whether this is the identified failure, and not another bug that the trial happens to meet. */
+export function shows(symptom: Symptom, { kind, pattern, system }: Identity): boolean {
+  if (symptom.kind !== kind) return false;
+  if (symptom.system !== undefined) return symptom.system === system;
+  if (pattern === null) return symptom.differences.length === 0;
+  return symptom.differences.some((difference) => difference.pattern === pattern);
+}

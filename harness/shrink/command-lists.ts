@@ -1,0 +1,40 @@
+import { COMMAND_LISTS, type CommandList } from '../scenario/label-slots.js';
+import type { MatchScript, TimedCommand } from '../scenario/scenario.js';
+import type { Shrinker } from './shrinker.js';
+
+/** One list of commands in the best trial. */
+export interface ListView {
+  /** The subject's table that its types come from. */
+  table: CommandList;
+  get(): readonly TimedCommand[];
+  attempt(commands: TimedCommand[]): Promise<boolean>;
+}
+
+export function attemptEarlierMatch(
+  shrinker: Shrinker,
+  index: number,
+  change: Partial<MatchScript>,
+) {
+  const { history } = shrinker.scenario;
+  return shrinker.attemptScenario({
+    history: history.with(index, { ...history[index], ...change }),
+  });
+}
+
+export function commandLists(shrinker: Shrinker): ListView[] {
+  const own = COMMAND_LISTS.map(
+    (table): ListView => ({
+      table,
+      get: () => shrinker.scenario[table],
+      attempt: (commands) => shrinker.attemptScenario({ [table]: commands }),
+    }),
+  );
+  const earlier = shrinker.scenario.history.map(
+    (_, index): ListView => ({
+      table: 'commands',
+      get: () => shrinker.scenario.history[index].commands,
+      attempt: (commands) => attemptEarlierMatch(shrinker, index, { commands }),
+    }),
+  );
+  return [...own, ...earlier];
+}
