@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { DIFFERENCES } from '../environment/differences.js';
+import { environmentSettingsSchema } from '../environment/settings-schema.js';
+import { findingSchema } from '../explain/finding.js';
+import { TICKS_MAX } from '../scenario/limits.js';
+
+export const CASE_FORMAT = 1;
+
+const ticks = z.int().min(0).max(TICKS_MAX);
+const value = z.unknown().describe('JSON, with tags such as { "$bigint": "1" } for the rest.');
+const commands = z.array(
+  z.strictObject({
+    tick: ticks.min(1),
+    type: z.string(),
+    args: value.optional(),
+    fault: z.enum(['missed', 'doubled']).optional(),
+  }),
+);
+const match = {
+  mode: z.string().optional(),
+  seed: z.int().min(0).max(0xffffffff),
+  setup: value.optional(),
+  ticks,
+  commands,
+};
+
+/** Unknown keys are refused: a misspelt one would otherwise change what the case tests. */
+export const caseSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    format: z.literal(CASE_FORMAT),
+    subject: z.string().min(1).describe('A built-in subject, or a module relative to this file.'),
+    property: z.string(),
+    expect: z.enum(['pass', 'fail']),
+    note: z.string().optional().describe('For people; lockcheck keeps it and does not read it.'),
+    failure: findingSchema
+      .pick({ kind: true, tick: true, path: true, pattern: true, system: true })
+      .partial({ pattern: true })
+      .optional()
+      .describe('What was seen when the case was found.'),
+    defect: z.string().optional(),
+    exact: z.boolean().optional(),
+    requires: z
+      .strictObject({
+        engine: z
+          .string()
+          .regex(/^[\w.-]+$/, 'expected a name on the PATH, such as bun or node24')
+          .optional(),
+        programs: z.array(z.string()).optional(),
+      })
+      .optional(),
+    differences: z.array(z.enum(DIFFERENCES)),
+    environment: environmentSettingsSchema.optional(),
+    ...match,
+    localCommands: commands.optional(),
+    faults: commands.optional(),
+    frames: z.array(z.array(z.number().min(0))).optional(),
+    delays: z.array(ticks).optional(),
+    history: z.array(z.strictObject(match)).optional(),
+    plan: value.optional(),
+  })
+  .meta({ title: 'A lockcheck case' });
+
+/** A case as it is in its file. */
+export type CaseData = z.infer<typeof caseSchema>;

@@ -1,0 +1,52 @@
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { readJson } from '../files/read-json.js';
+import { InputError } from '../input-error.js';
+import type { Trial } from '../match/trial.js';
+import { CASE_FORMAT, type CaseData, caseSchema } from './case-schema.js';
+import { sourceOf } from './subject-reference.js';
+import { trialOfCase } from './trial-of-case.js';
+
+export interface StoredCase {
+  path: string;
+  data: CaseData;
+  trial: Trial;
+  /** The built-in name, or the absolute path, of the subject that it names. */
+  source: string;
+}
+
+/** Hidden files are an editor's or a file system's, such as macOS's `._name.json`. */
+const CASE_FILE = /(^|[/\\])[^./\\][^/\\]*\.json$/i;
+
+export async function readCase(path: string): Promise<StoredCase> {
+  const data = await readJson(path, { noun: 'case', version: CASE_FORMAT, schema: caseSchema });
+  const source = sourceOf(dirname(await realpath(path)), data.subject);
+  try {
+    return { path, data, source, trial: trialOfCase(data) };
+  } catch (error) {
+    throw new InputError(`${path}: is not a valid case: ${(error as Error).message}`);
+  }
+}
+
+/** The case files in a folder and below it, in name order. A folder that is not there has none. */
+export async function casePathsIn(folder: string): Promise<string[]> {
+  const names = await readdir(folder, { recursive: true }).catch((error) => {
+    if (error.code === 'ENOENT') return [];
+    throw new InputError(`${folder}: cannot be read as a folder of cases: ${error.message}`);
+  });
+  return names
+    .filter((name) => CASE_FILE.test(name))
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+/** One by one, so that of several damaged files the first is always the one named. */
+export async function readCases(paths: readonly string[]): Promise<StoredCase[]> {
+  const cases: StoredCase[] = [];
+  for (const path of paths) {
+    const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
+    for (const file of isFolder ? await casePathsIn(path) : [path])
+      cases.push(await readCase(file));
+  }
+  return cases;
+}

@@ -1,0 +1,58 @@
+import { InputError } from '../input-error.js';
+import type { Trial } from '../match/trial.js';
+import type { MatchScript, TimedCommand } from '../scenario/scenario.js';
+import { fromTagged } from '../scenario/tagged-json.js';
+import type { CaseData } from './case-schema.js';
+
+type StoredMatch = NonNullable<CaseData['history']>[number];
+
+function untagged(json: unknown, place: string): unknown {
+  try {
+    return fromTagged(json);
+  } catch (error) {
+    throw new InputError(`${place} ${(error as Error).message}.`);
+  }
+}
+
+function commandsOf(stored: CaseData['commands'], ticks: number, place: string): TimedCommand[] {
+  const commands = stored.map((command, index) => {
+    if (command.tick > ticks) {
+      throw new InputError(
+        `${place}.${index}.tick is ${command.tick}, after the last tick, ${ticks}.`,
+      );
+    }
+    return { ...command, args: untagged(command.args, `${place}.${index}.args`) };
+  });
+  return commands.sort((a, b) => a.tick - b.tick);
+}
+
+function matchOf({ mode, seed, setup, ticks, commands }: StoredMatch, prefix: string): MatchScript {
+  return {
+    mode,
+    seed,
+    setup: untagged(setup, `${prefix}setup`),
+    ticks,
+    commands: commandsOf(commands, ticks, `${prefix}commands`),
+  };
+}
+
+/** The trial that a case describes, on the harness's own engine. */
+export function trialOfCase(data: CaseData): Trial {
+  return {
+    property: data.property,
+    defect: data.defect,
+    exact: data.exact ?? false,
+    engine: undefined,
+    plan: untagged(data.plan, 'plan'),
+    scenario: {
+      ...matchOf(data, ''),
+      differences: data.differences,
+      environment: data.environment ?? {},
+      localCommands: commandsOf(data.localCommands ?? [], data.ticks, 'localCommands'),
+      faults: commandsOf(data.faults ?? [], data.ticks, 'faults'),
+      frames: data.frames ?? [],
+      delays: data.delays ?? [],
+      history: (data.history ?? []).map((match, index) => matchOf(match, `history.${index}.`)),
+    },
+  };
+}

@@ -1,0 +1,149 @@
+import type { CaseData } from '../corpus/case-schema.js';
+import { REMEDIES } from '../environment/remedies.js';
+import type { Kind } from '../explain/finding.js';
+import { inlineJson } from './inline-json.js';
+import { plainText } from './plain-text.js';
+import type { Failure } from './report-schema.js';
+
+type Row = readonly [label: string, text: string];
+
+export const MEANINGS: Record<Kind, string> = {
+  desync: 'state differs',
+  'hash-only': 'the hashes differ, and state does not',
+  'blind-spot': 'a fault changed state, and the hashes still agree',
+  'no-convergence': 'the peers differ after repair',
+  crash: 'the simulation threw or died',
+  hang: 'a call did not return',
+  flaky: 'a failure did not repeat',
+};
+
+const STEPS_SHOWN_MAX = 30;
+const LINE_LENGTH_MAX = 400;
+
+const placeText = ({ file, line, column }: NonNullable<Failure['thrownAt']>) =>
+  `${file}:${line}:${column}`;
+const labelled = (label: string, texts: string[]) =>
+  texts.map((text, index): Row => [index === 0 ? label : '', text]);
+
+/** The line that replays the case, safe to paste into a POSIX shell. */
+export function replayLine(casePath: string): string {
+  const path = casePath.startsWith('-') ? `./${casePath}` : casePath;
+  const quoted = /^[\w./@+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  return `npx lockcheck replay ${quoted}`;
+}
+
+export function failureHeadline({
+  subject,
+  property,
+  kind,
+  tick,
+  unmet,
+  caseData,
+}: Failure): string {
+  if (unmet && caseData.expect === 'fail') {
+    return plainText(
+      `${subject}: a stored ${caseData.property} case does not meet its expectation`,
+    );
+  }
+  return plainText(`${subject}: ${property} failed on tick ${tick} (${kind}: ${MEANINGS[kind]})`);
+}
+
+function commandText({ type, args, fault }: CaseData['commands'][number]): string {
+  const text = args === undefined ? type : `${type} ${inlineJson(args)}`;
+  return fault ? `${text}  (${fault} by the faulty peer)` : text;
+}
+
+function stepsOf({ caseData, events }: Failure): string[] {
+  const timed = (commands: CaseData['commands'] = [], prefix = '') =>
+    commands.map((command) => ({ tick: command.tick, text: `${prefix}${commandText(command)}` }));
+  const own = [
+    ...timed(caseData.commands),
+    ...timed(caseData.localCommands, 'peer 1 only: '),
+    ...timed(caseData.faults, 'fault: '),
+  ].sort((a, b) => a.tick - b.tick);
+  const steps = [
+    ...(caseData.history ?? []).flatMap(({ commands, ticks }) => [
+      `earlier match on peer 1, ${ticks} ticks`,
+      ...timed(commands).map(({ tick, text }) => `  tick ${tick}: ${text}`),
+    ]),
+    ...own.map(({ tick, text }) => `tick ${tick}: ${text}`),
+  ];
+  const hidden = steps.length - STEPS_SHOWN_MAX;
+  const shown = hidden > 1 ? [...steps.slice(0, STEPS_SHOWN_MAX), `and ${hidden} more`] : steps;
+  const actions = events.map(({ tick, peer, action }) =>
+    action.startsWith('new ')
+      ? `peer ${peer}: ${action}`
+      : `peer ${peer}: ${action} at tick ${tick}`,
+  );
+  return [
+    ...(shown.length > 0 ? shown : ['none']),
+    ...(actions.length > 0 ? [`then ${actions.join('; ')}`] : []),
+  ];
+}
+
+function settingsOf({
+  mode,
+  seed,
+  setup,
+  defect,
+  requires,
+  environment,
+  frames,
+  delays,
+}: CaseData): string {
+  const settings = {
+    mode,
+    defect,
+    engine: requires?.engine,
+    seed,
+    setup,
+    ...environment,
+    frames,
+    delays,
+  };
+  return Object.entries(settings)
+    .flatMap(([name, value]) => (value === undefined ? [] : `${name} ${inlineJson(value)}`))
+    .join(', ');
+}
+
+function rowsOf(failure: Failure): Row[] {
+  const { path, values, differences, hashNoticedTick, thrownAt, otherPaths } = failure;
+  const noticed = hashNoticedTick === null ? 'never noticed' : `noticed on tick ${hashNoticedTick}`;
+  return [
+    ...labelled('stored case', failure.unmet ? [failure.unmet] : []),
+    ...labelled('message', failure.message?.split('\n') ?? []),
+    ...labelled('thrown at', thrownAt ? [placeText(thrownAt)] : []),
+    ...labelled('path', path === null ? [] : [path || '(the whole state)']),
+    ...values.map(({ side, text, bits }): Row => [side, bits ? `${text}  (${bits})` : text]),
+    ...labelled('also', otherPaths.length > 0 ? [otherPaths.join(', ')] : []),
+    ['system', failure.system],
+    ...labelled('hash', hashNoticedTick === undefined ? [] : [noticed]),
+    ['differences', differences.join(', ') || 'none needed'],
+    ...labelled(
+      'call site',
+      failure.callSites.map((site) => `${placeText(site)} (${site.builtIn})`),
+    ),
+    ...labelled(
+      'remedy',
+      differences.map((difference) => REMEDIES[difference]),
+    ),
+    ['settings', settingsOf(failure.caseData)],
+    ...labelled('commands', stepsOf(failure)),
+  ];
+}
+
+/** The lines under a failure's headline. They are safe for a terminal and for a CI log. */
+export function failureDetails(failure: Failure): string[] {
+  const cut = (text: string) =>
+    text.length > LINE_LENGTH_MAX ? `${text.slice(0, LINE_LENGTH_MAX)}…` : text;
+  const rows = [
+    ...rowsOf(failure).map(([label, text]): Row => [label, cut(text)]),
+    ...labelled('replay', failure.case === null ? [] : [replayLine(failure.case)]),
+  ];
+  const width = Math.max(...rows.map(([label]) => label.length));
+  return rows.map(([label, text]) => plainText(`  ${label.padEnd(width)}  ${text}`));
+}
+
+export function describeFailure(failure: Failure): string {
+  return [failureHeadline(failure), ...failureDetails(failure)].join('\n');
+}

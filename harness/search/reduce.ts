@@ -1,0 +1,70 @@
+import { rm } from 'node:fs/promises';
+import { saveCase, subjectFolder } from '../corpus/save-case.js';
+import { explain } from '../explain/explain.js';
+import type { Table } from '../match/table.js';
+import { counted } from '../report/describe-report.js';
+import { failureOf } from '../report/failure-of.js';
+import type { Failure } from '../report/report-schema.js';
+import { commandCount } from '../scenario/scenario.js';
+import { type Explained, shrink } from '../shrink/shrink.js';
+import type { RunSettings } from './settings.js';
+import type { Verified } from './triage.js';
+
+/** A verified failure, with where the search met it. */
+export interface Found {
+  /** The property that it is a failure of. */
+  property: string;
+  verified: Verified;
+  search: { property: string; scenario: number };
+}
+
+export function explained(table: Table, verified: Verified): Promise<Explained> | Explained {
+  if ('finding' in verified) return verified;
+  return explain(table, verified).then((finding) => ({ trial: verified.trial, finding }));
+}
+
+export function shrinkAloud(
+  table: Table,
+  start: Explained,
+  { signal, progress }: Pick<RunSettings, 'signal' | 'progress'>,
+) {
+  const what = `${table.loaded.subject.name}: shrinking a ${start.finding.kind} of ${start.trial.property}`;
+  progress.note(`${what}, from ${counted(commandCount(start.trial.scenario), 'command')}`);
+  return shrink(table, start, {
+    signal,
+    onProgress: ({ scenario }) =>
+      progress.status(`${what}: ${counted(commandCount(scenario), 'command')}`),
+  });
+}
+
+/**
+ * Explains, shrinks and saves. The long case is saved first, so that not even a kill loses it.
+ *
+ * @param isWanted Asked of the shrunk failure before it is saved.
+ */
+export async function reduce(
+  table: Table,
+  { verified, search }: Found,
+  settings: RunSettings,
+  isWanted: (failure: Failure) => boolean = () => true,
+): Promise<Failure> {
+  const { loaded } = table;
+  const folder =
+    settings.corpus === undefined ? undefined : subjectFolder(settings.corpus, loaded.subject.name);
+  const start = await explained(table, verified);
+  const long = failureOf(loaded, start);
+  const interim = folder === undefined ? undefined : await saveCase(folder, long.caseData);
+
+  const playsBefore = table.plays;
+  const failure = failureOf(loaded, await shrinkAloud(table, start, settings));
+  const saved =
+    !isWanted(failure) || folder === undefined
+      ? undefined
+      : await saveCase(folder, failure.caseData);
+  if (interim?.isNew && interim.path !== saved?.path) await rm(interim.path, { force: true });
+  return {
+    ...failure,
+    case: saved?.path ?? null,
+    search: { ...search, commandsBefore: long.commands, shrinkPlays: table.plays - playsBefore },
+  };
+}

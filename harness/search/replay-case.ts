@@ -1,0 +1,75 @@
+import { judgeCase } from '../corpus/judge-case.js';
+import type { StoredCase } from '../corpus/read-cases.js';
+import { subjectSeenFrom } from '../corpus/subject-reference.js';
+import { type Confirmed, confirm } from '../explain/confirm.js';
+import type { Finding } from '../explain/finding.js';
+import type { Table } from '../match/table.js';
+import type { Trial } from '../match/trial.js';
+import { failureOf } from '../report/failure-of.js';
+import type { CaseResult, Failure, Totals } from '../report/report-schema.js';
+import { totalsOf } from '../report/totals.js';
+import { explained } from './reduce.js';
+
+export interface Replayed {
+  result: CaseResult;
+  failure: Failure | undefined;
+  totals: Totals;
+}
+
+export interface ReplayOptions {
+  /** Hold the case to its `expect`. Otherwise any failure counts. */
+  expected: boolean;
+  showOutput?: boolean;
+}
+
+/** For a case that should fail and passes, all that is known is what it once showed. */
+function recordedFinding({ data }: StoredCase): Finding {
+  const recorded = data.failure ?? { kind: 'desync', tick: data.ticks, path: null, system: 'step' };
+  return {
+    property: data.property,
+    ...recorded,
+    pattern: null,
+    values: [],
+    otherPaths: [],
+    callSites: [],
+    events: [],
+  };
+}
+
+async function storedFailure(
+  table: Table,
+  stored: StoredCase,
+  trial: Trial,
+  confirmed: Confirmed | undefined,
+) {
+  const shown = confirmed
+    ? await explained(table, confirmed)
+    : { trial, finding: recordedFinding(stored) };
+  const failure = failureOf(table.loaded, shown);
+  const subject = subjectSeenFrom(process.cwd(), table.loaded.source);
+  return { ...failure, case: stored.path, caseData: { ...stored.data, subject } };
+}
+
+export async function replayCase(
+  table: Table,
+  stored: StoredCase,
+  trial: Trial,
+  options: ReplayOptions,
+): Promise<Replayed> {
+  const { path, data } = stored;
+  const announce = data.failure?.kind === 'hang';
+  if (options.showOutput) await table.play(trial, { isolation: 'process', showOutput: true });
+  const { confirmed, unmet } = options.expected
+    ? await judgeCase(table, data, trial)
+    : { confirmed: await confirm(table, trial, { announce }), unmet: undefined };
+  const totals = totalsOf(table.loaded.subject, trial.scenario, table.latestTally);
+  if (options.expected ? unmet === undefined : confirmed === undefined) {
+    return {
+      result: { case: path, status: confirmed ? 'failed-as-expected' : 'passed' },
+      failure: undefined,
+      totals,
+    };
+  }
+  const failure = { ...(await storedFailure(table, stored, trial, confirmed)), unmet };
+  return { result: { case: path, status: 'failed', reason: unmet }, failure, totals };
+}

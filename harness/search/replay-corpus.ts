@@ -1,0 +1,77 @@
+import { misfit } from '../corpus/misfit.js';
+import { casePathsIn, readCases, type StoredCase } from '../corpus/read-cases.js';
+import { meetRequirements } from '../corpus/requirements.js';
+import { subjectFolder } from '../corpus/save-case.js';
+import { isProcessDifference } from '../environment/differences.js';
+import { InputError } from '../input-error.js';
+import type { Trial } from '../match/trial.js';
+import { sumTotals } from '../report/totals.js';
+import type { LoadedSubject } from '../subject/loaded-subject.js';
+import { inLanes } from './lanes.js';
+import { renewCase } from './renew-case.js';
+import { type Replayed, replayCase } from './replay-case.js';
+import type { RunSettings } from './settings.js';
+
+export function misfitError({ path, data }: StoredCase, reason: string): InputError {
+  const advice =
+    data.expect === 'fail'
+      ? '`lockcheck run --update` looks for its failure again, and replaces it if it finds it'
+      : 'Edit the case to match the subject, or delete it';
+  return new InputError(`${path}: no longer fits its subject: ${reason}. ${advice}.`);
+}
+
+function unplayed(path: string, status: 'not-run' | 'updated', reason: string): Replayed {
+  return { result: { case: path, status, reason }, failure: undefined, totals: sumTotals([]) };
+}
+
+/** Holds each of the subject's stored cases to its expectation. None is ever passed over in silence. */
+export async function replayCorpus(
+  loaded: LoadedSubject,
+  corpus: string,
+  settings: RunSettings,
+): Promise<Replayed[]> {
+  const { name } = loaded.subject;
+  const cases = await readCases(await casePathsIn(subjectFolder(corpus, name)));
+  const replayed = new Map<StoredCase, Replayed>();
+  const trials = new Map<StoredCase, Trial>();
+  const misfits = new Map<StoredCase, InputError>();
+  const isRenewable = ({ data }: StoredCase) => settings.update && data.expect === 'fail';
+  for (const stored of cases) {
+    const reason = misfit(loaded, stored.trial);
+    if (reason && !isRenewable(stored)) throw misfitError(stored, reason);
+    const engine =
+      settings.engine?.name === stored.data.requires?.engine ? settings.engine : undefined;
+    const trial = await meetRequirements(stored, loaded.runtimePath, engine);
+    if ('missing' in trial) {
+      replayed.set(stored, unplayed(stored.path, 'not-run', `needs ${trial.missing.join(', ')}`));
+      continue;
+    }
+    trials.set(stored, trial);
+    if (reason)
+      misfits.set(
+        stored,
+        misfitError(stored, `${reason}; the search did not find its failure again`),
+      );
+  }
+
+  // Cases with equal differences can share their peers' processes.
+  const playable = [...trials].filter(([stored]) => !misfits.has(stored));
+  const keyOf = ([, { scenario }]: [StoredCase, Trial]) =>
+    scenario.differences.filter(isProcessDifference).join();
+  playable.sort((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)));
+  await inLanes(loaded, settings, playable, async ([stored, trial], table) => {
+    if (settings.signal?.aborted) return;
+    settings.progress.status(`${name}: case ${replayed.size + 1} of ${cases.length}`);
+    replayed.set(stored, await replayCase(table, stored, trial, { expected: true }));
+  });
+
+  for (const [stored, { engine }] of trials) {
+    if (!isRenewable(stored) || !(misfits.has(stored) || replayed.get(stored)?.failure)) continue;
+    const path = await renewCase(loaded, stored, engine, settings);
+    if (path === undefined) continue;
+    misfits.delete(stored);
+    replayed.set(stored, unplayed(path, 'updated', `replaces ${stored.path}`));
+  }
+  for (const error of misfits.values()) throw error;
+  return cases.flatMap((stored) => replayed.get(stored) ?? []);
+}

@@ -1,0 +1,57 @@
+import { type Confirmed, confirm } from '../explain/confirm.js';
+import { flakyFinding } from '../explain/explain.js';
+import { kindOf } from '../explain/symptom.js';
+import type { Violation } from '../match/property.js';
+import type { Outcome, Table } from '../match/table.js';
+import type { Trial } from '../match/trial.js';
+import type { MatchScript, Scenario } from '../scenario/scenario.js';
+import { withoutUnusedParts } from '../scenario/without-unused-parts.js';
+import type { Explained } from '../shrink/shrink.js';
+
+/** A failure as warm peers showed it. */
+export interface Suspect {
+  trial: Trial;
+  outcome: Outcome;
+  /** What those peers had played before it. */
+  earlier: readonly Scenario[];
+}
+
+/** A failure that new peers repeat, or one that they do not. */
+export type Verified = Confirmed | Explained;
+
+function matchesOf({ seed, setup, mode, ticks, commands, history }: Scenario): MatchScript[] {
+  return [
+    ...history,
+    { seed, setup, mode, ticks, commands: commands.map(({ fault: _, ...command }) => command) },
+  ];
+}
+
+/** Undefined where the suspect is no failure: a slow call, or module state that the run allows. */
+export async function triage(
+  table: Table,
+  suspect: Suspect,
+  checksHistory: boolean,
+): Promise<Verified | undefined> {
+  const { trial, outcome, earlier } = suspect;
+  const isHang = kindOf(outcome.failure as Violation) === 'hang';
+  const alone = await confirm(table, trial, { announce: isHang });
+  if (alone) return alone;
+
+  const { scenario } = trial;
+  for (const count of new Set([Math.min(1, earlier.length), earlier.length])) {
+    if (count === 0) continue;
+    const history = [...earlier.slice(-count).flatMap(matchesOf), ...scenario.history];
+    const withHistory = withoutUnusedParts({
+      ...scenario,
+      differences: [...scenario.differences, 'history'],
+      history,
+    });
+    const confirmed = await confirm(
+      table,
+      { ...trial, scenario: withHistory },
+      { announce: isHang },
+    );
+    if (confirmed) return checksHistory ? confirmed : undefined;
+  }
+  return isHang ? undefined : { trial, finding: flakyFinding(table, trial, outcome) };
+}
