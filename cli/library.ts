@@ -1,0 +1,19 @@
+import type { Report } from '../harness/report/report-schema.js';
+import { type CheckOptions, parseOptions } from './check-options.js';
+import { pathOrName } from './path-or-name.js';
+import { runSubjects } from './run-subjects.js';
+import { withWorkbench } from './workbench.js';
+
+export type { Failure, Report } from '../harness/report/report-schema.js';
+export * from '../harness/subject/index.js';
+export type { CheckOptions };
+
+/**
+ * Does what `lockcheck run` does, and resolves to its report. It rejects only on bad input.
+ *
+ * @param subject `battle`, `terrain`, or the path or file URL of a subject module.
+ */
+export async function check(subject: string | URL, options: CheckOptions = {}): Promise<Report> {
+  const parsed = parseOptions(options);
+  return withWorkbench(async (load) => runSubjects([await load(pathOrName(subject))], parsed));
+}

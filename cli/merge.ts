@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { saveCase, subjectFolder } from '../harness/corpus/save-case.js';
+import { readJson } from '../harness/files/read-json.js';
+import { mergeReports } from '../harness/report/merge-reports.js';
+import { REPORT_FORMAT, reportSchema } from '../harness/report/report-schema.js';
+import { parseOptions } from './check-options.js';
+import { type OutputOptions, publish } from './publish.js';
+
+const REPORT_FILE = { noun: 'report', version: REPORT_FORMAT, schema: reportSchema };
+
+export function addMergeCommand(program: Command): void {
+  program
+    .command('merge')
+    .description("join the reports of a run's shards, and save their cases")
+    .argument('<report...>', 'what each shard wrote with --json')
+    .option('--corpus <folder>', 'where cases are written', 'corpus')
+    .option('--no-corpus', 'write no cases')
+    .option('--json <file>', 'write the report as JSON')
+    .action(async (paths: string[], flags: OutputOptions) => {
+      const { corpus } = parseOptions(flags);
+      const files = [];
+      for (const path of paths) files.push({ path, report: await readJson(path, REPORT_FILE) });
+      const report = mergeReports(files);
+      for (const failure of report.failures.filter(({ search }) => search)) {
+        const saved =
+          corpus && (await saveCase(subjectFolder(corpus, failure.subject), failure.caseData));
+        failure.case = saved ? saved.path : null;
+      }
+      await publish(report, flags);
+    });
+}

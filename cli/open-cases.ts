@@ -1,0 +1,50 @@
+import { misfit } from '../harness/corpus/misfit.js';
+import type { StoredCase } from '../harness/corpus/read-cases.js';
+import { meetRequirements } from '../harness/corpus/requirements.js';
+import { InputError } from '../harness/input-error.js';
+import type { Trial } from '../harness/match/trial.js';
+import { findEngine } from '../harness/peer/find-engine.js';
+import { misfitError } from '../harness/search/replay-corpus.js';
+import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import type { Load } from './workbench.js';
+
+interface OpenCases {
+  loaded: LoadedSubject;
+  trials: Map<StoredCase, Trial>;
+}
+
+/** Loads the subjects that the cases name, and refuses any case that cannot be played here. */
+export async function openCases(
+  cases: readonly StoredCase[],
+  load: Load,
+  program: string | undefined,
+): Promise<OpenCases[]> {
+  const opened: OpenCases[] = [];
+  for (const source of new Set(cases.map(({ source }) => source))) {
+    const own = cases.filter((stored) => stored.source === source);
+    const loaded = await load(source).catch((error) => {
+      throw error instanceof InputError
+        ? new InputError(`${own[0].path}: ${error.message}`)
+        : error;
+    });
+    const engine = program ? await findEngine(program, loaded.runtimePath) : undefined;
+    const trials = new Map<StoredCase, Trial>();
+    for (const stored of own) {
+      const reason = misfit(loaded, stored.trial);
+      if (reason) throw misfitError(stored, reason);
+      const trial = await meetRequirements(stored, loaded.runtimePath, engine);
+      if ('missing' in trial) {
+        const hint =
+          trial.missing[0] === stored.data.requires?.engine
+            ? ' Name the engine with --engine.'
+            : '';
+        throw new InputError(
+          `${stored.path}: requires ${trial.missing.join(', ')}, which is not on the PATH.${hint}`,
+        );
+      }
+      trials.set(stored, trial);
+    }
+    opened.push({ loaded, trials });
+  }
+  return opened;
+}

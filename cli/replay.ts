@@ -1,0 +1,60 @@
+import { availableParallelism } from 'node:os';
+import type { Command } from 'commander';
+import { readCases, type StoredCase } from '../harness/corpus/read-cases.js';
+import { InputError } from '../harness/input-error.js';
+import { blankSubjectReport } from '../harness/report/blank-subject-report.js';
+import type { Failure, Report, SubjectReport } from '../harness/report/report-schema.js';
+import { settle } from '../harness/report/settle.js';
+import { sumTotals } from '../harness/report/totals.js';
+import { inLanes } from '../harness/search/lanes.js';
+import { type Replayed, type ReplayOptions, replayCase } from '../harness/search/replay-case.js';
+import { parseOptions } from './check-options.js';
+import { openCases } from './open-cases.js';
+import { type OutputOptions, publish } from './publish.js';
+import { type Load, withWorkbench } from './workbench.js';
+
+type Flags = OutputOptions & Partial<ReplayOptions>;
+
+async function replay(cases: StoredCase[], load: Load, flags: Flags): Promise<Report> {
+  const startMs = performance.now();
+  const { engine, timeout: timeoutMs } = parseOptions(flags);
+  const { expected = false, showOutput } = flags;
+  const lanes = { workers: showOutput ? 1 : availableParallelism(), timeoutMs };
+  const subjects: SubjectReport[] = [];
+  const failures: Failure[] = [];
+  for (const { loaded, trials } of await openCases(cases, load, engine)) {
+    const replayed: Replayed[] = [];
+    await inLanes(loaded, lanes, [...trials].entries(), async ([index, [stored, trial]], table) => {
+      replayed[index] = await replayCase(table, stored, trial, { expected, showOutput });
+    });
+    subjects.push({
+      ...blankSubjectReport(loaded),
+      ...sumTotals(replayed.map(({ totals }) => totals)),
+      cases: replayed.map(({ result }) => result),
+    });
+    failures.push(...replayed.flatMap(({ failure }) => failure ?? []));
+  }
+  return settle({
+    seed: null,
+    subjects,
+    failures,
+    durationMs: Math.round(performance.now() - startMs),
+  });
+}
+
+export function addReplayCommand(program: Command): void {
+  program
+    .command('replay')
+    .description('play stored cases: exit 1 while one fails, and 0 once its bug is fixed')
+    .argument('<path...>', 'case files, or folders of them')
+    .option('--expected', 'hold each case to its "expect" instead')
+    .option('--engine <program>', 'run the second peer on another Node, or on Bun')
+    .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
+    .option('--show-output', 'show what the simulation prints')
+    .option('--json <file>', 'write the report as JSON')
+    .action(async (paths: string[], flags: Flags) => {
+      const cases = await readCases(paths);
+      if (cases.length === 0) throw new InputError(`There is no case in ${paths.join(', ')}.`);
+      await withWorkbench(async (load) => publish(await replay(cases, load, flags), flags));
+    });
+}

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import { parseOptions } from './check-options.js';
+import { type OutputOptions, publish } from './publish.js';
+import { runSubjects } from './run-subjects.js';
+import { inTerminal } from './terminal.js';
+import { withWorkbench } from './workbench.js';
+
+export function addRunCommand(program: Command): void {
+  program
+    .command('run')
+    .description('replay the corpus, search for failures, shrink them and save them as cases')
+    .argument('<subject...>', 'battle, terrain, or the path of a subject module')
+    .option('--seed <n>', 'the same seed gives the same run (default: a random one)')
+    .option('--runs <n>', "scenarios per property (default: the subject's, else 200)")
+    .option('--time <duration>', 'search this long, such as 90s or 8h, and go on after failures')
+    .option(
+      '--property <name>',
+      'check only this property; may be repeated',
+      (name, names: string[] = []) => [...names, name],
+    )
+    .option('--defect <name>', 'switch on a planted defect')
+    .option('--differences <a,b|none>', "replace the subject's list of differences")
+    .option('--engine <program>', 'run the second peer on another Node, or on Bun')
+    .option('--exact', 'compare the bits of floats: -0 and subnormals are not folded')
+    .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
+    .option('--corpus <folder>', 'where cases are read and written', 'corpus')
+    .option('--no-corpus', 'read and write no cases')
+    .option('--update', 'renew expected failures that no longer fail or fit')
+    .option('--workers <n>', 'pairs of peers that play at once (default: one for each core)')
+    .option('--shard <i/n>', 'play one part of the run; needs --seed')
+    .option('--json <file>', 'write the report as JSON')
+    .action((references: string[], flags: OutputOptions) =>
+      withWorkbench(async (load) => {
+        const options = parseOptions(flags);
+        const subjects: LoadedSubject[] = [];
+        for (const reference of references) subjects.push(await load(reference));
+        const report = await inTerminal(({ progress, signal }) =>
+          runSubjects(subjects, { ...options, signal }, { progress }),
+        );
+        await publish(report, flags);
+      }),
+    );
+}

@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { readCase } from '../harness/corpus/read-cases.js';
+import { writeCase } from '../harness/corpus/save-case.js';
+import { confirm } from '../harness/explain/confirm.js';
+import { InputError } from '../harness/input-error.js';
+import { withTable } from '../harness/match/table.js';
+import type { Trial } from '../harness/match/trial.js';
+import { describeFailure } from '../harness/report/describe-failure.js';
+import { counted } from '../harness/report/describe-report.js';
+import { failureOf } from '../harness/report/failure-of.js';
+import { commandCount } from '../harness/scenario/scenario.js';
+import { explained, shrinkAloud } from '../harness/search/reduce.js';
+import { parseOptions } from './check-options.js';
+import { openCases } from './open-cases.js';
+import { inTerminal } from './terminal.js';
+import { type Load, withWorkbench } from './workbench.js';
+
+async function shrinkCase(path: string, load: Load, flags: object): Promise<void> {
+  const { engine, timeout } = parseOptions(flags);
+  const stored = await readCase(path);
+  const [{ loaded, trials }] = await openCases([stored], load, engine);
+  const shrunk = await inTerminal((terminal) =>
+    withTable(loaded, timeout, async (table) => {
+      const confirmed = await confirm(table, trials.get(stored) as Trial);
+      if (!confirmed) throw new InputError(`${path}: passes, so there is no failure to shrink.`);
+      return shrinkAloud(table, await explained(table, confirmed), terminal);
+    }),
+  );
+  const failure = { ...failureOf(loaded, shrunk), case: path };
+  const { $schema, expect, note } = stored.data;
+  await writeCase(path, { $schema, ...failure.caseData, expect, note });
+  console.log(describeFailure(failure));
+  console.log(
+    `\nShrunk from ${counted(commandCount(stored.trial.scenario), 'command')} to ${failure.commands}.`,
+  );
+}
+
+export function addShrinkCommand(program: Command): void {
+  program
+    .command('shrink')
+    .description('shrink a failing case further, in its own file')
+    .argument('<case>', 'a case file')
+    .option('--engine <program>', 'run the second peer on another Node, or on Bun')
+    .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
+    .action((path: string, flags: object) =>
+      withWorkbench((load) => shrinkCase(path, load, flags)),
+    );
+}

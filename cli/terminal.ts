@@ -1,0 +1,55 @@
+import { createLogUpdate } from 'log-update';
+import { plainText } from '../harness/report/plain-text.js';
+import type { Progress } from '../harness/search/settings.js';
+
+const REDRAW_MS = 100;
+const LOG_LINE_MS = 30_000;
+
+interface Terminal {
+  progress: Progress;
+  /** Aborted by Ctrl-C. */
+  signal: AbortSignal;
+}
+
+/**
+ * Runs a command with progress on standard error: one live line on a terminal, and plain lines
+ * in a log. The first Ctrl-C asks the command to finish with what it has, and the second ends it.
+ */
+export async function inTerminal<Result>(
+  work: (terminal: Terminal) => Promise<Result>,
+): Promise<Result> {
+  const liveLine =
+    process.stderr.isTTY && !process.env.CI
+      ? createLogUpdate(process.stderr, { showCursor: true })
+      : undefined;
+  let shownMs = performance.now();
+  const progress: Progress = {
+    status(text) {
+      if (performance.now() - shownMs < (liveLine ? REDRAW_MS : LOG_LINE_MS)) return;
+      shownMs = performance.now();
+      (liveLine ?? console.error)(plainText(text));
+    },
+    note(text) {
+      liveLine?.clear();
+      console.error(plainText(text));
+    },
+  };
+
+  const controller = new AbortController();
+  let interruptedMs = Infinity;
+  const interrupt = () => {
+    // npm and tsx pass on the signal that the terminal has sent here too.
+    if (performance.now() - interruptedMs > 1000) process.exit(130);
+    if (controller.signal.aborted) return;
+    interruptedMs = performance.now();
+    progress.note('Interrupted: saving the best case so far. Press Ctrl-C again to quit at once.');
+    controller.abort();
+  };
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  try {
+    return await work({ progress, signal: controller.signal });
+  } finally {
+    liveLine?.clear();
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  }
+}

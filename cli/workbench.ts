@@ -1,0 +1,53 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { bundlePeerRuntime } from '../harness/bundle/bundle-peer-runtime.js';
+import { type Installation, loadSubject } from '../harness/subject/load-subject.js';
+import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import { hashEquality } from '../properties/hash-equality.js';
+import { repairConvergence } from '../properties/repair-convergence.js';
+import { snapshotRoundTrip } from '../properties/snapshot-round-trip.js';
+
+/** Loads a subject, given its built-in name or its module's path. */
+export type Load = (reference: string) => Promise<LoadedSubject>;
+
+// This file is .ts in a checkout and .js in the package, and so are the others.
+const ownFile = (path: string) =>
+  join(
+    fileURLToPath(import.meta.url),
+    '..',
+    '..',
+    `${path}${extname(fileURLToPath(import.meta.url))}`,
+  );
+
+export const BUILT_IN_SUBJECTS = new Map([
+  ['battle', ownFile('models/battle/subject')],
+  ['terrain', ownFile('models/terrain/subject')],
+]);
+
+/** Wires harness, models and properties together, around a folder that lasts as long as `work`. */
+export async function withWorkbench<Result>(
+  work: (load: Load) => Promise<Result>,
+): Promise<Result> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'lockcheck-')));
+  const cleanUp = () => rmSync(folder, { recursive: true, force: true });
+  process.on('exit', cleanUp);
+  try {
+    const installation: Installation = {
+      builtIns: BUILT_IN_SUBJECTS,
+      aliases: {
+        'lockcheck/battle': ownFile('models/battle/index'),
+        'lockcheck/ecs': ownFile('models/ecs/index'),
+        'lockcheck/native': ownFile('harness/native/index'),
+      },
+      properties: [hashEquality, snapshotRoundTrip, repairConvergence],
+      folder,
+      runtimePath: await bundlePeerRuntime(ownFile('harness/peer/runtime/main'), folder),
+    };
+    return await work((reference) => loadSubject(reference, installation));
+  } finally {
+    process.off('exit', cleanUp);
+    cleanUp();
+  }
+}
