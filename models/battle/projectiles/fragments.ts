@@ -132,17 +132,17 @@ export const FProjectileMoving_Tracking = defineFragment('FProjectileMoving_Trac
 });
 
 export const FProjectileMove_Ballistic = defineFragment('FProjectileMove_Ballistic', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { Gravity: initially(float, 10) },
 });
 
 export const FProjectileMove_Tracking = defineFragment('FProjectileMove_Tracking', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { Acceleration: initially(float, 20) },
 });
 
 export const FProjectileSpawn = defineFragment('FProjectileSpawn', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { Speed: initially(float, 12) },
 });
 
