@@ -55,6 +55,10 @@ export function drawAgents(battle: Battle, seconds: number): void {
       y: approach(shown.y, actual.y, share),
       z: approach(shown.z, actual.z, share),
     };
+    FVisualizing.TextPopTimeLeft =
+      agent.FAgentEventRT.Events > 0
+        ? agent.FTextPop.Seconds
+        : Math.max(FVisualizing.TextPopTimeLeft - seconds, 0);
     showSelection(battle, agent);
     const isLit = agent.Selected || agent.BeingSelect;
     FBeingSelect.Highlight = approach(FBeingSelect.Highlight, Number(isLit), share);

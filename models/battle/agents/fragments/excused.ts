@@ -1,32 +1,32 @@
 import { defineFragment, float, initially, int, vector } from '../../../ecs/index.js';
 
 export const FMainType = defineFragment('FMainType', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { Index: int },
 });
 
 export const FNetworking = defineFragment('FNetworking', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { Key: int },
 });
 
 export const FBehavior = defineFragment('FBehavior', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { LeashRadius: initially(float, 10) },
 });
 
 export const FHit = defineFragment('FHit', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { GlowSeconds: initially(float, 0.2), FlinchSeconds: initially(float, 0.3) },
 });
 
 export const FVisualize = defineFragment('FVisualize', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { SmoothingPerSecond: initially(float, 12) },
 });
 
 export const FTextPop = defineFragment('FTextPop', {
-  excused: 'comes from the template and never changes',
+  template: true,
   fields: { Seconds: initially(float, 1) },
 });
 
@@ -42,7 +42,7 @@ export const FBeingSelect = defineFragment('FBeingSelect', {
 
 export const FVisualizing = defineFragment('FVisualizing', {
   excused: 'drawn anew on each frame',
-  fields: { Location: vector },
+  fields: { Location: vector, TextPopTimeLeft: float },
 });
 
 export const FAgentDebug = defineFragment('FAgentDebug', {
