@@ -3,29 +3,37 @@ import type { RunSettings } from './settings.js';
 /** Scenarios of one property that are played in order, in peers of their own. */
 export interface Batch {
   property: string;
+  /** Counts the property's batches, from 0. */
   number: number;
   firstScenario: number;
   endScenario: number;
 }
 
 /**
- * Small at first, so that a short run still meets several locales and clocks and can be shared
- * out; larger later, since each batch starts two processes and warms them up.
+ * Batches are long, since new peers spend their first second or two compiling the subject. But a
+ * batch has one locale, zone and clock, so the first property starts with short ones: even a
+ * short run then meets several.
  */
-const SIZES = [10, 20, 40, 60, 70, 100, 200];
-const LATER_SIZE = 200;
+const FIRST_PROPERTY_SIZES = [15, 35, 150];
+const SIZE = 200;
 
-/** The batches of a run or of its shard. They depend on neither the workers nor the results. */
+/**
+ * The batches of a run or of its shard, by their first scenario. They depend on neither the
+ * workers nor the results.
+ */
 export function* batchesOf({ runs, properties, shard }: RunSettings): Generator<Batch> {
-  let firstScenario = 0;
-  for (let number = 0; firstScenario < runs && properties.length > 0; number++) {
-    const endScenario = Math.min(runs, firstScenario + (SIZES[number] ?? LATER_SIZE));
-    for (const [place, property] of properties.entries()) {
-      // Shifted by one each round, or a shard would get one property only when the counts match.
-      const turn = number * properties.length + ((place + number) % properties.length);
-      if (shard && turn % shard.count !== shard.index - 1) continue;
-      yield { property, number, firstScenario, endScenario };
-    }
-    firstScenario = endScenario;
+  const next = properties.map((property) => ({ property, number: 0, firstScenario: 0 }));
+  for (let turn = 0; ; turn++) {
+    const lowest = Math.min(...next.map(({ firstScenario }) => firstScenario));
+    if (lowest >= runs) return;
+    const place = next.findIndex(({ firstScenario }) => firstScenario === lowest);
+    const batch = next[place];
+    const size = (place === 0 ? FIRST_PROPERTY_SIZES[batch.number] : undefined) ?? SIZE;
+    const endScenario = Math.min(runs, lowest + size);
+    next[place] = { ...batch, number: batch.number + 1, firstScenario: endScenario };
+    // Each round of shards starts one further on, or one shard could get all of the dearest property.
+    const count = shard?.count ?? 1;
+    const owner = ((turn + Math.floor(turn / count)) % count) + 1;
+    if (owner === (shard?.index ?? 1)) yield { ...batch, endScenario };
   }
 }

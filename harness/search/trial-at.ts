@@ -11,7 +11,7 @@ const DIFFERENCE_RATE = 0.7;
 /** An earlier match costs as much as a third peer. */
 const HISTORY_RATE = 0.3;
 /** The batches of a default run. They have every built-in replaced; later ones vary that too. */
-export const FIRST_BATCHES = 5;
+export const FIRST_BATCHES = 3;
 
 /** The trial of one scenario index. It depends on the seed, and on nothing that was played. */
 export function trialAt(
