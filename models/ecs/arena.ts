@@ -34,6 +34,9 @@ export class Arena {
 
   release(record: EntityRecord): void {
     record.alive = false;
+    for (const { entity, owner, name } of record.unregisteredWrites) {
+      if (entity === record) Reflect.deleteProperty(owner, name);
+    }
     this.free.push(record);
   }
 

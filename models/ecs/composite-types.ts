@@ -26,6 +26,7 @@ export function struct<Members extends Fields>(
     hashable: placed.every(({ type }) => type.hashable),
     initial: collect(({ type }) => type.initial),
     role: 'saved',
+    members: Object.values(members),
     shape: placed.map(({ name, type }) => [name, type.name, type.shape]),
     read: (memory, word) => collect(({ type, offset }) => type.read(memory, word + offset)),
     write(memory, word, value) {
@@ -57,6 +58,7 @@ export function list<Item>(item: FieldType<Item>, capacity: number): FieldType<r
     hashable: false,
     initial: [],
     role: 'saved',
+    members: [item],
     shape: [item.name, item.shape],
     read: (memory, word) => collect(memory, word, item.read),
     write(memory, word, items) {

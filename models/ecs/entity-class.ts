@@ -32,6 +32,9 @@ function compileView({ fragment, fields }: PlacedFragment): unknown {
   return Object.defineProperty(view, 'name', { value: fragment.name });
 }
 
+/** Past this many distinct values, a shared fragment forgets the instances that it has made. */
+const SHARED_INSTANCES_MAX = 4096;
+
 function sharedAccessor({ fields }: PlacedFragment): PropertyDescriptor {
   const instances = new Map<string, object>();
   return {
@@ -42,6 +45,7 @@ function sharedAccessor({ fields }: PlacedFragment): PropertyDescriptor {
         Object.freeze(
           Object.fromEntries(fields.map(({ name, type, word }) => [name, type.read(this, word)])),
         );
+      if (instances.size >= SHARED_INSTANCES_MAX) instances.clear();
       instances.set(key, instance);
       return instance;
     },

@@ -25,8 +25,8 @@ function typeFor(value: unknown): string {
   return 'struct({ ... })';
 }
 
-function describeWrite({ fragment, name, value, kindIndex }: UnregisteredWrite, world: World) {
-  const { kind } = world.registry.layouts[kindIndex];
+function describeWrite({ fragment, name, value, entity }: UnregisteredWrite, world: World) {
+  const { kind } = world.registry.layouts[entity.kindIndex];
   if (fragment !== undefined) {
     const type = typeFor(value);
     const where = `${fragment}.${name}`;
@@ -51,6 +51,7 @@ function findTemplateChanges(entity: EntityRecord, layout: RegisteredKind, saved
   for (const placed of layout.templateFragments.filter((one) => hasFragment(entity, one))) {
     const fragment = placed.fragment.name;
     for (const { name, type, word } of placed.fields) {
+      if (type.role === 'excused') continue;
       let at = word;
       while (at < word + type.words && entity.i32[at] === rebuilt.i32[at]) at++;
       if (at === word + type.words) continue;

@@ -40,6 +40,8 @@ export interface FieldType<Value = unknown> {
   readonly role: Role;
   /** Why it is excused. */
   readonly reason?: string;
+  /** The types that a struct or list is made of. */
+  readonly members?: readonly FieldType[];
   /** What its name does not say about its meaning, such as an enumeration's names. */
   readonly shape?: unknown;
   read(memory: Memory, word: number): Value;

@@ -1,3 +1,4 @@
+import { checkType } from './check-type.js';
 import type { Fields, Values } from './composite-types.js';
 import type { FieldType } from './field-type.js';
 import { checkName, RegistryError } from './registry-error.js';
@@ -39,6 +40,7 @@ function checkField<Members extends Fields>(
   type: FieldType,
   declared: FragmentDeclaration<Members>,
 ): void {
+  checkType(where, type);
   if (type.role === 'excused' && !type.reason?.trim()) {
     throw new RegistryError(where, 'is excused without a reason', 'Say why peers may differ in it');
   }
@@ -46,7 +48,7 @@ function checkField<Members extends Fields>(
   if (!type.hashable) {
     throw new RegistryError(
       where,
-      `is a ${type.name}, which cannot be hashed`,
+      `is ${/^[aeiou]/.test(type.name) ? 'an' : 'a'} ${type.name}, which cannot be hashed`,
       'Remove hashed(), or hash a derived() number that stands for it',
     );
   }
@@ -93,16 +95,16 @@ export function defineFragment<const Name extends string, Members extends Fields
     ? { excused: TEMPLATE_EXCUSE, ...declaration }
     : declaration;
   const fields = Object.entries(declared.fields);
+  for (const [field, type] of fields) {
+    checkName(field, `${name}.${field}`);
+    checkField(`${name}.${field}`, type, declared);
+  }
   if (declared.excused === undefined) {
     if (fields.every(([, type]) => type.role === 'excused')) {
       throw new RegistryError(name, 'saves no field', 'Add one, or excuse the whole fragment');
     }
   } else if (!declared.excused.trim()) {
     throw new RegistryError(name, 'is excused without a reason', 'Say why peers may differ in it');
-  }
-  for (const [field, type] of fields) {
-    checkName(field, `${name}.${field}`);
-    checkField(`${name}.${field}`, type, declared);
   }
   return { ...declared, name, hashOrder: hashOrderOf(name, declared), shared: false };
 }

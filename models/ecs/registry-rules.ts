@@ -93,6 +93,7 @@ export function checkRegistry(
   kinds: readonly Kind[],
   markers: readonly Marker[],
   partNames: readonly string[],
+  overrides: readonly Fragment[],
 ): void {
   const fragments = [...new Set(kinds.flatMap(fragmentsOf))];
   const repeated =
@@ -100,6 +101,10 @@ export function checkRegistry(
     firstRepeated([...fragments, ...markers].map(({ name }) => name));
   if (repeated) {
     throw new RegistryError(repeated, 'is declared twice', 'Share one declaration, or rename one');
+  }
+  const unused = overrides.find(({ name }) => !fragments.some((one) => one.name === name));
+  if (unused) {
+    throw new RegistryError(unused.name, 'overrides no fragment', 'Check its name, or attach it');
   }
   for (const kind of kinds) {
     checkMembers(kind);

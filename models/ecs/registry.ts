@@ -106,7 +106,7 @@ export function createRegistry(declared: RegistryDeclaration): Registry {
   const kinds = declaredKinds.map((kind) => resolveKind(kind, declared));
   const markers = [...new Set(kinds.flatMap((kind) => kind.markers ?? []))];
   const partNames = parts.map(({ name }) => name);
-  checkRegistry(kinds, markers, partNames);
+  checkRegistry(kinds, markers, partNames, declared.overrides ?? []);
 
   const layouts = kinds.map((kind, index): RegisteredKind => {
     const layout = createLayout(kind, index, markers);

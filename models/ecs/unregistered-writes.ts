@@ -1,6 +1,6 @@
 /** A system set a property that nobody declared, on an entity or on one of its fragments. */
 export interface UnregisteredWrite {
-  readonly kindIndex: number;
+  readonly entity: WriteLog;
   /** Undefined where the property is on the entity itself. */
   readonly fragment: string | undefined;
   readonly name: string;
@@ -9,7 +9,7 @@ export interface UnregisteredWrite {
   readonly owner: object;
 }
 
-export interface WriteLog {
+interface WriteLog {
   readonly kindIndex: number;
   readonly unregisteredWrites: UnregisteredWrite[];
 }
@@ -28,8 +28,8 @@ export function logUnregisteredWrites<Owner extends object>(
     {
       set(target, name, value, owner: Owner) {
         if (typeof name === 'string') {
-          const { kindIndex, unregisteredWrites } = logOf(owner);
-          unregisteredWrites.push({ kindIndex, fragment, name, value, owner });
+          const entity = logOf(owner);
+          entity.unregisteredWrites.push({ entity, fragment, name, value, owner });
         }
         return Reflect.set(target, name, value, owner);
       },

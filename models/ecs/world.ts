@@ -186,7 +186,6 @@ export class World {
 
   /** Hands every record back to the arena. The world cannot be used again. */
   dispose(): void {
-    for (const { owner, name } of this.unregisteredWrites) Reflect.deleteProperty(owner, name);
     this.recycle();
     for (const layout of this.registry.layouts) {
       // Backwards, so that the next world gets its records in address order.

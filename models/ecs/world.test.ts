@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { crumbs, fish } from './fixtures/pond.js';
+import { worldState } from './index.js';
+import { emptyPond, stockPond } from './testing/stock-pond.js';
+import { FWorldCore } from './world-core.js';
+
+test('a handle finds only a live entity of the wanted kind, and ids are never reused', () => {
+  const { world, carp } = stockPond();
+  expect([1, 3, 5, 0].map((id) => world.find(fish, id))).toEqual([
+    carp,
+    undefined,
+    undefined,
+    undefined,
+  ]);
+  expect(world.spawn(fish).id).toBe(6);
+});
+
+test('a counter that was set back skips the ids in use, and entities stay in order of id', () => {
+  const { world, carp } = stockPond();
+  world.destroy(carp);
+  world.globals.set(FWorldCore, { NextUniqueID: 0 });
+  world.spawn(fish);
+  world.spawn(fish);
+  expect(world.all(fish).map(({ id }) => id)).toEqual([1, 2, 5]);
+});
+
+test('a loop that is under way meets a destroyed entity, whose record is kept for the tick', () => {
+  const { world, pike } = stockPond();
+  const school = world.all(fish);
+  world.destroy(pike);
+  expect(world.spawn(fish)).not.toBe(pike);
+  expect(school.slice(0, 2).map(({ alive }) => alive)).toEqual([true, false]);
+});
+
+test('a record that is used again has nothing left of its last life', () => {
+  const fresh = emptyPond();
+  fresh.spawn(fish);
+  const { world, carp } = stockPond();
+  world.dispose();
+  const next = emptyPond();
+  expect(next.spawn(fish)).toBe(carp);
+  expect(worldState(next)).toEqual(worldState(fresh));
+});
+
+test('state names the variant that an entity has, and keeps a float at its width', () => {
+  expect(worldState(stockPond().world)[crumbs.name][3]).toEqual({
+    FFloating: { Drift: Float32Array.of(2) },
+    variants: 'FFloating',
+  });
+});
+
+test('a list that is too long, or a name that is not listed, is refused', () => {
+  const { carp } = stockPond();
+  const stop = carp.FSwimming.Location;
+  expect(() => (carp.FRoute.Stops = [stop, stop, stop])).toThrow('at most 2 items was given 3');
+  expect(() => (carp.FSwimming.Mood = 'sad')).toThrow('"sad" is not one of: calm, startled.');
+});
