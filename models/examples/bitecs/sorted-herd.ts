@@ -1,0 +1,3 @@
+import { herdOf } from './herd.js';
+
+export default herdOf('bitecs-sorted', true);

@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+import { describe, expect, it } from 'vitest';
+import { check } from '../../cli/library.js';
+
+const fixture = (name) => fileURLToPath(new URL(`./fixtures/${name}`, import.meta.url));
+const options = { seed: 1, runs: 8, workers: 1, corpus: false, property: 'hash-equality' };
+
+function markedPlace(name) {
+  const file = fixture(name);
+  const lines = readFileSync(file, 'utf8').split('\n');
+  return `${file}:${lines.findIndex((line) => line.endsWith('// caught here')) + 1}`;
+}
+
+// The game, the difference that its bug needs, and the file with the call where a shim is the cause.
+describe.each([
+  ['libm', 'libm', 'libm.ts'],
+  ['power', 'libm', 'power.ts'],
+  ['table', 'libm', 'table.ts'],
+  ['random', 'random', 'random.ts'],
+  ['dependency', 'random', 'dice.cjs'],
+  ['clock', 'clock', 'clock.ts'],
+  ['locale', 'locale', 'locale.ts'],
+  ['timezone', 'timezone', 'timezone.ts'],
+  ['sort', 'sort', 'sort.ts'],
+  ['history', 'history'],
+  ['frames', 'frames'],
+  ['local-player', 'local-player'],
+  ['local-commands', 'local-commands'],
+])('the %s game', (game, difference, caller) => {
+  it(`fails with its bug, under ${difference} alone`, async () => {
+    const { failures } = await check(fixture(`${game}.ts`), { ...options, defect: 'bug' });
+    expect(failures).toMatchObject([{ kind: 'desync', differences: [difference] }]);
+    const [{ callSites, commands }] = failures;
+    expect(callSites.map(({ file, line }) => `${resolve(file)}:${line}`)).toEqual(
+      caller ? [markedPlace(caller)] : [],
+    );
+    expect(commands).toBeLessThanOrEqual(2);
+  });
+
+  it('passes without it', async () => {
+    const { verdict, subjects } = await check(fixture(`${game}.ts`), options);
+    expect(verdict).toBe('pass');
+    expect(subjects[0].differences[difference].scenarios).toBeGreaterThan(0);
+  });
+});
