@@ -73,7 +73,7 @@ export async function bundleSubject(
     keepNames: true,
     ignoreAnnotations: true,
     loader: ASSET_LOADERS,
-    sourcemap: 'linked',
+    sourcemap: 'external',
     sourcesContent: false,
     banner: { js: `${REQUIRE_IMPORT} const require = ${requireFor(path)};` },
     plugins: [resolveImports(aliases), sloppyModules, fileIdentity],
