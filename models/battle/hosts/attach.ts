@@ -3,7 +3,7 @@ import { withOverrides } from '../core/arguments.js';
 import { command } from '../core/feature.js';
 import { playEffect } from '../fx/effects.js';
 import { createHost } from './host.js';
-import { hostOverrides, hostSettings } from './host-arguments.js';
+import { hostOverrides, hostSettings, someOf } from './host-arguments.js';
 import { actorHostType, soundHostType } from './props.js';
 import { agentHostType } from './riders.js';
 
@@ -24,19 +24,17 @@ export const attach = command(
       y: metres,
       LifeSpan: fc.constantFrom(0.2, 3, 6),
       bLockstepNetworked: fc.constant(false),
-      effect: withOverrides(
-        {},
-        {
-          SubType_Index: fc.nat(2),
-          StyleType_Index: fc.nat(2),
-          InterpMode: fc.constantFrom('none', 'gpu'),
-          LaunchSpeed: fc.integer({ min: 1, max: 6 }),
-        },
-      ),
-      sound: withOverrides(
-        {},
-        { Volume: fc.constantFrom(0.5, 2, 0), Concurrency: fc.nat(2), RadiusThreshold: fc.nat(20) },
-      ),
+      effect: someOf({
+        SubType_Index: fc.nat(2),
+        StyleType_Index: fc.nat(2),
+        InterpMode: fc.constantFrom('none', 'gpu'),
+        LaunchSpeed: fc.integer({ min: 1, max: 6 }),
+      }),
+      sound: someOf({
+        Volume: fc.constantFrom(0.5, 2, 0),
+        Concurrency: fc.nat(2),
+        RadiusThreshold: fc.nat(20),
+      }),
     },
   ),
   (battle, args) => {

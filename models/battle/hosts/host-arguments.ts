@@ -2,7 +2,7 @@
 import * as fc from 'fast-check';
 import { ref } from '../../../harness/subject/index.js';
 import { agentLabelled } from '../agents/queries.js';
-import { type Generated, withOverrides } from '../core/arguments.js';
+import type { Generated } from '../core/arguments.js';
 import type { Battle } from '../core/battle.js';
 import { yawQuaternion } from '../maths/transforms.js';
 import { SPAWN_ORIGINS } from './fragments.js';
@@ -15,6 +15,11 @@ const step = fc.integer({ min: -3, max: 3 });
 /** A few metres in any direction but down. */
 export const offset = fc.record({ x: step, y: step, z: fc.nat(2) }, plain);
 
+/** Most of these members. Shrinking drops those that a failure does not need. */
+export function someOf<Members>(members: { [Key in keyof Members]: fc.Arbitrary<Members[Key]> }) {
+  return fc.record(members, { ...plain, requiredKeys: [] });
+}
+
 /** In eighths of a turn. */
 export const heading = fc.nat(7);
 
@@ -22,15 +27,15 @@ export function yawOfHeading({ maths }: Battle, eighths: number): number {
   return maths.f64.mul(eighths, Math.PI / 4);
 }
 
-/** Together, since each of them may keep a host from ever starting. */
-const conditions = withOverrides(
-  {},
-  {
-    bEnable: fc.constant(false),
-    SpawnProbability: fc.constantFrom(0.5, 0, 0.9),
-    AgentBehaviorState: fc.constantFrom('idle', 'move', 'chase', 'attack', 'die'),
-    BindToAnimIndex: fc.nat(2),
-  },
+/** One at a time, since each of them may keep a host from ever starting. */
+const condition = fc.oneof(
+  fc.record({ bEnable: fc.constant(false) }, plain),
+  fc.record({ SpawnProbability: fc.constantFrom(0.5, 0, 0.9) }, plain),
+  fc.record(
+    { AgentBehaviorState: fc.constantFrom('idle', 'patrol', 'chase', 'attack', 'die') },
+    plain,
+  ),
+  fc.record({ BindToAnimIndex: fc.nat(2) }, plain),
 );
 
 export const hostOverrides = {
@@ -42,8 +47,8 @@ export const hostOverrides = {
   SpawnOrigin: fc.constantFrom(...SPAWN_ORIGINS),
   bAttached: fc.constant(false),
   bDespawnWhenNoParent: fc.constant(true),
-  Delay: fc.constantFrom(0.1, 0.5, 2),
-  conditions,
+  Delay: fc.constantFrom(0.5, 1, 2),
+  condition,
 };
 
 type HostArguments = Partial<Generated<typeof hostOverrides>> & { x?: number; y?: number };
@@ -80,6 +85,6 @@ export function hostSettings(battle: Battle, args: HostArguments): Partial<HostC
     SpawnOrigin: args.SpawnOrigin ?? (hasParent ? 'parent' : 'world'),
     bDespawnWhenNoParent: args.bDespawnWhenNoParent,
     Delay: args.Delay,
-    ...args.conditions,
+    ...args.condition,
   };
 }

@@ -31,7 +31,7 @@ describe('starting a host', () => {
 
   it("waits for its owner's behaviour", () => {
     const { banner, step, apply, until } = start();
-    const config = banner({ conditions: { AgentBehaviorState: 'die' } }).FActorSpawnConfig_Final;
+    const config = banner({ condition: { AgentBehaviorState: 'die' } }).FActorSpawnConfig_Final;
     step(20);
     expect(config.bSpawned).toBe(false);
     apply('hurt', { agent: 'agent#1', amount: 200 });
@@ -41,22 +41,22 @@ describe('starting a host', () => {
   it("waits for its owner's animation", () => {
     const { banner, owner, step } = start();
     const index = (owner.FAnimating.SelectedIdleAnimIndex + 1) % 3;
-    const config = banner({ conditions: { BindToAnimIndex: index } }).FActorSpawnConfig_Final;
+    const config = banner({ condition: { BindToAnimIndex: index } }).FActorSpawnConfig_Final;
     expect(config.bSpawned).toBe(false);
     owner.FAnimating.SelectedIdleAnimIndex = index;
     step();
     expect(config.bSpawned).toBe(true);
   });
 
-  it.each([{ bEnable: false }, { SpawnProbability: 0 }])('never spawns with %o', (conditions) => {
-    const config = start().banner({ conditions }).FActorSpawnConfig_Final;
+  it.each([{ bEnable: false }, { SpawnProbability: 0 }])('never spawns with %o', (condition) => {
+    const config = start().banner({ condition }).FActorSpawnConfig_Final;
     expect([config.bSpawned, config.bIsPooled]).toEqual([false, true]);
   });
 
   it('spawns on some seeds and not on others at even odds', () => {
     const outcomes = [1, 2, 3, 4, 5, 6, 7, 8].map(
       (seed) =>
-        start({ seed }).banner({ conditions: { SpawnProbability: 0.5 } }).FActorSpawnConfig_Final
+        start({ seed }).banner({ condition: { SpawnProbability: 0.5 } }).FActorSpawnConfig_Final
           .bSpawned,
     );
     expect(new Set(outcomes).size).toBe(2);

@@ -10,7 +10,7 @@ import type { Piece } from './piece.js';
 type Glide = View<typeof FLootMoving_Interped_Gather>;
 
 const SECONDS_PER_METRE = 0.1;
-const SECONDS_MIN = 0.3;
+const SECONDS_MIN = 0.7;
 
 /** From -1 up to 1 along the ground, and from 0 up to 1 upward. */
 export function scatter({ maths: { f64 } }: Battle, { FDeterminism }: Piece): Vector {

@@ -43,14 +43,14 @@ describe.each(SHAPES)('a %s', (shape) => {
   });
 
   it('stops an agent that walks into it', () => {
-    const { apply, dummy, reached, step } = start(shape, { reach: 3, bend: -2, bCanAvoid: false });
-    const agent = dummy({ x: 5 });
+    const { blocks, dummy, reached, step } = start(shape, { bIsCylinder: true });
+    const { FLocating, FMoving } = dummy({ x: 5, y: 1 });
+    const waist = () => [FLocating.Location.x, FLocating.Location.y, 1];
     for (let tick = 0; tick < 60; tick++) {
-      agent.FMoving.PendingInputVector = { x: -1, y: 0, z: 0 };
+      const before = waist();
+      FMoving.PendingInputVector = { x: -1, y: 0, z: 0 };
       step();
-      expect(agent.FLocating.Location.x > -2 || Math.abs(agent.FLocating.Location.y) > 2).toBe(
-        true,
-      );
+      expect(blocks(before, waist())).toBe(false);
     }
     expect(reached).toContain(`${shape}-stopped-agent`);
   });

@@ -31,7 +31,7 @@ interface ProjectileAsset {
 
 const CHILL = { Strength: 0.5, Seconds: 1 };
 const BURN = { Damage: 12, Segments: 2, Interval: 0.4 };
-const BEAM = { DmgRadius: 1, BeamLength: 8, bRotationFollowProjectile: true };
+const BEAM = { DmgRadius: 1.5, BeamLength: 16, bRotationFollowProjectile: true };
 
 export const PROJECTILE_ASSETS: Readonly<Record<ProjectileAssetName, ProjectileAsset>> = {
   arrow: {
@@ -78,7 +78,7 @@ export const PROJECTILE_ASSETS: Readonly<Record<ProjectileAssetName, ProjectileA
   },
   laser: {
     variants: [FDamage_Beam, FDebuff_Beam],
-    LifeSpan: 1,
+    LifeSpan: 2,
     Health: 8,
     payload: {
       ...BEAM,

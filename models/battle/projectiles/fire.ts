@@ -10,7 +10,7 @@ import { command } from '../core/feature.js';
 import { debuffOverrides } from '../debuffs/debuff-params.js';
 import { configure } from '../hosts/configure.js';
 import { createHost } from '../hosts/host.js';
-import { agentIdOf, hostOverrides, hostSettings, offset } from '../hosts/host-arguments.js';
+import { agentIdOf, hostOverrides, hostSettings, offset, someOf } from '../hosts/host-arguments.js';
 import { deadZoneVector, flat, UP, ZERO } from '../maths/vectors.js';
 import { PROJECTILE_ASSET_NAMES } from './fragments.js';
 import { projectileHostType } from './launch.js';
@@ -18,25 +18,22 @@ import { damageOf, loadProjectile } from './projectile.js';
 
 const plain = { noNullPrototype: true };
 
-const damageChanges = withOverrides(
-  {},
-  {
-    DmgType: fc.constantFrom(...DAMAGE_TYPES),
-    Damage: fc.nat(200),
-    PercentDmg: fc.constantFrom(0.25, 1),
-    CritProbability: fc.constantFrom(0.5, 1),
-    DmgRadius: fc.nat(6),
-    bUseFalloff: fc.boolean(),
-    bCheckObstacle: fc.boolean(),
-    BeamLength: fc.nat(16),
-    BeamRelativeLocation: offset,
-    BeamRelativeRotation: fc.record(
-      { x: fc.constant(0), y: fc.constant(0), z: fc.integer({ min: -3, max: 3 }) },
-      plain,
-    ),
-    bRotationFollowProjectile: fc.constant(false),
-  },
-);
+const damageChanges = someOf({
+  DmgType: fc.constantFrom(...DAMAGE_TYPES),
+  Damage: fc.nat(200),
+  PercentDmg: fc.constantFrom(0.25, 1),
+  CritProbability: fc.constantFrom(0.5, 1),
+  DmgRadius: fc.nat(6),
+  bUseFalloff: fc.boolean(),
+  bCheckObstacle: fc.boolean(),
+  BeamLength: fc.nat(16),
+  BeamRelativeLocation: offset,
+  BeamRelativeRotation: fc.record(
+    { x: fc.constant(0), y: fc.constant(0), z: fc.integer({ min: -3, max: 3 }) },
+    plain,
+  ),
+  bRotationFollowProjectile: fc.boolean(),
+});
 
 function velocityOf(agent: Agent | undefined): Vector {
   return agent ? flat(deadZoneVector(agent.FMoving.CurrentVelocity)) : ZERO;
@@ -62,7 +59,7 @@ export const fire = command(
       InheritFromInstigator: fc.constant(true),
       Health: fc.integer({ min: 1, max: 5 }),
       damage: damageChanges,
-      debuff: withOverrides({}, { ...debuffOverrides, bEnable: fc.constant(false) }),
+      debuff: someOf({ ...debuffOverrides, bEnable: fc.boolean() }),
       touches: queryChanges,
       hurts: queryChanges,
     },

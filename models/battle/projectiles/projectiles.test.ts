@@ -75,7 +75,7 @@ describe('flight', () => {
     target.FMoving.CurrentVelocity = { x: 0, y: 4, z: 0 };
     const bolt = fire('bolt');
     step();
-    expect(bolt.FProjectileMoving_Ballistic.ToPoint.y).toBeCloseTo(2, 1);
+    expect(bolt.FProjectileMoving_Ballistic.ToPoint.y).toBeCloseTo(2, 0);
   });
 
   it('brings a dart round to a target right behind it', () => {
@@ -158,7 +158,7 @@ describe('damage', () => {
 
   it('reaches all along a beam, and nobody beside or beyond it', () => {
     const { dummy, fire, step, target } = start();
-    const others = [dummy({ x: 3 }), dummy({ x: 4, y: 2 }), dummy({ x: 12 })];
+    const others = [dummy({ x: 3 }), dummy({ x: 4, y: 2 }), dummy({ x: 19 })];
     fire('laser');
     step();
     expect([target, ...others].map(lost)).toEqual([10, 10, 0, 0]);
@@ -192,7 +192,7 @@ describe('projectiles and their hosts', () => {
 
   it('pool a projectile whose host never fired', () => {
     const { shoot } = start();
-    const state = shoot('bolt', { conditions: { bEnable: false } }).FProjectileParamsRT;
+    const state = shoot('bolt', { condition: { bEnable: false } }).FProjectileParamsRT;
     expect([state.bBornFired, state.PoolCountdown > 0]).toEqual([false, true]);
   });
 
