@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const NEEDS_TOOLS = '**/*.tools.test.ts';
-const SOURCES = '{cli,docs,harness,models,properties}';
+const SOURCES = '{cli,docs,harness,models,properties,scripts}';
 
 export default defineConfig({
   resolve: { tsconfigPaths: true },
