@@ -6,6 +6,7 @@ import { plainText } from '../harness/report/plain-text.js';
 import { addAuditCommand } from './audit.js';
 import { addDefectsCommand } from './defects.js';
 import { addDiffCommand } from './diff.js';
+import { addInitCommand } from './init.js';
 import { addMergeCommand } from './merge.js';
 import { addRegistryCommand } from './registry.js';
 import { addReplayCommand } from './replay.js';
@@ -32,6 +33,7 @@ addAuditCommand(program);
 addRegistryCommand(program);
 addDiffCommand(program);
 addMergeCommand(program);
+addInitCommand(program);
 
 try {
   await program.parseAsync();

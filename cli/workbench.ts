@@ -26,13 +26,14 @@ export const BUILT_IN_SUBJECTS = new Map([
   ['terrain', ownFile('models/terrain/subject')],
 ]);
 
-/** Wires harness, models and properties together, around a folder that lasts as long as `work`. */
-export async function withWorkbench<Result>(
-  work: (load: Load) => Promise<Result>,
-): Promise<Result> {
+/** Wires harness, models and properties together, around a folder that lasts until `close`. */
+export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'lockcheck-')));
-  const cleanUp = () => rmSync(folder, { recursive: true, force: true });
-  process.on('exit', cleanUp);
+  const close = () => {
+    process.off('exit', close);
+    rmSync(folder, { recursive: true, force: true });
+  };
+  process.on('exit', close);
   try {
     const installation: Installation = {
       builtIns: BUILT_IN_SUBJECTS,
@@ -45,9 +46,20 @@ export async function withWorkbench<Result>(
       folder,
       runtimePath: await bundlePeerRuntime(ownFile('harness/peer/runtime/main'), folder),
     };
-    return await work((reference) => loadSubject(reference, installation));
+    return { load: (reference) => loadSubject(reference, installation), close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+export async function withWorkbench<Result>(
+  work: (load: Load) => Promise<Result>,
+): Promise<Result> {
+  const { load, close } = await openWorkbench();
+  try {
+    return await work(load);
   } finally {
-    process.off('exit', cleanUp);
-    cleanUp();
+    close();
   }
 }

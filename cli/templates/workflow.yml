@@ -1,0 +1,82 @@
+name: lockcheck
+
+on:
+  pull_request:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  # A fixed seed, so that a pull request turns red only through its own changes.
+  gate:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci
+      - run: npx lockcheck run determinism/subject.ts --seed 1 --html lockcheck.html
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: lockcheck
+          overwrite: true
+          path: |
+            lockcheck.html
+            corpus
+
+  # Each night a new seed. The run's id is one that all shards share, and that a re-run keeps.
+  shard:
+    if: github.event_name != 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci
+      - run: >-
+          npx lockcheck run determinism/subject.ts --seed ${{ github.run_id }} --runs 5000
+          --shard ${{ matrix.shard }}/${{ strategy.job-total }} --json shard-${{ matrix.shard }}.json
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shard-${{ matrix.shard }}.json
+          overwrite: true
+
+  merge:
+    needs: shard
+    if: ${{ !cancelled() && github.event_name != 'pull_request' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: shard-*
+          merge-multiple: true
+      - run: npx lockcheck merge shard-*.json --html lockcheck.html
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: lockcheck
+          overwrite: true
+          path: |
+            lockcheck.html
+            corpus
