@@ -16,6 +16,8 @@ export function addMergeCommand(program: Command): void {
     .option('--corpus <folder>', 'where cases are written', 'corpus')
     .option('--no-corpus', 'write no cases')
     .option('--json <file>', 'write the report as JSON')
+    .option('--junit <file>', 'write the report as JUnit XML')
+    .option('--html <file>', 'write the report as one HTML page')
     .action(async (paths: string[], flags: OutputOptions) => {
       const { corpus } = parseOptions(flags);
       const files = [];

@@ -1,20 +1,58 @@
+import { appendFile } from 'node:fs/promises';
 import { writeText } from '../harness/files/write-text.js';
+import { InputError } from '../harness/input-error.js';
 import { describeReport } from '../harness/report/describe-report.js';
+import { annotations, stepSummary } from '../harness/report/github.js';
+import { htmlReport } from '../harness/report/html/html-report.js';
+import { junitXml } from '../harness/report/junit.js';
 import type { Report } from '../harness/report/report-schema.js';
+import { filmFailures } from './film-failures.js';
 
 export const EXIT_STATUS = { pass: 0, fail: 1, inconclusive: 3 };
 
 export interface OutputOptions {
   json?: string;
+  junit?: string;
+  html?: string;
 }
 
 export function writeJson(path: string, value: unknown): Promise<void> {
   return writeText(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Prints a report, writes the files that were asked for, and sets the exit status. */
-export async function publish(report: Report, outputs: OutputOptions): Promise<void> {
+async function tellGitHub(report: Report): Promise<void> {
+  const { GITHUB_WORKSPACE: workspace = '.', GITHUB_STEP_SUMMARY: summary } = process.env;
+  for (const line of annotations(report, workspace)) console.log(line);
+  if (!summary) return;
+  // Nobody asked for it by name, and a container may not see the file: the verdict must stand.
+  await appendFile(summary, stepSummary(report)).catch((error) =>
+    console.error(`warning: the step summary cannot be written (${error.code}).`),
+  );
+}
+
+async function writeHtml(path: string, report: Report, flags: object): Promise<void> {
+  await writeText(path, await htmlReport(report, await filmFailures(report, flags)));
+}
+
+/**
+ * Prints a report, writes the files that were asked for, and sets the exit status.
+ *
+ * @param flags All of the command's: the HTML report plays cases under its --engine and --timeout.
+ */
+export async function publish(report: Report, flags: OutputOptions): Promise<void> {
+  const { json, junit, html } = flags;
   console.log(describeReport(report));
-  if (outputs.json) await writeJson(outputs.json, report);
+  if (process.env.GITHUB_ACTIONS === 'true') await tellGitHub(report);
+  // One file that cannot be written must not cost a long run its others.
+  const results = await Promise.allSettled([
+    json && writeJson(json, report),
+    junit && writeText(junit, junitXml(report)),
+    html && writeHtml(html, report, flags),
+  ]);
+  const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []));
+  if (errors.length > 0) {
+    const unexpected = errors.find((error) => !(error instanceof InputError));
+    throw unexpected ?? new InputError(errors.map(({ message }) => message).join('\n'));
+  }
   process.exitCode = EXIT_STATUS[report.verdict];
 }

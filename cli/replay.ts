@@ -52,6 +52,8 @@ export function addReplayCommand(program: Command): void {
     .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
     .option('--show-output', 'show what the simulation prints')
     .option('--json <file>', 'write the report as JSON')
+    .option('--junit <file>', 'write the report as JUnit XML')
+    .option('--html <file>', 'write the report as one HTML page')
     .action(async (paths: string[], flags: Flags) => {
       const cases = await readCases(paths);
       if (cases.length === 0) throw new InputError(`There is no case in ${paths.join(', ')}.`);

@@ -30,6 +30,8 @@ export function addRunCommand(program: Command): void {
     .option('--workers <n>', 'pairs of peers that play at once (default: one for each core)')
     .option('--shard <i/n>', 'play one part of the run; needs --seed')
     .option('--json <file>', 'write the report as JSON')
+    .option('--junit <file>', 'write the report as JUnit XML')
+    .option('--html <file>', 'write the report as one HTML page')
     .action((references: string[], flags: OutputOptions) =>
       withWorkbench(async (load) => {
         const options = parseOptions(flags);

@@ -1,0 +1,54 @@
+import { misfit } from '../harness/corpus/misfit.js';
+import { meetRequirements } from '../harness/corpus/requirements.js';
+import { sourceOf } from '../harness/corpus/subject-reference.js';
+import { trialOfCase } from '../harness/corpus/trial-of-case.js';
+import { type Film, filmFailure, noFilm } from '../harness/explain/film.js';
+import { InputError } from '../harness/input-error.js';
+import { withTable } from '../harness/match/table.js';
+import { findEngine } from '../harness/peer/find-engine.js';
+import type { Failure, Report } from '../harness/report/report-schema.js';
+import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import { parseOptions } from './check-options.js';
+import { withWorkbench } from './workbench.js';
+
+const FILMS_MAX = 8;
+
+async function filmOf(loaded: LoadedSubject, failure: Failure, flags: object, isReplay: boolean) {
+  const { engine: program, timeout } = parseOptions(flags);
+  const { caseData: data } = failure;
+  const stored = { path: '', data, source: loaded.source, trial: trialOfCase(data) };
+  const reason = misfit(loaded, stored.trial);
+  if (reason) throw new InputError(`It no longer fits its subject: ${reason}.`);
+  // `replay` puts every case on the given engine; `run` only those that ask for it.
+  const given = program ? await findEngine(program, loaded.runtimePath) : undefined;
+  const engine = isReplay || given?.name === data.requires?.engine ? given : undefined;
+  const trial = await meetRequirements(stored, loaded.runtimePath, engine);
+  if ('missing' in trial) throw new InputError(`It requires ${trial.missing.join(', ')}.`);
+  return withTable(loaded, timeout, (table) => filmFailure(table, trial, failure));
+}
+
+/** Plays the first failures again for the HTML report. One that cannot be played gets the reason. */
+export async function filmFailures(report: Report, flags: object): Promise<Map<Failure, Film>> {
+  const failures = report.failures.slice(0, FILMS_MAX);
+  if (report.interrupted || failures.length === 0) {
+    const note = 'The run was interrupted, so the case was not played again.';
+    return new Map(failures.map((failure) => [failure, noFilm(note)]));
+  }
+  return withWorkbench(async (load) => {
+    const subjects = new Map<string, Promise<LoadedSubject>>();
+    const films = new Map<Failure, Film>();
+    for (const failure of failures) {
+      const { subject } = failure.caseData;
+      const loading = subjects.get(subject) ?? load(sourceOf('.', subject));
+      subjects.set(subject, loading);
+      try {
+        films.set(failure, await filmOf(await loading, failure, flags, report.seed === null));
+      } catch (error) {
+        // The verdict stands, and the page is worth having without the state.
+        const cause = (error as Error).message;
+        films.set(failure, noFilm(`No state is shown, as the case could not be played. ${cause}`));
+      }
+    }
+    return films;
+  });
+}

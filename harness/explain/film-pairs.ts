@@ -1,0 +1,42 @@
+import { ObservationPairer } from '../match/pair-observations.js';
+import type { Outcome } from '../match/table.js';
+import type { Sighting } from '../peer/protocol.js';
+import type { SightingPair } from './symptom.js';
+
+/** Whether `later` is the same simulation one tick on, or just after a repair. */
+function follows(earlier: Sighting | undefined, later: Sighting | undefined): boolean {
+  if (!earlier || !later || later.cause === 'create') return false;
+  return later.tick === earlier.tick + (later.cause === 'step' ? 1 : 0);
+}
+
+/** The unbroken run of one peer's observations around this one. */
+function trackThrough(logs: Outcome['logs'], { peer, serial }: Sighting): Sighting[] {
+  const log = logs[peer];
+  let [first, last] = [serial, serial];
+  while (follows(log[first - 1], log[first])) first--;
+  while (follows(log[last], log[last + 1])) last++;
+  return log.slice(first, last + 1);
+}
+
+function byTick(track: Sighting[]): Map<number, Sighting[]> {
+  const groups = new Map<number, Sighting[]>();
+  for (const seen of track) groups.set(seen.tick, [...(groups.get(seen.tick) ?? []), seen]);
+  return groups;
+}
+
+/** A repaired peer is observed twice on one tick, and both are shown against the other peer. */
+function pairsAtEqualTicks(tracks: Sighting[][]): SightingPair[] {
+  const [firsts, seconds] = tracks.map(byTick);
+  return [...firsts].flatMap(([tick, own]) =>
+    own.flatMap((first) => (seconds.get(tick) ?? []).map((second) => [first, second] as const)),
+  );
+}
+
+/** All comparable pairs from the two simulations that made `pair`, in the order of play. */
+export function filmPairs(logs: Outcome['logs'], pair: SightingPair): SightingPair[] {
+  const tracks = pair.map((seen) => trackThrough(logs, seen));
+  const hasRoles =
+    pair[0].peer !== pair[1].peer && tracks.flat().some(({ position }) => position !== undefined);
+  if (!hasRoles) return pairsAtEqualTicks(tracks);
+  return [...new ObservationPairer('position').newPairs(...tracks)] as SightingPair[];
+}

@@ -1,0 +1,68 @@
+import { counted } from './describe-report.js';
+import type { CaseResult, Failure, Report, SubjectReport } from './report-schema.js';
+
+/** A property or a stored case, as a line of a table or as a test. */
+export interface Check {
+  name: string;
+  status: 'passed' | 'failed' | 'skipped';
+  detail: string;
+  failures: Failure[];
+}
+
+const CASE_OUTCOMES: Record<CaseResult['status'], [Check['status'], detail: string]> = {
+  passed: ['passed', 'passes'],
+  'failed-as-expected': ['passed', 'fails, as expected'],
+  updated: ['passed', 'updated'],
+  failed: ['failed', 'fails'],
+  'not-run': ['skipped', 'not run'],
+};
+
+function propertyChecks({ properties }: SubjectReport, failures: Failure[]): Check[] {
+  const failuresOf = (name: string) => failures.filter(({ property }) => property === name);
+  const searched = properties.map(
+    ({ name, status, reason, runs, ticksCompared }): Check => ({
+      name,
+      status: status === 'stopped' ? 'skipped' : status,
+      detail: reason ?? `${counted(runs, 'scenario')}, ${counted(ticksCompared, 'tick')}`,
+      failures: failuresOf(name),
+    }),
+  );
+  // Any search can meet a plain divergence, also when --property has left that property out.
+  const met = new Set(failures.filter(({ search }) => search).map(({ property }) => property));
+  const unlisted = [...met]
+    .filter((name) => !properties.some((property) => property.name === name))
+    .map((name): Check => {
+      const detail = 'met while another property was checked';
+      return { name, status: 'failed', detail, failures: failuresOf(name) };
+    });
+  return [...searched, ...unlisted];
+}
+
+function caseCheck(result: CaseResult, failures: Failure[]): Check {
+  const [status, outcome] = CASE_OUTCOMES[result.status];
+  return {
+    name: result.case,
+    status,
+    detail: result.reason ? `${outcome}: ${result.reason}` : outcome,
+    failures: failures.filter((failure) => !failure.search && failure.case === result.case),
+  };
+}
+
+export function checksOf(report: Report, subject: SubjectReport) {
+  const failures = report.failures.filter((failure) => failure.subject === subject.name);
+  return {
+    properties: propertyChecks(subject, failures),
+    cases: subject.cases.map((result) => caseCheck(result, failures)),
+  };
+}
+
+/** The size of the run, and what repeats it. */
+export function factsOf({ runs, ticksCompared, seed, shard, durationMs }: Report): string {
+  return [
+    counted(runs, seed === null ? 'case' : 'scenario'),
+    `${counted(ticksCompared, 'tick')} compared`,
+    ...(seed === null ? [] : [`seed ${seed}`]),
+    ...(shard ? [`shard ${shard.index}/${shard.count}`] : []),
+    `${(durationMs / 1000).toFixed(1)} s`,
+  ].join(', ');
+}

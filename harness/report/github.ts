@@ -1,0 +1,112 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { h } from 'preact';
+import { renderToString } from 'preact-render-to-string';
+import { sourceOf } from '../corpus/subject-reference.js';
+import { type Check, checksOf, factsOf } from './checks-of.js';
+import { failureDetails, failureHeadline } from './describe-failure.js';
+import { counted } from './describe-report.js';
+import { element } from './html/element.js';
+import { plainText } from './plain-text.js';
+import type { Failure, Report, SubjectReport } from './report-schema.js';
+
+type Properties = Record<string, string | number | undefined>;
+
+/** GitHub drops a summary of more than 1 MiB, and other commands of the step may add to it. */
+const SUMMARY_BYTES_MAX = 250_000;
+const MARKS = { passed: '✅', failed: '❌', skipped: '⚠️' };
+
+function command(level: string, properties: Properties, lines: string[]): string {
+  const given = Object.entries(properties).flatMap(([name, value]) =>
+    value === undefined
+      ? []
+      : `${name}=${plainText(String(value)).replace(/[%:,]/g, encodeURIComponent)}`,
+  );
+  const message = lines.map(plainText).join('\n').replace(/[%\n]/g, encodeURIComponent);
+  return `::${level} ${given.join(',')}::${message}`;
+}
+
+/** The call site or the throw; else the stored case, or the subject's module. */
+function placeOf(failure: Failure, workspace: string): Properties {
+  const inRepository = (file: string) => {
+    const path = relative(workspace, resolve(file));
+    const segments = path.split(sep);
+    const isForeign = segments[0] === '..' || isAbsolute(path) || segments.includes('node_modules');
+    return isForeign ? undefined : segments.join('/');
+  };
+  const sites = [...failure.callSites, ...(failure.thrownAt ? [failure.thrownAt] : [])];
+  const site = sites.find(({ file }) => inRepository(file));
+  if (site) return { file: inRepository(site.file), line: site.line, col: site.column };
+  if (!failure.search && failure.case) return { file: inRepository(failure.case) };
+  const source = sourceOf(process.cwd(), failure.caseData.subject);
+  return { file: isAbsolute(source) ? inRepository(source) : undefined };
+}
+
+/**
+ * The workflow commands that annotate a run, one a line.
+ *
+ * @param workspace The repository's root, from which GitHub reads the paths.
+ */
+export function annotations(report: Report, workspace: string): string[] {
+  const notRun = report.subjects
+    .flatMap(({ cases }) => cases)
+    .filter(({ status }) => status === 'not-run');
+  return [
+    ...report.failures.map((failure) => {
+      const properties = { ...placeOf(failure, workspace), title: failureHeadline(failure) };
+      return command('error', properties, [failureHeadline(failure), ...failureDetails(failure)]);
+    }),
+    ...report.inconclusive.map((reason) => command('error', { title: 'Inconclusive' }, [reason])),
+    ...notRun.map((result) =>
+      command('warning', { title: 'Case not run' }, [`${result.case} ${result.reason}`]),
+    ),
+  ];
+}
+
+function subjectTable(report: Report, subject: SubjectReport) {
+  const { properties, cases } = checksOf(report, subject);
+  const passed = cases.filter(({ status }) => status === 'passed');
+  const row = ({ name, status, detail }: Omit<Check, 'failures'>) =>
+    element(
+      'tr',
+      '',
+      element('td', '', `${MARKS[status]} ${status}`),
+      [name, detail].map((text) => element('td', '', element('code', '', text))),
+    );
+  return element(
+    'table',
+    '',
+    element('tr', '', element('th', { colspan: 3 }, element('code', '', subject.name))),
+    [...properties, ...cases.filter(({ status }) => status !== 'passed')].map(row),
+    passed.length > 0 &&
+      row({ name: 'stored cases', status: 'passed', detail: counted(passed.length, 'case') }),
+  );
+}
+
+/**
+ * Markdown for the step summary. A user's text is only ever in blocks of HTML, inside which
+ * Markdown means nothing, and there in code elements, which GitHub leaves free of links and emoji.
+ */
+export function stepSummary(report: Report): string {
+  const lines = (texts: string[]) => h('pre', null, h('code', null, texts.join('\n')));
+  const blocks = [
+    ...report.inconclusive.map((reason) => lines([plainText(reason)])),
+    ...report.subjects.map((subject) => subjectTable(report, subject)),
+    ...report.failures.map((failure) =>
+      lines([failureHeadline(failure), ...failureDetails(failure)]),
+    ),
+  ].map((block) => renderToString(block));
+  let bytes = 0;
+  const fitting = blocks.filter((block) => {
+    const fits = bytes + Buffer.byteLength(block) <= SUMMARY_BYTES_MAX;
+    if (fits) bytes += Buffer.byteLength(block);
+    return fits;
+  });
+  const cut = blocks.length - fitting.length;
+  const parts = [
+    `## lockcheck: ${report.verdict}`,
+    factsOf(report),
+    ...fitting,
+    ...(cut > 0 ? [`Left out for size: ${counted(cut, 'section')}. The log has everything.`] : []),
+  ];
+  return `\n${parts.join('\n\n')}\n\n`;
+}

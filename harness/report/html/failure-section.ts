@@ -1,0 +1,88 @@
+import { type ComponentChildren, h } from 'preact';
+import { REMEDIES } from '../../environment/remedies.js';
+import type { Film } from '../../explain/film.js';
+import { failureHeadline, replayLine } from '../describe-failure.js';
+import { inlineJson } from '../inline-json.js';
+import type { Failure } from '../report-schema.js';
+import { clipped } from './clipped.js';
+import { contrasted } from './contrasted.js';
+import { element } from './element.js';
+import { Player } from './player/player.js';
+import { reelOf } from './reel-of.js';
+
+type Fact = [label: string, lines: ComponentChildren[]];
+
+const MESSAGE_LENGTH_MAX = 4000;
+
+const code = (text: string) => element('code', '', clipped(text));
+const place = ({ file, line, column }: NonNullable<Failure['thrownAt']>) =>
+  code(`${file}:${line}:${column}`);
+
+function valueFacts({ values }: Failure): Fact[] {
+  return values.map(({ side, text, bits }, index) => {
+    const other = values.at(1 - index) ?? { text, bits };
+    const shown = [
+      element('code', '', contrasted(text, other.text)),
+      bits && element('code', 'bits', contrasted(bits, other.bits ?? bits)),
+    ];
+    return [side, [shown]];
+  });
+}
+
+/** What went wrong. */
+function symptomFacts(failure: Failure): Fact[] {
+  const { unmet, message, path, system, hashNoticedTick: noticed } = failure;
+  const hash = noticed === null ? 'never noticed' : `noticed on tick ${noticed}`;
+  return [
+    ['stored case', unmet ? [unmet] : []],
+    ['message', message ? clipped(message, MESSAGE_LENGTH_MAX).split('\n') : []],
+    ['path', path === null ? [] : [element('strong', '', code(path || '(the whole state)'))]],
+    ...valueFacts(failure),
+    ['system', [code(system)]],
+    ['hash', noticed === undefined ? [] : [hash]],
+  ];
+}
+
+/** Why, and what to do next. */
+function causeFacts({ differences, callSites, thrownAt, caseData, case: path }: Failure): Fact[] {
+  const { mode, defect, requires, seed, setup, environment, frames, delays } = caseData;
+  const given = { mode, defect, ...requires, seed, setup, ...environment, frames, delays };
+  const settings = Object.entries(given).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name} ${inlineJson(value)}`,
+  );
+  const remedies = differences.map((name) => [element('strong', '', name), ` ${REMEDIES[name]}`]);
+  return [
+    ['differences', remedies.length > 0 ? remedies : ['none needed']],
+    ['call site', callSites.map((site) => [place(site), ` (${site.builtIn})`])],
+    ['thrown at', thrownAt ? [place(thrownAt)] : []],
+    ['settings', [clipped(settings.join(', '))]],
+    ['replay', [path ? element('code', 'replay', replayLine(path)) : 'No case file was written.']],
+  ];
+}
+
+function factList(facts: Fact[]) {
+  const entries = facts
+    .filter(([, lines]) => lines.length > 0)
+    .map(([label, lines]) => [
+      element('dt', '', label),
+      lines.map((line) => element('dd', '', line)),
+    ]);
+  return element('dl', '', entries);
+}
+
+/** A failure's explanation and its player. The script takes the player over from the data after it. */
+export function failureSection(failure: Failure, film: Film | undefined) {
+  const shown = film && reelOf(failure, film);
+  const notes = shown?.notes ?? ['This report has many failures. Replay this one with --html.'];
+  // No `<` may be left in the data: a browser would end the script at `</script>`, even in a string.
+  const data = shown && { __html: JSON.stringify(shown.reel).replaceAll('<', '\\u003c') };
+  return element(
+    'section',
+    'failure',
+    element('h2', '', clipped(failureHeadline(failure))),
+    element('div', 'facts', factList(symptomFacts(failure)), factList(causeFacts(failure))),
+    shown && element('div', 'player', h(Player, { reel: shown.reel })),
+    data && h('script', { type: 'application/json', dangerouslySetInnerHTML: data }),
+    notes.map((note) => element('p', 'note', note)),
+  );
+}

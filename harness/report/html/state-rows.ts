@@ -1,0 +1,134 @@
+import { builtInName, isTypedArray } from '../../state/built-ins.js';
+import { diffState } from '../../state/diff-state.js';
+import { MISSING, type ShownValue, showValue } from '../../state/show-value.js';
+import { clipped } from './clipped.js';
+import { isWithin, type Row, type Sides } from './reel.js';
+import { ABSENT, canOpen, type Entry, entriesOf, isContainer, sizeOf } from './state-entries.js';
+
+const CHILDREN_MAX = 200;
+const EQUAL_ELEMENTS_MAX = 32;
+const PREVIEWED_SIZE_MAX = 4;
+/** Each frame has this much for what differs, and as much again for what does not. */
+const ALLOWANCE_BYTES = 150_000;
+
+type Verdict = 'differs' | 'equal';
+
+function textOf(value: unknown): string {
+  if (value === ABSENT) return MISSING.text;
+  if (typeof value === 'number') return Object.is(value, -0) ? '-0' : String(value);
+  if (!isContainer(value)) return showValue(value).text;
+  const size = sizeOf(value);
+  const isShort =
+    size <= PREVIEWED_SIZE_MAX &&
+    !(value instanceof Map) &&
+    !Object.values(value).some(isContainer);
+  if (isShort) return showValue(isTypedArray(value) ? Array.from(value) : value).text;
+  const name = builtInName(value);
+  return name === 'Object' ? `{ ${size} ${size === 1 ? 'key' : 'keys'} }` : `${name}(${size})`;
+}
+
+function textsOf([first, second]: Sides<unknown>): string[] {
+  return [...new Set([textOf(first), textOf(second)])];
+}
+
+function differingRow(key: string, [first, second]: Sides<ShownValue>): Row {
+  const bits: Row['bits'] = first.bits || second.bits ? [first.bits, second.bits] : undefined;
+  return { key, texts: [first.text, second.text], bits, differs: true };
+}
+
+/** Lays pairs of states out as rows, within a size limit. It marks what the harness calls a difference. */
+export class StateRows {
+  readonly rows: Row[] = [];
+  bytes = 0;
+  isCut = false;
+  private readonly indexes = new Map<string, number>();
+  private spent: Record<Verdict, number> = { differs: 0, equal: 0 };
+
+  /** @param path The failure's path, which is never left out. */
+  constructor(
+    private readonly exact: boolean,
+    private readonly path: string | null,
+  ) {}
+
+  /** Gives the index of the root. */
+  add(values: Sides<unknown>): number {
+    this.spent = { differs: 0, equal: 0 };
+    return this.addEntry({ key: 'state', values }, undefined, this.differs(values));
+  }
+
+  private differences([first, second]: Sides<unknown>, countMax: number) {
+    return diffState(first, second, { exact: this.exact, countMax });
+  }
+
+  private differs(values: Sides<unknown>): boolean {
+    return values.includes(ABSENT) || this.differences(values, 1).length > 0;
+  }
+
+  private intern(row: Row): number {
+    const json = JSON.stringify(row);
+    const bytes = Buffer.byteLength(json);
+    this.spent[row.differs ? 'differs' : 'equal'] += bytes;
+    if (!this.indexes.has(json)) {
+      this.indexes.set(json, this.rows.push(row) - 1);
+      this.bytes += bytes;
+    }
+    return this.indexes.get(json) as number;
+  }
+
+  private hasRoom(differs: boolean): boolean {
+    return this.spent[differs ? 'differs' : 'equal'] < ALLOWANCE_BYTES;
+  }
+
+  private addEntry({ key, values }: Entry, path: string | undefined, differs: boolean): number {
+    const row: Row = {
+      key: clipped(key),
+      texts: textsOf(values),
+      differs: differs || undefined,
+      isOneSided: values.includes(ABSENT) || undefined,
+    };
+    if (canOpen(values)) {
+      const [children, count] = values.some(isTypedArray)
+        ? this.addElements(values)
+        : this.addChildren(values, path, differs);
+      this.isCut ||= children.length < count;
+      return this.intern({ ...row, children, cut: count - children.length || undefined });
+    }
+    if (!differs || row.isOneSided) return this.intern(row);
+    return this.intern(differingRow(row.key, this.differences(values, 1)[0].values));
+  }
+
+  /** The failure's path gets room first, then what differs, then its neighbours. */
+  private addChildren(values: Sides<unknown>, path: string | undefined, mayDiffer: boolean) {
+    const entries = entriesOf(values).map((entry, order) => {
+      const below = path === undefined ? entry.key : `${path}.${entry.key}`;
+      const differs = mayDiffer && this.differs(entry.values);
+      return { entry, order, below, differs, isOnPath: isWithin(this.path, below) };
+    });
+    entries.sort((a, b) => +b.isOnPath - +a.isOnPath || +b.differs - +a.differs);
+    const kept: [order: number, index: number][] = [];
+    for (const { entry, order, below, differs, isOnPath } of entries.slice(0, CHILDREN_MAX)) {
+      if (isOnPath || this.hasRoom(differs))
+        kept.push([order, this.addEntry(entry, below, differs)]);
+    }
+    return [kept.sort(([a], [b]) => a - b).map(([, index]) => index), entries.length] as const;
+  }
+
+  /** A typed array can be huge, so only its first elements and those that differ are read. */
+  private addElements(values: Sides<unknown>): readonly [number[], number] {
+    const arrays = values.map((value) => (isTypedArray(value) ? value : []));
+    const length = Math.max(...arrays.map((array) => array.length));
+    const isOneSided = values.includes(ABSENT);
+    const found = isOneSided ? [] : this.differences(values, CHILDREN_MAX);
+    const differing = new Map(found.map(({ path, values }) => [Number(path), values]));
+    const leading = Array(Math.min(length, EQUAL_ELEMENTS_MAX)).keys();
+    const places = [...new Set([...leading, ...differing.keys()])].sort((a, b) => a - b);
+    const children = places.flatMap((at) => {
+      const key = String(at);
+      const shown = differing.get(at);
+      if (shown) return this.intern(differingRow(key, shown));
+      const pair = arrays.map((array) => array[at] ?? ABSENT) as Sides<unknown>;
+      return this.hasRoom(isOneSided) ? this.addEntry({ key, values: pair }, key, isOneSided) : [];
+    });
+    return [children, length];
+  }
+}

@@ -1,0 +1,45 @@
+import type { CaseData } from '../../corpus/case-schema.js';
+import { inlineJson } from '../inline-json.js';
+import type { Failure } from '../report-schema.js';
+import { clipped } from './clipped.js';
+import type { TimelineEvent } from './reel.js';
+
+function commandEvents(commands: CaseData['commands'], lane: TimelineEvent['lane'], prefix = '') {
+  return commands.map(({ tick, type, args, fault }): TimelineEvent => {
+    const text = `${prefix}${type}${args === undefined ? '' : ` ${inlineJson(args)}`}`;
+    if (fault) return { tick, lane: 'faults', text: `${fault} by the faulty peer: ${text}` };
+    return { tick, lane, text };
+  });
+}
+
+/** A new simulation starts on tick 0, but belongs where the snapshot is restored into it. */
+function snapshotEvents(events: Failure['events']): TimelineEvent[] {
+  return events.map(({ tick, peer, action }, index) => {
+    const restore =
+      action.startsWith('new ') && events.slice(index).find((next) => next.action === 'restore');
+    return {
+      tick: restore ? restore.tick : tick,
+      lane: 'snapshots',
+      text: `peer ${peer}: ${action}`,
+    };
+  });
+}
+
+/** All that was done to the peers, in tick order. */
+export function timelineEvents({ caseData, events }: Failure): TimelineEvent[] {
+  const earlier = (caseData.history ?? []).flatMap(({ commands, ticks }) => [
+    `earlier match on peer 1, ${ticks} ticks`,
+    ...commandEvents(commands, 'commands').map(
+      ({ tick, text }) => `earlier match, tick ${tick}: ${text}`,
+    ),
+  ]);
+  return [
+    ...earlier.map((text): TimelineEvent => ({ tick: 0, lane: 'commands', text })),
+    ...commandEvents(caseData.commands, 'commands'),
+    ...commandEvents(caseData.localCommands ?? [], 'commands', 'peer 1 only: '),
+    ...commandEvents(caseData.faults ?? [], 'faults', 'fault: '),
+    ...snapshotEvents(events),
+  ]
+    .map((event) => ({ ...event, text: clipped(event.text) }))
+    .sort((a, b) => a.tick - b.tick);
+}

@@ -1,0 +1,89 @@
+import XmlBuilder from 'fast-xml-builder';
+import { type Check, checksOf } from './checks-of.js';
+import { describeFailure, failureHeadline } from './describe-failure.js';
+import { plainText } from './plain-text.js';
+import type { Report } from './report-schema.js';
+
+interface Problem {
+  '@message': string;
+  '@type'?: string;
+  '#text'?: string;
+}
+
+interface TestCase {
+  '@classname': string;
+  '@name': string;
+  failure?: Problem;
+  error?: Problem;
+  skipped?: Problem;
+}
+
+function testCaseOf(classname: string, { name, status, detail, failures }: Check): TestCase {
+  const named = { '@classname': plainText(classname), '@name': plainText(name) };
+  if (status === 'passed') return named;
+  if (status === 'skipped') return { ...named, skipped: { '@message': plainText(detail) } };
+  // Most readers show only a test's first failure element, so all go into one.
+  const first = failures.at(0);
+  const failure = {
+    '@message': first ? failureHeadline(first) : plainText(detail),
+    '@type': first?.kind,
+    '#text': failures.map(describeFailure).join('\n\n'),
+  };
+  return { ...named, failure };
+}
+
+function countsOf(cases: TestCase[]) {
+  return {
+    '@tests': cases.length,
+    '@failures': cases.filter(({ failure }) => failure).length,
+    '@errors': cases.filter(({ error }) => error).length,
+    '@skipped': cases.filter(({ skipped }) => skipped).length,
+  };
+}
+
+/** JUnit has no word for inconclusive. An error keeps such a run from looking green. */
+function inconclusiveCase({ inconclusive }: Report): TestCase {
+  const reasons = inconclusive.map(plainText);
+  return {
+    '@classname': 'lockcheck',
+    '@name': 'the run is conclusive',
+    error: { '@message': reasons.join(' '), '@type': 'inconclusive', '#text': reasons.join('\n') },
+  };
+}
+
+/** A suite for each subject, with a test case for each property and each stored case. */
+export function junitXml(report: Report): string {
+  const suites = report.subjects.map((subject) => {
+    const { properties, cases } = checksOf(report, subject);
+    const tests = [
+      ...properties.map((check) => testCaseOf(`${subject.name}.properties`, check)),
+      ...cases.map((check) => testCaseOf(`${subject.name}.cases`, check)),
+    ];
+    return { name: subject.name, tests };
+  });
+  if (report.verdict === 'inconclusive') {
+    suites.push({ name: 'lockcheck', tests: [inconclusiveCase(report)] });
+  }
+  const seed = { property: { '@name': 'seed', '@value': report.seed } };
+  const builder = new XmlBuilder({
+    format: true,
+    ignoreAttributes: false,
+    attributeNamePrefix: '@',
+    suppressEmptyNode: true,
+    suppressBooleanAttributes: false,
+  });
+  return builder.build({
+    '?xml': { '@version': '1.0', '@encoding': 'UTF-8' },
+    testsuites: {
+      '@name': 'lockcheck',
+      ...countsOf(suites.flatMap(({ tests }) => tests)),
+      '@time': report.durationMs / 1000,
+      testsuite: suites.map(({ name, tests }) => ({
+        '@name': plainText(name),
+        ...countsOf(tests),
+        properties: report.seed === null ? undefined : seed,
+        testcase: tests,
+      })),
+    },
+  });
+}
