@@ -1,3 +1,4 @@
+import { counted } from '../report/describe-report.js';
 import { plainText } from '../report/plain-text.js';
 import type { AuditReport, FieldVerdict, Share, Totals } from './audit-report.js';
 
@@ -57,7 +58,7 @@ export function describeAudit(report: AuditReport): string {
     byFragment(report.fields.filter(test));
   const unshown = problems.length - PROBLEMS_SHOWN_MAX;
   return [
-    `Field audit of ${subject}: seed ${seed}, ${runs} scenarios`,
+    `Field audit of ${subject}: seed ${seed}, ${counted(runs, 'scenario')}`,
     '',
     ...describeTotals(report),
     ...section(

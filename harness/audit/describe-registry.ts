@@ -1,3 +1,4 @@
+import { counted } from '../report/describe-report.js';
 import { plainText } from '../report/plain-text.js';
 import type { RegistryListing } from '../subject/registry.js';
 import { fieldNamesIn } from './registry-of.js';
@@ -17,7 +18,7 @@ function describeGroups(side: string, groups: Groups): string[] {
 
 function count(groups: Groups): string {
   const fragments = new Set(Object.values(groups).flatMap((rows) => Object.keys(rows)));
-  return `${fieldNamesIn(groups).size} fields in ${fragments.size} fragments`;
+  return `${counted(fieldNamesIn(groups).size, 'field')} in ${counted(fragments.size, 'fragment')}`;
 }
 
 export function describeRegistry(listing: RegistryListing): string {

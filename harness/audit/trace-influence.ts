@@ -8,7 +8,9 @@ import type { Moment } from './survey-play.js';
 /** How long after a change the fields are compared. */
 const DELAYS_TICKS = [1, 6, 24, 70];
 /** Most trials show nothing, so fields are changed in groups, which are halved if they show. */
-const GROUP_SIZE = 12;
+const GROUP_SIZE_MAX = 12;
+/** A field hides what the others in its group do to it, so a group is only a small share. */
+const GROUPS_MIN = 10;
 /** A restore and its calls take about as long as this many ticks. */
 const TRIAL_TICKS = 4;
 const FAILURES_MAX = 3;
@@ -105,8 +107,9 @@ class InfluenceSearch {
       DELAYS_TICKS.length,
     );
     const queue = shuffled.filter(isSimulation);
+    const size = Math.min(Math.ceil(queue.length / GROUPS_MIN), GROUP_SIZE_MAX);
     while (queue.length > 0 && this.ticksLeft > 0) {
-      await this.narrow(start, queue.splice(0, GROUP_SIZE), DELAYS_TICKS.length);
+      await this.narrow(start, queue.splice(0, size), DELAYS_TICKS.length);
     }
   }
 

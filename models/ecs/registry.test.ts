@@ -195,6 +195,10 @@ test('the listing covers every group, both lists of excuses, and each field on e
   ]);
 });
 
+test('the shared group has no rows until a shared fragment is given one', () => {
+  expect(ecs.listRegistry(registryOf(crumbs)).snapshot.shared).toEqual({});
+});
+
 test('an entity has exactly one of a required set of variants', () => {
   const world = new ecs.World(pondRegistry, { seed: 1 });
   const message = 'Each of the crumbs has exactly one of FFloating, FSinking.';

@@ -1,0 +1,105 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { afterAll, expect, test, vi } from 'vitest';
+import { addAuditCommand } from './audit.js';
+import { addRegistryCommand } from './registry.js';
+
+const LAMPS = 'cli/fixtures/lamps.ts';
+const folder = mkdtempSync(join(tmpdir(), 'lockcheck-audit-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+async function lockcheck(...args) {
+  const json = join(folder, 'output.json');
+  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+  const program = new Command();
+  addAuditCommand(program);
+  addRegistryCommand(program);
+  try {
+    await program.parseAsync([...args, '--json', json], { from: 'user' });
+    const report = JSON.parse(readFileSync(json, 'utf8'));
+    return { status: process.exitCode, output: log.mock.calls.join('\n'), report };
+  } finally {
+    log.mockRestore();
+    process.exitCode = undefined;
+  }
+}
+
+const auditLamps = (...args) =>
+  lockcheck('audit', LAMPS, '--runs', '6', '--timeout', '60s', ...args);
+
+test('a sound subject passes, and its idle fields and outputs are listed', async () => {
+  const { status, output, report } = await auditLamps();
+  expect([status, report.problems, report.commands]).toEqual([
+    0,
+    [],
+    { light: true, refill: true },
+  ]);
+  expect(report.totals).toEqual({
+    surviveSnapshot: { passed: 5, of: 5 },
+    moveDigest: { passed: 4, of: 4 },
+    moveHash: { default: { passed: 1, of: 1 } },
+    leaveDefault: { passed: 3, of: 5 },
+    changeAnother: { passed: 1, of: 4 },
+  });
+  expect(report.fields.find(({ name }) => name === 'FLamp.Rate').changes).toBe('FLamp.Oil');
+  expect(output).toContain('Never left their default:\n  FLamp: Spare, Flicker\n');
+  expect(output).toContain('  FLamp: Oil, HoursLit, Spare\n');
+});
+
+test.each([
+  ['unregistered', 'FLamp.Soot is written, but not registered. Add `Soot: float,`'],
+  ['unsaved', 'lamps.*.FLamp.Rate does not survive a snapshot.'],
+  ['refused', 'With lamps.*.FLamp.Spare changed, the simulation threw: '],
+  ['frozen-hash', 'lamps.*.FLamp.Oil does not move the hash (default).'],
+  ['partial-state', 'lamps.*.FLamp.Rate is missing from state() or stateBytes()'],
+  ['leak', 'FLamp.Flicker is presentation, but FLamp.Oil depends on it.'],
+  ['hashed-flicker', 'lamps.*.FLamp.Flicker is presentation, but moves the hash (default).'],
+  ['crash', 'In plain play, the simulation threw: '],
+])('the defect %s fails the audit', async (defect, problem) => {
+  const { status, output } = await auditLamps('--defect', defect);
+  expect(output).toContain(problem);
+  expect(status).toBe(1);
+});
+
+test('a command that does nothing, or fields never reached, leave it inconclusive', async () => {
+  const deaf = await auditLamps('--defect', 'deaf');
+  expect([deaf.status, deaf.report.commands]).toEqual([3, { light: true, refill: false }]);
+  const unplayed = await auditLamps('--runs', '0');
+  expect([unplayed.status, unplayed.report.totals.surviveSnapshot.passed]).toEqual([3, 0]);
+});
+
+test.each([
+  [['audit', 'terrain'], /terrain has no registry.*listRegistry/],
+  [['registry', 'terrain'], /terrain has no registry/],
+  [
+    ['audit', LAMPS, '--defect', 'no-methods'],
+    /needs a simulation with watchFields\(\).*auditMethods/,
+  ],
+  [
+    ['audit', LAMPS, '--defect', 'toString'],
+    /lamps has no defect "toString". It has: unregistered/,
+  ],
+  [['audit', LAMPS, '--runs', 'many'], /--runs must be a whole number/],
+])('%j is bad input', async (args, message) => {
+  const error = { name: 'InputError', message: expect.stringMatching(message) };
+  await expect(lockcheck(...args)).rejects.toMatchObject(error);
+});
+
+test('the registry is listed by group, with its totals', async () => {
+  const { output, report } = await lockcheck('registry', LAMPS);
+  expect(output).toContain('Hash group lamp\n  FLamp: Oil\n');
+  expect(output).toContain('Saved: 5 fields in 1 fragment. Hashed: 1 field in 1 fragment.');
+  expect(report).toMatchObject({ hash: { lamp: { FLamp: ['Oil'] } }, snapshotTags: [] });
+});
+
+test("the battle's audit passes, and nearly all of its fields are in use", async () => {
+  const { report } = await lockcheck('audit', 'battle', '--timeout', '60s');
+  expect(report).toMatchObject({ verdict: 'pass', problems: [], notes: [] });
+  const { surviveSnapshot, moveHash, leaveDefault, changeAnother } = report.totals;
+  expect(surviveSnapshot.passed).toBeGreaterThanOrEqual(539);
+  expect(moveHash['specified-fx'].passed).toBeGreaterThanOrEqual(178);
+  expect(leaveDefault.passed / leaveDefault.of).toBeGreaterThanOrEqual(0.9);
+  expect(changeAnother.passed / changeAnother.of).toBeGreaterThanOrEqual(0.75);
+});
