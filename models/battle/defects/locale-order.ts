@@ -4,6 +4,6 @@ import { nameComesFirst } from '../loot/gathering.js';
 
 export const localeOrder: Defect = {
   name: 'locale-order',
-  description: 'Contested loot goes to the first player by localeCompare',
+  description: 'Contested loot is earmarked for the first player by localeCompare',
   replaces: [replace(nameComesFirst, () => (name, other) => name.localeCompare(other) < 0)],
 };

@@ -20,7 +20,7 @@ import { isInPlay, LOOT_ASSETS, lootPool } from './piece.js';
 
 type LootHost = Entity<typeof lootHosts>;
 
-const COLLECT_DELAY_SECONDS = 0.25;
+const COLLECT_DELAY_SECONDS = 1;
 const TOSS_SPEED = 2;
 
 function spawn(battle: Battle, { FLootConfig_Final: config, FHostHierarchy }: LootHost): void {

@@ -4,7 +4,7 @@ import { replace } from '../core/rule.js';
 import { addHostType } from '../hosts/host.js';
 import { findPose, flyingPose } from '../hosts/pose.js';
 import { coinOnDeath, drop, lootHostType } from './drop.js';
-import { freeLootAt, lootNear, settleClaim } from './gathering.js';
+import { indexLoot, lootNear, pickUp, restingLootAt } from './gathering.js';
 import { loot, lootHosts } from './kinds.js';
 import { isInPlay } from './piece.js';
 import { ageLootPool, runLoot } from './run-loot.js';
@@ -22,11 +22,11 @@ export const lootFeature: Feature = {
     carryHosts,
     coinOnDeath,
     replace(findLoot, () => lootNear),
-    replace(locateLoot, () => freeLootAt),
-    replace(claimLoot, () => settleClaim),
+    replace(locateLoot, () => restingLootAt),
+    replace(claimLoot, () => pickUp),
   ],
   commands: { drop },
-  systems: { strike: { runLoot }, resolve: { ageLootPool } },
+  systems: { prepare: { indexLoot }, strike: { runLoot }, resolve: { ageLootPool } },
   probes: [
     'ballistic-loot',
     'interpolated-loot',

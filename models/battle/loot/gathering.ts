@@ -1,3 +1,5 @@
+// Loot that lands is earmarked for one of the agents near it. Until its collect delay has run out,
+// nobody else may take it.
 import { matchesQuery, type Vector } from '../../ecs/index.js';
 import type { Agent } from '../agents/kind.js';
 import { agentsNear, chestOf, isActive } from '../agents/queries.js';
@@ -6,33 +8,24 @@ import { SpatialGrid } from '../core/spatial-grid.js';
 import { isBlocked } from '../core/surroundings.js';
 import { startGlide } from './glide.js';
 import { loot } from './kinds.js';
-import { isInPlay, LOOT_ASSETS, type Piece } from './piece.js';
+import { isInPlay, type Piece, traitsOfLoot } from './piece.js';
 
-/** Every gatherer this near has a claim on what another one picks up. */
-const CLAIM_METRES = 6;
+const EARMARK_METRES = 12;
 
-function isFree(piece: Piece): boolean {
-  const state = piece.FLootParamsRT;
-  return isInPlay(piece) && state.State === 'resting' && state.CollectDelayTimeLeft <= 0;
+function isResting(piece: Piece): boolean {
+  return isInPlay(piece) && piece.FLootParamsRT.State === 'resting';
 }
 
-function buildLootGrid({ world }: Battle): SpatialGrid<Piece> {
-  const free = world.all(loot).filter(isFree);
-  for (const {
-    FLootGridData,
-    FLootParamsRT: { PoolDataAsset },
-  } of free) {
-    FLootGridData.Traits = PoolDataAsset === '' ? 0 : LOOT_ASSETS[PoolDataAsset].traits;
-  }
-  return new SpatialGrid(free, (piece) => piece.FLocating.Location);
+function isOpenTo(agent: Agent, { FLootParamsRT: state }: Piece): boolean {
+  return state.Collector === 0 || state.Collector === agent.id || state.CollectDelayTimeLeft <= 0;
 }
 
 /** Nobody takes what they dropped themselves. */
-function wants(battle: Battle, agent: Agent, piece: Piece): boolean {
+function wants(battle: Battle, agent: Agent, piece: Piece, traits: number): boolean {
   const query = agent.FGather.LootQuery;
   return (
     piece.FLootParamsRT.Spawner !== agent.id &&
-    matchesQuery(query, piece.FLootGridData.Traits, 0) &&
+    matchesQuery(query, traits, 0) &&
     !battle.rule(isBlocked)(
       battle,
       chestOf(battle, agent),
@@ -40,29 +33,6 @@ function wants(battle: Battle, agent: Agent, piece: Piece): boolean {
       query.Obstacle,
     )
   );
-}
-
-/** Loot with priority comes first, and then the nearest. */
-export function lootNear(battle: Battle, agent: Agent, radius: number): number[] {
-  const { Location } = agent.FLocating;
-  const { Priority } = agent.FGather.LootQuery;
-  return battle
-    .cached(buildLootGrid)
-    .around(Location, radius)
-    .filter((piece) => isFree(piece) && wants(battle, agent, piece))
-    .map(({ id, FLocating, FLootGridData }) => ({
-      id,
-      rank: FLootGridData.Traits & Priority ? 0 : 1,
-      distance: battle.maths.groundDistance(FLocating.Location, Location),
-    }))
-    .filter(({ distance }) => distance <= radius)
-    .sort((a, b) => a.rank - b.rank || a.distance - b.distance || a.id - b.id)
-    .map(({ id }) => id);
-}
-
-export function freeLootAt({ world }: Battle, id: number): Vector | undefined {
-  const piece = world.find(loot, id);
-  return piece && isFree(piece) ? piece.FLocating.Location : undefined;
 }
 
 /** A rule. By code unit, which no locale changes. */
@@ -80,26 +50,59 @@ function hasBetterClaim(
   return battle.rule(nameComesFirst)(rival.PlayerName, best.PlayerName);
 }
 
-export function settleClaim(battle: Battle, finder: Agent, id: number): void {
-  const piece = battle.world.find(loot, id);
-  if (!piece || !isFree(piece)) return;
-  // For the traits that it works out.
-  battle.cached(buildLootGrid);
-  let collector = finder;
-  for (const rival of agentsNear(battle, piece.FLocating.Location, CLAIM_METRES)) {
-    if (
-      rival === finder ||
-      !isActive(rival) ||
-      !rival.FGather.bEnable ||
-      !wants(battle, rival, piece)
-    )
+export function earmark(battle: Battle, piece: Piece): void {
+  const traits = traitsOfLoot(piece);
+  let best: Agent | undefined;
+  for (const agent of agentsNear(battle, piece.FLocating.Location, EARMARK_METRES)) {
+    if (!isActive(agent) || !agent.FGather.bEnable || !wants(battle, agent, piece, traits))
       continue;
-    battle.reached('loot-contested');
-    if (hasBetterClaim(battle, rival, collector)) collector = rival;
+    if (best) battle.reached('loot-contested');
+    if (!best || hasBetterClaim(battle, agent, best)) best = agent;
   }
-  const glide = piece.FLootMoving_Interped_Gather;
-  piece.FLootParamsRT.Collector = collector.id;
+  piece.FLootParamsRT.Collector = best?.id ?? 0;
+}
+
+/** Works out what this tick's searches see of each piece: nothing, unless it is at rest. */
+export function indexLoot({ world }: Battle): void {
+  for (const piece of world.all(loot)) {
+    piece.FLootGridData.Traits = isResting(piece) ? traitsOfLoot(piece) : 0;
+  }
+}
+
+function buildLootGrid({ world }: Battle): SpatialGrid<Piece> {
+  const indexed = world.all(loot).filter((piece) => piece.FLootGridData.Traits !== 0);
+  return new SpatialGrid(indexed, (piece) => piece.FLocating.Location);
+}
+
+/** Loot with priority comes first, and then the nearest. */
+export function lootNear(battle: Battle, agent: Agent, radius: number): number[] {
+  const { Location } = agent.FLocating;
+  const { Priority } = agent.FGather.LootQuery;
+  return battle
+    .cached(buildLootGrid)
+    .around(Location, radius)
+    .filter(
+      (piece) => isOpenTo(agent, piece) && wants(battle, agent, piece, piece.FLootGridData.Traits),
+    )
+    .map(({ id, FLocating, FLootGridData }) => ({
+      id,
+      rank: FLootGridData.Traits & Priority ? 0 : 1,
+      distance: battle.maths.groundDistance(FLocating.Location, Location),
+    }))
+    .filter(({ distance }) => distance <= radius)
+    .sort((a, b) => a.rank - b.rank || a.distance - b.distance || a.id - b.id)
+    .map(({ id }) => id);
+}
+
+export function restingLootAt({ world }: Battle, id: number): Vector | undefined {
+  const piece = world.find(loot, id);
+  return piece && isResting(piece) ? piece.FLocating.Location : undefined;
+}
+
+export function pickUp(battle: Battle, agent: Agent, id: number): void {
+  const piece = battle.world.find(loot, id);
+  if (!piece || !isResting(piece) || !isOpenTo(agent, piece)) return;
+  piece.FLootParamsRT.Collector = agent.id;
   piece.FLootParamsRT.State = 'gathering';
-  glide.LerpProgress = 0;
-  startGlide(battle, piece, glide, collector.FLocating.Location, collector.id);
+  startGlide(battle, piece, piece.FLootMoving_Interped_Gather, agent.FLocating.Location, agent.id);
 }

@@ -30,6 +30,7 @@ export function startGlide(
   glide.ToPoint = goal;
   glide.Target = targetId;
   glide.StartTime = battle.time;
+  glide.LerpProgress = 0;
   glide.OffsetMultipliers = scatter(battle, piece);
   glide.InitialDistance = battle.maths.distance(glide.FromPoint, goal);
 }

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { findLoot } from '../agents/loot-rules.js';
+import { claimLoot, findLoot } from '../agents/loot-rules.js';
 import { startBattle } from '../testing/start-battle.js';
-import { settleClaim } from './gathering.js';
 import { loot } from './kinds.js';
 
 function start() {
@@ -74,7 +73,7 @@ describe('resting loot', () => {
   it('expires, and leaves its slot to the next of its kind', () => {
     const { drop, lay, step, until } = start();
     const gem = lay('gem', { Multipliers: { Score: 3, LifeSpan: 0.25 } });
-    expect(until(() => gem.FLootParamsRT.State === 'pooled')).toBeLessThan(25);
+    expect(until(() => gem.FLootParamsRT.State === 'pooled')).toBeLessThan(10);
     step(2);
     expect(drop('gem').id).toBe(gem.id);
     expect(gem.FLootParams.ScoreValue).toBe(5);
@@ -110,27 +109,44 @@ describe('gathering', () => {
 
   function contest(scores) {
     const rig = start();
-    const gem = rig.lay('gem');
     const rivals = [rig.dummy({ team: 1, x: 1 }), rig.dummy({ team: 0, x: -3 })];
-    rig.step();
+    const gem = rig.drop('gem');
     for (const [index, score] of scores.entries()) rivals[index].FStatistics.TotalScore = score;
-    rig.battle.dropCaches();
-    settleClaim(rig.battle, rivals[0], gem.id);
-    return { ...rig, state: gem.FLootParamsRT, rivals };
+    rig.until(() => gem.FLootGridData.Traits !== 0);
+    return { ...rig, gem, state: gem.FLootParamsRT, rivals };
   }
 
   it.each([
-    ['the lower score', [0, 1], 'Ärger'],
-    ['the first name by code unit', [0, 0], 'Zulu'],
-  ])('gives contested loot to %s', (_, scores, name) => {
+    ['the lower score', [0, 1], 0],
+    ['the first name by code unit', [0, 0], 1],
+  ])('earmarks contested loot for %s', (_, scores, winner) => {
     const { state, rivals } = contest(scores);
-    expect(rivals.find(({ id }) => id === state.Collector).FStatistics.PlayerName).toBe(name);
+    expect(state.Collector).toBe(rivals[winner].id);
+  });
+
+  it('keeps earmarked loot from the others until the delay has run out', () => {
+    const { gem, rivals, seenBy, step } = contest([0, 1]);
+    expect(rivals.map(seenBy)).toEqual([[gem.id], []]);
+    step(20);
+    expect(rivals.map(seenBy)).toEqual([[gem.id], [gem.id]]);
   });
 
   it('frees loot whose collector dies before it arrives', () => {
-    const { apply, state, step } = contest([0, 0]);
-    apply('hurt', { agent: 'agent#2', amount: 200 });
+    const { apply, battle, gem, rivals, state, step } = contest([0, 1]);
+    battle.rule(claimLoot)(battle, rivals[0], gem.id);
+    expect(state.State).toBe('gathering');
+    apply('hurt', { agent: 'agent#1', amount: 200 });
     step();
     expect([state.State, state.Collector]).toEqual(['resting', 0]);
+  });
+
+  it('indexes loot again on the tick after a restore', () => {
+    const { gem, simulation, step, world } = contest([0, 0]);
+    const { id } = gem;
+    const { Traits } = gem.FLootGridData;
+    simulation.restore(simulation.snapshot());
+    expect(world.find(loot, id).FLootGridData.Traits).toBe(0);
+    step();
+    expect(world.find(loot, id).FLootGridData.Traits).toBe(Traits);
   });
 });

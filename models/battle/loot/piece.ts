@@ -22,3 +22,7 @@ export const lootPool: Pool<Piece> = {
 export function isInPlay({ FLootParamsRT: state }: Piece): boolean {
   return state.State !== 'pooled' && state.PoolCountdown <= 0;
 }
+
+export function traitsOfLoot({ FLootParamsRT: { PoolDataAsset } }: Piece): number {
+  return PoolDataAsset === '' ? 0 : LOOT_ASSETS[PoolDataAsset].traits;
+}

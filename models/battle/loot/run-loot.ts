@@ -10,6 +10,7 @@ import { agePool, release } from '../hosts/pool.js';
 import { STEP_SECONDS } from '../maths/maths.js';
 import { flat, UP, ZERO } from '../maths/vectors.js';
 import type { FLootMoving_Ballistic } from './fragments.js';
+import { earmark } from './gathering.js';
 import { glideOn } from './glide.js';
 import { loot } from './kinds.js';
 import { isInPlay, lootPool, type Piece } from './piece.js';
@@ -99,7 +100,10 @@ export function runLoot(battle: Battle): void {
     const from = FLocating.Location;
     if (state.State === 'resting') rest(battle, piece);
     else if (state.State === 'gathering') reachCollector(battle, piece);
-    else if (hasLanded(battle, piece)) state.State = 'resting';
+    else if (hasLanded(battle, piece)) {
+      state.State = 'resting';
+      earmark(battle, piece);
+    }
     motion.CachedVelocity = maths.scale(maths.sub(FLocating.Location, from), 1 / STEP_SECONDS);
     // It tumbles the way that it travels.
     motion.AngularVelocity = maths.cross(UP, motion.CachedVelocity);

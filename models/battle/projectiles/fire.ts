@@ -60,6 +60,8 @@ export const fire = command(
       Health: fc.integer({ min: 1, max: 5 }),
       damage: damageChanges,
       debuff: someOf({ ...debuffOverrides, bEnable: fc.boolean() }),
+      /** Seconds until a second shot, which is of the plain asset. */
+      again: fc.constantFrom(1.5, 2.5),
       touches: queryChanges,
       hurts: queryChanges,
     },
@@ -71,17 +73,18 @@ export const fire = command(
     const [params, damage] = [projectile.FProjectileParams, damageOf(projectile)];
     configure(params, { Health, Query: { ...params.Query, ...args.touches } });
     if (damage) damage.Query = { ...damage.Query, ...args.hurts };
-    createHost(battle, projectileHostType, {
+    const settings = {
       ...hostSettings(battle, args),
       ProjectileConfigDataAsset: args.asset,
-      SpawnedProjectile: projectile.id,
       TargetEntity: targetId,
       TargetVelocity: velocityOf(battle.world.find(agents, targetId)),
       FromPoint: UP,
       ToPoint,
       Multipliers,
       InheritFromInstigator,
-    });
+    };
+    createHost(battle, projectileHostType, { ...settings, SpawnedProjectile: projectile.id });
+    if (args.again) createHost(battle, projectileHostType, { ...settings, Delay: args.again });
   },
 );
 

@@ -190,6 +190,14 @@ describe('projectiles and their hosts', () => {
     expect(lost(target)).toBe(51 + 40);
   });
 
+  it('load a plain projectile for a second shot', () => {
+    const { fire, reached, step, target } = start();
+    fire('bolt', { again: 1.5, damage: { Damage: 1 } });
+    step(50);
+    expect(lost(target)).toBe(1 + 40);
+    expect(reached).toContain('projectile-reused');
+  });
+
   it('pool a projectile whose host never fired', () => {
     const { shoot } = start();
     const state = shoot('bolt', { condition: { bEnable: false } }).FProjectileParamsRT;
