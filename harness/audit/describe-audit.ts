@@ -1,4 +1,4 @@
-import { counted } from '../report/describe-report.js';
+import { counted } from '../report/counted.js';
 import { plainText } from '../report/plain-text.js';
 import type { AuditReport, FieldVerdict, Share, Totals } from './audit-report.js';
 

@@ -1,4 +1,4 @@
-import { counted } from '../report/describe-report.js';
+import { counted } from '../report/counted.js';
 import { plainText } from '../report/plain-text.js';
 import type { RegistryListing } from '../subject/registry.js';
 import { fieldNamesIn } from './registry-of.js';

@@ -104,7 +104,7 @@ export class PeerProcess {
         this.onReply = undefined;
         if (reply instanceof Error) return reject(reply);
         for (const sighting of reply.sightings) sightings.push(sighting);
-        if (reply.type === 'thrown') return reject(this.failure);
+        if (reply.type === 'thrown' || this.failure) return reject(this.failure);
         resolve(reply.value as ReturnType<PeerCalls[Name]>);
       };
       // A peer that is gone is reported by its `close` event, which knows why.

@@ -1,6 +1,7 @@
 import type { CaseData } from '../corpus/case-schema.js';
 import { REMEDIES } from '../environment/remedies.js';
 import type { Kind } from '../explain/finding.js';
+import { counted } from './counted.js';
 import { inlineJson } from './inline-json.js';
 import { plainText } from './plain-text.js';
 import type { Failure } from './report-schema.js';
@@ -63,7 +64,7 @@ function stepsOf({ caseData, events }: Failure): string[] {
   ].sort((a, b) => a.tick - b.tick);
   const steps = [
     ...(caseData.history ?? []).flatMap(({ commands, ticks }) => [
-      `earlier match on peer 1, ${ticks} ticks`,
+      `earlier match on peer 1, ${counted(ticks, 'tick')}`,
       ...timed(commands).map(({ tick, text }) => `  tick ${tick}: ${text}`),
     ]),
     ...own.map(({ tick, text }) => `tick ${tick}: ${text}`),

@@ -1,4 +1,5 @@
 import colors from 'picocolors';
+import { counted } from './counted.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
 import { plainText } from './plain-text.js';
 import type { CaseResult, PropertyReport, Report, SubjectReport } from './report-schema.js';
@@ -13,9 +14,6 @@ const PAINT = {
   stopped: colors.yellow,
   inconclusive: colors.yellow,
 };
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 
 function propertyLine({ name, status, reason, runs, ticksCompared }: PropertyReport): string {
   const detail = reason ?? `${counted(runs, 'scenario')}, ${counted(ticksCompared, 'tick')}`;

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { saveCase, subjectFolder } from '../corpus/save-case.js';
 import { explain } from '../explain/explain.js';
 import type { Table } from '../match/table.js';
-import { counted } from '../report/describe-report.js';
+import { counted } from '../report/counted.js';
 import { failureOf } from '../report/failure-of.js';
 import type { Failure } from '../report/report-schema.js';
 import { commandCount } from '../scenario/scenario.js';

@@ -78,11 +78,15 @@ function obstaclesOf(loaded: LoadedSubject, methods: readonly string[], missingP
 }
 
 /** Searches each chosen property that the subject supports, and shrinks and saves what fails. */
-export async function searchSubject(loaded: LoadedSubject, asked: RunSettings): Promise<Searched> {
+export async function searchSubject(loaded: LoadedSubject, given: RunSettings): Promise<Searched> {
   const missingPrograms = (loaded.subject.requires ?? []).filter(
     (program) => !findProgram(program),
   );
-  const methods = missingPrograms.length > 0 ? [] : await methodsOf(loaded, asked);
+  const methods = missingPrograms.length > 0 ? [] : await methodsOf(loaded, given);
+  // Whichever property was asked for, a simulation that cannot be created is the first one's failure.
+  const cannotCreate = methods.length === 0 && missingPrograms.length === 0;
+  const names = cannotCreate ? [loaded.properties[0].name, ...given.properties] : given.properties;
+  const asked = { ...given, properties: [...new Set(names)] };
   const obstacles = obstaclesOf(loaded, methods, missingPrograms);
   const settings = {
     ...asked,

@@ -15,6 +15,13 @@ function methodsOf(simulation: object): string[] {
   return [...names].filter((name) => typeof Reflect.get(simulation, name) === 'function');
 }
 
+export function requireMethods(methods: ReadonlySet<string>, needed: string[]): void {
+  const missing = needed.filter((method) => !methods.has(method));
+  if (missing.length > 0) {
+    throw new InputError(`The simulation has no ${missing.join('(), no ')}() method.`);
+  }
+}
+
 /** The names of the simulation's methods, once it is known to have those that it needs. */
 export function checkSimulation(simulation: Simulation, subject: Subject): string[] {
   if (typeof simulation !== 'object' || simulation === null) {
@@ -25,10 +32,7 @@ export function checkSimulation(simulation: Simulation, subject: Subject): strin
   if (Object.keys(subject.localCommands ?? {}).length > 0) needed.push('applyLocal');
   if (Object.keys(subject.faults ?? {}).length > 0) needed.push('injectFault');
   if (methods.includes('send')) needed.push('receive');
-  const missing = needed.filter((method) => !methods.includes(method));
-  if (missing.length > 0) {
-    throw new InputError(`The simulation has no ${missing.join('(), no ')}() method.`);
-  }
+  requireMethods(new Set(methods), needed);
   return methods;
 }
 

@@ -5,7 +5,7 @@ import { digestState } from '../../state/digest-state.js';
 import type { Simulation } from '../../subject/simulation.js';
 import type { Subject } from '../../subject/subject.js';
 import type { MatchOptions, Sighting, Stretch, TimedMessage, Usage } from '../protocol.js';
-import { checkHash, checkSimulation } from './check-simulation.js';
+import { checkHash, checkSimulation, requireMethods } from './check-simulation.js';
 import { PeerHandle } from './peer-handle.js';
 import type { PhaseRecorder } from './phase-recorder.js';
 import type { Pulse } from './pulse.js';
@@ -85,6 +85,7 @@ export class LiveMatch {
   }
 
   async call(method: string, args: unknown[]): Promise<unknown> {
+    requireMethods(this.methods, [method]);
     this.latestCall = method;
     await this.enter(method, STAGE.call);
     const result = await Reflect.get(this.simulation, method).apply(this.simulation, args);
@@ -95,6 +96,7 @@ export class LiveMatch {
   }
 
   async restore(snapshot: unknown, tick: number): Promise<void> {
+    requireMethods(this.methods, ['restore']);
     this.tick = tick;
     await this.enter('restore', STAGE.call + 1);
     await this.simulation.restore(snapshot as never);
