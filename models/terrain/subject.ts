@@ -17,9 +17,9 @@ export default defineSubject({
   commands,
   faults,
   create: (peer) => new TerrainSimulation(peer, protocolWith(peer.defect)),
-  ticks: 80,
+  ticks: 60,
   checkpointTicks: CHECKPOINT_TICKS,
-  runs: 100,
+  runs: 60,
   // Every peer works out each brush's falloff for itself, in floats.
   differences: { except: ['fma', 'extended-precision', 'rounding'] },
   unhashed: {

@@ -9,21 +9,23 @@ import type {
 import type { TerrainFault } from '../session/faults.js';
 import type { Recovery } from '../session/incident.js';
 import type { TimedIncident } from '../session/replica-role.js';
+import { faultAimedAt, type TimedFault } from './fault-aimed-at.js';
 import { RIGHT_RECOVERIES } from './right-recoveries.js';
 
 /**
  * Each fault, injected alone, is met with the recovery that it calls for and no other, in time,
  * and the peers are equal from then on. Faults that pile up are left to `repair-convergence`.
  */
-export const faultRecovery: Property<null> = {
+export const faultRecovery: Property<{ faults: TimedFault[] }> = {
   name: 'fault-recovery',
-  plan: fc.constant(null),
-  injectsFaults: true,
-  async check(peers, scenario) {
-    for (const fault of scenario.faults) {
-      const match = await peers.start({ ...scenario, faults: [fault] }, { faultyPeer: 1 });
+  plan: (scenario) =>
+    fc.record({ faults: fc.array(faultAimedAt(scenario), { minLength: 1, maxLength: 3 }) }),
+  async check(peers, scenario, plan) {
+    for (const fault of plan.faults) {
+      const faults = [{ ...fault, tick: Math.min(fault.tick, scenario.ticks) }];
+      const match = await peers.start({ ...scenario, faults }, { faultyPeer: 1 });
       await match.finish();
-      const violation = await judge(peers, scenario, match, fault.type as TerrainFault['type']);
+      const violation = await judge(peers, scenario, match, fault.type);
       if (violation) return violation;
     }
     return undefined;

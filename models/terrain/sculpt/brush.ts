@@ -24,6 +24,9 @@ export function brushChanges(
 ): CellChange[] {
   const { cellSizeMm } = world.grid;
   const { minX, minY, maxX, maxY } = world.grid.boundsAround(dab);
+  // As in an engine, floats are metres from the corner of the world.
+  const metres = (lengthMm: number): number => f32.div(f32.round(lengthMm), 1000);
+  const [centerX, centerY, radius] = [dab.xMm, dab.yMm, dab.radiusMm].map(metres);
   const changes: CellChange[] = [];
   for (let y = minY; y <= maxY; y++) {
     for (let x = minX; x <= maxX; x++) {
@@ -31,7 +34,9 @@ export function brushChanges(
       const dyMm = y * cellSizeMm - dab.yMm;
       // Decided in whole numbers, so that no rounding lets a brush reach past its bounds.
       if (dxMm * dxMm + dyMm * dyMm >= dab.radiusMm * dab.radiusMm) continue;
-      let weight = falloff(f32, f32.round(dxMm), f32.round(dyMm), f32.round(dab.radiusMm));
+      const dx = f32.sub(metres(x * cellSizeMm), centerX);
+      const dy = f32.sub(metres(y * cellSizeMm), centerY);
+      let weight = falloff(f32, dx, dy, radius);
       if (mask) weight = f32.mul(weight, f32.div(sample(mask, dxMm, dyMm, dab.radiusMm), 255));
       const amount = Math.floor(f32.mul(weight, dab.strength));
       const code = world.codeAt(x, y);

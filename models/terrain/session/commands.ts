@@ -35,7 +35,7 @@ export const commands = {
     radiusMm: snappedOrFree(500, 5200, [2500, 3000, 5000]),
     strength: snappedOrFree(1, 4100, [1000, 2000, 2160]),
     level: code,
-    /** Counts round the masks announced so far. */
+    /** A pattern, which the author announces first. There are few, so they recur. */
     mask: fc.option(fc.nat(3), { freq: 2 }),
     ...drag,
     furtherSteps: fc.nat(4),
@@ -43,9 +43,9 @@ export const commands = {
   dragStroke: fc.record({
     id: ref('stroke'),
     ...drag,
-    steps: fc.integer({ min: 1, max: 5 }),
+    steps: fc.nat(5),
+    ends: fc.boolean(),
   }),
-  endStroke: fc.record({ id: ref('stroke') }),
   patch: fc.record({
     author,
     xMm: coordinateMm,
@@ -62,11 +62,14 @@ export const commands = {
     /** Whether the same record adds a copy and takes it away again, which burns the next id. */
     undoesCopy: fc.boolean(),
   }),
-  changeFeature: fc.record({ id: ref('feature'), ...footprint }),
-  moveFeature: fc.record({ id: ref('feature'), toIndex: fc.nat(3) }),
-  removeFeature: fc.record({ id: ref('feature') }),
-  /** There are few masks, so that some are announced twice. */
-  announceMask: fc.record({ pattern: fc.nat(3) }),
+  editFeature: fc.record({
+    id: ref('feature'),
+    edit: fc.oneof(
+      fc.record({ kind: fc.constant('remove') }),
+      fc.record({ kind: fc.constant('move'), toIndex: fc.nat(3) }),
+      fc.record({ kind: fc.constant('change'), ...footprint }),
+    ),
+  }),
   checkpoint: fc.record({}),
   reset: fc.record({ seed: fc.nat(3), limits }),
 

@@ -1,6 +1,6 @@
 import type { Authority, Edit } from '../authority/authority.js';
-import { type BrushMask, NO_MASK } from '../world/brush-mask.js';
-import type { Feature, FeatureOp } from '../world/feature-stack.js';
+import { type BrushMask, maskHash as hashOfMask, NO_MASK } from '../world/brush-mask.js';
+import type { FeatureOp } from '../world/feature-stack.js';
 import { hillyWorld } from '../world/hilly-world.js';
 import type { ArgsOf, TerrainCommand } from './commands.js';
 
@@ -13,9 +13,6 @@ export interface EditorsData {
   strokeCounts: Map<number, number>;
   featureIds: Map<string, number>;
 }
-
-/** No feature has this id, so the authority refuses whatever names it. */
-const NO_FEATURE = 0;
 
 /** The people at the authority. They turn commands into edits, and leave the judging to it. */
 export class Editors {
@@ -32,13 +29,9 @@ export class Editors {
     const { authority } = this;
     if (type === 'beginStroke') this.beginStroke(args);
     else if (type === 'dragStroke') this.dragStroke(args);
-    else if (type === 'endStroke') this.endStroke(args);
     else if (type === 'patch') this.patch(args);
     else if (type === 'addFeature') this.addFeature(args);
-    else if (type === 'changeFeature') this.edit({ kind: 'change', feature: this.feature(args) });
-    else if (type === 'moveFeature') this.edit({ kind: 'move', ...args, id: this.idOf(args) });
-    else if (type === 'removeFeature') this.edit({ kind: 'remove', id: this.idOf(args) });
-    else if (type === 'announceMask') authority.announceMask(patternMask(args.pattern));
+    else if (type === 'editFeature') this.editFeature(args);
     else if (type === 'checkpoint') authority.writeCheckpoint();
     else if (type === 'reset') {
       authority.reset(hillyWorld(authority.world.data.settings, args.seed), args.limits);
@@ -48,26 +41,27 @@ export class Editors {
   private beginStroke({ id, mask, dxMm, dyMm, furtherSteps, ...dab }: ArgsOf<'beginStroke'>): void {
     const stroke = this.data.strokeCounts.get(dab.author) ?? 0;
     this.data.strokeCounts.set(dab.author, stroke + 1);
-    const masks = [...this.authority.world.data.masks.keys()];
-    const maskHash = mask === null || masks.length === 0 ? NO_MASK : masks[mask % masks.length];
+    const maskHash = mask === null ? NO_MASK : this.announce(patternMask(mask));
     const step: Step = { kind: 'step', ...dab, ...this.wrap(dab), stroke, maskHash };
     this.data.strokes.set(id, step);
     this.authority.submit(step);
-    this.dragStroke({ id, dxMm, dyMm, steps: furtherSteps });
+    this.dragStroke({ id, dxMm, dyMm, steps: furtherSteps, ends: false });
   }
 
   /** A stroke that has ended begins again. One that is dragged off the world is refused there. */
-  private dragStroke({ id, dxMm, dyMm, steps }: ArgsOf<'dragStroke'>): void {
+  private dragStroke({ id, dxMm, dyMm, steps, ends }: ArgsOf<'dragStroke'>): void {
     const step = this.data.strokes.get(id);
-    for (let count = 0; step && count < steps; count++) {
+    if (!step) return;
+    for (let count = 0; count < steps; count++) {
       const moved = { xMm: step.xMm + dxMm, yMm: step.yMm + dyMm };
       if (this.authority.submit({ ...step, ...moved }).accepted) Object.assign(step, moved);
     }
+    if (ends) this.authority.submit({ ...step, kind: 'strokeEnd' });
   }
 
-  private endStroke({ id }: ArgsOf<'endStroke'>): void {
-    const step = this.data.strokes.get(id);
-    if (step) this.authority.submit({ ...step, kind: 'strokeEnd' });
+  private announce(mask: BrushMask): bigint {
+    this.authority.announceMask(mask);
+    return hashOfMask(mask);
   }
 
   private patch({ author, width, height, code, ...point }: ArgsOf<'patch'>): void {
@@ -78,27 +72,33 @@ export class Editors {
     this.authority.submit({ kind: 'patch', author, x, y, width, codes });
   }
 
-  private addFeature(args: ArgsOf<'addFeature'>): void {
-    this.data.featureIds.set(args.id, this.authority.world.stack.data.nextId + args.abandonedIds);
-    const feature = this.feature(args);
-    const id = feature.id + 1;
-    const undone: FeatureOp[] = [
-      { kind: 'add', feature: { ...feature, id } },
-      { kind: 'remove', id },
-    ];
-    this.edit({ kind: 'add', feature }, ...(args.undoesCopy ? undone : []));
-  }
-
-  private edit(...ops: FeatureOp[]): void {
+  private addFeature({
+    id: label,
+    abandonedIds,
+    undoesCopy,
+    ...footprint
+  }: ArgsOf<'addFeature'>): void {
+    const id = this.authority.world.stack.data.nextId + abandonedIds;
+    this.data.featureIds.set(label, id);
+    const feature = { ...footprint, ...this.wrap(footprint), id };
+    const ops: FeatureOp[] = [{ kind: 'add', feature }];
+    if (undoesCopy) {
+      ops.push(
+        { kind: 'add', feature: { ...feature, id: id + 1 } },
+        { kind: 'remove', id: id + 1 },
+      );
+    }
     this.authority.submit({ kind: 'featureOps', ops });
   }
 
-  private feature(args: ArgsOf<'changeFeature'>): Feature {
-    return { ...args, ...this.wrap(args), id: this.idOf(args) };
-  }
-
-  private idOf({ id }: { id: string }): number {
-    return this.data.featureIds.get(id) ?? NO_FEATURE;
+  private editFeature({ id: label, edit }: ArgsOf<'editFeature'>): void {
+    const id = this.data.featureIds.get(label);
+    if (id === undefined) return;
+    const op: FeatureOp =
+      edit.kind === 'change'
+        ? { kind: 'change', feature: { ...edit, ...this.wrap(edit), id } }
+        : { ...edit, id };
+    this.authority.submit({ kind: 'featureOps', ops: [op] });
   }
 
   private wrap({ xMm, yMm }: { xMm: number; yMm: number }): { xMm: number; yMm: number } {
