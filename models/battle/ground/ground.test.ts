@@ -3,6 +3,7 @@ import { writeSave } from '../../terrain/save/save.js';
 import { hillyWorld } from '../../terrain/world/hilly-world.js';
 import { MODES } from '../core/modes.js';
 import { digCrater, groundHeight } from '../core/surroundings.js';
+import { loot } from '../loot/kinds.js';
 import { startBattle } from '../testing/start-battle.js';
 import { battlefield } from './battlefield.js';
 
@@ -33,6 +34,51 @@ describe('the height of the ground', () => {
     const { apply, heightAt } = startField();
     apply('sculpt', { ...HILL, x: 15 });
     expect([15, 99, Infinity, -Infinity, NaN].map((x) => heightAt(x))).toEqual([2, 2, 2, 0, 0]);
+  });
+});
+
+describe('things on a hill', () => {
+  function startOnHill() {
+    const field = startField();
+    field.apply('sculpt', HILL);
+    return field;
+  }
+
+  it('an agent walks up it, and drops into a crater that opens under its feet', () => {
+    const { dummy, apply, step, blast, heightAt } = startOnHill();
+    const { FLocating } = dummy({ x: -6 });
+    const clearance = () =>
+      FLocating.Location.z - heightAt(FLocating.Location.x, FLocating.Location.y);
+    apply('moveTo', { agent: 'agent#1', x: 0, y: 0 });
+    step(100);
+    const { z } = FLocating.Location;
+    expect(z).toBeGreaterThan(1.5);
+    expect(clearance()).toBeCloseTo(0);
+    blast(FLocating.Location, 5);
+    step(30);
+    expect(FLocating.Location.z).toBeLessThan(z - 0.9);
+    expect(clearance()).toBeCloseTo(0);
+  });
+
+  it('a coin comes to rest on it', () => {
+    const { apply, until, world, heightAt } = startOnHill();
+    apply('drop', { asset: 'coin', x: 0, y: 0 });
+    until(() => world.all(loot).some(({ FLootParamsRT }) => FLootParamsRT.State === 'resting'));
+    const { x, y, z } = world.all(loot)[0].FLocating.Location;
+    expect(z).toBeGreaterThan(0.5);
+    expect(z).toBe(heightAt(x, y));
+  });
+
+  it('a shell bursts on it, short of a target behind it', () => {
+    const { dummy, apply, until, reached, heightAt } = startField();
+    for (let layer = 0; layer < 8; layer++) apply('sculpt', { ...HILL, strength: 3000 });
+    dummy({ x: 10 });
+    const slope = () => heightAt(-2) + heightAt(-3) + heightAt(-4);
+    const before = slope();
+    apply('fire', { asset: 'shell', target: 'agent#1', x: -10, y: 0 });
+    until(() => reached.has('crater-dug'));
+    expect(slope()).toBeLessThan(before);
+    expect(heightAt(10)).toBe(0);
   });
 });
 

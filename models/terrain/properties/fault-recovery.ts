@@ -55,7 +55,7 @@ async function judge(
       return { ...failure, message: `${taken}, and calls for ${rightOnes}` };
     }
     if (deadline && incidents.indexOf(last) > incidents.indexOf(deadline)) {
-      return { ...failure, message: `${taken} after more than ${checkpointsMax} checkpoints` };
+      return { ...failure, message: `${taken}, later than checkpoint ${checkpointsMax} after it` };
     }
   }
   return inequalityFrom(peers, match, deadline?.tick ?? match.players[1].tick);

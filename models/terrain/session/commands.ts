@@ -33,7 +33,7 @@ export const commands = {
     xMm: coordinateMm,
     yMm: coordinateMm,
     radiusMm: snappedOrFree(500, 5200, [2500, 3000, 5000]),
-    strength: snappedOrFree(1, 4100, [1000, 2000, 2160]),
+    strength: snappedOrFree(1, 20_500, [1000, 10_000, 16_000]),
     level: code,
     /** A pattern, which the author announces first. There are few, so they recur. */
     mask: fc.option(fc.nat(3), { freq: 2 }),

@@ -14,7 +14,7 @@ export interface Setup {
 export const limits: fc.Arbitrary<SculptLimits> = fc.record({
   keepOutMarginMm: fc.integer({ min: 0, max: 4000 }),
   radiusMaxMm: fc.constantFrom(5000, 3500),
-  strengthMax: fc.constantFrom(4000, 2500),
+  strengthMax: fc.constantFrom(20_000, 16_000),
   strokeStepsMax: fc.constantFrom(24, 6),
   patchCellsMax: fc.constantFrom(12, 6),
 });
