@@ -33,7 +33,7 @@ export const animation = enumeration([
 ]);
 
 /** By player id. Locales disagree on their order. */
-export const PLAYER_NAMES = ['Zulu', 'Ärger', 'alpha', 'Örn'] as const;
+export const PLAYER_NAMES = ['Chloé', 'Åsa', 'Eva', 'Örn'] as const;
 
 /** The paths of the map's flow fields. The empty one is none. */
 export const FLOW_FIELDS = ['', 'inward', 'eastward', 'whirl'] as const;
