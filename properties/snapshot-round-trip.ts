@@ -83,6 +83,7 @@ async function checkAcrossPeers(peers: Peers, scenario: Scenario, plan: Plan) {
   for (const tick of new Set(plan.restores.map(({ tick }) => tick).sort((a, b) => a - b))) {
     await match.advanceTo(tick);
     snapshots.set(tick, await source.snapshot());
+    await source.observe();
   }
   await match.finish();
   const sideEffect = match.firstViolation();
@@ -116,6 +117,7 @@ async function checkWithinRoles(peers: Peers, scenario: Scenario, plan: Plan) {
     const player = match.players[restore.peer];
     await match.advanceTo(restore.tick);
     const snapshot = await player.snapshot();
+    await player.observe();
     const before = player.observations.length;
     await prepare(player, restore, scenario);
     for (const observation of player.observations.slice(before)) detours.add(observation);

@@ -14,7 +14,7 @@ export interface Batch {
  * batch has one locale, zone and clock, so the first property starts with short ones: even a
  * short run then meets several.
  */
-const FIRST_PROPERTY_SIZES = [15, 35, 150];
+const FIRST_PROPERTY_SIZES = [30, 50, 120];
 const SIZE = 200;
 
 /**

@@ -51,3 +51,9 @@ test('a value that fast-check cannot recognise is left alone', async () => {
     ),
   ).toEqual({ best: 10, tried: [] });
 });
+
+test('the last item of a list that may not be empty is dropped too', async () => {
+  const arbitrary = fc.record({ items: fc.array(fc.nat(), { minLength: 1 }) });
+  const { best } = await shrunk(arbitrary, { items: [9, 0] }, ({ items }) => items[0] === 9);
+  expect(best).toEqual({ items: [9] });
+});

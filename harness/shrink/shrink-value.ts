@@ -44,6 +44,19 @@ async function resetFields(current: () => unknown, simplest: unknown, attempt: A
   });
 }
 
+/** fast-check never drops the last item of an array that must have some. */
+async function removeItems(current: () => unknown, attempt: Attempt): Promise<void> {
+  const value = current();
+  if (Array.isArray(value)) return removeChunks(current as () => unknown[], attempt);
+  for (const key of isFields(value) ? Object.keys(value) : []) {
+    const fields = current as () => Fields;
+    await removeItems(
+      () => fields()[key],
+      (field) => attempt({ ...fields(), [key]: field }),
+    );
+  }
+}
+
 /** Follows fast-check's own shrinks, with a budget for each place in the value. */
 async function followShrinks(arbitrary: fc.Arbitrary<unknown>, value: unknown, attempt: Attempt) {
   const attempts = new Map<string, number>();
@@ -90,6 +103,7 @@ export async function shrinkValue(
     arbitrary.canShrinkWithoutContext(candidate) && keep(candidate);
 
   await resetFields(() => value, simplestOf(arbitrary, value), keepIfValid);
+  await removeItems(() => value, keepIfValid);
   await keepIfValid(rounded(value, Math.round));
   await followShrinks(arbitrary, value, keep);
   await keepIfValid(rounded(value, (number) => Number(number.toPrecision(2))));

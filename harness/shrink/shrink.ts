@@ -35,6 +35,7 @@ async function runPasses(shrinker: Shrinker): Promise<void> {
     await simplifySettings(shrinker);
     await simplifyArguments(shrinker);
     await shortenTime(shrinker);
+    await simplifyPlan(shrinker);
     await removeCommands(shrinker);
   }
   await removeDifferences(shrinker);
@@ -53,8 +54,7 @@ async function isolationsFor(table: Table, { trial, finding }: Explained): Promi
   return ['warm', 'instance', 'process'];
 }
 
-/** The simplest trial with the same failure that could be found, confirmed in new peers. */
-export async function shrink(
+async function shrinkOnce(
   table: Table,
   start: Explained,
   options: Omit<ShrinkOptions, 'isolation'>,
@@ -71,4 +71,16 @@ export async function shrink(
     if (explained.kind === finding.kind) return { trial: confirmed.trial, finding: explained };
   }
   return start;
+}
+
+/** The simplest trial with the same failure that could be found, confirmed in new peers. */
+export async function shrink(
+  table: Table,
+  start: Explained,
+  options: Omit<ShrinkOptions, 'isolation'>,
+): Promise<Explained> {
+  const shrunk = await shrinkOnce(table, start, options);
+  // The field that was kept can turn out to follow from another, which may need fewer commands.
+  const isDeeper = shrunk.finding.pattern !== start.finding.pattern;
+  return isDeeper && !options.signal?.aborted ? shrinkOnce(table, shrunk, options) : shrunk;
 }
