@@ -56,7 +56,7 @@ test.each([
   ['partial-state', 'lamps.*.FLamp.Rate is missing from state() or stateBytes()'],
   ['leak', 'FLamp.Flicker is presentation, but FLamp.Oil depends on it.'],
   ['hashed-flicker', 'lamps.*.FLamp.Flicker is presentation, but moves the hash (default).'],
-  ['crash', 'In plain play, the simulation threw: '],
+  ['crash', 'With nothing changed, the simulation threw: '],
 ])('the defect %s fails the audit', async (defect, problem) => {
   const { status, output } = await auditLamps('--defect', defect);
   expect(output).toContain(problem);

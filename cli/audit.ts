@@ -6,7 +6,7 @@ import { EXIT_STATUS, writeJson } from './publish.js';
 import { withWorkbench } from './workbench.js';
 
 const SEED = 1;
-const RUNS = 100;
+const RUNS = 60;
 
 export function addAuditCommand(program: Command): void {
   program

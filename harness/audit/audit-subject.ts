@@ -6,6 +6,7 @@ import { patternMatcher } from '../state/path-pattern.js';
 import { unhashedOf } from '../subject/defaults.js';
 import type { LoadedSubject } from '../subject/loaded-subject.js';
 import { type AuditReport, totalsOf } from './audit-report.js';
+import { checkSurvival } from './check-survival.js';
 import { checkVisibility } from './check-visibility.js';
 import { FieldLab } from './field-lab.js';
 import { findIdleCommands } from './find-idle-commands.js';
@@ -15,11 +16,11 @@ import { surveyPlay } from './survey-play.js';
 import { traceInfluence } from './trace-influence.js';
 
 /** The search for influence may play this many ticks for each scenario of the budget. */
-const INFLUENCE_TICKS_PER_RUN = 300;
+const INFLUENCE_TICKS_PER_RUN = 500;
 
 export interface AuditOptions {
   seed: number;
-  /** How many scenarios are played. The rest of the work grows with it. */
+  /** How many scenarios are played at least. The rest of the work grows with it. */
   runs: number;
   timeoutMs: number;
   defect?: string;
@@ -29,28 +30,38 @@ async function gatherEvidence(lab: FieldLab, loaded: LoadedSubject, options: Aud
   const { subject } = loaded;
   const { seed, runs } = options;
   const modeNames = Object.keys(subject.modes ?? {});
-  const scenarios = Array.from({ length: runs }, (_, run) =>
-    generateScenario(
-      loaded,
-      { differences: [], mode: modeNames[0] },
-      new Dice(`${seed}/audit/${run}`),
-    ),
-  );
+  const recipe = { differences: [], mode: modeNames[0] };
+  const scenarioFor = (run: number) =>
+    generateScenario(loaded, recipe, new Dice(`${seed}/audit/${run}`));
   const dice = new Dice(`${seed}/audit`);
-  const { moments, leftDefault, outcomes, problems } = await surveyPlay(lab, scenarios, dice);
+  const { moments, leftDefault, outcomes, problems } = await surveyPlay(
+    lab,
+    scenarioFor,
+    runs,
+    dice,
+  );
 
   const modes: ModeEvidence[] = [];
   for (const mode of modeNames.length > 0 ? modeNames : [undefined]) {
     const coveredBy = patternMatcher(unhashedOf(subject, mode));
-    modes.push({
-      name: mode ?? 'default',
-      isUnhashed: (path) => coveredBy(path) !== undefined,
-      results: await checkVisibility(lab, moments, { mode, withSnapshots: modes.length === 0 }),
-    });
+    const visibility = await checkVisibility(lab, moments, mode);
+    problems.push(...visibility.problems);
+    const isUnhashed = (path: string) => coveredBy(path) !== undefined;
+    modes.push({ name: mode ?? 'default', isUnhashed, results: visibility.results });
   }
+  const survival = await checkSurvival(lab, moments);
+  problems.push(...survival.problems);
   const influence = await traceInfluence(lab, moments, dice, runs * INFLUENCE_TICKS_PER_RUN);
   const idleCommands = await findIdleCommands(lab, Object.keys(subject.commands), outcomes);
-  return { modes, leftDefault, problems, idleCommands, ...influence };
+  return {
+    modes,
+    survivals: survival.results,
+    leftDefault,
+    problems,
+    idleCommands,
+    played: outcomes.size,
+    ...influence,
+  };
 }
 
 /** Examines a subject's registry field by field, in generated scenarios. */
@@ -59,7 +70,7 @@ export async function auditSubject(
   options: AuditOptions,
 ): Promise<AuditReport> {
   const { subject } = loaded;
-  const { seed, runs, defect } = options;
+  const { seed, defect } = options;
   const registry = registryOf(subject);
   if (defect !== undefined && !Object.hasOwn(subject.defects ?? {}, defect)) {
     const known = Object.keys(subject.defects ?? {}).join(', ') || 'none';
@@ -70,7 +81,7 @@ export async function auditSubject(
   );
 
   const { idleCommands } = evidence;
-  const problems = [...evidence.problems, ...findProblems(registry, evidence)];
+  const problems = [...new Set([...evidence.problems, ...findProblems(registry, evidence)])];
   const fields = judgeFields(registry, evidence);
   const modes = evidence.modes.map(({ name }) => name);
   const isComplete = fields.every(({ reached }) => reached) && idleCommands.length === 0;
@@ -79,7 +90,7 @@ export async function auditSubject(
     format: 1,
     subject: subject.name,
     seed,
-    runs,
+    runs: evidence.played,
     verdict: problems.length > 0 ? 'fail' : verdictIfSound,
     problems,
     notes: evidence.failures,

@@ -6,6 +6,7 @@ import type { Scenario } from '../scenario/scenario.js';
 import type { RegisteredField } from '../subject/registry.js';
 
 const METHODS = ['watchFields', 'readFields', 'surveyFields', 'mutateField', 'snapshot', 'restore'];
+const NAMED_MAX = 24;
 
 /** Plays scenarios on a peer whose simulation reports on the registry's fields. */
 export class FieldLab {
@@ -57,12 +58,19 @@ export class FieldLab {
     return (await player.call('readFields')) as Int32Array;
   }
 
-  /** @param field An index into `fields`. */
-  async mutate(player: Player, field: number, variation: number): Promise<boolean> {
-    return (await player.call('mutateField', this.paths[field], variation)) as boolean;
+  pathsOf(fields: readonly number[]): string[] {
+    return fields.map((field) => this.paths[field]);
+  }
+
+  /** @param fields Indexes into `fields`. */
+  async mutate(player: Player, fields: readonly number[], variation: number): Promise<boolean> {
+    return (await player.call('mutateField', this.pathsOf(fields), variation)) as boolean;
   }
 }
 
-export function describeFailure({ details: { kind, message } }: PeerFailure): string {
-  return `${kind === 'hang' ? 'hung' : 'threw'}: ${message}`;
+/** @param changed The paths of the fields that the audit had changed. */
+export function describeFailure(changed: readonly string[], { details }: PeerFailure): string {
+  const fields = changed.length > NAMED_MAX ? `${changed.length} fields` : changed.join(', ');
+  const how = details.kind === 'hang' ? 'hung' : 'threw';
+  return `With ${fields || 'nothing'} changed, the simulation ${how}: ${details.message}`;
 }

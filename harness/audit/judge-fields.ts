@@ -10,17 +10,15 @@ export interface ModeEvidence {
 }
 
 export interface Evidence {
-  /** The first was also tried with snapshots. */
   modes: readonly ModeEvidence[];
+  survivals: ReadonlyMap<number, boolean>;
   leftDefault: ReadonlySet<number>;
   changes: ReadonlyMap<string, string>;
 }
 
 function problemsOf(field: RegisteredField, seen: Visibility, mode: ModeEvidence): string[] {
   const { path, simulation } = field;
-  if (seen.failure) return [`With ${path} changed, the simulation ${seen.failure}`];
   const problems: string[] = [];
-  if (seen.survivesSnapshot === false) problems.push(`${path} does not survive a snapshot.`);
   if (simulation && !seen.movesDigest) {
     problems.push(
       `${path} is missing from state() or stateBytes(), so peers are not compared on it.`,
@@ -38,10 +36,14 @@ function problemsOf(field: RegisteredField, seen: Visibility, mode: ModeEvidence
   return problems;
 }
 
-export function findProblems({ fields }: RegistryListing, { modes, changes }: Evidence): string[] {
+export function findProblems({ fields }: RegistryListing, evidence: Evidence): string[] {
+  const { modes, survivals, changes } = evidence;
   const problems = modes.flatMap((mode) =>
     [...mode.results].flatMap(([index, seen]) => problemsOf(fields[index], seen, mode)),
   );
+  for (const [index, survives] of survivals) {
+    if (!survives) problems.push(`${fields[index].path} does not survive a snapshot.`);
+  }
   for (const { name, simulation } of fields) {
     if (simulation || !changes.has(name)) continue;
     problems.push(`${name} is presentation, but ${changes.get(name)} depends on it.`);
@@ -51,7 +53,7 @@ export function findProblems({ fields }: RegistryListing, { modes, changes }: Ev
 
 /** A field passes a check only if it does so on every kind to which the check applies. */
 export function judgeFields(registry: RegistryListing, evidence: Evidence): FieldVerdict[] {
-  const { modes, leftDefault, changes } = evidence;
+  const { modes, survivals, leftDefault, changes } = evidence;
   const inRows = new Set([...fieldNamesIn(registry.snapshot), ...fieldNamesIn(registry.hash)]);
   const indexed = registry.fields.map((field, index) => ({ ...field, index }));
   return [...new Set(indexed.map(({ name }) => name))].map((name) => {
@@ -70,7 +72,7 @@ export function judgeFields(registry: RegistryListing, evidence: Evidence): Fiel
       saved: saved.length > 0,
       simulation: simulation.length > 0,
       reached: modes.every(({ results }) => all.every(({ index }) => results.has(index))),
-      survivesSnapshot: holds(saved, modes[0], 'survivesSnapshot'),
+      survivesSnapshot: saved.length > 0 ? saved.every(({ index }) => survivals.get(index)) : null,
       movesDigest: holds(simulation, modes[0], 'movesDigest'),
       movesHash: Object.fromEntries(movesHash),
       leavesDefault: all.some(({ index }) => leftDefault.has(index)),

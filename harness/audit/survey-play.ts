@@ -3,18 +3,11 @@ import type { Dice } from '../scenario/dice.js';
 import type { Scenario } from '../scenario/scenario.js';
 import type { FieldSurvey } from '../subject/registry.js';
 import { describeFailure, type FieldLab } from './field-lab.js';
+import type { Moment } from './moments.js';
 
-const MOMENTS_PER_SCENARIO = 3;
-
-/** A live world, in which fields can be changed. Fields are indexes into the registry's. */
-export interface Moment {
-  scenario: Scenario;
-  tick: number;
-  /** The fields that some entity has. */
-  live: number[];
-  /** The fields that leave their default at some time in this scenario. */
-  used: Set<number>;
-}
+const MOMENTS_PER_SCENARIO = 4;
+/** While some field has never been live, play goes on for up to this many times the budget. */
+const OVERRUN_MAX = 4;
 
 export interface PlaySurvey {
   moments: Moment[];
@@ -32,14 +25,15 @@ function indexesOf(values: ArrayLike<unknown>): number[] {
 function momentTicks({ commands, ticks }: Scenario, dice: Dice): number[] {
   const chosen = Array.from({ length: MOMENTS_PER_SCENARIO }, () => {
     const near = commands.length > 0 ? dice.pick(commands).tick : dice.between(0, ticks);
-    return Math.min(near + dice.pick([0, 0, 3, 12]), ticks);
+    return Math.min(near + dice.pick([0, 0, 3, 10, 25]), ticks);
   });
   return [...new Set(chosen)].sort((a, b) => a - b);
 }
 
 export async function surveyPlay(
   lab: FieldLab,
-  scenarios: readonly Scenario[],
+  scenarioFor: (run: number) => Scenario,
+  runs: number,
   dice: Dice,
 ): Promise<PlaySurvey> {
   const survey: PlaySurvey = {
@@ -48,13 +42,17 @@ export async function surveyPlay(
     outcomes: new Map(),
     problems: [],
   };
-  for (const scenario of scenarios) {
+  const unseen = new Set(lab.fields.keys());
+  for (let run = 0; run < runs * (unseen.size > 0 ? OVERRUN_MAX : 1); run++) {
+    const scenario = scenarioFor(run);
     const failure = await lab.play(scenario, async (player) => {
       const used = new Set<number>();
       await player.call('surveyFields');
       for (const tick of momentTicks(scenario, dice)) {
         await player.advanceTo(tick);
-        survey.moments.push({ scenario, tick, live: indexesOf(await lab.read(player)), used });
+        const live = indexesOf(await lab.read(player));
+        survey.moments.push({ scenario, tick, live, used });
+        for (const field of live) unseen.delete(field);
       }
       await player.advanceTo(scenario.ticks);
       const { findings, leftDefault } = (await player.call('surveyFields')) as FieldSurvey;
@@ -66,7 +64,7 @@ export async function surveyPlay(
       }
     });
     if (failure) {
-      survey.problems.push(`In plain play, the simulation ${describeFailure(failure)}`);
+      survey.problems.push(describeFailure([], failure));
       break;
     }
   }

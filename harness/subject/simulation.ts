@@ -102,6 +102,6 @@ export interface Simulation<
   readFields?(): Awaitable<Int32Array>;
   /** The first call starts the survey. */
   surveyFields?(): Awaitable<FieldSurvey>;
-  /** Gives the field another value on every live entity that has it, or returns false. */
-  mutateField?(path: string, variation: number): Awaitable<boolean>;
+  /** Gives each field another value on every live entity that has it. False if nothing changed. */
+  mutateField?(paths: readonly string[], variation: number): Awaitable<boolean>;
 }

@@ -50,6 +50,15 @@ function mutate(entity: EntityRecord, { layout, slot }: RegisteredSlot, variatio
   }
 }
 
+function mutateAll(world: World, field: RegisteredSlot, variation: number): boolean {
+  const entities = world.entitiesOf(field.layout).filter(field.slot.isOn);
+  const before = digestOf(entities, field.slot);
+  // Fields that are compared with each other must not all move in step.
+  const own = variation + field.layout.slots.indexOf(field.slot);
+  for (const entity of entities) mutate(entity, field, own);
+  return digestOf(entities, field.slot) !== before;
+}
+
 /** The methods that `lockcheck audit` calls. Spread them into a simulation. */
 export function auditMethods(
   world: World,
@@ -88,17 +97,17 @@ export function auditMethods(
       survey ??= startSurvey();
       return survey();
     },
-    readFields: () =>
-      Int32Array.from(watched, (one) =>
-        one ? digestOf(world.entitiesOf(one.layout), one.slot) : 0,
-      ),
-    mutateField(path, variation) {
-      const field = slots.get(path);
-      if (!field) return false;
-      const entities = world.entitiesOf(field.layout);
-      const before = digestOf(entities, field.slot);
-      for (const entity of entities.filter(field.slot.isOn)) mutate(entity, field, variation);
-      return digestOf(entities, field.slot) !== before;
+    readFields() {
+      const entities = layouts.map((layout) => world.entitiesOf(layout));
+      const digests = new Int32Array(watched.length);
+      watched.forEach((one, index) => {
+        if (one) digests[index] = digestOf(entities[one.layout.index], one.slot);
+      });
+      return digests;
+    },
+    mutateField(paths, variation) {
+      const fields = paths.flatMap((path) => slots.get(path) ?? []);
+      return fields.map((field) => mutateAll(world, field, variation)).includes(true);
     },
   };
 }

@@ -32,7 +32,7 @@ function reserve(extraWords: number): void {
 export function hashEntity(entity: EntityRecord, { plans: { full } }: RegisteredKind): bigint {
   reserve(full.words);
   words.set(entity.fullWords);
-  foldFloats(words, 0, full);
+  foldFloats(words, 0, full.words, full);
   return hashBytes(bytes.subarray(0, entity.fullWords.byteLength));
 }
 
@@ -54,16 +54,19 @@ export function hashKinds(
     if (!coversKind(profile, layout)) continue;
     const isFull = profile.name === 'full' || layout.index === 0;
     const plan = isFull ? layout.plans.full : layout.plans.specified;
+    let start = at;
     for (const entity of world.entitiesOf(layout)) {
       piece.set(isFull ? entity.fullWords : entity.specifiedWords, at);
-      fold(piece, at, plan);
       at += plan.words;
       piece[at - 1] = entity.i32[HEADER.tag] & plan.tagMask;
       if (at < PIECE_WORDS) continue;
+      fold(piece, start, at, plan);
       hash ??= startHash();
       hash.update(bytes.subarray(0, at * 4));
+      start = 0;
       at = 0;
     }
+    if (at > start) fold(piece, start, at, plan);
   }
   for (const part of world.parts) {
     const partHash = part.hash();
