@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, realpathSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { Project } from '../cli/testing/project.js';
+
+const FORBIDDEN = {
+  'harness/a/model.ts': '../../models/ecs/world.js',
+  'harness/a/property.ts': '../../properties/hash-equality.js',
+  'harness/a/cli.ts': '../../cli/workbench.js',
+  'harness/a/name.ts': 'lockcheck',
+  'properties/model.ts': '../models/ecs/world.js',
+  'properties/cli.ts': '../cli/library.js',
+  'properties/name.ts': 'lockcheck/battle',
+  'models/a/inside.ts': '../../harness/subject/labels.js',
+  'models/a/b/inside.ts': '../../../harness/state/fold.js',
+  'models/a/property.ts': '../../properties/hash-equality.js',
+  'models/a/b/property.ts': '../../../properties/hash-equality.js',
+  'models/a/cli.ts': '../../cli/library.js',
+  'cli/chicken.ts': './egg.js',
+  'cli/egg.ts': './chicken.js',
+};
+const ALLOWED = {
+  'properties/harness.ts': '../harness/match/property.js',
+  'properties/gate.test.ts': '../cli/vitest.js',
+  'models/a/contract.ts': '../../harness/subject/index.js',
+  'models/a/b/native.ts': '../../../harness/native/index.js',
+  'models/a/b/own.ts': '../properties/late-join.js',
+  'models/a/name.ts': 'lockcheck/ecs',
+};
+
+test('the linter refuses each import that breaks a layer or closes a cycle, and no other', () => {
+  const project = new Project();
+  for (const name of ['biome.json', '.gitignore']) project.write(name, readFileSync(name));
+  for (const [path, imported] of Object.entries({ ...FORBIDDEN, ...ALLOWED })) {
+    project.write(path, `import { a } from '${imported}';\nexport const b = a;\n`);
+  }
+  const words = [resolve('node_modules/@biomejs/biome/bin/biome'), 'lint', '--reporter=github'];
+  const { stdout } = spawnSync(process.execPath, words, { cwd: project.folder, encoding: 'utf8' });
+  const refusals = stdout.matchAll(/(?:noRestrictedImports|noImportCycles),file=([^,]+)/g);
+  const refused = [...refusals].map(([, path]) => relative(realpathSync(project.folder), path));
+  expect(refused.sort()).toEqual(Object.keys(FORBIDDEN).sort());
+});
