@@ -6,7 +6,7 @@ export type TimedFault = TerrainFault & { tick: number };
 
 type FaultType = TerrainFault['type'];
 
-// A fault is listed twice where it takes long to show, so that a join often wipes it out first.
+// A fault is listed twice where it is the only way to one of the rejoins.
 const NEEDS_NOTHING: FaultType[] = [
   'flipCode',
   'rotCode',
@@ -18,7 +18,7 @@ const NEEDS_NOTHING: FaultType[] = [
 
 /** Command type → the faults that it gives something to damage. */
 const VICTIMS: Record<string, FaultType[]> = {
-  beginStroke: ['garbleStep', 'loseStroke', 'loseStroke', 'loseMask'],
+  beginStroke: ['garbleStep', 'loseStroke', 'loseStroke', 'loseMask', 'loseMask'],
   patch: ['garblePatch'],
   addFeature: ['loseFeature', 'garbleFeatureOps'],
 };

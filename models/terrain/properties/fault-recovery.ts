@@ -11,16 +11,22 @@ import type { Recovery } from '../session/incident.js';
 import type { TimedIncident } from '../session/replica-role.js';
 import { faultAimedAt, type TimedFault } from './fault-aimed-at.js';
 import { RIGHT_RECOVERIES } from './right-recoveries.js';
+import { withoutJoins } from './without-joins.js';
 
 /**
  * Each fault, injected alone, is met with the recovery that it calls for and no other, in time,
  * and the peers are equal from then on. Faults that pile up are left to `repair-convergence`.
  */
-export const faultRecovery: Property<{ faults: TimedFault[] }> = {
+export const faultRecovery: Property<{ faults: TimedFault[]; skipsJoins?: boolean }> = {
   name: 'fault-recovery',
   plan: (scenario) =>
-    fc.record({ faults: fc.array(faultAimedAt(scenario), { minLength: 1, maxLength: 3 }) }),
-  async check(peers, scenario, plan) {
+    fc.record({
+      faults: fc.array(faultAimedAt(scenario), { minLength: 1, maxLength: 3 }),
+      // A join often wipes a fault out before it shows, so most sessions are played without.
+      skipsJoins: fc.constantFrom(false, true, true),
+    }),
+  async check(peers, generated, plan) {
+    const scenario = plan.skipsJoins ? withoutJoins(generated) : generated;
     for (const fault of plan.faults) {
       const faults = [{ ...fault, tick: Math.min(fault.tick, scenario.ticks) }];
       const match = await peers.start({ ...scenario, faults }, { faultyPeer: 1 });
@@ -48,10 +54,10 @@ async function judge(
   // No recovery at all is right if an edit or a join wiped the damage out. Equality will tell.
   if (last) {
     const hasReset = scenario.commands.some(({ type }) => type === 'reset');
-    const taken = `${fault} was met with ${course.join(', ')}`;
+    const taken = `${fault} was met with ${course.join(' then ')}`;
     const failure = { kind: 'no-convergence', tick: last.tick } as const;
     if (!courses.some((right) => follows(course, right, hasReset))) {
-      const rightOnes = courses.map((right) => right.join(', ')).join('; or ');
+      const rightOnes = courses.map((right) => right.join(' then ')).join(', or ');
       return { ...failure, message: `${taken}, and calls for ${rightOnes}` };
     }
     if (deadline && incidents.indexOf(last) > incidents.indexOf(deadline)) {

@@ -19,9 +19,13 @@ export const sameHead: Property<{ pageTiles: number }> = {
       await writer.call('watchHeads', { ...plan, heldFileHash: 0n, heldMasks: [] });
     }
     await match.finish();
-    return firstDifference(
-      (await authority.call('offeredHeads')) as OfferedHead[],
-      (await replica.call('offeredHeads')) as OfferedHead[],
+    // Heads are only expected to agree where the worlds do.
+    return (
+      match.firstViolation() ??
+      firstDifference(
+        (await authority.call('offeredHeads')) as OfferedHead[],
+        (await replica.call('offeredHeads')) as OfferedHead[],
+      )
     );
   },
 };

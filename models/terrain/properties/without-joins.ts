@@ -1,0 +1,7 @@
+import type { Scenario } from '../../../harness/subject/index.js';
+
+/** Resets go too, since every replica has to join after one. */
+export function withoutJoins(scenario: Scenario): Scenario {
+  const commands = scenario.commands.filter(({ type }) => type !== 'join' && type !== 'reset');
+  return { ...scenario, commands };
+}
