@@ -19,13 +19,13 @@ export const FIRST_PEER_SETTINGS: EnvironmentSettings = {
 const LOCALES = [
   'da-DK', // capitals first; "aa", å, ä and ö after z
   'haw-US', // vowels before consonants
+  'da-DK', // again, since the first batch is short and this one differs in the most ways
   'cs-CZ', // "ch" after h
   'et-EE', // z between s and t
   'az-AZ', // x after h, q after k, I before i
   'lt-LT', // y before j
   'sv-SE',
   'tr-TR',
-  'es-ES',
 ] as const;
 
 // East and west in turn, far enough to change the date, with odd minutes and daylight saving.
