@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { check } from 'lockcheck';
 import { afterAll, expect, test } from 'vitest';
+import { check } from '../../../cli/library.js';
 
 const BOATS = new URL('boats.ts', import.meta.url);
 const folder = mkdtempSync(join(tmpdir(), 'lockcheck-boats-'));
