@@ -3,30 +3,33 @@ import type { Defect } from '../core/feature.js';
 import { replace } from '../core/rule.js';
 import { resetSlot } from '../hosts/pool.js';
 import { FProjectileEventRT } from '../projectiles/fragments.js';
-import { detonate } from '../projectiles/payloads.js';
-import { projectilePool } from '../projectiles/projectile.js';
+import { projectiles } from '../projectiles/kinds.js';
+import { isFlying, projectilePool } from '../projectiles/projectile.js';
+import { runProjectiles } from '../projectiles/run-projectiles.js';
 
 const FEventsWithFlag = defineFragment(FProjectileEventRT.name, {
   excused: FProjectileEventRT.excused,
-  fields: { ...FProjectileEventRT.fields, bHasDetonated: bool },
+  fields: { ...FProjectileEventRT.fields, bIsSpent: bool },
 });
 
 // Peers that played the whole match agree, on a dud. One that was restored has a clean slot.
 export const dirtyPoolSlot: Defect = {
   name: 'dirty-pool-slot',
-  description: 'A reused projectile keeps an unsaved flag, which says that it has gone off',
+  description: 'A reused projectile keeps an unsaved flag, which says that it is spent',
   overrides: [FEventsWithFlag],
   replaces: [
-    replace(detonate, (previous) => (battle, projectile, body) => {
-      const events = projectile.get(FEventsWithFlag);
-      if (events.bHasDetonated) return;
-      previous(battle, projectile, body);
-      events.bHasDetonated = projectile.FProjectileParams.Health <= 0;
+    replace(runProjectiles, (previous) => (battle) => {
+      const flying = battle.world.all(projectiles).filter(isFlying);
+      for (const one of flying) {
+        if (one.get(FEventsWithFlag).bIsSpent) one.FProjectileParams.Health = 0;
+      }
+      previous(battle);
+      for (const one of flying) one.get(FEventsWithFlag).bIsSpent = !isFlying(one);
     }),
     replace(resetSlot, (previous) => (battle, pool, slot) => {
-      const isStale = pool === projectilePool && slot.get(FEventsWithFlag).bHasDetonated;
+      const isStale = pool === projectilePool && slot.get(FEventsWithFlag).bIsSpent;
       previous(battle, pool, slot);
-      if (isStale) slot.get(FEventsWithFlag).bHasDetonated = true;
+      if (isStale) slot.get(FEventsWithFlag).bIsSpent = true;
     }),
   ],
 };

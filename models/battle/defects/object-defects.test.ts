@@ -12,9 +12,9 @@ afterEach(() => vi.restoreAllMocks());
 describe('pow-operator', () => {
   it("differs from the sound falloff only in the last bits of a blast's throw", () => {
     const throwsWith = (features) =>
-      [1, 2, 3, 4, 5, 6].map((tenths) => {
+      Array.from({ length: 40 }, (_, index) => {
         const { apply, dummy, step } = startBattle({ features });
-        const victim = dummy({ x: tenths / 10 });
+        const victim = dummy({ x: (index + 1) / 50 });
         apply('fire', { asset: 'mine', target: 'agent#1', x: 0, y: 0 });
         step();
         return victim.FMoving.LaunchVelSum.x;

@@ -88,7 +88,7 @@ function explode(battle: Battle, projectile: Projectile): void {
   }
 }
 
-/** A rule: a projectile meets a body, or else the ground, an obstacle or the end of its course. */
+/** A projectile meets a body, or else the ground, an obstacle or the end of its course. */
 export function detonate(battle: Battle, projectile: Projectile, body: Agent | undefined): void {
   if (body && projectile.FDamage_Point) {
     wound(battle, projectile, body, battle.maths.normalize(flat(projectile.FRotating.Direction)));

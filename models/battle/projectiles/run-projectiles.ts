@@ -48,7 +48,7 @@ function touchBodies(battle: Battle, projectile: Projectile): void {
   projectile.FProjectileParams.Health--;
   state.IgnoreEntities = [...state.IgnoreEntities, body.id].slice(-IGNORED_MAX);
   state.DmgCoolDownTimeLeft ||= COOLDOWN_SECONDS.contact;
-  battle.rule(detonate)(battle, projectile, body);
+  detonate(battle, projectile, body);
 }
 
 /** Whether an obstacle has stopped it. If so, it is put back in front. */
@@ -79,7 +79,7 @@ export function runProjectiles(battle: Battle): void {
     if (!hasCrashed) touchBodies(battle, projectile);
     if (params.Health > 0 && (hasArrived || hasCrashed || params.LifeSpan === 0)) {
       params.Health = 0;
-      battle.rule(detonate)(battle, projectile, undefined);
+      detonate(battle, projectile, undefined);
     }
     if (params.Health <= 0) release(battle, projectilePool, projectile);
   }
