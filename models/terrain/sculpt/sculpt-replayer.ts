@@ -11,8 +11,7 @@ import type { SculptLimits } from './limits.js';
 
 export type SculptRecord = BodyOf<'step' | 'strokeEnd' | 'patch'>;
 
-export type DropReason =
-  'unknown-stroke' | 'wrong-step-number' | 'outside-limits' | 'outside-world';
+type DropReason = 'unknown-stroke' | 'wrong-step-number' | 'outside-limits' | 'outside-world';
 
 /** Only `applied` changes anything. The caller publishes its tiles. */
 export type SculptOutcome =

@@ -26,7 +26,7 @@ export const pace = {
   pageDelayTicks: fc.integer({ min: 0, max: 6 }),
 };
 
-export const localSettings: fc.Arbitrary<LocalSettings> = fc.record({ limits, pageTiles, ...pace });
+const localSettings: fc.Arbitrary<LocalSettings> = fc.record({ limits, pageTiles, ...pace });
 
 /** Small worlds, so that strokes, patches and features keep meeting. */
 export const setup: fc.Arbitrary<Setup> = fc.record({
