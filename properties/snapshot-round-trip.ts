@@ -3,6 +3,7 @@
 // Does not cover: the snapshot's bytes, which may differ between equal states.
 import * as fc from 'fast-check';
 import type {
+  Match,
   Observation,
   PeerIndex,
   Peers,
@@ -76,8 +77,7 @@ function firstDeparture(
   return undefined;
 }
 
-async function checkAcrossPeers(peers: Peers, scenario: Scenario, plan: Plan) {
-  const match = await peers.start(scenario);
+async function checkAcrossPeers(peers: Peers, match: Match, scenario: Scenario, plan: Plan) {
   const source = match.players[plan.from];
   const snapshots = new Map<number, unknown>();
   for (const tick of new Set(plan.restores.map(({ tick }) => tick).sort((a, b) => a - b))) {
@@ -105,8 +105,7 @@ async function checkAcrossPeers(peers: Peers, scenario: Scenario, plan: Plan) {
 }
 
 /** A peer with a role restores its own snapshot in mid-match, while messages stay in transit. */
-async function checkWithinRoles(peers: Peers, scenario: Scenario, plan: Plan) {
-  const plain = await peers.start(scenario);
+async function checkWithinRoles(peers: Peers, plain: Match, scenario: Scenario, plan: Plan) {
   await plain.finish();
   const divergence = plain.firstViolation();
   if (divergence) return divergence;
@@ -135,8 +134,9 @@ export const snapshotRoundTrip: Property<Plan> = {
   name: 'snapshot-round-trip',
   plan: planFor,
   needs: () => ['snapshot', 'restore'],
-  check(peers, scenario, plan) {
+  async check(peers, scenario, plan) {
+    const match = await peers.start(scenario);
     const check = hasRoles((method) => peers.has(method)) ? checkWithinRoles : checkAcrossPeers;
-    return check(peers, scenario, plan);
+    return check(peers, match, scenario, plan);
   },
 };

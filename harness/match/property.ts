@@ -60,7 +60,7 @@ export interface Match {
 /** The two peers, as a property drives them. */
 export interface Peers {
   readonly checkpointTicks: number;
-  /** Whether the simulation has this method. */
+  /** Whether the simulation has this method. Ask once a match has started. */
   has(method: string): boolean;
   /** Starts a match, which ends the one before. Faults reach `faultyPeer` only, if it is given. */
   start(scenario: Scenario, options?: { faultyPeer?: PeerIndex }): Promise<Match>;

@@ -83,7 +83,8 @@ export class RemotePlayer implements Player {
   }
 
   call(method: string, ...args: unknown[]): Promise<unknown> {
-    this.note(method);
+    // Every match of such a subject ends so, which makes it no event.
+    if (method !== 'drain') this.note(method);
     return this.request('call', { method, args });
   }
 

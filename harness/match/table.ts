@@ -1,6 +1,6 @@
 import { isProcessDifference } from '../environment/differences.js';
 import { bothPeers, PeerFailure } from '../peer/peer-failure.js';
-import type { Launch } from '../peer/peer-process.js';
+import type { Launch, Watchdog } from '../peer/peer-process.js';
 import type { Focus, Sighting } from '../peer/protocol.js';
 import { type Isolation, Seat } from '../peer/seat.js';
 import type { LoadedSubject } from '../subject/loaded-subject.js';
@@ -16,6 +16,7 @@ export interface PlayOptions {
   timeoutMs?: number;
   /** Have the peers name each call, which locates a hang or a death. */
   announce?: boolean;
+  suspect?: Watchdog['suspect'];
   focus?: readonly Focus[];
   traceCallSites?: boolean;
   showOutput?: boolean;
@@ -63,7 +64,7 @@ export class Table {
   ): Promise<Outcome> {
     this.plays++;
     const { timeoutMs = this.timeoutMs, announce = false, focus = [] } = options;
-    const watchdog = { timeoutMs, announce };
+    const watchdog = { timeoutMs, announce, suspect: options.suspect };
     const tally = new Tally();
     this.latestTally = tally;
     const station = (seat: Seat): Station => ({ seat, watchdog, tally, log: [] });

@@ -1,3 +1,4 @@
+import { InputError } from '../input-error.js';
 import { bothPeers, PeerFailure } from '../peer/peer-failure.js';
 import type { Focus, Sighting } from '../peer/protocol.js';
 import type { MatchScript, Scenario, TimedCommand } from '../scenario/scenario.js';
@@ -36,6 +37,9 @@ export class TrialPeers implements Peers {
   }
 
   has(method: string): boolean {
+    if (this.methods.length === 0) {
+      throw new InputError(`${this.trial.property} calls has() before it has started a match.`);
+    }
     return this.methods.includes(method);
   }
 

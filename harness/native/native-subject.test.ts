@@ -34,7 +34,7 @@ test('a program that stalls is a hang, and is killed', async () => {
   vi.stubEnv('PID_FILE', pidFile);
   const { failures } = await checkWith('stalls', { timeout: '2s' });
   vi.unstubAllEnvs();
-  expect(failures).toMatchObject([{ kind: 'hang', system: 'apply:run' }]);
+  expect(failures).toMatchObject([{ kind: 'hang', system: 'apply:run', commands: 1 }]);
   for (const pid of readFileSync(pidFile, 'utf8').trim().split('\n').map(Number)) {
     await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), 20_000);
   }

@@ -28,6 +28,8 @@ export interface Watchdog {
   timeoutMs: number;
   /** Have the peer name each call before it makes it. Slow, but it locates a hang or a death. */
   announce: boolean;
+  /** A shorter limit for the one announced call that is known to hang. */
+  suspect?: { system: string; timeoutMs: number };
 }
 
 const PULSES_PER_TIMEOUT = 10;
@@ -77,7 +79,7 @@ export class PeerProcess {
   request<Name extends keyof PeerCalls>(
     name: Name,
     argument: Parameters<PeerCalls[Name]>[0],
-    { timeoutMs, announce }: Watchdog,
+    { timeoutMs, announce, suspect }: Watchdog,
     sightings: Sighting[] = [],
   ): Promise<ReturnType<PeerCalls[Name]>> {
     const mayStillDispose = name === 'dispose' && this.isAlive;
@@ -88,19 +90,21 @@ export class PeerProcess {
 
     return new Promise((resolve, reject) => {
       let pulses = 0;
-      const timer = setTimeout(() => {
-        // If this process was the slow one, an answer is waiting unread.
-        const seen = pulses;
-        setImmediate(() => pulses === seen && this.hang(timeoutMs));
-      }, timeoutMs + pulseMs);
+      const watch = (limitMs: number) =>
+        setTimeout(() => {
+          // If this process was the slow one, an answer is waiting unread.
+          const seen = pulses;
+          setImmediate(() => pulses === seen && this.hang(limitMs));
+        }, limitMs + pulseMs);
+      let timer = watch(timeoutMs);
       this.onReply = (reply) => {
         pulses++;
+        clearTimeout(timer);
         if (!(reply instanceof Error) && reply.type === 'pulse') {
           if (announce) this.announced = reply.place;
-          timer.refresh();
+          timer = watch(suspect?.system === reply.place.system ? suspect.timeoutMs : timeoutMs);
           return;
         }
-        clearTimeout(timer);
         this.onReply = undefined;
         if (reply instanceof Error) return reject(reply);
         for (const sighting of reply.sightings) sightings.push(sighting);

@@ -82,26 +82,10 @@ function stepsOf({ caseData, events }: Failure): string[] {
   ];
 }
 
-function settingsOf({
-  mode,
-  seed,
-  setup,
-  defect,
-  requires,
-  environment,
-  frames,
-  delays,
-}: CaseData): string {
-  const settings = {
-    mode,
-    defect,
-    engine: requires?.engine,
-    seed,
-    setup,
-    ...environment,
-    frames,
-    delays,
-  };
+function settingsOf(data: CaseData): string {
+  const { mode, defect, requires, seed, setup, environment, frames, delays, plan } = data;
+  const engine = requires?.engine;
+  const settings = { mode, defect, engine, seed, setup, ...environment, frames, delays, plan };
   return Object.entries(settings)
     .flatMap(([name, value]) => (value === undefined ? [] : `${name} ${inlineJson(value)}`))
     .join(', ');

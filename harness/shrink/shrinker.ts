@@ -86,7 +86,10 @@ export class Shrinker {
     return {
       isolation: options.isolation,
       announce: identity.kind === 'hang' || identity.kind === 'crash',
-      timeoutMs: identity.kind === 'hang' ? Math.min(scaledMs, table.timeoutMs) : undefined,
+      suspect:
+        identity.kind === 'hang'
+          ? { system: identity.system, timeoutMs: Math.min(scaledMs, table.timeoutMs) }
+          : undefined,
     };
   }
 }
