@@ -3,6 +3,9 @@ import type { Outcome } from '../match/table.js';
 import type { Sighting } from '../peer/protocol.js';
 import type { SightingPair } from './symptom.js';
 
+export const tickOfPair = ([first, second]: SightingPair) => Math.max(first.tick, second.tick);
+export const isSamePair = (a: SightingPair, b: SightingPair) => a[0] === b[0] && a[1] === b[1];
+
 /** Whether `later` is the same simulation one tick on, or just after a repair. */
 function follows(earlier: Sighting | undefined, later: Sighting | undefined): boolean {
   if (!earlier || !later || later.cause === 'create') return false;
@@ -38,5 +41,13 @@ export function filmPairs(logs: Outcome['logs'], pair: SightingPair): SightingPa
   const hasRoles =
     pair[0].peer !== pair[1].peer && tracks.flat().some(({ position }) => position !== undefined);
   if (!hasRoles) return pairsAtEqualTicks(tracks);
-  return [...new ObservationPairer('position').newPairs(...tracks)] as SightingPair[];
+  const pairs = [...new ObservationPairer('position').newPairs(...tracks)] as SightingPair[];
+  // While a position lasts, both peers' observations make a pair on each tick. One is enough.
+  const keys = pairs.map((one) =>
+    [
+      tickOfPair(one),
+      ...one.flatMap(({ position, digest, hash }) => [position, digest, hash]),
+    ].join(),
+  );
+  return pairs.filter((one, index) => isSamePair(one, pair) || keys[index] !== keys[index + 1]);
 }

@@ -2,9 +2,9 @@ import { serialize } from 'node:v8';
 import { sameHash } from '../match/compare.js';
 import type { Outcome, Table } from '../match/table.js';
 import type { Trial } from '../match/trial.js';
-import type { Focus } from '../peer/protocol.js';
+import type { Focus, Sighting } from '../peer/protocol.js';
 import { plainTrial } from './confirm.js';
-import { filmPairs } from './film-pairs.js';
+import { filmPairs, isSamePair, tickOfPair } from './film-pairs.js';
 import type { Finding } from './finding.js';
 import { focusOn, kindOf, pairOf, type SightingPair } from './symptom.js';
 
@@ -14,6 +14,8 @@ export interface Shot {
   index: number;
   /** Each has its `capture`. */
   pair: SightingPair;
+  /** What last replaced each side's state: `create`, `restore` or a method such as `applyRepair`. */
+  origins: string[];
 }
 
 export interface Film {
@@ -32,7 +34,6 @@ const CAPTURED_BYTES_MAX = 32_000_000;
 const TICKS_AFTER = 8;
 const UNLIKE = 'The case did not fail in this way when it was played again, so no state is shown.';
 
-export const tickOfPair = ([first, second]: SightingPair) => Math.max(first.tick, second.tick);
 export const noFilm = (note: string): Film => ({ shots: [], momentCount: 0, notes: [note] });
 
 /** A hang or a death loses the observations before it, so that match stops just short. */
@@ -70,7 +71,7 @@ async function rehearse(table: Table, stored: Trial, finding: Finding) {
 
 /** The indexes of the moments, most telling first. */
 function byInterest(pairs: SightingPair[], failed: SightingPair, tick: number): number[] {
-  const exact = pairs.findIndex((pair) => pair[0] === failed[0] && pair[1] === failed[1]);
+  const exact = pairs.findIndex((pair) => isSamePair(pair, failed));
   const isFailure = exact >= 0 && tickOfPair(failed) <= tick;
   const nearest = pairs.findLastIndex((pair) => tickOfPair(pair) <= tick);
   const anchor = isFailure ? exact : Math.max(nearest, 0);
@@ -88,12 +89,12 @@ function byInterest(pairs: SightingPair[], failed: SightingPair, tick: number): 
 
 async function shoot(play: Play, wanted: Shot[], positions: boolean): Promise<Shot[]> {
   const { logs } = await play(wanted.flatMap(({ pair }) => focusOn(pair, { positions })));
-  return wanted.flatMap(({ index, pair }) => {
-    const [first, second] = pair.map(({ peer, serial, tick, digest }) => {
+  return wanted.flatMap((shot) => {
+    const [first, second] = shot.pair.map(({ peer, serial, tick, digest }) => {
       const seen = logs[peer].at(serial);
       return seen?.capture && seen.tick === tick && seen.digest === digest ? seen : undefined;
     });
-    return first && second ? [{ index, pair: [first, second] as const }] : [];
+    return first && second ? [{ ...shot, pair: [first, second] as const }] : [];
   });
 }
 
@@ -109,15 +110,21 @@ export async function filmFailure(table: Table, trial: Trial, finding: Finding):
     return noFilm('The peers had no state to compare before the failure.');
   }
   const order = byInterest(pairs, [first, second], finding.tick);
-  const wanted = order.map((index) => ({ index, pair: pairs[index] }));
+  const originOf = ({ peer, serial }: Sighting) =>
+    outcome.logs[peer].findLast((seen) => seen.serial <= serial && seen.cause !== 'step')?.cause ??
+    'create';
+  const wanted = order
+    .slice(0, SHOTS_MAX)
+    .map((index) => ({ index, pair: pairs[index], origins: pairs[index].map(originOf) }));
 
   // One shot first: it tells how many will fit, and whether positions() works.
   const mapped = await shoot(play, wanted.slice(0, 1), true);
   const hasMap = mapped.length > 0;
   const [sample] = hasMap ? mapped : await shoot(play, wanted.slice(0, 1), false);
-  if (sample === undefined) return noFilm('The state was another each time the case was played.');
+  if (sample === undefined)
+    return noFilm('Each play of the case gave a different state, so none is shown.');
   const fitting = Math.floor(CAPTURED_BYTES_MAX / serialize(sample).length);
-  const count = Math.min(Math.max(fitting, SHOTS_MIN), SHOTS_MAX);
+  const count = Math.max(fitting, SHOTS_MIN);
   const others = await shoot(play, wanted.slice(1, count), hasMap);
   return {
     shots: [sample, ...others],

@@ -1,4 +1,4 @@
-import { counted } from './describe-report.js';
+import { counted } from './counted.js';
 import type { CaseResult, Failure, Report, SubjectReport } from './report-schema.js';
 
 /** A property or a stored case, as a line of a table or as a test. */

@@ -50,7 +50,7 @@ function causeFacts({ differences, callSites, thrownAt, caseData, case: path }: 
   const settings = Object.entries(given).flatMap(([name, value]) =>
     value === undefined ? [] : `${name} ${inlineJson(value)}`,
   );
-  const remedies = differences.map((name) => [element('strong', '', name), ` ${REMEDIES[name]}`]);
+  const remedies = differences.map((name) => [element('strong', '', name), `: ${REMEDIES[name]}`]);
   return [
     ['differences', remedies.length > 0 ? remedies : ['none needed']],
     ['call site', callSites.map((site) => [place(site), ` (${site.builtIn})`])],

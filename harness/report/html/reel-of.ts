@@ -1,4 +1,5 @@
-import { type Film, type Shot, tickOfPair } from '../../explain/film.js';
+import type { Film, Shot } from '../../explain/film.js';
+import { tickOfPair } from '../../explain/film-pairs.js';
 import type { Kind } from '../../explain/finding.js';
 import { sameHash } from '../../match/compare.js';
 import type { Capture } from '../../peer/protocol.js';
@@ -22,12 +23,11 @@ const FLAGS: Record<Kind, string> = {
   flaky: 'seen once',
 };
 
-function sidesOf({ pair }: Shot): Sides<string> {
-  const [first, second] = pair.map(({ peer, tick, cause, position }, side) =>
+function sidesOf({ pair, origins }: Shot): Sides<string> {
+  const [first, second] = pair.map(({ peer, tick, position }, side) =>
     [
       `peer ${peer}`,
-      pair[0].peer === pair[1].peer && ['twin', 'restored'][side],
-      cause !== 'step' && cause !== 'create' && `after ${cause}`,
+      origins[side] !== 'create' && `after ${origins[side]}`,
       pair[0].tick !== pair[1].tick && `tick ${tick}`,
       position !== undefined && `position ${position}`,
     ]
@@ -86,7 +86,9 @@ export function reelOf(failure: Failure, film: Film): { reel: Reel; notes: strin
 
   const isFailure = (stop: Stop) =>
     failed?.tick === tick ? stop.frame === failed : stop.tick === tick;
-  const flags = [{ stop: stops.findIndex(isFailure), label: FLAGS[kind] }];
+  // The simulation's own check can fire where no two states were seen to differ.
+  const label = kind === 'desync' && failure.values.length === 0 ? 'reported' : FLAGS[kind];
+  const flags = [{ stop: stops.findIndex(isFailure), label }];
   if (typeof noticedTick === 'number') {
     const stop = stops.findIndex((one, index) => index >= flags[0].stop && one.tick >= noticedTick);
     flags.push({ stop, label: 'hash noticed' });
@@ -96,7 +98,8 @@ export function reelOf(failure: Failure, film: Film): { reel: Reel; notes: strin
     ...film.notes,
     frames.length < film.momentCount &&
       `State is kept for ${frames.length} of ${film.momentCount} comparisons: those nearest to the failure.`,
-    rows.isCut && 'The state is too large to keep whole. What differs was kept first.',
+    rows.isCut &&
+      'Parts of the state are left out for size, where the table says so. What differs was kept first.',
     events.length < all.length &&
       `The timeline has the ${events.length} of ${all.length} events that are nearest to the failure.`,
   ].filter((note) => note !== false);

@@ -37,9 +37,11 @@ export interface Frame {
   marksCut: number;
 }
 
+export const LANES = ['commands', 'faults', 'snapshots', 'repairs', 'calls'] as const;
+
 export interface TimelineEvent {
   tick: number;
-  lane: 'commands' | 'faults' | 'snapshots';
+  lane: (typeof LANES)[number];
   text: string;
 }
 

@@ -6,7 +6,6 @@ import { isWithin, type Row, type Sides } from './reel.js';
 import { ABSENT, canOpen, type Entry, entriesOf, isContainer, sizeOf } from './state-entries.js';
 
 const CHILDREN_MAX = 200;
-const EQUAL_ELEMENTS_MAX = 32;
 const PREVIEWED_SIZE_MAX = 4;
 /** Each frame has this much for what differs, and as much again for what does not. */
 const ALLOWANCE_BYTES = 150_000;
@@ -80,6 +79,11 @@ export class StateRows {
   }
 
   private addEntry({ key, values }: Entry, path: string | undefined, differs: boolean): number {
+    // A float that keeps its width is an array of one, and reads better on one line.
+    const isScalar = values.every((value) => isTypedArray(value) && value.length === 1);
+    if (isScalar && path !== undefined && canOpen(values)) {
+      return this.addElements(values, `${clipped(key)}.`)[0][0];
+    }
     const row: Row = {
       key: clipped(key),
       texts: textsOf(values),
@@ -114,20 +118,22 @@ export class StateRows {
   }
 
   /** A typed array can be huge, so only its first elements and those that differ are read. */
-  private addElements(values: Sides<unknown>): readonly [number[], number] {
+  private addElements(values: Sides<unknown>, prefix = ''): readonly [number[], number] {
     const arrays = values.map((value) => (isTypedArray(value) ? value : []));
     const length = Math.max(...arrays.map((array) => array.length));
     const isOneSided = values.includes(ABSENT);
     const found = isOneSided ? [] : this.differences(values, CHILDREN_MAX);
     const differing = new Map(found.map(({ path, values }) => [Number(path), values]));
-    const leading = Array(Math.min(length, EQUAL_ELEMENTS_MAX)).keys();
+    const leading = Array(Math.min(length, CHILDREN_MAX)).keys();
     const places = [...new Set([...leading, ...differing.keys()])].sort((a, b) => a - b);
     const children = places.flatMap((at) => {
-      const key = String(at);
+      const key = `${prefix}${at}`;
       const shown = differing.get(at);
       if (shown) return this.intern(differingRow(key, shown));
       const pair = arrays.map((array) => array[at] ?? ABSENT) as Sides<unknown>;
-      return this.hasRoom(isOneSided) ? this.addEntry({ key, values: pair }, key, isOneSided) : [];
+      return at === 0 || this.hasRoom(isOneSided)
+        ? this.addEntry({ key, values: pair }, key, isOneSided)
+        : [];
     });
     return [children, length];
   }

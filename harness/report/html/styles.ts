@@ -72,13 +72,13 @@ const TIMELINE = `
   color: var(--card); font: bold 10px/13px sans-serif; text-align: center }
 .commands { --lane: var(--faint) }
 .faults { --lane: var(--bad) }
-.snapshots { --lane: light-dark(#7a45c9, #bb9af7) }
+.snapshots, .repairs, .calls { --lane: light-dark(#7a45c9, #bb9af7) }
 .band { width: calc(100% - 1px); height: 4px; background: var(--good) }
 .band.differs { height: 12px; background: var(--bad) }
 .timeline input { grid-column: 2; margin: 0 calc(50% / var(--stops) - 8px); accent-color: var(--side-0) }
 .events { margin: 0; padding: 0; max-height: 320px; overflow: auto; list-style: none }
 .events li { display: flex; align-items: baseline; gap: 10px; padding: 1px 6px; border-left: 3px solid var(--lane) }
-.events button { flex: none; color: var(--side-0); font-size: 12px }
+.events button { flex: none; min-width: 48px; color: var(--side-0); font-size: 12px }
 .events .now { background: var(--wash) }
 .events .later { color: var(--faint) }
 `;
@@ -99,7 +99,8 @@ const STATE_AND_MAP = `
 .state .differs { background: var(--bad-wash) }
 .state :is(.differs, .holds-difference) th { color: var(--bad); font-weight: bold }
 .state .pinned th { box-shadow: inset 3px 0 }
-.state .bits { display: block; font: inherit }
+.state .summary { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+.state .bits { display: inline-block; font: inherit }
 .side::before { content: ''; display: inline-block; width: 9px; height: 9px; margin-right: 5px; border-radius: 50% }
 .side.side-0::before { background: var(--side-0) }
 .side.side-1::before { border: 2px solid var(--side-1); box-sizing: border-box; scale: 1.25 }

@@ -1,4 +1,5 @@
 import type { CaseData } from '../../corpus/case-schema.js';
+import { counted } from '../counted.js';
 import { inlineJson } from '../inline-json.js';
 import type { Failure } from '../report-schema.js';
 import { clipped } from './clipped.js';
@@ -12,14 +13,19 @@ function commandEvents(commands: CaseData['commands'], lane: TimelineEvent['lane
   });
 }
 
+function laneOf(action: string): TimelineEvent['lane'] {
+  if (/^(snapshot$|restore$|new )/.test(action)) return 'snapshots';
+  return /repair/i.test(action) ? 'repairs' : 'calls';
+}
+
 /** A new simulation starts on tick 0, but belongs where the snapshot is restored into it. */
-function snapshotEvents(events: Failure['events']): TimelineEvent[] {
+function callEvents(events: Failure['events']): TimelineEvent[] {
   return events.map(({ tick, peer, action }, index) => {
     const restore =
       action.startsWith('new ') && events.slice(index).find((next) => next.action === 'restore');
     return {
       tick: restore ? restore.tick : tick,
-      lane: 'snapshots',
+      lane: laneOf(action),
       text: `peer ${peer}: ${action}`,
     };
   });
@@ -28,7 +34,7 @@ function snapshotEvents(events: Failure['events']): TimelineEvent[] {
 /** All that was done to the peers, in tick order. */
 export function timelineEvents({ caseData, events }: Failure): TimelineEvent[] {
   const earlier = (caseData.history ?? []).flatMap(({ commands, ticks }) => [
-    `earlier match on peer 1, ${ticks} ticks`,
+    `earlier match on peer 1, ${counted(ticks, 'tick')}`,
     ...commandEvents(commands, 'commands').map(
       ({ tick, text }) => `earlier match, tick ${tick}: ${text}`,
     ),
@@ -38,7 +44,7 @@ export function timelineEvents({ caseData, events }: Failure): TimelineEvent[] {
     ...commandEvents(caseData.commands, 'commands'),
     ...commandEvents(caseData.localCommands ?? [], 'commands', 'peer 1 only: '),
     ...commandEvents(caseData.faults ?? [], 'faults', 'fault: '),
-    ...snapshotEvents(events),
+    ...callEvents(events),
   ]
     .map((event) => ({ ...event, text: clipped(event.text) }))
     .sort((a, b) => a.tick - b.tick);

@@ -23,11 +23,13 @@ function projectionOf({ stops }: Reel) {
     const most = points.reduce((bound, point) => Math.max(bound, point[axis] / 2), -Infinity);
     return { middle: least + most, reach: Math.max(most - least, 0) };
   });
-  const unitsPerPixel =
-    Math.max(across.reach / (WIDTH / 2 - MARGIN), up.reach / (HEIGHT / 2 - MARGIN)) || 1;
+  const unitsPerPixel = Math.max(
+    across.reach / (WIDTH / 2 - MARGIN),
+    up.reach / (HEIGHT / 2 - MARGIN),
+  );
   const project = ([x, y]: Point): Point => [
-    WIDTH / 2 + (x - across.middle) / unitsPerPixel,
-    HEIGHT / 2 - (y - up.middle) / unitsPerPixel,
+    WIDTH / 2 + (x - across.middle) / (unitsPerPixel || 1),
+    HEIGHT / 2 - (y - up.middle) / (unitsPerPixel || 1),
   ];
   return { project, width: unitsPerPixel * WIDTH };
 }
@@ -74,7 +76,7 @@ export function EntityMap({ reel, frame, pick }: Props) {
       'figcaption',
       '',
       frame?.sides.map((side, index) => element('span', `side side-${index}`, side)),
-      element('span', '', `${Number(width.toPrecision(2))} units across`),
+      width > 0 && element('span', '', `${Number(width.toPrecision(2))} units across`),
       frame?.marksCut ? element('span', '', `${frame.marksCut} not drawn`) : null,
     ),
   );

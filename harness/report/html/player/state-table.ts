@@ -22,6 +22,7 @@ function valueCells({ texts: [first, second = first], bits, differs, children }:
       'td',
       children ? 'summary' : '',
       differs && !children ? contrasted(text, side === 0 ? second : first) : text,
+      own && ' ',
       own && element('small', 'bits', contrasted(own, other ?? own)),
     );
   });

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { plainText } from '../../plain-text.js';
 import { element } from '../element.js';
-import type { Frame, Reel, Stop, TimelineEvent } from '../reel.js';
+import { type Frame, LANES, type Reel, type Stop, type TimelineEvent } from '../reel.js';
 
 interface Props {
   reel: Reel;
@@ -9,7 +9,6 @@ interface Props {
   goTo(stop: number): void;
 }
 
-const LANES: TimelineEvent['lane'][] = ['commands', 'faults', 'snapshots'];
 const TICK_LABELS_MAX = 24;
 
 function flagOf({ stops }: Reel, { stop, label }: Reel['flags'][number], index: number) {

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import {
+  sampleFailure,
+  sampleProperty,
+  sampleReport,
+} from '../harness/report/testing/sample-report.js';
+import { Project } from './testing/project.js';
+
+function projectWithShard() {
+  const project = new Project();
+  const properties = [sampleProperty('hash-equality', { failedScenario: 0 })];
+  const shard = {
+    ...sampleReport({ properties }, [sampleFailure()]),
+    shard: { index: 1, count: 1 },
+  };
+  project.write('shard.json', JSON.stringify(shard));
+  return project;
+}
+
+test('merge writes a page without state where the subject is not there', async () => {
+  const project = projectWithShard();
+  const { status } = await project.lockcheck('merge shard.json --html out/page.html');
+  expect(status).toBe(1);
+  const page = readFileSync(project.path('out/page.html'), 'utf8');
+  expect(page).toContain('units.a.health');
+  expect(page).toContain('reported: tick 3');
+  expect(page).toMatch(/could not be played\.[^<]*game\.ts/);
+});
+
+test('a file that cannot be written is named, and the others are written', async () => {
+  const project = projectWithShard();
+  const ended = await project.lockcheck('merge shard.json --json shard.json/a --junit junit.xml');
+  expect(ended.status).toBe(2);
+  expect(ended.stderr).toContain('shard.json/a: cannot be written');
+  expect(readFileSync(project.path('junit.xml'), 'utf8')).toContain('failures="1"');
+});

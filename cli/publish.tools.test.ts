@@ -1,0 +1,207 @@
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { marked } from 'marked';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import which from 'which';
+import { subjectFolder } from '../harness/corpus/save-case.js';
+import { unruly } from './fixtures/unruly.js';
+
+const SUBJECT = 'cli/fixtures/unruly.ts';
+const EXPLAINED = [
+  'NAME',
+  'COMMAND',
+  'ARGUMENT',
+  'KEY',
+  'VALUE0',
+  'VALUE1',
+  'MARK',
+  'ERROR',
+  'FILE',
+];
+const OBEYED = /[^\P{Cc}\n]|\u202e|##\[/u;
+
+const folder = mkdtempSync(join(tmpdir(), 'lockcheck-publish-'));
+const read = (name) => readFileSync(join(folder, name), 'utf8');
+let browser: Browser;
+let run: SpawnSyncReturns<string>;
+
+/** One run under GitHub Actions, in which a stored case crashes and the search finds a desync. */
+beforeAll(async () => {
+  const corpus = join(folder, 'corpus');
+  const cases = subjectFolder(corpus, unruly('NAME'));
+  const crash = {
+    format: 1,
+    subject: resolve(SUBJECT),
+    property: 'hash-equality',
+    expect: 'pass',
+    defect: 'throws',
+    differences: [],
+    seed: 0,
+    ticks: 2,
+    commands: [{ tick: 2, type: unruly('COMMAND') }],
+  };
+  mkdirSync(cases, { recursive: true });
+  writeFileSync(join(cases, 'FILE<img id=x>\n::warning::\u001b.json'), JSON.stringify(crash));
+  writeFileSync(join(folder, 'summary.md'), 'An earlier command wrote this.');
+  const words = `--import tsx cli/main.ts run ${SUBJECT} --seed 1 --runs 20 --workers 1`.split(' ');
+  const files = ['--html', join(folder, 'page.html'), '--junit', join(folder, 'junit.xml')];
+  run = spawnSync(process.execPath, [...words, '--corpus', corpus, ...files], {
+    encoding: 'utf8',
+    env: {
+      ...process.env,
+      NO_COLOR: '1',
+      GITHUB_ACTIONS: 'true',
+      GITHUB_WORKSPACE: process.cwd(),
+      GITHUB_STEP_SUMMARY: join(folder, 'summary.md'),
+    },
+  });
+  expect(run.status, run.stderr).toBe(1);
+  browser = await chromium.launch({ executablePath: which.sync('chromium') });
+});
+
+afterAll(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** Opens a file offline. The test fails if the page asks for anything else, or logs anything. */
+async function open(name, options = {}) {
+  const page = await browser.newPage({ offline: true, ...options });
+  const url = pathToFileURL(join(folder, name)).href;
+  const surprises = [];
+  page.on('request', (request) => request.url() === url || surprises.push(request.url()));
+  page.on('console', (message) => surprises.push(message.text()));
+  page.on('pageerror', (error) => surprises.push(error.message));
+  onTestFinished(async () => {
+    await page.close();
+    expect(surprises).toEqual([]);
+  });
+  await page.goto(url);
+  return page;
+}
+
+function expectAllAsText(text, places = EXPLAINED) {
+  expect(text).not.toMatch(OBEYED);
+  expect(text).not.toMatch(/^\s*::/m);
+  for (const place of places) {
+    expect(text).toContain(
+      place === 'FILE' ? 'FILE<img id=x>' : `${place}</script><img id=x>]]>&lt;`,
+    );
+  }
+}
+
+describe("a subject's text stays text", () => {
+  const isAnnotation = (line) => line.startsWith('::error file=');
+
+  test('in the terminal', () => {
+    const lines = `${run.stdout}${run.stderr}`.split('\n');
+    expectAllAsText(lines.filter((line) => !isAnnotation(line)).join('\n'));
+  });
+
+  test('in the annotations', () => {
+    const commands = run.stdout.split('\n').filter(isAnnotation);
+    const parts = commands.map((line) => /^::error (.*?)::(.*)$/.exec(line));
+    expect(parts.map(([, properties]) => properties.match(/(?<=^|,)\w+(?==)/g))).toEqual([
+      ['file', 'line', 'col', 'title'],
+      ['file', 'title'],
+    ]);
+    expect(commands[0]).toContain(`file=${SUBJECT},line=`);
+    const messages = parts.map(([, , message]) => decodeURIComponent(message)).join('\n');
+    expectAllAsText(messages);
+    expect(messages).toContain('x%0A');
+  });
+
+  test('in the step summary', async () => {
+    writeFileSync(
+      join(folder, 'summary.html'),
+      `<meta charset=utf-8>${marked(read('summary.md'))}`,
+    );
+    const page = await open('summary.html');
+    expectAllAsText(await page.textContent('body'));
+    expect(await page.locator('p').first().textContent()).toBe('An earlier command wrote this.');
+    expect(await page.locator('img, a, script, code *').count()).toBe(0);
+  });
+
+  test('in JUnit XML', async () => {
+    const page = await open('page.html');
+    const { tags, text } = await page.evaluate((xml) => {
+      const parsed = new DOMParser().parseFromString(xml, 'text/xml');
+      const tags = [...new Set([...parsed.querySelectorAll('*')].map(({ tagName }) => tagName))];
+      return { tags, text: parsed.documentElement.textContent };
+    }, read('junit.xml'));
+    expect(tags.join(' ')).toBe(
+      'testsuites testsuite properties property testcase failure skipped',
+    );
+    expectAllAsText(text);
+  });
+
+  test.each([true, false])('in the page, with scripts %s', async (javaScriptEnabled) => {
+    const page = await open('page.html', { javaScriptEnabled });
+    const shown = await page.locator('h2, dl, .player, .subject').allTextContents();
+    expectAllAsText(shown.join(' '), [...EXPLAINED, 'PROBE', 'HASH0', 'ENTITY']);
+    expect(await page.locator('img, a').count()).toBe(0);
+    expect(await page.locator('script').count()).toBe(3);
+  });
+});
+
+describe('the page', () => {
+  const desyncIn = async () => (await open('page.html')).locator('.failure').last();
+  const texts = (locator) => locator.allTextContents();
+
+  test('opens at the first difference, and its slider reaches the tick on which the hash noticed', async () => {
+    const failure = await desyncIn();
+    expect(await texts(failure.locator('.flag'))).toEqual([
+      'first difference: tick 1',
+      'hash noticed: tick 4',
+    ]);
+    expect(await texts(failure.locator('h3 .badge'))).toEqual(['state differs', 'hashes equal']);
+    expect(await texts(failure.locator('tr.differs th'))).toEqual([expect.stringMatching(/^KEY/)]);
+
+    await failure.getByRole('slider').press('ArrowLeft');
+    expect(await texts(failure.locator('h3 .badge'))).toEqual(['state equal', 'hashes equal']);
+    expect(await failure.locator('tr.differs, .entity.differs').count()).toBe(0);
+
+    await failure.getByRole('slider').fill('4');
+    expect(await texts(failure.locator('h3 .badge'))).toEqual(['state differs', 'hashes differ']);
+    expect(await texts(failure.locator('tr.differs').nth(1).locator('> *'))).toEqual([
+      'x',
+      '1',
+      '2',
+    ]);
+    expect(await texts(failure.locator('.entity.differs title'))).toEqual([
+      'scout: (1, 0) and (2, 0)',
+    ]);
+  });
+
+  test('opens an entity from the map, and keeps a fold open as the slider moves', async () => {
+    const failure = await desyncIn();
+    const wood = failure.getByRole('rowheader', { name: 'wood' });
+    await failure.locator('.entity', { hasText: 'camp' }).click();
+    expect(await wood.count()).toBe(0);
+    await failure.getByRole('button', { name: 'stores' }).click();
+    await failure.getByRole('slider').press('End');
+    expect(await wood.count()).toBe(1);
+  });
+
+  test('shows a crash with the last state before it', async () => {
+    const failure = (await open('page.html')).locator('.failure').first();
+    expect(await texts(failure.locator('.flag'))).toEqual(['crash: tick 2']);
+    expect(await failure.locator('h3.now').textContent()).toMatch(/^Tick 1state equal/);
+    expect(await failure.locator('.facts').textContent()).toContain(`thrown at${SUBJECT}:`);
+  });
+
+  test('gives the verdict, the properties and the differences of the run', async () => {
+    const page = await open('page.html');
+    expect(await page.textContent('h1')).toBe('lockcheck fail');
+    const cells = (name) => texts(page.locator('.subject tr', { hasText: name }).locator('td'));
+    expect((await cells('snapshot-round-trip'))[1]).toBe('skipped');
+    expect(await cells('local-player')).toEqual([
+      'local-player',
+      ...Array(2).fill(expect.stringMatching(/^\d+$/)),
+    ]);
+  });
+});

@@ -1,0 +1,61 @@
+import type { Failure, PropertyReport, Report, SubjectReport } from '../report-schema.js';
+import { settle } from '../settle.js';
+import { sumTotals } from '../totals.js';
+
+export function sampleFailure(changes: Partial<Failure> = {}): Failure {
+  const { property = 'hash-equality' } = changes;
+  return {
+    subject: 'game',
+    property,
+    kind: 'desync',
+    tick: 3,
+    path: 'units.a.health',
+    pattern: 'units.*.health',
+    system: 'damage',
+    values: [],
+    otherPaths: [],
+    callSites: [],
+    events: [],
+    differences: [],
+    commands: 0,
+    case: null,
+    caseData: {
+      format: 1,
+      subject: './game.ts',
+      property,
+      expect: 'pass',
+      differences: [],
+      seed: 0,
+      ticks: 3,
+      commands: [],
+    },
+    search: { property, scenario: 0, commandsBefore: 0, shrinkPlays: 0 },
+    ...changes,
+  };
+}
+
+export function sampleProperty(
+  name: string,
+  changes: Partial<PropertyReport> = {},
+): PropertyReport {
+  return { name, status: 'passed', runs: 5, ticksCompared: 50, injectsFaults: false, ...changes };
+}
+
+/** A run of one subject, which passes unless it is given a reason not to. */
+export function sampleReport(changes: Partial<SubjectReport>, failures: Failure[] = []): Report {
+  const subject: SubjectReport = {
+    ...sumTotals([]),
+    name: 'game',
+    module: './game.ts',
+    fingerprint: '',
+    hasFullBudget: true,
+    isWhole: true,
+    declaredProbes: [],
+    properties: [sampleProperty('hash-equality')],
+    cases: [],
+    runs: 5,
+    ticksCompared: 50,
+    ...changes,
+  };
+  return settle({ seed: 7, subjects: [subject], failures, durationMs: 1500 });
+}
