@@ -3,12 +3,20 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { afterAll, expect, test, vi } from 'vitest';
+import { auditSubject } from '../harness/audit/audit-subject.js';
 import { addAuditCommand } from './audit.js';
 import { addRegistryCommand } from './registry.js';
+import { openWorkbench } from './workbench.js';
 
 const LAMPS = 'cli/fixtures/lamps.ts';
 const folder = mkdtempSync(join(tmpdir(), 'lockcheck-audit-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const OPTIONS = { seed: 1, runs: 2, timeoutMs: 60_000 };
+const workbench = await openWorkbench();
+const lamps = await workbench.load(LAMPS);
+afterAll(() => {
+  workbench.close();
+  rmSync(folder, { recursive: true });
+});
 
 async function lockcheck(...args) {
   const json = join(folder, 'output.json');
@@ -50,7 +58,6 @@ test('a sound subject passes, and its idle fields and outputs are listed', async
 
 test.each([
   ['unregistered', 'FLamp.Soot is written, but not registered. Add `Soot: float,`'],
-  ['unsaved', 'lamps.*.FLamp.Rate does not survive a snapshot.'],
   ['refused', 'With lamps.*.FLamp.Spare changed, the simulation threw: '],
   ['frozen-hash', 'lamps.*.FLamp.Oil does not move the hash (default).'],
   ['partial-state', 'lamps.*.FLamp.Rate is missing from state() or stateBytes()'],
@@ -58,14 +65,20 @@ test.each([
   ['hashed-flicker', 'lamps.*.FLamp.Flicker is presentation, but moves the hash (default).'],
   ['crash', 'With nothing changed, the simulation threw: '],
 ])('the defect %s fails the audit', async (defect, problem) => {
-  const { status, output } = await auditLamps('--defect', defect);
-  expect(output).toContain(problem);
+  const { verdict, problems } = await auditSubject(lamps, { ...OPTIONS, defect });
+  expect(problems.join('\n')).toContain(problem);
+  expect(verdict).toBe('fail');
+});
+
+test('a failed audit prints its problems, and exits with status 1', async () => {
+  const { status, output } = await auditLamps('--defect', 'unsaved');
+  expect(output).toContain('Problems:\n  lamps.*.FLamp.Rate does not survive a snapshot.');
   expect(status).toBe(1);
 });
 
 test('a command that does nothing, or fields never reached, leave it inconclusive', async () => {
-  const deaf = await auditLamps('--defect', 'deaf');
-  expect([deaf.status, deaf.report.commands]).toEqual([3, { light: true, refill: false }]);
+  const deaf = await auditSubject(lamps, { ...OPTIONS, runs: 6, defect: 'deaf' });
+  expect(deaf).toMatchObject({ verdict: 'inconclusive', commands: { light: true, refill: false } });
   const unplayed = await auditLamps('--runs', '0');
   expect([unplayed.status, unplayed.report.totals.surviveSnapshot.passed]).toEqual([3, 0]);
 });

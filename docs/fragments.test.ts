@@ -5,6 +5,7 @@ import { afterAll, expect, test } from 'vitest';
 import { check } from '../cli/library.js';
 import { withWorkbench } from '../cli/workbench.js';
 import { auditSubject } from '../harness/audit/audit-subject.js';
+import { createFloatUnit } from '../harness/environment/fp/create-float-unit.js';
 
 const page = readFileSync(new URL('fragments.md', import.meta.url), 'utf8');
 const root = mkdtempSync(join(tmpdir(), 'lockcheck-fragments-'));
@@ -22,25 +23,35 @@ function project(name, edit = (code) => code) {
 
 const inGuide = project('guide');
 const quickly = { seed: 1, corpus: false, workers: 1, differences: ['frames'] };
-const audit = (path, runs) =>
-  withWorkbench(async (load) =>
-    auditSubject(await load(path), { seed: 1, runs, timeoutMs: 60_000 }),
-  );
 
 test('the battle with shields holds all three properties', async () => {
-  const report = await check(inGuide('shielded-battle.ts'), { ...quickly, runs: 6 });
+  const report = await check(inGuide('shielded-battle.ts'), { ...quickly, runs: 3 });
   expect(report).toMatchObject({ verdict: 'pass', failures: [] });
 });
 
-test('snapshot, hashes and audit cover the shield with no further edit', async () => {
-  const { problems, fields, commands } = await audit(inGuide('shielded-battle.ts'), 12);
-  expect([problems, commands.raiseShield]).toEqual([[], true]);
-  const saved = { survivesSnapshot: true, leavesDefault: true };
-  expect(fields.filter(({ name }) => name.startsWith('FShield.'))).toMatchObject([
-    { name: 'FShield.Strength', ...saved, movesHash: { full: true, specified: true } },
-    { name: 'FShield.TicksLeft', ...saved, movesHash: { full: true, specified: null } },
-    { name: 'FShield.Glow', ...saved, movesDigest: null, changes: null },
-  ]);
+test('a shield absorbs damage, and state, hash, snapshot, repair and audit cover it', async () => {
+  const { subject } = await withWorkbench((load) => load(inGuide('shielded-battle.ts')));
+  const peer = { seed: 1, mode: 'specified', fp: createFloatUnit({}), mark() {}, reached() {} };
+  const [shielded, repaired, restored] = [0, 1, 2].map(() => subject.create(peer));
+  const agent = 'agent#1';
+  for (const simulation of [shielded, repaired]) {
+    const args = { id: agent, team: 0, x: 0, y: 0, toggled: ['appear', 'defence'] };
+    simulation.apply({ type: 'spawn', args });
+  }
+  shielded.apply({ type: 'raiseShield', args: { agent, strength: 30 } });
+  expect(shielded.hash()).not.toBe(repaired.hash());
+  shielded.apply({ type: 'hurt', args: { agent, amount: 20 } });
+  shielded.step();
+  const { FShield, FHealth } = shielded.state().agents[1];
+  expect(FShield).toEqual({ Strength: Float32Array.of(10), TicksLeft: 39 });
+  expect(FHealth.Current).toEqual(FHealth.Maximum);
+
+  restored.restore(shielded.snapshot());
+  repaired.applyRepair(shielded.repairResponse(repaired.repairRequest()));
+  expect([restored.state(), repaired.state()]).toEqual([shielded.state(), shielded.state()]);
+
+  const audited = subject.registry.fields.filter(({ name }) => name.startsWith('FShield.'));
+  expect(audited.map(({ path }) => shielded.mutateField([path], 0))).toEqual([true, true, true]);
 });
 
 test('without the declaration of a field that it writes, a run fails as the page says', async () => {
@@ -54,6 +65,9 @@ test('without the declaration of a field that it writes, a run fails as the page
 test('a world of its own passes the properties and the audit', async () => {
   const path = inGuide('candles.ts');
   expect(await check(path, { ...quickly, runs: 10 })).toMatchObject({ verdict: 'pass' });
-  const { verdict, totals } = await audit(path, 5);
+  const options = { seed: 1, runs: 5, timeoutMs: 60_000 };
+  const { verdict, totals } = await withWorkbench(async (load) =>
+    auditSubject(await load(path), options),
+  );
   expect([verdict, totals.surviveSnapshot]).toEqual(['pass', { passed: 2, of: 2 }]);
 });

@@ -1,3 +1,4 @@
+import { compile } from './compile.js';
 import { EntityRecord, HEADER } from './entity-record.js';
 import type { Layout, PlacedFragment } from './layout.js';
 import { logUnregisteredWrites } from './unregistered-writes.js';
@@ -8,11 +9,6 @@ import { logUnregisteredWrites } from './unregistered-writes.js';
 export type EntityClass = new (
   ...parameters: ConstructorParameters<typeof EntityRecord>
 ) => EntityRecord;
-
-function compile<Result>(source: string, bindings: Record<string, unknown>): Result {
-  const body = `'use strict'; return ${source}`;
-  return new Function(...Object.keys(bindings), body)(...Object.values(bindings)) as Result;
-}
 
 function compileView({ fragment, fields }: PlacedFragment): unknown {
   const bindings: Record<string, unknown> = {};

@@ -1,7 +1,7 @@
 import type { EntityRecord } from './entity-record.js';
 import { hasFragment } from './layout.js';
 import type { RegisteredKind } from './registry.js';
-import { loadRecord, saveRecord } from './saved-record.js';
+import { loadRecord } from './saved-record.js';
 import type { UnregisteredWrite } from './unregistered-writes.js';
 import type { World } from './world.js';
 
@@ -46,7 +46,7 @@ function findTemplateChanges(entity: EntityRecord, layout: RegisteredKind, saved
   const rebuilt = layout.arena.acquire();
   rebuilt.id = entity.id;
   rebuilt.fp = entity.fp;
-  saveRecord(entity, layout, saved, 0);
+  layout.codec.save(entity.i32, saved, 0);
   loadRecord(rebuilt, layout, saved, 0);
   for (const placed of layout.templateFragments.filter((one) => hasFragment(entity, one))) {
     const fragment = placed.fragment.name;

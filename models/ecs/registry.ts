@@ -5,6 +5,7 @@ import type { Fragment } from './fragment.js';
 import { createHashPlan, type HashPlan, wordsOfWidth } from './hash-plan.js';
 import type { Kind } from './kind.js';
 import { createLayout, isSaved, type Layout, variantsOf } from './layout.js';
+import { RecordCodec } from './record-codec.js';
 import { RegistryError } from './registry-error.js';
 import { checkRegistry } from './registry-rules.js';
 import { FWorldCore, WORLD_KIND_NAME } from './world-core.js';
@@ -30,6 +31,7 @@ export interface RegistryDeclaration {
 /** A kind's layout, with all that is worked out from it once. */
 export interface RegisteredKind extends Layout {
   readonly arena: Arena;
+  readonly codec: RecordCodec;
   readonly slots: readonly FieldSlot[];
   readonly plans: { readonly specified: HashPlan; readonly full: HashPlan };
   /** Where its simulation state is, as indexes into a record's array of each width. */
@@ -111,9 +113,11 @@ export function createRegistry(declared: RegistryDeclaration): Registry {
   const layouts = kinds.map((kind, index): RegisteredKind => {
     const layout = createLayout(kind, index, markers);
     const { simulationLeaves } = layout;
+    const arena = new Arena(layout);
     return {
       ...layout,
-      arena: new Arena(layout),
+      arena,
+      codec: new RecordCodec(layout.savedWords, arena.template),
       slots: createFieldSlots(layout),
       plans: {
         specified: createHashPlan(layout, 'specified'),

@@ -7,29 +7,14 @@ import type { World } from './world.js';
 /** A saved record starts with the shared flags: the local ones stay behind. */
 const SAVED_ID = HEADER.id - HEADER.flag;
 
-/** Writes an entity's saved words at `at`. */
-export function saveRecord(
-  { i32: record }: EntityRecord,
-  { savedWords }: Layout,
-  target: Int32Array,
-  at: number,
-): void {
-  for (let index = 0; index < savedWords.length; index++) {
-    target[at + index] = record[savedWords[index]];
-  }
-}
-
-/** Reads what `saveRecord` wrote into a new entity, and works out the rest again. */
+/** Reads what the kind's codec saved into a new entity, and works out the rest again. */
 export function loadRecord(
   entity: EntityRecord,
-  { savedWords, kind, restoredFragments }: Layout,
+  { codec, kind, restoredFragments }: RegisteredKind,
   source: Int32Array,
   at: number,
 ): void {
-  const record = entity.i32;
-  for (let index = 0; index < savedWords.length; index++) {
-    record[savedWords[index]] = source[at + index];
-  }
+  codec.load(entity.i32, source, at);
   for (const placed of restoredFragments) {
     if (hasFragment(entity, placed)) placed.fragment.restore?.(entity.get(placed.fragment));
   }
@@ -43,12 +28,12 @@ export function wordsForRecords(layout: Layout, entities: readonly EntityRecord[
 /** Their count, then each record. */
 export function writeRecords(
   writer: EnvelopeWriter,
-  layout: Layout,
+  layout: RegisteredKind,
   entities: readonly EntityRecord[],
 ): void {
   writer.word(entities.length);
   for (const entity of entities) {
-    saveRecord(entity, layout, writer.words, writer.at);
+    layout.codec.save(entity.i32, writer.words, writer.at);
     writer.at += layout.savedWords.length;
   }
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { depths, FSpecies, fish, POND } from './fixtures/pond.js';
+import { depths, FSpecies, fish, POND, pondRegistry } from './fixtures/pond.js';
 import * as ecs from './index.js';
 import { emptyPond, SPECIFIED, SPECIFIED_FX, stockPond } from './testing/stock-pond.js';
 import { hashBytes } from './xxhash.js';
@@ -58,6 +58,12 @@ test('a record holds its fields in row order, whatever the hash order', () => {
   const declaration = { fragments: [FRow], hash: { ant: [FRow] } };
   const words = savedAnt(declaration, (ant) => ant.set(FRow, { A: 7, B: 8, C: 9 }));
   expect(words.slice(6)).toEqual([7, 8, 9]);
+});
+
+test('a boolean has a word to itself, whose other bits are zero', () => {
+  const FRow = ecs.defineFragment('FRow', { fields: { bOn: ecs.bool, bOff: ecs.bool } });
+  const words = savedAnt({ fragments: [FRow] }, (ant) => ant.set(FRow, { bOn: 255 }));
+  expect(words.slice(6)).toEqual([1, 0]);
 });
 
 test('a query is saved as its six settings, by its type alone, and has no cache to go stale', () => {
@@ -127,7 +133,8 @@ describe('a refused snapshot says why, and changes nothing', () => {
     return takeSnapshot(world, SPECIFIED);
   }
   const partLength = 9;
-  const crumbWords = stockPond().world.registry.layouts[2].savedWords.length;
+  const [, fishWords, crumbWords] = pondRegistry.layouts.map(({ savedWords }) => savedWords.length);
+  const pikeTags = sound().length / 4 - 2 * crumbWords - 1 - fishWords + 2;
 
   test.each([
     ['no bytes', () => new Uint8Array(0), 'magic', /does not start like one/],
@@ -142,7 +149,8 @@ describe('a refused snapshot says why, and changes nothing', () => {
       /specified with bEnableFxHash, not specified without/,
     ],
     ['a stale derived field', staleDerivedField, 'hash', /sender's hash \(a derived field was/],
-    ['a lost hashed value', () => forged((words) => words[7]++), 'hash', /sender's hash/],
+    ['another captured hash', () => forged((words) => words[7]++), 'hash', /sender's hash/],
+    ['a hashed tag that was lost', () => forged((words) => (words[pikeTags] = 0)), 'hash', /hash/],
     [
       'a part that does not load',
       () => forged((words) => words[partLength]++),

@@ -5,6 +5,7 @@ import type { Leaf } from '../../ecs/field-type.js';
 import { hashWorld, restoreSnapshot, takeSnapshot, type World } from '../../ecs/index.js';
 import { isSaved } from '../../ecs/layout.js';
 import { hashText } from '../../ecs/xxhash.js';
+import { crowd } from '../agents/crowd.js';
 import { agents } from '../agents/kind.js';
 import { MODES } from '../core/modes.js';
 import { startBattle } from '../testing/start-battle.js';
@@ -32,15 +33,10 @@ function medianMs<Name extends string>(
   return Object.fromEntries(medians);
 }
 
-/** Two armies, a second into the fight. */
+/** Agents alone, in the first second of a fight. */
 function crowdedWorld(): World {
-  const { world, apply, step } = startBattle();
-  const side = Math.sqrt(AGENT_COUNT);
-  for (let index = 0; index < AGENT_COUNT; index++) {
-    const [x, y] = [(index % side) * 4, Math.floor(index / side) * 4];
-    apply('spawn', { id: `agent#${index + 1}`, team: index % 2, x, y });
-  }
-  step(20);
+  const { world, step } = startBattle({ features: [crowd(AGENT_COUNT)] });
+  step(12);
   for (const layout of world.registry.layouts.slice(1)) {
     if (layout === world.registry.layoutOf(agents)) continue;
     for (const other of world.entitiesOf(layout)) world.destroy(other);
@@ -83,10 +79,10 @@ export function measureHash(): { hashMs: number; copyMs: number; jsonMs: number 
 
 /** The agents' saved fields in bitECS: a component for each fragment, a column for each number. */
 function bitecsRoundTrip(world: World): () => void {
-  const crowd = world.all(agents);
+  const all = world.all(agents);
   const column = ({ word, width }: Leaf, fieldWord: number) => {
     const at = width === 'f64' ? (fieldWord + word) / 2 : fieldWord + word;
-    return new COLUMN_TYPES[width]([0, ...crowd.map((agent) => agent[width][at])]);
+    return new COLUMN_TYPES[width]([0, ...all.map((agent) => agent[width][at])]);
   };
   const components = world.registry
     .layoutOf(agents)
@@ -99,7 +95,7 @@ function bitecsRoundTrip(world: World): () => void {
     )
     .map((columns) => Object.fromEntries(columns));
   const source = createWorld();
-  const ids = crowd.map(() => addEntity(source));
+  const ids = all.map(() => addEntity(source));
   for (const id of ids) for (const component of components) addComponent(source, id, component);
   const serialize = createSnapshotSerializer(source, components);
   // Into the entities that exist, which is its quickest way.
@@ -118,8 +114,9 @@ export function measureSnapshot(): { snapshotMs: number; copyMs: number; bitecsM
       run: () => restoreSnapshot(world, takeSnapshot(world, profile), profile),
     },
     copyMs: copyOf(world.registry.layoutOf(agents).words * 4 * world.size, 20),
-    bitecsMs: { repeats: 1, run: bitecsRoundTrip(world) },
   });
+  // Afterwards, or each garbage collection on our side would pay for the objects of bitECS too.
+  const rival = medianMs(3, { bitecsMs: { repeats: 1, run: bitecsRoundTrip(world) } });
   world.dispose();
-  return times;
+  return { ...times, ...rival };
 }
