@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { contrasted } from '../contrasted.js';
 import { element } from '../element.js';
 import type { Frame, Reel, Row } from '../reel.js';
@@ -28,7 +28,7 @@ function valueCells({ texts: [first, second = first], bits, differs, children }:
   });
 }
 
-function lineRow(line: Line, choose: Choose) {
+function lineRow(line: Line, choose: Choose, picked: string | null) {
   const style = `--depth: ${Math.min(line.depth, INDENT_DEPTH_MAX)}`;
   const toggle = (isOpen: boolean, label: string) => {
     const onClick = () => choose(line.id, !isOpen);
@@ -41,20 +41,29 @@ function lineRow(line: Line, choose: Choose) {
         : toggle(false, `${line.foldedCount} equal`);
     return element('tr', 'folded', element('th', { colspan: 3, style }, content));
   }
-  const { row, isOpen, isPinned } = line;
+  const { row, isOpen, pinnedPath } = line;
+  const pin = pinnedPath === undefined ? '' : pinnedPath === picked ? 'pinned picked' : 'pinned';
   const canOpen = row.children?.length || row.cut;
   const mark = canOpen && isOpen ? 'holds-difference' : 'differs';
   return element(
     'tr',
-    `${row.differs ? mark : ''} ${isPinned ? 'pinned' : ''}`.trim(),
+    `${row.differs ? mark : ''} ${pin}`.trim(),
     element('th', { scope: 'row', style }, canOpen ? toggle(isOpen, row.key) : row.key),
     canOpen && isOpen ? element('td', { colspan: 2 }) : valueCells(row),
   );
 }
 
+/** Scrolls the table alone: `scrollIntoView` would move the page too. */
+function scrollToRow(box: HTMLElement | null, selector: string): void {
+  const row = box?.querySelector<HTMLElement>(selector);
+  if (box && row) box.scrollTop = row.offsetTop - box.clientHeight / 2;
+}
+
 /** Both sides' state in two columns. What the reader opens stays open as the slider moves. */
 export function StateTable({ reel: { rows, path }, frame, picked }: Props) {
   const [choices, setChoices] = useState(new Map<string, boolean>());
+  const box = useRef<HTMLElement>(null);
+  useLayoutEffect(() => scrollToRow(box.current, picked ? '.picked' : '.pinned'), [picked]);
   if (!frame) return element('p', 'note', 'The report has no state to compare on this tick.');
   const choose: Choose = (id, isOpen) => setChoices(new Map(choices).set(id, isOpen));
   const { sides, hashes, hashDiffers, root } = frame;
@@ -62,12 +71,12 @@ export function StateTable({ reel: { rows, path }, frame, picked }: Props) {
   const hashRow: Row = { key: 'hash()', texts: hashes ?? [], differs: hashDiffers || undefined };
   const lines: Line[] = [
     ...visibleLines(rows, rows[root], [path, picked], choices),
-    ...(hashes ? [{ id: 'hash', depth: 0, row: hashRow, isOpen: false, isPinned: false }] : []),
+    ...(hashes ? [{ id: 'hash', depth: 0, row: hashRow, isOpen: false }] : []),
   ];
-  const body = lines.map((line) => lineRow(line, choose));
+  const body = lines.map((line) => lineRow(line, choose, picked));
   return element(
     'div',
-    'state',
+    { class: 'state', ref: box },
     element(
       'table',
       '',

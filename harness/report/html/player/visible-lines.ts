@@ -2,7 +2,7 @@ import { isWithin, type Row } from '../reel.js';
 
 /** A line of the state table. `id` stays the same from tick to tick. */
 export type Line = { id: string; depth: number } & (
-  | { row: Row; isOpen: boolean; isPinned: boolean }
+  | { row: Row; isOpen: boolean; pinnedPath?: string }
   | { foldedCount: number }
   | { cutCount: number }
 );
@@ -41,7 +41,13 @@ export function visibleLines(
       for (const { row, path, isOnPath, matters } of children.slice(start, end + 1)) {
         const id = `row ${path}`;
         const isOpen = choices.get(id) ?? (isOnPath || (matters && !row.isOneSided));
-        lines.push({ id, depth, row, isOpen, isPinned: pinned.includes(path) });
+        lines.push({
+          id,
+          depth,
+          row,
+          isOpen,
+          pinnedPath: pinned.includes(path) ? path : undefined,
+        });
         if (isOpen) addChildren(row, `${path}.`, depth + 1);
       }
       start = end + 1;
@@ -50,6 +56,6 @@ export function visibleLines(
   }
 
   if (root.children) addChildren(root, '', 0);
-  else lines.push({ id: 'root', depth: 0, row: root, isOpen: false, isPinned: false });
+  else lines.push({ id: 'root', depth: 0, row: root, isOpen: false });
   return lines;
 }
