@@ -107,7 +107,9 @@ export async function explain(table: Table, confirmed: Confirmed): Promise<Findi
   const between = (states: unknown[]) => differencesBetween(table, trial, kind, states);
   const atEnd = between(seen.map(({ capture }) => capture?.state));
   const isHashOnly = pair[0].digest === pair[1].digest && atEnd.length === 0;
-  const call = pair.map(({ cause }) => cause).findLast((cause) => cause !== 'step');
+  // Of peers that meet at a position, the one that came later made the difference show.
+  const latest = pair.filter(({ tick }) => tick === Math.max(pair[0].tick, pair[1].tick));
+  const call = latest.findLast(({ cause }) => cause !== 'step')?.cause;
   const hasPhases = call === undefined && kind !== 'blind-spot';
   // Reading state in mid-tick can disturb a simulation. The system then stays unnamed.
   const phased = hasPhases ? await look({ phases: isHashOnly ? 'hash' : 'state' }) : undefined;

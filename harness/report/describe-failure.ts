@@ -82,10 +82,10 @@ function stepsOf({ caseData, events }: Failure): string[] {
   ];
 }
 
-function settingsOf(data: CaseData): string {
+export function settingsOf(data: CaseData): string {
   const { mode, defect, requires, seed, setup, environment, frames, delays, plan } = data;
   const engine = requires?.engine;
-  const settings = { mode, defect, engine, seed, setup, ...environment, frames, delays, plan };
+  const settings = { mode, defect, engine, seed, plan, ...environment, frames, delays, setup };
   return Object.entries(settings)
     .flatMap(([name, value]) => (value === undefined ? [] : `${name} ${inlineJson(value)}`))
     .join(', ');

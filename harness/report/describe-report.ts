@@ -1,4 +1,5 @@
 import colors from 'picocolors';
+import { factsOf } from './checks-of.js';
 import { counted } from './counted.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
 import { plainText } from './plain-text.js';
@@ -81,14 +82,7 @@ function subjectLines(subject: SubjectReport): string[] {
 
 /** A report for a terminal or a CI log. */
 export function describeReport(report: Report): string {
-  const { verdict, seed, shard } = report;
-  const facts = [
-    counted(report.runs, seed === null ? 'case' : 'scenario'),
-    `${counted(report.ticksCompared, 'tick')} compared`,
-    ...(seed === null ? [] : [`seed ${seed}`]),
-    ...(shard ? [`shard ${shard.index}/${shard.count}`] : []),
-    `${(report.durationMs / 1000).toFixed(1)} s`,
-  ];
+  const { verdict } = report;
   const blocks = [
     ...report.subjects.map(subjectLines),
     ...report.failures.map((failure) => [
@@ -97,7 +91,7 @@ export function describeReport(report: Report): string {
     ]),
     [
       ...report.inconclusive.map(plainText),
-      `${PAINT[verdict](colors.bold(verdict.toUpperCase()))}: ${facts.join(', ')}`,
+      `${PAINT[verdict](colors.bold(verdict.toUpperCase()))}: ${factsOf(report)}`,
     ],
   ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');

@@ -1,8 +1,7 @@
 import { type ComponentChildren, h } from 'preact';
 import { REMEDIES } from '../../environment/remedies.js';
 import type { Film } from '../../explain/film.js';
-import { failureHeadline, replayLine } from '../describe-failure.js';
-import { inlineJson } from '../inline-json.js';
+import { failureHeadline, replayLine, settingsOf } from '../describe-failure.js';
 import type { Failure } from '../report-schema.js';
 import { clipped } from './clipped.js';
 import { contrasted } from './contrasted.js';
@@ -45,17 +44,12 @@ function symptomFacts(failure: Failure): Fact[] {
 
 /** Why, and what to do next. */
 function causeFacts({ differences, callSites, thrownAt, caseData, case: path }: Failure): Fact[] {
-  const { mode, defect, requires, seed, setup, environment, frames, delays } = caseData;
-  const given = { mode, defect, ...requires, seed, setup, ...environment, frames, delays };
-  const settings = Object.entries(given).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name} ${inlineJson(value)}`,
-  );
   const remedies = differences.map((name) => [element('strong', '', name), `: ${REMEDIES[name]}`]);
   return [
     ['differences', remedies.length > 0 ? remedies : ['none needed']],
     ['call site', callSites.map((site) => [place(site), ` (${site.builtIn})`])],
     ['thrown at', thrownAt ? [place(thrownAt)] : []],
-    ['settings', [clipped(settings.join(', '))]],
+    ['settings', [clipped(settingsOf(caseData))]],
     ['replay', [path ? element('code', 'replay', replayLine(path)) : 'No case file was written.']],
   ];
 }
