@@ -228,3 +228,50 @@ it('says when there is nothing to compare', () => {
     [0, '', { hp: 0 }, [0], Uint8Array.of(0), Uint8Array.of(1).buffer].filter(isEmpty),
   ).toEqual([]);
 });
+
+describe('an object of a shape that has been compiled', () => {
+  /** The digests under a key that has seen `usual` often, and under one that has seen nothing. */
+  function warmAndCold(usual, value, key) {
+    const wrap = (item) => new Map([[key, { [key]: { [`${key}Inner`]: item } }]]);
+    const cold = digestState(wrap(value), { exact: false });
+    for (let count = 0; count < 300; count++) digestOf(wrap(usual));
+    return [digestState(wrap(value), { exact: false }), cold];
+  }
+
+  it('digests as it did before, whatever its fields hold', () => {
+    let count = 0;
+    const pair = fc.record({ x: state, y: state });
+    const agrees = (usual, value) => {
+      const [warm, cold] = warmAndCold(usual, value, `held${count++}`);
+      expect(warm).toEqual(cold);
+    };
+    fc.assert(fc.property(pair, pair, agrees), { seed: 1, numRuns: 100 });
+  });
+
+  it.each([
+    ['more', { x: 1, y: 2, z: 3 }],
+    ['fewer', { x: 1 }],
+    ['reordered', { y: 2, x: 1 }],
+    ['inherited', Object.assign(Object.create({ y: 2 }), { x: 1 })],
+    ['mapped', Object.assign(new Map([[1, 2]]), { x: 1, y: 2 })],
+    ['listed', Object.assign([], { x: 1, y: 2 })],
+  ])('is not taken for one with %s fields', (name, value) => {
+    const [warm, cold] = warmAndCold({ x: 1, y: 2 }, value, name);
+    expect(warm).toEqual(cold);
+  });
+
+  it('is still refused when it is cyclic', () => {
+    for (let count = 0; count < 300; count++) digestOf({ link: { link: null } });
+    const ring = { link: null };
+    ring.link = ring;
+    expect(() => digestOf(ring)).toThrow('is cyclic');
+  });
+});
+
+it('counts every number of a long list', () => {
+  const points = Array.from({ length: 700 }, (_, index) => (index % 3 ? { x: 1, y: 2 } : 3));
+  const digests = points.map((point, index) =>
+    digestOf(points.with(index, point === 3 ? 4 : { x: 1, y: 3 })),
+  );
+  expect(new Set([digestOf(points), ...digests]).size).toBe(points.length + 1);
+});

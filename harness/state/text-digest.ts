@@ -1,3 +1,6 @@
+/** Digests an object that has just its fields. Else it adds nothing, and says false. */
+export type Shape = (path: number, object: object, depth: number) => boolean;
+
 /** A string's digest, and a guess at the keys that go with it when it is a field name. */
 export interface TextDigest {
   readonly text: string;
@@ -7,10 +10,15 @@ export interface TextDigest {
   nextKey: TextDigest | undefined;
   /** The key that last came first in the object under this one. */
   firstChildKey: TextDigest | undefined;
+  /** The shapes that objects under this key often have. */
+  shapes: readonly Shape[];
+  /** How many objects under this key had none of them. */
+  misses: number;
 }
 
 const CACHED_LENGTH_MAX = 64;
 const CACHED_TEXTS_MAX = 1 << 16;
+const NO_SHAPES: readonly Shape[] = [];
 const cache = new Map<string, TextDigest>();
 
 export function textDigest(text: string): TextDigest {
@@ -25,7 +33,15 @@ export function textDigest(text: string): TextDigest {
     low ^= low >>> 15;
     high = Math.imul(high + unit, 0x5bd1e995) ^ (high >>> 13);
   }
-  const digest = { text, low, high, nextKey: undefined, firstChildKey: undefined };
+  const digest = {
+    text,
+    low,
+    high,
+    nextKey: undefined,
+    firstChildKey: undefined,
+    shapes: NO_SHAPES,
+    misses: 0,
+  };
   if (text.length <= CACHED_LENGTH_MAX) {
     if (cache.size >= CACHED_TEXTS_MAX) cache.clear();
     cache.set(text, digest);
