@@ -26,6 +26,9 @@ export interface DetectionTable {
   defects: { name: string; description: string; found: Detection[] }[];
 }
 
+/** Searched in turn, one property would play a whole batch before the next met the defect at once. */
+const PROPERTIES_AT_ONCE = 3;
+
 function detectionOf(seed: number, failure: Failure): Detection {
   const { property, kind, path, system, differences, commands, search } = failure;
   const scenarios = (search?.scenario ?? 0) + 1;
@@ -60,7 +63,7 @@ export async function detectDefects(
     const status = () =>
       progress.status(`${subject.name}: ${job.defect}, seed ${job.seed} of ${seeds}`);
     const alone = {
-      workers: 1,
+      workers: PROPERTIES_AT_ONCE,
       stopAtFirst: true,
       corpus: undefined,
       progress: { status, note: status },
