@@ -1,24 +1,36 @@
 import * as fc from 'fast-check';
+import { xorshift128plus } from 'pure-rand/generator/xorshift128plus';
 import seedrandom from 'seedrandom';
 import { InputError } from '../input-error.js';
 import { asStored } from './tagged-json.js';
 
-class RandomCatcher extends fc.Arbitrary<fc.Random> {
-  generate = (random: fc.Random) => new fc.Value(random, undefined);
-  canShrinkWithoutContext = (_: unknown): _ is fc.Random => false;
-  shrink = () => fc.constant(undefined as never).shrink(undefined as never, undefined);
+type Generator = ReturnType<typeof xorshift128plus>;
+
+/** Early releases of fast-check 4 call `next` by another name. */
+function forAnyFastCheck(generator: Generator): Generator & { unsafeNext(): number } {
+  const next = () => generator.next();
+  return {
+    next,
+    unsafeNext: next,
+    clone: () => forAnyFastCheck(generator.clone()),
+    jump: () => generator.jump(),
+    getState: () => generator.getState(),
+  };
 }
 
 /** Seeded choices. Equal keys give equal choices on every machine. */
 export class Dice {
   readonly fraction: () => number;
-  /** For arbitraries. Taken from a run of fast-check, whose generators differ between versions. */
+  /** For arbitraries. */
   readonly random: fc.Random;
 
   constructor(key: string) {
     const alea = seedrandom.alea(key);
     this.fraction = alea;
-    [this.random] = fc.sample(new RandomCatcher(), { seed: alea.int32(), numRuns: 1 });
+    const generator = xorshift128plus(alea.int32());
+    // Its first numbers still resemble the seed.
+    generator.jump();
+    this.random = new fc.Random(forAnyFastCheck(generator));
   }
 
   chance(probability: number): boolean {
