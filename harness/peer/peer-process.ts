@@ -5,6 +5,7 @@ import { InputError } from '../input-error.js';
 import type { PeerIndex } from '../match/property.js';
 import { PeerFailure } from './peer-failure.js';
 import type { PeerCalls, Place, Reply, Sighting } from './protocol.js';
+import { readCells } from './sighting-cells.js';
 import { type Packet, pack, unpack } from './wire.js';
 
 /** All that is fixed for the life of a peer's process. */
@@ -107,7 +108,7 @@ export class PeerProcess {
         }
         this.onReply = undefined;
         if (reply instanceof Error) return reject(reply);
-        for (const sighting of reply.sightings) sightings.push(sighting);
+        readCells(reply.sightings, sightings);
         if (reply.type === 'thrown' || this.failure) return reject(this.failure);
         resolve(reply.value as ReturnType<PeerCalls[Name]>);
       };

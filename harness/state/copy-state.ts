@@ -1,7 +1,6 @@
 import { InputError } from '../input-error.js';
 import {
   builtInName,
-  bytesOf,
   contentOfFieldless,
   isTypedArray,
   OPAQUE,
@@ -69,6 +68,6 @@ export function copyState(state: unknown): unknown {
 }
 
 function copyTypedArray(array: TypedArray): unknown {
-  const Kind = Reflect.get(globalThis, builtInName(array)) as new (buffer: ArrayBuffer) => unknown;
-  return new Kind(bytesOf(array).slice().buffer);
+  const Kind = Reflect.get(globalThis, builtInName(array)) as new (source: TypedArray) => unknown;
+  return new Kind(array);
 }

@@ -1,14 +1,7 @@
+import { addTypedArray } from './add-typed-array.js';
 import { builtInName, contentOfFieldless, isTypedArray, OPAQUE } from './built-ins.js';
 import { copyState } from './copy-state.js';
-import {
-  ARRAY,
-  addLeaf,
-  addNumber,
-  addStaged,
-  addTypedArray,
-  childPath,
-  sums,
-} from './digest-sums.js';
+import { ARRAY, addLeaf, addNumber, addStaged, childPath, sums } from './digest-sums.js';
 import { mayHaveTwin } from './fold.js';
 import { STATE_DEPTH_MAX, STATE_VALUES_MAX } from './limits.js';
 import { learnShape } from './shapes.js';

@@ -13,6 +13,11 @@ import { STAGE } from './stages.js';
 
 const ONE_FRAME = [1 / 60];
 const NOTHING_DUE: never[] = [];
+const DELIVERIES = [
+  { list: 'commands', stage: 'apply', method: 'apply' },
+  { list: 'localCommands', stage: 'local', method: 'applyLocal' },
+  { list: 'faults', stage: 'fault', method: 'injectFault' },
+] as const;
 
 /** Takes a tick's items from the front of a list that is in tick order. */
 function takeDue<Item extends { tick: number }>(items: Item[], tick: number): Item[] {
@@ -69,9 +74,10 @@ export class LiveMatch {
       for (const [index, { bytes }] of takeDue(stretch.inbox, tick).entries()) {
         await this.run('receive', STAGE.receive + index, () => simulation.receive(bytes));
       }
-      await this.deliver(takeDue(stretch.commands, tick), 'apply', 'apply');
-      await this.deliver(takeDue(stretch.localCommands, tick), 'local', 'applyLocal');
-      await this.deliver(takeDue(stretch.faults, tick), 'fault', 'injectFault');
+      for (const { list, stage, method } of DELIVERIES) {
+        const due = takeDue(stretch[list], tick);
+        if (due.length > 0) await this.deliver(due, stage, method);
+      }
       this.marks = 0;
       await this.run('step', STAGE.step, () => simulation.step());
       if (this.methods.has('send')) {
@@ -196,7 +202,7 @@ export class LiveMatch {
     const view = await this.noteIfAsync(hasBytes ? simulation.stateBytes() : simulation.state());
     const { digest, hiddenFloats, hiddenDoubles, empty } = digestState(view, options);
     const isSampled = hasBytes && tick === options.sampleTick;
-    const sample = isSampled ? digestState(await simulation.state(), options).digest : undefined;
+    const sample = isSampled ? await this.sampleState() : undefined;
     const position = methods.has('position') ? await simulation.position() : undefined;
     let hash: Sighting['hash'] = digest;
     if (methods.has('hash')) {
@@ -222,6 +228,13 @@ export class LiveMatch {
     if (options.focus.length === 0) return;
     this.turnToNextObservation();
     if (recorder.focus?.phases) await this.recordPhase(STAGE.start, 'step');
+  }
+
+  private async sampleState(): Promise<number> {
+    const state = await this.simulation.state();
+    // A vast state takes seconds to digest, which must not count against the call that built it.
+    await this.pulse.enter(this.tick, 'state');
+    return digestState(state, this.options).digest;
   }
 
   private async capture(): Promise<Sighting['capture']> {

@@ -1,6 +1,8 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Environment, installEnvironment } from '../../environment/install-environment.js';
 import type { Subject } from '../../subject/subject.js';
-import type { PeerCalls, Sighting } from '../protocol.js';
+import type { PeerCalls, Sighting, SightingCells } from '../protocol.js';
+import { toCells } from '../sighting-cells.js';
 import { LiveMatch } from './live-match.js';
 import { PhaseRecorder } from './phase-recorder.js';
 import type { Pulse } from './pulse.js';
@@ -14,6 +16,12 @@ type Handlers = {
 function engineName(): string {
   return process.versions.bun ? 'bun' : `node${Number.parseInt(process.versions.node, 10)}`;
 }
+
+/**
+ * A peer lives for seconds, and V8's default of 920 has it spend nearly half of them compiling.
+ * This changes how fast the code gets, never what it computes.
+ */
+const LESS_INLINING = '--max-inlined-bytecode-size-cumulative=200';
 
 /** One peer's process: its environment, its module instance and its one live simulation. */
 export class PeerHost {
@@ -33,6 +41,8 @@ export class PeerHost {
       this.environment.enter(0, 0, 0);
       this.recorder = new PhaseRecorder(this.environment);
       this.subject = (await import(url)).default;
+      // Not sooner: with a flag changed, Node compiles its own modules afresh.
+      if (!process.versions.bun) setFlagsFromString(LESS_INLINING);
     },
     create: (options) => {
       const { environment, pulse, sightings, recorder } = this;
@@ -53,7 +63,7 @@ export class PeerHost {
     return this.handlers[name](argument as never);
   }
 
-  takeSightings(): Sighting[] {
-    return this.sightings.splice(0);
+  takeSightings(): SightingCells {
+    return toCells(this.sightings.splice(0));
   }
 }
