@@ -1,6 +1,8 @@
 // The hash and the snapshot of a large battle, each beside its baselines. All in CPU time.
 import { addComponent, addEntity, createWorld } from 'bitecs';
 import { createSnapshotDeserializer, createSnapshotSerializer } from 'bitecs/serialization';
+import type { Comparison } from '../../../scripts/bench/comparison.js';
+import { medianMs } from '../../../scripts/bench/median-ms.js';
 import type { Leaf } from '../../ecs/field-type.js';
 import { hashWorld, restoreSnapshot, takeSnapshot, type World } from '../../ecs/index.js';
 import { isSaved } from '../../ecs/layout.js';
@@ -12,26 +14,6 @@ import { startBattle } from '../testing/start-battle.js';
 
 const AGENT_COUNT = 10_000;
 const COLUMN_TYPES = { i32: Int32Array, f32: Float32Array, f64: Float64Array };
-
-/** The median over rounds, which take turns so that a busy spell slows every side alike. */
-function medianMs<Name extends string>(
-  rounds: number,
-  sides: Record<Name, { repeats: number; run(): unknown }>,
-): Record<Name, number> {
-  const names = Object.keys(sides) as Name[];
-  const times = names.map((): number[] => []);
-  for (let round = -1; round < rounds; round++) {
-    names.forEach((name, index) => {
-      const { repeats, run } = sides[name];
-      const start = process.cpuUsage();
-      for (let repeat = 0; repeat < repeats; repeat++) run();
-      const { user, system } = process.cpuUsage(start);
-      if (round >= 0) times[index].push((user + system) / 1000 / repeats);
-    });
-  }
-  const medians = times.map((own, index) => [names[index], own.sort((a, b) => a - b)[rounds >> 1]]);
-  return Object.fromEntries(medians);
-}
 
 /** Agents alone, in the first second of a fight. */
 function crowdedWorld(): World {
@@ -64,7 +46,7 @@ function plainAgents(world: World): object[] {
 }
 
 /** The specified hash of 10,000 agents; a copy of the bytes that it hashes; JSON and a hash. */
-export function measureHash(): { hashMs: number; copyMs: number; jsonMs: number } {
+function measureHash(): { hashMs: number; copyMs: number; jsonMs: number } {
   const world = crowdedWorld();
   const plain = plainAgents(world);
   const bytesEach = world.registry.layoutOf(agents).plans.specified.words * 4;
@@ -105,7 +87,7 @@ function bitecsRoundTrip(world: World): () => void {
 }
 
 /** Snapshot and restore of 10,000 agents; one copy of their records; the same through bitECS. */
-export function measureSnapshot(): { snapshotMs: number; copyMs: number; bitecsMs: number } {
+function measureSnapshot(): { snapshotMs: number; copyMs: number; bitecsMs: number } {
   const world = crowdedWorld();
   const profile = MODES.specified;
   const times = medianMs(5, {
@@ -119,4 +101,23 @@ export function measureSnapshot(): { snapshotMs: number; copyMs: number; bitecsM
   const rival = medianMs(3, { bitecsMs: { repeats: 1, run: bitecsRoundTrip(world) } });
   world.dispose();
   return { ...times, ...rival };
+}
+
+export function measure(): Comparison[] {
+  const { hashMs, jsonMs, copyMs: hashCopyMs } = measureHash();
+  const { snapshotMs, bitecsMs, copyMs } = measureSnapshot();
+  const hash = 'Specified hash of 10,000 agents';
+  const snapshot = 'Snapshot and restore of 10,000 agents';
+  const times = (measured: number, baseline: number) => ({ unit: 'ms', measured, baseline });
+  const rates = (ms: number, baselineMs: number) => ({
+    unit: 'a second',
+    measured: 1000 / ms,
+    baseline: 1000 / baselineMs,
+  });
+  return [
+    { work: hash, against: 'a copy of the hashed bytes', ...times(hashMs, hashCopyMs), atMost: 12 },
+    { work: hash, against: 'JSON and a hash', ...rates(hashMs, jsonMs), atLeast: 25 },
+    { work: snapshot, against: 'a copy of the arena', ...times(snapshotMs, copyMs), atMost: 15 },
+    { work: snapshot, against: "bitECS's serializer", ...rates(snapshotMs, bitecsMs), atLeast: 10 },
+  ];
 }

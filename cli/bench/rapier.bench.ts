@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { batchesOf } from '../../harness/search/batches.js';
+import { trialAt } from '../../harness/search/trial-at.js';
+import type { Comparison } from '../../scripts/bench/comparison.js';
+import { measureProgram } from '../../scripts/bench/measure-program.js';
+import { measureRun } from '../../scripts/bench/measure-run.js';
+import { parseOptions } from '../check-options.js';
+import { runSettings, SILENT } from '../run-settings.js';
+import { withWorkbench } from '../workbench.js';
+
+const SUBJECT = 'cli/bench/fixtures/rapier-200.ts';
+const BARE = 'build/cli/bench/fixtures/step-bare.js';
+const property = 'hash-equality';
+
+export function measure(folder: string): Promise<Comparison[]> {
+  return withWorkbench(async (load) => {
+    const loaded = await load(SUBJECT);
+    const [settings] = await runSettings([loaded], parseOptions({ seed: 1, property }), SILENT);
+    const scenarios = [...batchesOf(settings)].flatMap((batch) =>
+      Array.from(
+        { length: batch.endScenario - batch.firstScenario },
+        (_, index) => trialAt(loaded, settings, [], batch, batch.firstScenario + index).scenario,
+      ),
+    );
+    const scenariosPath = join(folder, 'scenarios.json');
+    writeFileSync(scenariosPath, JSON.stringify(scenarios));
+
+    const harness = await measureRun(folder, [SUBJECT, '--property', property]);
+    const bare = await measureProgram([BARE, loaded.bundlePath, scenariosPath]);
+    // Both sides played the same scenarios. Tick 0 is compared too.
+    const ticks = scenarios.reduce((sum, { ticks }) => sum + ticks + 1, 0);
+    assert.equal(harness.report.ticksCompared, ticks);
+    return [
+      {
+        work: 'Rapier with 200 bodies under the harness',
+        against: 'the same two worlds stepped bare',
+        unit: 'CPU-seconds',
+        measured: harness.cpuSeconds,
+        baseline: bare.cpuSeconds,
+        atMost: 1.3,
+      },
+    ];
+  });
+}

@@ -1,0 +1,47 @@
+// Usage: npm run bench [-- ROW...]
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Comparison, describeComparison } from './comparison.js';
+
+type Row = { measure(folder: string): Comparison[] | Promise<Comparison[]> };
+
+const ROWS: Record<string, () => Promise<Row>> = {
+  'plain-game': () => import('../../cli/bench/plain-game.bench.js'),
+  rapier: () => import('../../cli/bench/rapier.bench.js'),
+  world: () => import('../../models/battle/audit/world-speed.bench.js'),
+  shrinking: () => import('../../cli/bench/shrinking.bench.js'),
+  crowd: () => import('../../models/battle/agents/crowd.bench.js'),
+  checkpoint: () => import('../../models/terrain/authority/checkpoint.bench.js'),
+  memory: () => import('../../cli/bench/memory.bench.js'),
+  diff: () => import('../../cli/bench/diff.bench.js'),
+  cores: () => import('../../cli/bench/cores.bench.js'),
+  'large-battle': () => import('../../cli/bench/large-battle.bench.js'),
+  gate: () => import('../../cli/bench/gate.bench.js'),
+};
+
+async function measureRow(name: string): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'lockcheck-bench-'));
+  try {
+    const comparisons = await (await ROWS[name]()).measure(folder);
+    console.log(`\n${name}\n${comparisons.map(describeComparison).join('\n')}`);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+const [, program, ...asked] = process.argv;
+const unknown = asked.find((name) => !Object.hasOwn(ROWS, name));
+if (unknown !== undefined) {
+  console.error(`error: There is no row ${unknown}. There are: ${Object.keys(ROWS).join(', ')}.`);
+  process.exitCode = 2;
+} else if (globalThis.gc && asked.length === 1) {
+  await measureRow(asked[0]);
+} else {
+  console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}`);
+  // A process for each row, so that none inherits the heap or the compiled code of another.
+  for (const name of asked.length > 0 ? asked : Object.keys(ROWS)) {
+    execFileSync(process.execPath, ['--expose-gc', program, name], { stdio: 'inherit' });
+  }
+}

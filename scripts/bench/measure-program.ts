@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { usageOfTree } from './process-tree.js';
+
+const MEMORY_SAMPLE_MS = 100;
+const PRELOAD = new URL('./report-usage.js', import.meta.url).href;
+
+export interface Measurement {
+  cpuSeconds: number;
+  wallSeconds: number;
+  /** The most that all its processes held at once. Pages that they share count for each. */
+  peakMegabytes: number;
+  output: string;
+}
+
+/**
+ * Runs a Node program, which must succeed.
+ *
+ * @param cores As `taskset` lists them.
+ */
+export async function measureProgram(words: string[], cores = '0,1'): Promise<Measurement> {
+  const startMs = performance.now();
+  const child = spawn('taskset', ['-c', cores, process.execPath, '--import', PRELOAD, ...words], {
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  let peakBytes = 0;
+  const sampler = setInterval(() => {
+    peakBytes = Math.max(peakBytes, usageOfTree(child.pid as number).residentBytes);
+  }, MEMORY_SAMPLE_MS);
+  const [[status], output, errors, usage] = await Promise.all([
+    once(child, 'exit').finally(() => clearInterval(sampler)),
+    ...child.stdio.slice(1).map((stream) => text(stream as Readable)),
+  ]);
+  if (status !== 0) throw new Error(`${words.join(' ')} ended with ${status}:\n${output}${errors}`);
+  const { cpuSeconds, ownPeakBytes } = JSON.parse(usage);
+  const wallSeconds = (performance.now() - startMs) / 1000;
+  return {
+    cpuSeconds,
+    wallSeconds,
+    peakMegabytes: Math.max(peakBytes, ownPeakBytes) / 1e6,
+    output,
+  };
+}
