@@ -9,7 +9,7 @@ import { counted } from '../harness/report/counted.js';
 import { describeFailure } from '../harness/report/describe-failure.js';
 import { failureOf } from '../harness/report/failure-of.js';
 import { commandCount } from '../harness/scenario/scenario.js';
-import { explained, shrinkAloud } from '../harness/search/reduce.js';
+import { outlined, shrinkAloud } from '../harness/search/reduce.js';
 import { parseOptions } from './check-options.js';
 import { openCases } from './open-cases.js';
 import { inTerminal } from './terminal.js';
@@ -23,7 +23,7 @@ async function shrinkCase(path: string, load: Load, flags: object): Promise<void
     withTable(loaded, timeout, async (table) => {
       const confirmed = await confirm(table, trials.get(stored) as Trial);
       if (!confirmed) throw new InputError(`${path}: passes, so there is no failure to shrink.`);
-      return shrinkAloud(table, await explained(table, confirmed), terminal);
+      return shrinkAloud(table, await outlined(table, confirmed), terminal);
     }),
   );
   const failure = { ...failureOf(loaded, shrunk), case: path };

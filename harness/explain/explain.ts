@@ -75,20 +75,23 @@ async function whenHashNoticed(table: Table, { trial, outcome }: Confirmed, opti
   return again ? hashNoticedTick(longer.logs, again) : null;
 }
 
-/** Plays a confirmed failure again, with ever closer focus, to name its path, system and cause. */
-export async function explain(table: Table, confirmed: Confirmed): Promise<Finding> {
+/**
+ * Plays a confirmed failure again, with ever closer focus, to name its path, system and cause.
+ *
+ * @param depth `brief` is for a failure that is about to be shrunk: its path and system only.
+ */
+export async function explain(
+  table: Table,
+  confirmed: Confirmed,
+  depth: 'brief' | 'full',
+): Promise<Finding> {
   const { trial, outcome } = confirmed;
   const outline = outlineOf(table, trial, outcome);
   const pair = pairOf(outcome);
   if (pair === undefined) return outline;
 
-  // New module instances are cheaper than new processes, and nearly always enough.
-  const options: PlayOptions = {
-    ...confirmed.options,
-    announce: false,
-    isolation: 'instance',
-    traceCallSites: true,
-  };
+  const isFull = depth === 'full';
+  const options: PlayOptions = { ...confirmed.options, announce: false, traceCallSites: isFull };
   const look = async (more: Partial<Focus>) => {
     const again = await replayWithFocus(table, trial, pair, {
       ...options,
@@ -96,10 +99,12 @@ export async function explain(table: Table, confirmed: Confirmed): Promise<Findi
     });
     return again && pairOf(again);
   };
-  let seen = await look({});
-  if (seen === undefined) {
-    options.isolation = 'process';
+  let seen: SightingPair | undefined;
+  // The cheapest isolation that repeats the failure. Used peers could show other values, though.
+  for (const isolation of (['warm', 'instance', 'process'] as const).slice(isFull ? 1 : 0)) {
+    options.isolation = isolation;
     seen = await look({});
+    if (seen) break;
   }
   if (seen === undefined) return flakyFinding(table, trial, outcome);
 
@@ -142,7 +147,7 @@ export async function explain(table: Table, confirmed: Confirmed): Promise<Findi
       .slice(0, OTHER_PATHS_MAX)
       .map(({ path }) => path),
     hashNoticedTick:
-      kind === 'desync'
+      kind === 'desync' && isFull
         ? hasHash
           ? await whenHashNoticed(table, confirmed, options)
           : outline.tick

@@ -3,7 +3,7 @@ import { type Identity, shows, symptomOf } from '../explain/symptom.js';
 import type { Table } from '../match/table.js';
 import { failureHeadline } from '../report/describe-failure.js';
 import type { Failure } from '../report/report-schema.js';
-import { explained, type Found, reduce } from './reduce.js';
+import { type Found, outlined, reduce } from './reduce.js';
 import type { Soak } from './search.js';
 import type { RunSettings } from './settings.js';
 import type { Suspect } from './triage.js';
@@ -27,7 +27,7 @@ export class DistinctFailures implements Soak {
   }
 
   async keep(table: Table, found: Found): Promise<void> {
-    const verified = await explained(table, found.verified);
+    const verified = await outlined(table, found.verified);
     if (!this.claim(verified.finding)) return;
     // Shrinking can show that two failures are one.
     let isNew = true;

@@ -18,9 +18,10 @@ export interface Found {
   search: { property: string; scenario: number };
 }
 
-export function explained(table: Table, verified: Verified): Promise<Explained> | Explained {
+/** Enough of an explanation to shrink by. */
+export function outlined(table: Table, verified: Verified): Promise<Explained> | Explained {
   if ('finding' in verified) return verified;
-  return explain(table, verified).then((finding) => ({ trial: verified.trial, finding }));
+  return explain(table, verified, 'brief').then((finding) => ({ trial: verified.trial, finding }));
 }
 
 export function shrinkAloud(
@@ -51,7 +52,7 @@ export async function reduce(
   const { loaded } = table;
   const folder =
     settings.corpus === undefined ? undefined : subjectFolder(settings.corpus, loaded.subject.name);
-  const start = await explained(table, verified);
+  const start = await outlined(table, verified);
   const long = failureOf(loaded, start);
   const interim = folder === undefined ? undefined : await saveCase(folder, long.caseData);
 

@@ -2,13 +2,13 @@ import { judgeCase } from '../corpus/judge-case.js';
 import type { StoredCase } from '../corpus/read-cases.js';
 import { subjectSeenFrom } from '../corpus/subject-reference.js';
 import { type Confirmed, confirm } from '../explain/confirm.js';
+import { explain } from '../explain/explain.js';
 import type { Finding } from '../explain/finding.js';
 import type { Table } from '../match/table.js';
 import type { Trial } from '../match/trial.js';
 import { failureOf } from '../report/failure-of.js';
 import type { CaseResult, Failure, Totals } from '../report/report-schema.js';
 import { totalsOf } from '../report/totals.js';
-import { explained } from './reduce.js';
 
 export interface Replayed {
   result: CaseResult;
@@ -43,7 +43,7 @@ async function storedFailure(
   confirmed: Confirmed | undefined,
 ) {
   const shown = confirmed
-    ? await explained(table, confirmed)
+    ? { trial: confirmed.trial, finding: await explain(table, confirmed, 'full') }
     : { trial, finding: recordedFinding(stored) };
   const failure = failureOf(table.loaded, shown);
   const subject = subjectSeenFrom(process.cwd(), table.loaded.source);

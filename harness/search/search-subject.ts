@@ -1,4 +1,7 @@
 import { createHash } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { casePathsIn } from '../corpus/read-cases.js';
+import { subjectFolder } from '../corpus/save-case.js';
 import { withTable } from '../match/table.js';
 import { findProgram } from '../peer/find-engine.js';
 import type { Failure, PropertyReport, Totals } from '../report/report-schema.js';
@@ -77,6 +80,12 @@ function obstaclesOf(loaded: LoadedSubject, methods: readonly string[], missingP
   );
 }
 
+async function discardCases(failures: Failure[], spared: (string | null)[]): Promise<void> {
+  for (const { case: path } of failures) {
+    if (path !== null && !spared.includes(path)) await rm(path, { force: true });
+  }
+}
+
 /** Searches each chosen property that the subject supports, and shrinks and saves what fails. */
 export async function searchSubject(loaded: LoadedSubject, given: RunSettings): Promise<Searched> {
   const missingPrograms = (loaded.subject.requires ?? []).filter(
@@ -119,10 +128,19 @@ export async function searchSubject(loaded: LoadedSubject, given: RunSettings): 
     : settings.shard
       ? firsts
       : winningFailures(firsts, properties);
-  const failures = [...(soak?.failures ?? [])];
+  const failures: Failure[] = [];
+  const { corpus } = settings;
+  const stored =
+    corpus === undefined ? [] : await casePathsIn(subjectFolder(corpus, loaded.subject.name));
   await inLanes(loaded, settings, winners.entries(), async ([index, found], table) => {
     table.close();
     failures[index] = await reduce(table, found, settings);
   });
-  return { properties, failures, totals: sumTotals(totals) };
+  // Shrinking can show that the failures of several properties are one plain divergence.
+  const kept = settings.shard ? failures : winningFailures(failures, properties);
+  await discardCases(
+    failures.filter((failure) => !kept.includes(failure)),
+    [...stored, ...kept.map((failure) => failure.case)],
+  );
+  return { properties, failures: soak?.failures ?? kept, totals: sumTotals(totals) };
 }

@@ -1,6 +1,6 @@
 import { confirm } from '../explain/confirm.js';
 import { explain } from '../explain/explain.js';
-import type { Finding } from '../explain/finding.js';
+import { type Finding, failureKey } from '../explain/finding.js';
 import type { Table } from '../match/table.js';
 import type { Trial } from '../match/trial.js';
 import type { Isolation } from '../peer/seat.js';
@@ -26,8 +26,9 @@ async function cut(shrinker: Shrinker): Promise<void> {
 }
 
 async function runPasses(shrinker: Shrinker): Promise<void> {
-  await removeDifferences(shrinker);
   await cut(shrinker);
+  // Only now, since each new process plays its first scenario slowly.
+  await removeDifferences(shrinker);
   await searchShorter(shrinker, cut);
   // Simpler values and timing can free a command, and a command gone can free the values.
   for (let count = Infinity; commandCount(shrinker.scenario) < count; ) {
@@ -54,23 +55,31 @@ async function isolationsFor(table: Table, { trial, finding }: Explained): Promi
   return ['warm', 'instance', 'process'];
 }
 
+async function explainInFull(
+  table: Table,
+  trial: Trial,
+  { kind }: Finding,
+): Promise<Explained | undefined> {
+  const confirmed = await confirm(table, trial, { announce: kind === 'hang' });
+  return confirmed && { trial: confirmed.trial, finding: await explain(table, confirmed, 'full') };
+}
+
 async function shrinkOnce(
   table: Table,
   start: Explained,
   options: Omit<ShrinkOptions, 'isolation'>,
 ): Promise<Explained> {
   const { trial, finding } = start;
-  if (finding.kind === 'flaky') return start;
   for (const isolation of await isolationsFor(table, start)) {
     const shrinker = new Shrinker(table, trial, finding, { ...options, isolation });
     if (!(await shrinker.attempt({}))) continue;
     await runPasses(shrinker);
-    const confirmed = await confirm(table, shrinker.best, { announce: finding.kind === 'hang' });
-    if (confirmed?.trial.property !== trial.property) continue;
-    const explained = await explain(table, confirmed);
-    if (explained.kind === finding.kind) return { trial: confirmed.trial, finding: explained };
+    const shrunk = await explainInFull(table, shrinker.best, finding);
+    // What is left may fail with no snapshot or fault at all, which is the same bug at its root.
+    const isPlain = shrunk !== undefined && shrunk.trial.property !== trial.property;
+    if (isPlain || shrunk?.finding.kind === finding.kind) return shrunk as Explained;
   }
-  return start;
+  return (await explainInFull(table, trial, finding)) ?? start;
 }
 
 /** The simplest trial with the same failure that could be found, confirmed in new peers. */
@@ -79,8 +88,10 @@ export async function shrink(
   start: Explained,
   options: Omit<ShrinkOptions, 'isolation'>,
 ): Promise<Explained> {
+  if (start.finding.kind === 'flaky') return start;
   const shrunk = await shrinkOnce(table, start, options);
   // The field that was kept can turn out to follow from another, which may need fewer commands.
-  const isDeeper = shrunk.finding.pattern !== start.finding.pattern;
+  const isDeeper =
+    failureKey(shrunk.finding) !== failureKey(start.finding) && shrunk.finding.kind !== 'flaky';
   return isDeeper && !options.signal?.aborted ? shrinkOnce(table, shrunk, options) : shrunk;
 }
