@@ -26,7 +26,8 @@ export function resolveImports(aliases: Record<string, string>): Plugin {
         return errors.length > 0 ? { errors } : { path: pathToFileURL(path).href, external: true };
       });
       bundler.onLoad({ filter: /^/, namespace: 'required' }, () => ({
-        contents: "export * from 'fast-check'; export { default } from 'fast-check';",
+        // Version 5 has no default export of its own.
+        contents: "export * from 'fast-check'; export * as default from 'fast-check';",
       }));
 
       bundler.onResolve({ filter: /^/ }, async (request) => {
