@@ -61,8 +61,12 @@ export class RemotePlayer implements Player {
     });
   }
 
-  state(): Promise<unknown> {
-    return this.request('state', undefined);
+  state(partsLeftOut?: ReadonlySet<string>): Promise<unknown> {
+    return this.request('state', partsLeftOut);
+  }
+
+  digestParts(): Promise<Map<string, number>> {
+    return this.request('digestParts', undefined);
   }
 
   snapshot(): Promise<unknown> {

@@ -89,7 +89,11 @@ export class TrialPeers implements Peers {
   }
 
   async differingPaths(match: Match): Promise<{ hashed: string[]; unhashed: string[] }> {
-    const [first, second] = await bothPeers(match.players.map((player) => player.state()));
+    // Two whole copies of a large state would take gigabytes, so only parts that differ are fetched.
+    const { players } = match as LivePair;
+    const [own, other] = await bothPeers(players.map((player) => player.digestParts()));
+    const equalParts = new Set([...own.keys()].filter((id) => own.get(id) === other.get(id)));
+    const [first, second] = await bothPeers(players.map((player) => player.state(equalParts)));
     const coveredBy = patternMatcher(unhashedOf(this.subject, this.trial.scenario.mode));
     const paths = diffState(first, second, this.trial).map(({ path }) => path);
     return {

@@ -95,7 +95,10 @@ export interface PeerCalls {
   call(request: { method: string; args: unknown[] }): unknown;
   restore(request: { snapshot: unknown; tick: number }): void;
   observe(nothing: undefined): void;
-  state(nothing: undefined): unknown;
+  /** The digest of each part of the state, by its id. */
+  digestParts(nothing: undefined): Map<string, number>;
+  /** Gives null for each of these parts. */
+  state(partsLeftOut: ReadonlySet<string> | undefined): unknown;
   dispose(nothing: undefined): Usage;
 }
 

@@ -2,6 +2,7 @@ import type { Environment } from '../../environment/install-environment.js';
 import type { TimedCommand } from '../../scenario/scenario.js';
 import { copyState } from '../../state/copy-state.js';
 import { digestState } from '../../state/digest-state.js';
+import { mapParts } from '../../state/map-parts.js';
 import type { Simulation } from '../../subject/simulation.js';
 import type { Subject } from '../../subject/subject.js';
 import type { MatchOptions, Sighting, Stretch, TimedMessage, Usage } from '../protocol.js';
@@ -113,9 +114,18 @@ export class LiveMatch {
     return this.observe(this.latestCall);
   }
 
-  async copyOfState(): Promise<unknown> {
+  async digestParts(): Promise<Map<string, number>> {
     await this.enter('state', STAGE.observe);
-    return copyState(await this.simulation.state());
+    const digests = new Map<string, number>();
+    mapParts(await this.readState(), (part, id) => digests.set(id, this.digestOf(part)));
+    return digests;
+  }
+
+  async copyOfState(partsLeftOut?: ReadonlySet<string>): Promise<unknown> {
+    await this.enter('state', STAGE.observe);
+    const state = await this.readState();
+    if (!partsLeftOut) return copyState(state);
+    return copyState(mapParts(state, (part, id) => (partsLeftOut.has(id) ? null : part)));
   }
 
   async dispose(): Promise<Usage> {
@@ -202,7 +212,7 @@ export class LiveMatch {
     const view = await this.noteIfAsync(hasBytes ? simulation.stateBytes() : simulation.state());
     const { digest, hiddenFloats, hiddenDoubles, empty } = digestState(view, options);
     const isSampled = hasBytes && tick === options.sampleTick;
-    const sample = isSampled ? await this.sampleState() : undefined;
+    const sample = isSampled ? this.digestOf(await this.readState()) : undefined;
     const position = methods.has('position') ? await simulation.position() : undefined;
     let hash: Sighting['hash'] = digest;
     if (methods.has('hash')) {
@@ -230,11 +240,15 @@ export class LiveMatch {
     if (recorder.focus?.phases) await this.recordPhase(STAGE.start, 'step');
   }
 
-  private async sampleState(): Promise<number> {
+  private async readState(): Promise<unknown> {
     const state = await this.simulation.state();
     // A vast state takes seconds to digest, which must not count against the call that built it.
     await this.pulse.enter(this.tick, 'state');
-    return digestState(state, this.options).digest;
+    return state;
+  }
+
+  private digestOf(value: unknown): number {
+    return digestState(value, this.options).digest;
   }
 
   private async capture(): Promise<Sighting['capture']> {

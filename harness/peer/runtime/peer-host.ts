@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { type Environment, installEnvironment } from '../../environment/install-environment.js';
 import type { Subject } from '../../subject/subject.js';
 import type { PeerCalls, Sighting, SightingCells } from '../protocol.js';
@@ -6,6 +5,7 @@ import { toCells } from '../sighting-cells.js';
 import { LiveMatch } from './live-match.js';
 import { PhaseRecorder } from './phase-recorder.js';
 import type { Pulse } from './pulse.js';
+import { tuneEngine } from './tune-engine.js';
 
 type Handlers = {
   [Name in keyof PeerCalls]: (
@@ -16,12 +16,6 @@ type Handlers = {
 function engineName(): string {
   return process.versions.bun ? 'bun' : `node${Number.parseInt(process.versions.node, 10)}`;
 }
-
-/**
- * A peer lives for seconds, and V8's default of 920 has it spend nearly half of them compiling.
- * This changes how fast the code gets, never what it computes.
- */
-const LESS_INLINING = '--max-inlined-bytecode-size-cumulative=200';
 
 /** One peer's process: its environment, its module instance and its one live simulation. */
 export class PeerHost {
@@ -41,8 +35,7 @@ export class PeerHost {
       this.environment.enter(0, 0, 0);
       this.recorder = new PhaseRecorder(this.environment);
       this.subject = (await import(url)).default;
-      // Not sooner: with a flag changed, Node compiles its own modules afresh.
-      if (!process.versions.bun) setFlagsFromString(LESS_INLINING);
+      tuneEngine();
     },
     create: (options) => {
       const { environment, pulse, sightings, recorder } = this;
@@ -53,7 +46,8 @@ export class PeerHost {
     call: ({ method, args }) => this.match.call(method, args),
     restore: ({ snapshot, tick }) => this.match.restore(snapshot, tick),
     observe: () => this.match.observeAfterCall(),
-    state: () => this.match.copyOfState(),
+    digestParts: () => this.match.digestParts(),
+    state: (partsLeftOut) => this.match.copyOfState(partsLeftOut),
     dispose: () => this.match.dispose(),
   };
 

@@ -1,0 +1,44 @@
+import * as fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { copyState } from './copy-state.js';
+import { diffState } from './diff-state.js';
+import { digestState } from './digest-state.js';
+import { mapParts } from './map-parts.js';
+
+const options = { exact: false };
+const pathsOf = (first, second) =>
+  diffState(copyState(first), copyState(second), options).map(({ path }) => path);
+
+function withoutEqualParts(...states) {
+  const [own, other] = states.map((state) => {
+    const digests = new Map();
+    mapParts(state, (part, id) => digests.set(id, digestState(part, options).digest));
+    return digests;
+  });
+  return states.map((state) =>
+    mapParts(state, (part, id) => (own.get(id) === other.get(id) ? null : part)),
+  );
+}
+
+it('keeps only the entity that differs', () => {
+  const world = (hp) => ({ tick: 3, units: { a: { hp: 1 }, b: { hp } }, shots: [{ x: 1 }] });
+  const [first] = withoutEqualParts(world(1), world(2));
+  expect(first).toEqual({ tick: 3, units: { a: null, b: { hp: 1 } }, shots: [null] });
+});
+
+it('loses and adds no difference when equal parts are left out', () => {
+  const leaf = fc.constantFrom(0, 1, null, new Date(1), Uint8Array.of(1), new Set([1]));
+  const containerOf = (child) => {
+    const entries = fc.array(fc.tuple(fc.constantFrom('a', '0', 0, 1n), child), { maxLength: 3 });
+    return fc.oneof(
+      leaf,
+      fc.array(child, { maxLength: 2 }),
+      entries.map(Object.fromEntries),
+      entries.map((list) => new Map(list)),
+    );
+  };
+  const state = containerOf(containerOf(containerOf(leaf)));
+  const agrees = (first, second) =>
+    void expect(pathsOf(...withoutEqualParts(first, second))).toEqual(pathsOf(first, second));
+  fc.assert(fc.property(state, state, agrees), { seed: 1, numRuns: 3000 });
+});
