@@ -1,5 +1,14 @@
 import { bytesOf, type TypedArray } from './built-ins.js';
-import { ARRAY, addDouble, addLeaf, childPath, DOUBLE_EXPONENT, mix, sums } from './digest-sums.js';
+import {
+  ARRAY,
+  addExtremeDouble,
+  addLeaf,
+  addSums,
+  childPath,
+  DOUBLE_EXPONENT,
+  mix,
+  sums,
+} from './digest-sums.js';
 import { foldFloatBits } from './fold.js';
 import { textDigest } from './text-digest.js';
 
@@ -8,33 +17,52 @@ const shortDoubles = new Float64Array(SHORT_LENGTH_MAX);
 const shortFloats = new Float32Array(shortDoubles.buffer);
 const shortWords = new Int32Array(shortDoubles.buffer);
 
-// Bulk data is mostly zeros, which are skipped: the array's length accounts for them.
-function addWords(path: number, words: Int32Array, count: number): void {
+/** Bulk data is mostly zeros, which are skipped: the array's length accounts for them. */
+function addWords(path: number, words: Int32Array, count: number, areFolded = false): void {
+  let main = 0;
+  let extra = 0;
   for (let index = 0; index < count; index++) {
-    if (words[index] !== 0) addLeaf(childPath(path, index), words[index], 0);
+    const word = words[index];
+    if (word === 0) continue;
+    const place = childPath(path, index);
+    // Adding 1 to the exponent leaves 0 or 1 only in a zero, a subnormal, an infinity or a NaN.
+    if (areFolded && ((word + 0x00800000) & 0x7f000000) === 0) {
+      addExtremeFloat(place, word);
+      continue;
+    }
+    const first = mix(place ^ word);
+    extra = (extra + first) | 0;
+    main = (main + mix((first + place) | 0)) | 0;
   }
+  addSums(main, extra);
 }
 
-function addFloats(path: number, words: Int32Array, count: number): void {
-  for (let index = 0; index < count; index++) {
-    const bits = words[index];
-    if (bits === 0) continue;
-    const folded = foldFloatBits(bits);
-    const place = childPath(path, index);
-    if (folded !== 0) addLeaf(place, folded, 0);
-    else if (bits << 1 !== 0) sums.hiddenFloats = (sums.hiddenFloats + mix(place ^ bits)) | 0;
-  }
+function addExtremeFloat(path: number, bits: number): void {
+  const folded = foldFloatBits(bits);
+  if (folded !== 0) addLeaf(path, folded, 0);
+  else if (bits << 1 !== 0) sums.hiddenFloats = (sums.hiddenFloats + mix(path ^ bits)) | 0;
 }
 
 function addDoubles(path: number, words: Int32Array, count: number): void {
+  let main = 0;
+  let extra = 0;
   for (let index = 0; index < count; index += 2) {
     const low = words[index];
     const high = words[index + 1];
     if ((low | (high << 1)) === 0) continue;
     const place = childPath(path, index >> 1);
-    if (high & DOUBLE_EXPONENT) addDouble(place, low, high);
-    else sums.hiddenDoubles = (sums.hiddenDoubles + mix(place ^ low) + high) | 0;
+    const exponent = high & DOUBLE_EXPONENT;
+    if (exponent === 0) {
+      sums.hiddenDoubles = (sums.hiddenDoubles + mix(place ^ low) + high) | 0;
+    } else if (exponent === DOUBLE_EXPONENT) {
+      addExtremeDouble(place, low, high);
+    } else {
+      const first = mix(place ^ low);
+      extra = (extra + first) | 0;
+      main = (main + mix((first + high + place) | 0)) | 0;
+    }
   }
+  addSums(main, extra);
 }
 
 /** The array's whole words, from the start of what is returned. */
@@ -58,9 +86,8 @@ export function addTypedArray(path: number, array: TypedArray): void {
   const words = wordsOf(array);
   const { byteLength } = array;
   const count = byteLength >>> 2;
-  if (!sums.exact && name === 'Float32Array') addFloats(path, words, count);
-  else if (!sums.exact && name === 'Float64Array') addDoubles(path, words, count);
-  else addWords(path, words, count);
+  if (!sums.exact && name === 'Float64Array') addDoubles(path, words, count);
+  else addWords(path, words, count, !sums.exact && name === 'Float32Array');
   if (byteLength % 4 === 0) return;
   addWords(~path, new Int32Array(bytesOf(array).subarray(4 * count)), byteLength % 4);
 }

@@ -35,20 +35,19 @@ export function childPath(path: number, key: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
-export function addLeaf(path: number, low: number, high: number): void {
-  const first = mix(path ^ low);
-  sums.extra = (sums.extra + first) | 0;
-  sums.main = (sums.main + mix((first + high + path) | 0)) | 0;
+export function addSums(main: number, extra: number): void {
+  sums.main = (sums.main + main) | 0;
+  sums.extra = (sums.extra + extra) | 0;
 }
 
-export function addDouble(path: number, low: number, high: number): void {
-  const exponent = high & DOUBLE_EXPONENT;
-  if (exponent === 0 || exponent === DOUBLE_EXPONENT) addExtremeDouble(path, low, high);
-  else addLeaf(path, low, high);
+/** The loops over many values do the same, with their sums in variables. */
+export function addLeaf(path: number, low: number, high: number): void {
+  const first = mix(path ^ low);
+  addSums(mix((first + high + path) | 0), first);
 }
 
 /** A zero, a subnormal, an infinity or a NaN. */
-function addExtremeDouble(path: number, low: number, high: number): void {
+export function addExtremeDouble(path: number, low: number, high: number): void {
   const hasFraction = (low | (high << 12)) !== 0;
   // Engines do not keep the bits of a NaN in a plain number, so even `exact` ignores them.
   if (high & DOUBLE_EXPONENT) addLeaf(path, 0, hasFraction ? DOUBLE_NAN : high);
@@ -84,7 +83,6 @@ export function addStaged(): void {
     extra = (extra + first) | 0;
     main = (main + mix((first + high + path) | 0)) | 0;
   }
-  sums.main = (sums.main + main) | 0;
-  sums.extra = (sums.extra + extra) | 0;
+  addSums(main, extra);
   sums.staged = 0;
 }
