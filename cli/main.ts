@@ -3,17 +3,19 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../harness/input-error.js';
 import { plainText } from '../harness/report/plain-text.js';
-import { addAuditCommand } from './audit.js';
-import { addDefectsCommand } from './defects.js';
-import { addDiffCommand } from './diff.js';
-import { addInitCommand } from './init.js';
-import { addMergeCommand } from './merge.js';
-import { addRegistryCommand } from './registry.js';
-import { addReplayCommand } from './replay.js';
-import { addRunCommand } from './run.js';
-import { addShrinkCommand } from './shrink.js';
 
 const BAD_INPUT = 2;
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  run: async () => (await import('./run.js')).addRunCommand,
+  replay: async () => (await import('./replay.js')).addReplayCommand,
+  shrink: async () => (await import('./shrink.js')).addShrinkCommand,
+  defects: async () => (await import('./defects.js')).addDefectsCommand,
+  audit: async () => (await import('./audit.js')).addAuditCommand,
+  registry: async () => (await import('./registry.js')).addRegistryCommand,
+  diff: async () => (await import('./diff.js')).addDiffCommand,
+  merge: async () => (await import('./merge.js')).addMergeCommand,
+  init: async () => (await import('./init.js')).addInitCommand,
+};
 
 const { version, description } = createRequire(import.meta.url)('lockcheck/package.json');
 const program = new Command('lockcheck')
@@ -25,15 +27,9 @@ const program = new Command('lockcheck')
   )
   .exitOverride();
 
-addRunCommand(program);
-addReplayCommand(program);
-addShrinkCommand(program);
-addDefectsCommand(program);
-addAuditCommand(program);
-addRegistryCommand(program);
-addDiffCommand(program);
-addMergeCommand(program);
-addInitCommand(program);
+// Importing every command would slow the start of each.
+const asked = Object.hasOwn(COMMANDS, process.argv[2]) ? [process.argv[2]] : Object.keys(COMMANDS);
+for (const name of asked) (await COMMANDS[name]())(program);
 
 try {
   await program.parseAsync();

@@ -3,10 +3,7 @@ import { writeText } from '../harness/files/write-text.js';
 import { InputError } from '../harness/input-error.js';
 import { describeReport } from '../harness/report/describe-report.js';
 import { annotations, stepSummary } from '../harness/report/github.js';
-import { htmlReport } from '../harness/report/html/html-report.js';
-import { junitXml } from '../harness/report/junit.js';
 import type { Report } from '../harness/report/report-schema.js';
-import { filmFailures } from './film-failures.js';
 
 export const EXIT_STATUS = { pass: 0, fail: 1, inconclusive: 3 };
 
@@ -30,7 +27,15 @@ async function tellGitHub(report: Report): Promise<void> {
   );
 }
 
+// The libraries of these two formats are slow to import, so a run that writes neither does without.
+async function writeJunit(path: string, report: Report): Promise<void> {
+  const { junitXml } = await import('../harness/report/junit.js');
+  await writeText(path, junitXml(report));
+}
+
 async function writeHtml(path: string, report: Report, flags: object): Promise<void> {
+  const { htmlReport } = await import('../harness/report/html/html-report.js');
+  const { filmFailures } = await import('./film-failures.js');
   await writeText(path, await htmlReport(report, await filmFailures(report, flags)));
 }
 
@@ -46,7 +51,7 @@ export async function publish(report: Report, flags: OutputOptions): Promise<voi
   // One file that cannot be written must not cost a long run its others.
   const results = await Promise.allSettled([
     json && writeJson(json, report),
-    junit && writeText(junit, junitXml(report)),
+    junit && writeJunit(junit, report),
     html && writeHtml(html, report, flags),
   ]);
   const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []));

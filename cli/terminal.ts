@@ -1,4 +1,3 @@
-import { createLogUpdate } from 'log-update';
 import { plainText } from '../harness/report/plain-text.js';
 import type { Progress } from '../harness/search/settings.js';
 
@@ -20,7 +19,7 @@ export async function inTerminal<Result>(
 ): Promise<Result> {
   const liveLine =
     process.stderr.isTTY && !process.env.CI
-      ? createLogUpdate(process.stderr, { showCursor: true })
+      ? (await import('log-update')).createLogUpdate(process.stderr, { showCursor: true })
       : undefined;
   let shownMs = performance.now();
   const progress: Progress = {

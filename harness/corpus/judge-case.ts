@@ -46,6 +46,9 @@ async function judgeIn(
 
 /** Holds a case to its `expect`. New module instances decide for it, and only new processes against. */
 export async function judgeCase(table: Table, data: CaseData, trial: Trial): Promise<Judgement> {
-  const quick = await judgeIn('instance', table, data, trial);
+  // An expected failure takes up to four plays, which can share one instance.
+  const sharesInstance = data.expect === 'fail' && trial.scenario.history.length === 0;
+  if (sharesInstance) await table.use(trial, { isolation: 'instance' }, async () => undefined);
+  const quick = await judgeIn(sharesInstance ? 'warm' : 'instance', table, data, trial);
   return quick.unmet === undefined ? quick : judgeIn('process', table, data, trial);
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DIFFERENCES } from '../environment/differences.js';
 
-export const kindSchema = z.enum([
+const kindSchema = z.enum([
   'desync',
   'hash-only',
   'blind-spot',

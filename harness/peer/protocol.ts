@@ -115,7 +115,7 @@ export interface Place {
   system: string;
 }
 
-export interface Thrown extends Place {
+interface Thrown extends Place {
   message: string;
   stack: string;
   /** The subject breaks the contract, which is bad input and not a finding. */

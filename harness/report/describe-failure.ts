@@ -8,7 +8,7 @@ import type { Failure } from './report-schema.js';
 
 type Row = readonly [label: string, text: string];
 
-export const MEANINGS: Record<Kind, string> = {
+const MEANINGS: Record<Kind, string> = {
   desync: 'state differs',
   'hash-only': 'the hashes differ, and state does not',
   'blind-spot': 'a fault changed state, and the hashes still agree',

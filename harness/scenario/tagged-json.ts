@@ -2,7 +2,7 @@
 import { InputError } from '../input-error.js';
 import { builtInName, bytesOf, isTypedArray } from '../state/built-ins.js';
 
-export const NESTING_MAX = 100;
+const NESTING_MAX = 100;
 const SPECIAL_NUMBERS = ['-0', 'NaN', 'Infinity', '-Infinity'];
 const TYPED_ARRAY = /^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$/;
 

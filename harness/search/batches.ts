@@ -15,7 +15,8 @@ export interface Batch {
  * short run then meets several.
  */
 const FIRST_PROPERTY_SIZES = [30, 50, 120];
-const SIZE = 200;
+const FIRST_SIZE = 200;
+const LATER_SIZE = 400;
 
 /**
  * The batches of a run or of its shard, by their first scenario. They depend on neither the
@@ -28,7 +29,9 @@ export function* batchesOf({ runs, properties, shard }: RunSettings): Generator<
     if (lowest >= runs) return;
     const place = next.findIndex(({ firstScenario }) => firstScenario === lowest);
     const batch = next[place];
-    const size = (place === 0 ? FIRST_PROPERTY_SIZES[batch.number] : undefined) ?? SIZE;
+    const size =
+      (place === 0 ? FIRST_PROPERTY_SIZES[batch.number] : undefined) ??
+      (lowest === 0 ? FIRST_SIZE : LATER_SIZE);
     const endScenario = Math.min(runs, lowest + size);
     next[place] = { ...batch, number: batch.number + 1, firstScenario: endScenario };
     // Each round of shards starts one further on, or one shard could get all of the dearest property.

@@ -27,6 +27,8 @@ export class Search {
   private readonly played: { batch: Batch; totals: Totals }[] = [];
   private readonly deadline: number;
   private scenarios = 0;
+  /** Failures that are being confirmed, with their scenario indexes. */
+  private readonly inTriage = new Map<Promise<unknown>, number>();
 
   constructor(
     private readonly loaded: LoadedSubject,
@@ -64,6 +66,12 @@ export class Search {
     return index <= this.lastScenario(property);
   }
 
+  /** Playing on while an earlier scenario's failure is confirmed would nearly always be in vain. */
+  private async isOpenAfterTriage(property: string, index: number): Promise<boolean> {
+    for (const [handling, scenario] of this.inTriage) if (scenario < index) await handling;
+    return this.isOpen(property, index);
+  }
+
   private *openBatches(): Generator<Batch> {
     for (const batch of batchesOf(this.settings)) {
       if (!this.settings.properties.some((property) => this.isOpen(property, batch.firstScenario)))
@@ -80,6 +88,7 @@ export class Search {
     let isolation: Isolation = 'warm';
     table.close();
     for (let index = firstScenario; index < endScenario && this.isOpen(property, index); index++) {
+      if (settings.stopAtFirst && !(await this.isOpenAfterTriage(property, index))) break;
       const trial = trialAt(loaded, settings, methods, batch, index);
       const newFirstPeer =
         trial.scenario.history.length > 0 &&
@@ -96,26 +105,25 @@ export class Search {
       const suspect = { trial, outcome, earlier };
       earlier = [];
       if (await soak?.isKnown(table, suspect)) continue;
-      const verified = await triage(table, suspect, settings.differences.includes('history'));
-      // The subject may keep module state, so each scenario now gets an instance of its own.
-      if (verified === undefined) isolation = 'instance';
-      else
-        await this.record(table, {
-          property: verified.trial.property,
-          verified,
-          search: { property, scenario: index },
-        });
+      const handling = this.handle(table, suspect, { property, scenario: index });
+      this.inTriage.set(handling, index);
+      // If it was no failure the subject may keep module state, so each scenario now gets an instance.
+      if (!(await handling)) isolation = 'instance';
+      this.inTriage.delete(handling);
       table.close();
     }
     this.played.push({ batch, totals: sumTotals(totals) });
   }
 
-  private async record(table: Table, found: Found): Promise<void> {
-    if (this.soak) return this.soak.keep(table, found);
-    const { property, scenario } = found.search;
-    if (scenario < (this.firstFailures.get(property)?.search.scenario ?? Infinity)) {
-      this.firstFailures.set(property, found);
-    }
+  /** Says whether the suspect was a failure. */
+  private async handle(table: Table, suspect: Suspect, search: Found['search']): Promise<boolean> {
+    const verified = await triage(table, suspect, this.settings.differences.includes('history'));
+    if (verified === undefined) return false;
+    const found = { property: verified.trial.property, verified, search };
+    const earliest = this.firstFailures.get(search.property)?.search.scenario ?? Infinity;
+    if (this.soak) await this.soak.keep(table, found);
+    else if (search.scenario < earliest) this.firstFailures.set(search.property, found);
+    return true;
   }
 
   private reportProgress(): void {

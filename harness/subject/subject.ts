@@ -16,7 +16,7 @@ export type CommandOf<Table extends CommandTable> = {
 }[keyof Table & string];
 
 /** Path pattern → reason. `*` matches one segment, and a pattern covers all below it. */
-export type Unhashed = Readonly<Record<string, string>>;
+type Unhashed = Readonly<Record<string, string>>;
 
 /** One simulation, and what the harness may do to it. */
 export interface Subject<

@@ -6,7 +6,7 @@ import { STEP_SECONDS } from '../maths/maths.js';
 import { deadZone, deadZoneVector, ONE, ZERO } from '../maths/vectors.js';
 import { findHost } from './host.js';
 
-export const UNTURNED: Quaternion = { x: 0, y: 0, z: 0, w: 1 };
+const UNTURNED: Quaternion = { x: 0, y: 0, z: 0, w: 1 };
 
 /** Where something is and how it moves, for what hangs from it. */
 export interface Pose {
