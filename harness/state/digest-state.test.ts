@@ -232,7 +232,7 @@ it('says when there is nothing to compare', () => {
 describe('an object of a shape that has been compiled', () => {
   /** The digests under a key that has seen `usual` often, and under one that has seen nothing. */
   function warmAndCold(usual, value, key) {
-    const wrap = (item) => new Map([[key, { [key]: { [`${key}Inner`]: item } }]]);
+    const wrap = (item) => ({ [key]: { [`${key}Field`]: item, [`${key}List`]: [item] } });
     const cold = digestState(wrap(value), { exact: false });
     for (let count = 0; count < 300; count++) digestOf(wrap(usual));
     return [digestState(wrap(value), { exact: false }), cold];

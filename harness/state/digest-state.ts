@@ -84,17 +84,26 @@ function addUnknownFields(path: number, object: object, parentKey: TextDigest, d
   if (content !== undefined) sums.values++;
 }
 
+function addItems(path: number, items: unknown[], key: TextDigest, depth: number): void {
+  sums.values += items.length;
+  addLeaf(path ^ ARRAY, items.length, 0);
+  // Most lists hold plain objects of one shape, which then skip the tests for every other type.
+  const usual = depth < STATE_DEPTH_MAX && key.shapes.length > 0 ? key.shapes[0] : undefined;
+  for (let index = 0; index < items.length && sums.values <= STATE_VALUES_MAX; index++) {
+    const item = items[index];
+    const place = childPath(path, index);
+    const mayFit = usual !== undefined && item?.constructor === Object;
+    if (!(mayFit && usual(place, item as object, depth + 1))) add(place, item, key, depth);
+  }
+}
+
 function addObject(path: number, value: object, key: TextDigest, depth: number): void {
   if (isTypedArray(value)) {
     addTypedArray(path, value);
   } else if (depth > STATE_DEPTH_MAX || sums.values > STATE_VALUES_MAX) {
     throw new NotPlainData('too large');
   } else if (Array.isArray(value)) {
-    sums.values += value.length;
-    addLeaf(path ^ ARRAY, value.length, 0);
-    for (let index = 0; index < value.length && sums.values <= STATE_VALUES_MAX; index++) {
-      add(childPath(path, index), value[index], key, depth);
-    }
+    addItems(path, value, key, depth);
   } else if (value instanceof Map) {
     sums.values += value.size;
     addLeaf(path ^ MAP, value.size, 0);
