@@ -1,5 +1,5 @@
 // Usage: npm run bench [-- ROW...]
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +8,7 @@ import { type Comparison, describeComparison } from './comparison.js';
 type Row = { measure(folder: string): Comparison[] | Promise<Comparison[]> };
 
 const ROWS: Record<string, () => Promise<Row>> = {
+  cores: () => import('../../cli/bench/cores.bench.js'),
   'plain-game': () => import('../../cli/bench/plain-game.bench.js'),
   rapier: () => import('../../cli/bench/rapier.bench.js'),
   world: () => import('../../models/battle/audit/world-speed.bench.js'),
@@ -16,7 +17,6 @@ const ROWS: Record<string, () => Promise<Row>> = {
   checkpoint: () => import('../../models/terrain/authority/checkpoint.bench.js'),
   memory: () => import('../../cli/bench/memory.bench.js'),
   diff: () => import('../../cli/bench/diff.bench.js'),
-  cores: () => import('../../cli/bench/cores.bench.js'),
   'large-battle': () => import('../../cli/bench/large-battle.bench.js'),
   gate: () => import('../../cli/bench/gate.bench.js'),
 };
@@ -42,6 +42,7 @@ if (unknown !== undefined) {
   console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}`);
   // A process for each row, so that none inherits the heap or the compiled code of another.
   for (const name of asked.length > 0 ? asked : Object.keys(ROWS)) {
-    execFileSync(process.execPath, ['--expose-gc', program, name], { stdio: 'inherit' });
+    const row = spawnSync(process.execPath, ['--expose-gc', program, name], { stdio: 'inherit' });
+    if (row.status !== 0) process.exitCode = 1;
   }
 }
