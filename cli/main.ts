@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../harness/input-error.js';
 import { plainText } from '../harness/report/plain-text.js';
+import { exitOnSignals } from './signals.js';
 
 const BAD_INPUT = 2;
 const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
@@ -30,6 +31,8 @@ const program = new Command('lockcheck')
 // Importing every command would slow the start of each.
 const asked = Object.hasOwn(COMMANDS, process.argv[2]) ? [process.argv[2]] : Object.keys(COMMANDS);
 for (const name of asked) (await COMMANDS[name]())(program);
+
+exitOnSignals();
 
 try {
   await program.parseAsync();

@@ -31,6 +31,11 @@ export async function runSubjects(
   for (const [index, settings] of allSettings.entries()) {
     if (settings.properties.length === 0) continue;
     progress.note(`${names[index]}: searching with seed ${settings.seed}`);
+    for (const kind of loaded[index].labels.unmadeKinds) {
+      progress.note(
+        `${names[index]}: nothing makes a ${kind}, so no command with ref('${kind}') is generated`,
+      );
+    }
     const result = await runSubject(loaded[index], settings, { replaysCorpus });
     subjects.push(result.subject);
     failures.push(...result.failures);

@@ -147,3 +147,19 @@ test('the detection table counts only failures that need the defect', async () =
     { name: 'harmless', found: [] },
   ]);
 });
+
+test('Ctrl-C during a replay leaves no peer behind', async () => {
+  const project = new Project();
+  const spin = `step() { process.getBuiltinModule('node:fs').writeFileSync('pid' + peer.index, String(process.pid)); for (;;); }`;
+  project.writeGame(undefined, `{ create: (peer) => ({ ...game.create(peer), ${spin} }) }`);
+  const stored = { format: 1, subject: './game.ts', property: 'hash-equality', expect: 'pass' };
+  project.write(
+    'case.json',
+    JSON.stringify({ ...stored, differences: [], seed: 1, ticks: 1, commands: [] }),
+  );
+  const { child, ended } = project.start('replay case.json --timeout 100s');
+  const pid = await vi.waitFor(() => project.readJson('pid0'), { timeout: 120_000 });
+  child.kill('SIGINT');
+  expect((await ended).status).toBe(130);
+  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), 20_000);
+});

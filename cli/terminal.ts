@@ -1,5 +1,6 @@
 import { plainText } from '../harness/report/plain-text.js';
 import type { Progress } from '../harness/search/settings.js';
+import { onFirstSignal } from './signals.js';
 
 const REDRAW_MS = 100;
 const LOG_LINE_MS = 30_000;
@@ -35,20 +36,14 @@ export async function inTerminal<Result>(
   };
 
   const controller = new AbortController();
-  let interruptedMs = Infinity;
-  const interrupt = () => {
-    // npm and tsx pass on the signal that the terminal has sent here too.
-    if (performance.now() - interruptedMs > 1000) process.exit(130);
-    if (controller.signal.aborted) return;
-    interruptedMs = performance.now();
+  onFirstSignal(() => {
     progress.note('Interrupted: saving the best case so far. Press Ctrl-C again to quit at once.');
     controller.abort();
-  };
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  });
   try {
     return await work({ progress, signal: controller.signal });
   } finally {
     liveLine?.clear();
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    onFirstSignal(undefined);
   }
 }

@@ -61,7 +61,8 @@ async function prepare(player: Player, { into }: Restore, scenario: Scenario): P
   // The same commands at three times the pace give another match whose labels still make sense.
   const hurry = (tick: number) => Math.ceil(tick / 3);
   const hurried = scenario.commands.map((command) => ({ ...command, tick: hurry(command.tick) }));
-  await player.advanceTo(hurry(scenario.ticks), hurried);
+  // It stops on a command, while whatever lives for only a tick or two is still there.
+  await player.advanceTo(hurried.at(-1)?.tick ?? hurry(scenario.ticks), hurried);
 }
 
 function firstDeparture(

@@ -13,8 +13,15 @@ const unlessEmpty = <List extends object>(list: List) =>
 const stored = (commands: TimedCommand[]) =>
   commands.map(({ tick, type, args, fault }) => ({ tick, type, args: tagged(args), fault }));
 
-function storedMatch({ mode, seed, setup, ticks, commands }: MatchScript) {
-  return { mode, seed, setup: tagged(setup), ticks, commands: stored(commands) };
+function storedMatch({ mode, seed, setup, ticks, commands, localCommands = [] }: MatchScript) {
+  return {
+    mode,
+    seed,
+    setup: tagged(setup),
+    ticks,
+    commands: stored(commands),
+    localCommands: unlessEmpty(stored(localCommands)),
+  };
 }
 
 /** The case for a failure, with its subject named from the working folder. */
@@ -43,7 +50,6 @@ export function caseOfTrial(
     differences: scenario.differences,
     environment: unlessEmpty(scenario.environment),
     ...storedMatch(scenario),
-    localCommands: unlessEmpty(stored(scenario.localCommands)),
     faults: unlessEmpty(stored(scenario.faults)),
     frames: unlessEmpty(scenario.frames),
     delays: unlessEmpty(scenario.delays),

@@ -22,6 +22,7 @@ const match = {
   setup: value.optional(),
   ticks,
   commands,
+  localCommands: commands.optional(),
 };
 
 /** Unknown keys are refused: a misspelt one would otherwise change what the case tests. */
@@ -52,7 +53,6 @@ export const caseSchema = z
     differences: z.array(z.enum(DIFFERENCES)),
     environment: environmentSettingsSchema.optional(),
     ...match,
-    localCommands: commands.optional(),
     faults: commands.optional(),
     frames: z.array(z.array(z.number().min(0))).optional(),
     delays: z.array(ticks).optional(),

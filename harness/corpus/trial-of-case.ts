@@ -26,18 +26,23 @@ function commandsOf(stored: CaseData['commands'], ticks: number, place: string):
   return commands.sort((a, b) => a.tick - b.tick);
 }
 
-function matchOf({ mode, seed, setup, ticks, commands }: StoredMatch, prefix: string): MatchScript {
+function matchOf(
+  { mode, seed, setup, ticks, commands, localCommands }: StoredMatch,
+  prefix: string,
+): MatchScript {
   return {
     mode,
     seed,
     setup: untagged(setup, `${prefix}setup`),
     ticks,
     commands: commandsOf(commands, ticks, `${prefix}commands`),
+    localCommands: localCommands && commandsOf(localCommands, ticks, `${prefix}localCommands`),
   };
 }
 
 /** The trial that a case describes, on the harness's own engine. */
 export function trialOfCase(data: CaseData): Trial {
+  const match = matchOf(data, '');
   return {
     property: data.property,
     defect: data.defect,
@@ -45,14 +50,14 @@ export function trialOfCase(data: CaseData): Trial {
     engine: undefined,
     plan: untagged(data.plan, 'plan'),
     scenario: {
-      ...matchOf(data, ''),
+      ...match,
       differences: data.differences,
       environment: data.environment ?? {},
-      localCommands: commandsOf(data.localCommands ?? [], data.ticks, 'localCommands'),
+      localCommands: match.localCommands ?? [],
       faults: commandsOf(data.faults ?? [], data.ticks, 'faults'),
       frames: data.frames ?? [],
       delays: data.delays ?? [],
-      history: (data.history ?? []).map((match, index) => matchOf(match, `history.${index}.`)),
+      history: (data.history ?? []).map((earlier, index) => matchOf(earlier, `history.${index}.`)),
     },
   };
 }

@@ -32,3 +32,7 @@ export type Difference = (typeof DIFFERENCES)[number];
 export function isProcessDifference(difference: Difference): boolean {
   return (PROCESS_DIFFERENCES as readonly Difference[]).includes(difference);
 }
+
+export function isInputDifference(difference: Difference): boolean {
+  return (INPUT_DIFFERENCES as readonly Difference[]).includes(difference);
+}

@@ -43,11 +43,22 @@ export async function confirm(
       const earlier = {
         ...trial.scenario,
         ...history[failure.historyIndex],
-        localCommands: [],
+        localCommands: history[failure.historyIndex].localCommands ?? [],
         history: history.slice(0, failure.historyIndex),
       };
       const alone = await confirm(table, plainTrial(table, trial, earlier), options);
       if (alone) return alone;
+    }
+    // A repair is followed beyond the scenario's end, where plain play may diverge as well.
+    const ticks =
+      failure instanceof PeerFailure ? (failure.details.place?.tick ?? 0) : failure.tick;
+    if (candidate.property !== plain.property && ticks > trial.scenario.ticks) {
+      const longer = await confirm(
+        table,
+        { ...plain, scenario: { ...plain.scenario, ticks } },
+        options,
+      );
+      if (longer) return longer;
     }
     return { trial: candidate, outcome, options };
   }

@@ -114,7 +114,8 @@ export async function explain(
   const isHashOnly = pair[0].digest === pair[1].digest && atEnd.length === 0;
   // Of peers that meet at a position, the one that came later made the difference show.
   const latest = pair.filter(({ tick }) => tick === Math.max(pair[0].tick, pair[1].tick));
-  const call = latest.findLast(({ cause }) => cause !== 'step')?.cause;
+  const calls = latest.map(({ cause }) => cause).filter((cause) => cause !== 'step');
+  const call = calls.findLast((cause) => cause !== 'create') ?? calls.at(0);
   const hasPhases = call === undefined && kind !== 'blind-spot';
   // Reading state in mid-tick can disturb a simulation. The system then stays unnamed.
   const phased = hasPhases ? await look({ phases: isHashOnly ? 'hash' : 'state' }) : undefined;
@@ -135,7 +136,7 @@ export async function explain(
   const hasHash = outcome.methods.includes('hash');
   return {
     ...outline,
-    path: root?.path ?? null,
+    path: root?.path || null,
     pattern: root?.pattern ?? null,
     system: call ?? culprit?.system ?? 'step',
     message:

@@ -46,11 +46,14 @@ export type Finding = z.infer<typeof findingSchema>;
 export type Kind = Finding['kind'];
 
 /** Equal for findings that count as one failure. */
-export function failureKey({
-  property,
-  kind,
-  pattern,
-  system,
-}: Pick<Finding, 'property' | 'kind' | 'pattern' | 'system'>): string {
-  return JSON.stringify([property, kind, kind === 'crash' || kind === 'hang' ? system : pattern]);
+export function failureKey(
+  finding: Pick<Finding, 'property' | 'kind' | 'pattern' | 'system' | 'thrownAt'>,
+): string {
+  const { property, kind, pattern, system, thrownAt } = finding;
+  const isInCall = kind === 'crash' || kind === 'hang';
+  return JSON.stringify([
+    property,
+    kind,
+    isInCall ? [system, thrownAt?.file, thrownAt?.line] : pattern,
+  ]);
 }

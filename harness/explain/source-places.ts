@@ -36,6 +36,8 @@ export function callSitesBefore(
 
 /** The innermost frame of a stack trace that is in the subject's own source. */
 export function placeOfThrow(trace: string, bundlePath: string): Finding['thrownAt'] {
+  // A stack that overflowed ends in any of the functions that recur.
+  if (trace.startsWith('RangeError: Maximum call stack')) return undefined;
   const frame = /subject\.mjs(?:\?instance=\d+)?:(\d+):(\d+)/.exec(trace);
   if (frame === null) return undefined;
   const [line, column] = [Number(frame[1]), Number(frame[2])];

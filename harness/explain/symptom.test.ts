@@ -18,3 +18,13 @@ test('a crash is the same failure only in the same call', () => {
   expect(shows(crashIn('apply:attack'), crashIn('apply:attack'))).toBe(true);
   expect(shows(crashIn('step'), crashIn('apply:attack'))).toBe(false);
 });
+
+test('two throws in one call are two failures', () => {
+  const throwOn = (line) => ({
+    kind: 'crash',
+    system: 'step',
+    thrownAt: { file: 'game.ts', line, column: 1 },
+  });
+  expect(shows(throwOn(7), throwOn(7))).toBe(true);
+  expect(shows(throwOn(9), throwOn(7))).toBe(false);
+});

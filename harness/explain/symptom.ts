@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Violation } from '../match/property.js';
 import type { Outcome, PlayOptions, Table } from '../match/table.js';
 import type { Trial } from '../match/trial.js';
@@ -7,6 +8,7 @@ import { diffState, type StateDifference } from '../state/diff-state.js';
 import { patternMatcher } from '../state/path-pattern.js';
 import { unhashedOf } from '../subject/defaults.js';
 import type { Finding, Kind } from './finding.js';
+import { placeOfThrow } from './source-places.js';
 
 /** Enough of a failure to tell whether another is the same one. */
 export interface Symptom {
@@ -14,10 +16,11 @@ export interface Symptom {
   tick: number;
   /** For a crash or a hang. */
   system: string | undefined;
+  thrownAt?: Finding['thrownAt'];
   differences: StateDifference[];
 }
 
-export type Identity = Pick<Finding, 'kind' | 'pattern' | 'system'>;
+export type Identity = Pick<Finding, 'kind' | 'pattern' | 'system' | 'thrownAt'>;
 export type SightingPair = readonly [Sighting, Sighting];
 
 const DIFFERENCES_MAX = 5000;
@@ -75,7 +78,8 @@ export async function symptomOf(
   const kind = kindOf(failure);
   if (failure instanceof PeerFailure) {
     const { tick = 0, system = 'step' } = failure.details.place ?? {};
-    return { kind, tick, system, differences: [] };
+    const thrownAt = placeOfThrow(failure.details.trace ?? '', table.loaded.bundlePath);
+    return { kind, tick, system, thrownAt, differences: [] };
   }
   const symptom = { kind, tick: failure.tick, system: undefined, differences: [] };
   let pair = pairOf(outcome);
@@ -89,9 +93,10 @@ export async function symptomOf(
 }
 
 /** Whether this is the identified failure, and not another bug that the trial happens to meet. */
-export function shows(symptom: Symptom, { kind, pattern, system }: Identity): boolean {
+export function shows(symptom: Symptom, { kind, pattern, system, thrownAt }: Identity): boolean {
   if (symptom.kind !== kind) return false;
-  if (symptom.system !== undefined) return symptom.system === system;
+  if (symptom.system !== undefined)
+    return symptom.system === system && isDeepStrictEqual(symptom.thrownAt, thrownAt);
   if (pattern === null) return symptom.differences.length === 0;
   return symptom.differences.some((difference) => difference.pattern === pattern);
 }

@@ -66,7 +66,7 @@ export interface Peers {
   start(scenario: Scenario, options?: { faultyPeer?: PeerIndex }): Promise<Match>;
   /** A violation if the two differ in state or hash. */
   compare(first: Observation, second: Observation): Violation | undefined;
-  /** The paths at which the players' state differs now, split by the subject's `unhashed`. */
+  /** Paths at which the players' state differs now: a few outside `unhashed`, and one under each pattern. */
   differingPaths(match: Match): Promise<{ hashed: string[]; unhashed: string[] }>;
   /** Counts a probe. */
   reached(probe: string): void;

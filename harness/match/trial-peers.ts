@@ -2,14 +2,13 @@ import { InputError } from '../input-error.js';
 import { bothPeers, PeerFailure } from '../peer/peer-failure.js';
 import type { Focus, Sighting } from '../peer/protocol.js';
 import type { MatchScript, Scenario, TimedCommand } from '../scenario/scenario.js';
-import { diffState } from '../state/diff-state.js';
-import { patternMatcher } from '../state/path-pattern.js';
 import { checkpointTicksOf, unhashedOf } from '../subject/defaults.js';
 import type { Subject } from '../subject/subject.js';
 import { compare } from './compare.js';
 import { LivePair } from './live-pair.js';
 import type { FaultOutcome, Match, Observation, PeerIndex, Peers, Violation } from './property.js';
 import { RemotePlayer, type Script, type Station } from './remote-player.js';
+import { samplePaths } from './sample-paths.js';
 import type { Trial } from './trial.js';
 
 /** Building named state is dear for a subject with `stateBytes()`, so one match in this many does. */
@@ -47,7 +46,9 @@ export class TrialPeers implements Peers {
     const { scenario } = this.trial;
     if (!scenario.differences.includes('history')) return;
     for (const [index, earlier] of scenario.history.entries()) {
-      const script = { commands: earlier.commands, localCommands: [], faults: [] };
+      const localCommands =
+        (scenario.differences.includes('local-commands') && earlier.localCommands) || [];
+      const script = { commands: earlier.commands, localCommands, faults: [] };
       const player = this.playerFor(1, scenario, earlier, script);
       this.players = [player];
       try {
@@ -94,12 +95,8 @@ export class TrialPeers implements Peers {
     const [own, other] = await bothPeers(players.map((player) => player.digestParts()));
     const equalParts = new Set([...own.keys()].filter((id) => own.get(id) === other.get(id)));
     const [first, second] = await bothPeers(players.map((player) => player.state(equalParts)));
-    const coveredBy = patternMatcher(unhashedOf(this.subject, this.trial.scenario.mode));
-    const paths = diffState(first, second, this.trial).map(({ path }) => path);
-    return {
-      hashed: paths.filter((path) => coveredBy(path) === undefined),
-      unhashed: paths.filter((path) => coveredBy(path) !== undefined),
-    };
+    const patterns = unhashedOf(this.subject, this.trial.scenario.mode);
+    return samplePaths(first, second, patterns, this.trial.exact);
   }
 
   reached(probe: string): void {

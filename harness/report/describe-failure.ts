@@ -63,9 +63,11 @@ function stepsOf({ caseData, events }: Failure): string[] {
     ...timed(caseData.faults, 'fault: '),
   ].sort((a, b) => a.tick - b.tick);
   const steps = [
-    ...(caseData.history ?? []).flatMap(({ commands, ticks }) => [
+    ...(caseData.history ?? []).flatMap(({ commands, localCommands, ticks }) => [
       `earlier match on peer 1, ${counted(ticks, 'tick')}`,
-      ...timed(commands).map(({ tick, text }) => `  tick ${tick}: ${text}`),
+      ...[...timed(commands), ...timed(localCommands, 'local: ')]
+        .sort((a, b) => a.tick - b.tick)
+        .map(({ tick, text }) => `  tick ${tick}: ${text}`),
     ]),
     ...own.map(({ tick, text }) => `tick ${tick}: ${text}`),
   ];
@@ -98,7 +100,7 @@ function rowsOf(failure: Failure): Row[] {
     ...labelled('stored case', failure.unmet ? [failure.unmet] : []),
     ...labelled('message', failure.message?.split('\n') ?? []),
     ...labelled('thrown at', thrownAt ? [placeText(thrownAt)] : []),
-    ...labelled('path', path === null ? [] : [path || '(the whole state)']),
+    ...labelled('path', path === null ? [] : [path]),
     ...values.map(({ side, text, bits }): Row => [side, bits ? `${text}  (${bits})` : text]),
     ...labelled('also', otherPaths.length > 0 ? [otherPaths.join(', ')] : []),
     ['system', failure.system],

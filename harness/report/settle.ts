@@ -24,7 +24,9 @@ function withStatus(property: PropertyReport, failures: Failure[]): PropertyRepo
 }
 
 /** Why the subject's results prove too little, even if nothing failed. */
-function doubtsAbout(subject: SubjectReport, { shard }: Draft): string[] {
+function doubtsAbout(subject: SubjectReport, { shard, seed }: Draft): string[] {
+  // A replay claims only that its cases pass, and a shard may have been dealt no batch.
+  if (seed === null || (shard && subject.runs === 0)) return [];
   if (subject.ticksCompared === 0) {
     const cause = subject.runs > 0 ? ': its state is empty' : '';
     return [`${subject.name}: nothing was compared${cause}.`];

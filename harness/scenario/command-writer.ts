@@ -78,7 +78,9 @@ export class CommandWriter {
     if (missingKind !== undefined) return { missingKind };
     // A filter can draw a label and then discard it.
     const text = JSON.stringify(toTagged(args));
-    this.made.push(...fresh.filter(({ label }) => text.includes(JSON.stringify(label))));
+    const isKept = ({ label, kind }: Label) =>
+      text.includes(JSON.stringify(label)) || !this.slots.showsLabels(list, type, kind);
+    this.made.push(...fresh.filter(isKept));
     return { command: { tick, type, args } };
   }
 

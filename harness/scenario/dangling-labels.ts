@@ -16,7 +16,8 @@ export function danglingLabels(
       const mentions = slots.mentions(list, command);
       const isMade = (label: string) => (madeOnTick.get(label) ?? Infinity) <= command.tick;
       const unknown = mentions.find(
-        ({ label, role, kind }) => kind === undefined || (role === 'ref' && !isMade(label)),
+        ({ label, role, kind }) =>
+          kind === undefined || (role === 'ref' && slots.showsMaking(kind) && !isMade(label)),
       );
       if (unknown) dangling.set(command, unknown.label);
       else

@@ -24,12 +24,16 @@ interface Mention {
 }
 
 const SAMPLES = 120;
-const SAMPLE_LABEL = /^(.*)#(fresh|ref)\d+$/s;
+/** Sampled labels are numbered from here, clear of any that a subject spells out. */
+const FIRST_SAMPLE_NUMBER = 7001;
 
 /** Where each command's arguments hold labels. Arbitraries are opaque, so sampling finds out. */
 export class LabelSlots {
   readonly initial: ReadonlyMap<string, readonly string[]>;
   private readonly slots = new Map<string, Map<string, Slot>>();
+  /** Kind → the commands that make it. */
+  private readonly makers = new Map<string, Set<string>>();
+  private readonly kindsNamed = new Set<string>();
 
   constructor(private readonly subject: Subject) {
     this.initial = new Map(Object.entries(subject.labels ?? {}));
@@ -40,11 +44,24 @@ export class LabelSlots {
 
   /** The replicated commands that can make a label of this kind. */
   makersOf(kind: string): string[] {
-    return Object.keys(this.subject.commands).filter((type) =>
-      [...this.slotsOf('commands', type).values()].some(
-        ({ roles, kinds }) => roles.has('fresh') && kinds.has(kind),
-      ),
+    return [...(this.makers.get(kind) ?? [])];
+  }
+
+  /** Kinds that some `ref` wants and nothing supplies, so that its command is never generated. */
+  get unmadeKinds(): string[] {
+    return [...this.kindsNamed].filter(
+      (kind) => !this.makers.has(kind) && !this.initial.get(kind)?.length,
     );
+  }
+
+  /** Whether a case shows which labels of this kind its commands make. */
+  showsMaking(kind: string): boolean {
+    return this.makersOf(kind).every((type) => this.showsLabels('commands', type, kind));
+  }
+
+  /** False where the command maps its labels of this kind to something else, such as numbers. */
+  showsLabels(list: CommandList, type: string, kind: string): boolean {
+    return [...this.slotsOf(list, type).values()].some(({ kinds }) => kinds.has(kind));
   }
 
   mentions(list: CommandList, { type, args }: Command): Mention[] {
@@ -86,23 +103,27 @@ export class LabelSlots {
     const arbitrary = (this.subject[list] as Subject['commands'])[type];
     const dice = new Dice(name);
     const slots = new Map<string, Slot>();
-    let labels = 0;
+    const handedOut = new Map<string, { role: LabelRole; kind: string }>();
     const source = (role: LabelRole, kind: string) => {
       if (role === 'fresh' && list !== 'commands') {
         throw new InputError('uses fresh(), which only replicated commands may');
       }
-      return `${kind}#${role}${labels++}`;
+      if (role === 'ref') this.kindsNamed.add(kind);
+      else this.makers.set(kind, (this.makers.get(kind) ?? new Set<string>()).add(type));
+      const label = `${kind}#${FIRST_SAMPLE_NUMBER + handedOut.size}`;
+      handedOut.set(label, { role, kind });
+      return label;
     };
     const note = (leaf: unknown, path: string) => {
       if (typeof leaf !== 'string') return leaf;
       const slot = slots.get(path) ?? { roles: new Set(), kinds: new Set(), isMixed: false };
       slots.set(path, slot);
-      const [, kind, role] = SAMPLE_LABEL.exec(leaf) ?? [];
-      if (role === undefined) {
+      const label = handedOut.get(leaf);
+      if (label === undefined) {
         slot.isMixed = true;
       } else {
-        slot.kinds.add(kind);
-        slot.roles.add(role as LabelRole);
+        slot.kinds.add(label.kind);
+        slot.roles.add(label.role);
       }
       return leaf;
     };

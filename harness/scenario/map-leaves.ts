@@ -1,6 +1,9 @@
+/** The places of a tuple hold different things, and those of a long list do not. */
+const TUPLE_LENGTH_MAX = 3;
+
 /**
  * A copy of plain data with each leaf replaced. `slot` is the leaf's path, with `*` for a place
- * in an array, Map or Set. The keys of objects and Maps are leaves too, in the slot `…/(key)`.
+ * in a Map, a Set or the tail of an array. The keys of objects and Maps are leaves too, in the slot `…/(key)`.
  */
 export function mapLeaves(
   value: unknown,
@@ -9,7 +12,8 @@ export function mapLeaves(
 ): unknown {
   if (typeof value !== 'object' || value === null) return replace(value, slot);
   const inner = (item: unknown, segment = '*') => mapLeaves(item, replace, `${slot}/${segment}`);
-  if (Array.isArray(value)) return value.map((item) => inner(item));
+  if (Array.isArray(value))
+    return value.map((item, index) => inner(item, index < TUPLE_LENGTH_MAX ? `${index}` : '*'));
   if (value instanceof Set) return new Set([...value].map((item) => inner(item)));
   if (value instanceof Map) {
     return new Map([...value].map(([key, item]) => [inner(key, '(key)'), inner(item)]));

@@ -16,6 +16,8 @@ export interface MatchScript {
   mode?: string;
   ticks: number;
   commands: TimedCommand[];
+  /** Under `local-commands`, for the second peer. */
+  localCommands?: TimedCommand[];
 }
 
 /** One test, as plain data. Nothing in it depends on the generator that made it. */
@@ -23,7 +25,6 @@ export interface Scenario extends MatchScript {
   differences: Difference[];
   /** The second peer's locale, zone and clock, where those differences are on. */
   environment: Partial<EnvironmentSettings>;
-  /** Under `local-commands`, for the second peer. */
   localCommands: TimedCommand[];
   /** Under `frames`: the second peer's frame times after each tick, in seconds. Repeats. */
   frames: number[][];
@@ -36,7 +37,9 @@ export interface Scenario extends MatchScript {
 }
 
 /** Replicated, local and earlier-match commands together. */
-export function commandCount({ commands, localCommands, history }: Scenario): number {
-  const earlier = history.reduce((sum, match) => sum + match.commands.length, 0);
-  return commands.length + localCommands.length + earlier;
+export function commandCount(scenario: Scenario): number {
+  return [scenario, ...scenario.history].reduce(
+    (sum, { commands, localCommands = [] }) => sum + commands.length + localCommands.length,
+    0,
+  );
 }

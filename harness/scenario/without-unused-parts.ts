@@ -1,6 +1,6 @@
 import { DIFFERENCES, type Difference } from '../environment/differences.js';
 import type { EnvironmentSettings } from '../environment/settings.js';
-import type { Scenario } from './scenario.js';
+import type { MatchScript, Scenario } from './scenario.js';
 
 const SETTING_NEEDS: Record<keyof EnvironmentSettings, Difference> = {
   locale: 'locale',
@@ -15,12 +15,14 @@ export function withoutUnusedParts(scenario: Scenario): Scenario {
   const settings = Object.entries(scenario.environment).filter(([key]) =>
     has(SETTING_NEEDS[key as keyof EnvironmentSettings]),
   );
+  const earlier = ({ localCommands, ...match }: MatchScript) =>
+    has('local-commands') && localCommands?.length ? { ...match, localCommands } : match;
   return {
     ...scenario,
     differences: DIFFERENCES.filter(has),
     environment: Object.fromEntries(settings),
     localCommands: has('local-commands') ? scenario.localCommands : [],
     frames: has('frames') ? scenario.frames : [],
-    history: has('history') ? scenario.history : [],
+    history: has('history') ? scenario.history.map(earlier) : [],
   };
 }

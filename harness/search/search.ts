@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Table } from '../match/table.js';
 import type { Isolation } from '../peer/seat.js';
 import type { Totals } from '../report/report-schema.js';
@@ -68,7 +69,8 @@ export class Search {
 
   /** Playing on while an earlier scenario's failure is confirmed would nearly always be in vain. */
   private async isOpenAfterTriage(property: string, index: number): Promise<boolean> {
-    for (const [handling, scenario] of this.inTriage) if (scenario < index) await handling;
+    for (const [verifying, scenario] of this.inTriage)
+      if (scenario < index) await verifying.then(() => setImmediate());
     return this.isOpen(property, index);
   }
 
@@ -86,6 +88,8 @@ export class Search {
     const totals: Totals[] = [];
     let earlier: Scenario[] = [];
     let isolation: Isolation = 'warm';
+    /** Flaky, unless the rest of the batch shows a failure that does repeat. */
+    let unrepeated: Found | undefined;
     table.close();
     for (let index = firstScenario; index < endScenario && this.isOpen(property, index); index++) {
       if (settings.stopAtFirst && !(await this.isOpenAfterTriage(property, index))) break;
@@ -105,25 +109,39 @@ export class Search {
       const suspect = { trial, outcome, earlier };
       earlier = [];
       if (await soak?.isKnown(table, suspect)) continue;
-      const handling = this.handle(table, suspect, { property, scenario: index });
-      this.inTriage.set(handling, index);
-      // If it was no failure the subject may keep module state, so each scenario now gets an instance.
-      if (!(await handling)) isolation = 'instance';
-      this.inTriage.delete(handling);
+      const verified = await this.verify(table, suspect, index);
+      const found = verified && {
+        property: verified.trial.property,
+        verified,
+        search: { property, scenario: index },
+      };
+      const isFlaky = verified !== undefined && 'finding' in verified;
+      if (found && !(isFlaky && isolation === 'warm')) {
+        await this.record(table, isFlaky ? (unrepeated ?? found) : found);
+        unrepeated = undefined;
+      } else {
+        // Module state may be behind it, so from here on each scenario gets an instance of its own.
+        isolation = 'instance';
+        unrepeated ??= found;
+      }
       table.close();
     }
+    if (unrepeated) await this.record(table, unrepeated);
     this.played.push({ batch, totals: sumTotals(totals) });
   }
 
-  /** Says whether the suspect was a failure. */
-  private async handle(table: Table, suspect: Suspect, search: Found['search']): Promise<boolean> {
-    const verified = await triage(table, suspect, this.settings.differences.includes('history'));
-    if (verified === undefined) return false;
-    const found = { property: verified.trial.property, verified, search };
-    const earliest = this.firstFailures.get(search.property)?.search.scenario ?? Infinity;
-    if (this.soak) await this.soak.keep(table, found);
-    else if (search.scenario < earliest) this.firstFailures.set(search.property, found);
-    return true;
+  private verify(table: Table, suspect: Suspect, index: number) {
+    const verifying = triage(table, suspect, this.settings.differences.includes('history'));
+    this.inTriage.set(verifying, index);
+    return verifying.finally(() => this.inTriage.delete(verifying));
+  }
+
+  private async record(table: Table, found: Found): Promise<void> {
+    if (this.soak) return this.soak.keep(table, found);
+    const { property, scenario } = found.search;
+    if (scenario < (this.firstFailures.get(property)?.search.scenario ?? Infinity)) {
+      this.firstFailures.set(property, found);
+    }
   }
 
   private reportProgress(): void {

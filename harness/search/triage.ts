@@ -1,3 +1,4 @@
+import { isInputDifference } from '../environment/differences.js';
 import { type Confirmed, confirm } from '../explain/confirm.js';
 import { flakyFinding } from '../explain/explain.js';
 import { kindOf } from '../explain/symptom.js';
@@ -19,11 +20,29 @@ export interface Suspect {
 /** A failure that new peers repeat, or one that they do not. */
 export type Verified = Confirmed | Explained;
 
-function matchesOf({ seed, setup, mode, ticks, commands, history }: Scenario): MatchScript[] {
-  return [
-    ...history,
-    { seed, setup, mode, ticks, commands: commands.map(({ fault: _, ...command }) => command) },
-  ];
+function matchesOf({
+  seed,
+  setup,
+  mode,
+  ticks,
+  commands,
+  localCommands,
+  history,
+}: Scenario): MatchScript[] {
+  const plain = commands.map(({ fault: _, ...command }) => command);
+  return [...history, { seed, setup, mode, ticks, commands: plain, localCommands }];
+}
+
+/** The scenario after the earlier ones, with whichever of their inputs it had off itself. */
+function withHistory(scenario: Scenario, earlier: readonly Scenario[]): Scenario {
+  const all = [scenario, ...earlier.toReversed()];
+  const inputs = all.flatMap(({ differences }) => differences).filter(isInputDifference);
+  return withoutUnusedParts({
+    ...scenario,
+    differences: [...scenario.differences, ...inputs, 'history'],
+    frames: all.find(({ frames }) => frames.length > 0)?.frames ?? [],
+    history: [...earlier.flatMap(matchesOf), ...scenario.history],
+  });
 }
 
 /** Undefined where the suspect is no failure: a slow call, or module state that the run allows. */
@@ -37,20 +56,10 @@ export async function triage(
   const alone = await confirm(table, trial, { announce: isHang });
   if (alone) return alone;
 
-  const { scenario } = trial;
   for (const count of new Set([Math.min(1, earlier.length), earlier.length])) {
     if (count === 0) continue;
-    const history = [...earlier.slice(-count).flatMap(matchesOf), ...scenario.history];
-    const withHistory = withoutUnusedParts({
-      ...scenario,
-      differences: [...scenario.differences, 'history'],
-      history,
-    });
-    const confirmed = await confirm(
-      table,
-      { ...trial, scenario: withHistory },
-      { announce: isHang },
-    );
+    const scenario = withHistory(trial.scenario, earlier.slice(-count));
+    const confirmed = await confirm(table, { ...trial, scenario }, { announce: isHang });
     if (confirmed) return checksHistory ? confirmed : undefined;
   }
   return isHang ? undefined : { trial, finding: flakyFinding(table, trial, outcome) };

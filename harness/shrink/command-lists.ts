@@ -29,12 +29,14 @@ export function commandLists(shrinker: Shrinker): ListView[] {
       attempt: (commands) => shrinker.attemptScenario({ [table]: commands }),
     }),
   );
-  const earlier = shrinker.scenario.history.map(
-    (_, index): ListView => ({
-      table: 'commands',
-      get: () => shrinker.scenario.history[index].commands,
-      attempt: (commands) => attemptEarlierMatch(shrinker, index, { commands }),
-    }),
+  const earlier = shrinker.scenario.history.flatMap((_, index) =>
+    (['commands', 'localCommands'] as const).map(
+      (table): ListView => ({
+        table,
+        get: () => shrinker.scenario.history[index][table] ?? [],
+        attempt: (commands) => attemptEarlierMatch(shrinker, index, { [table]: commands }),
+      }),
+    ),
   );
   return [...own, ...earlier];
 }

@@ -71,9 +71,14 @@ export async function shortenTime(shrinker: Shrinker): Promise<void> {
   if (shrinker.failureTick > lastEventTick) await attemptTicks(lastEventTick);
   await lower(Math.max(lastEventTick, shrinker.failureTick), shrinker.scenario.ticks, attemptTicks);
 
-  for (const [index, { commands, ticks }] of shrinker.scenario.history.entries()) {
-    await attemptEarlierMatch(shrinker, index, { commands: moved(commands, () => 1) });
-    const lastTick = shrinker.scenario.history[index].commands.at(-1)?.tick ?? 0;
-    await lower(lastTick, ticks, (fewer) => attemptEarlierMatch(shrinker, index, { ticks: fewer }));
+  for (const [index, match] of shrinker.scenario.history.entries()) {
+    const atOnce = (commands: TimedCommand[] = []) => moved(commands, () => 1);
+    await attemptEarlierMatch(shrinker, index, {
+      commands: atOnce(match.commands),
+      localCommands: atOnce(match.localCommands),
+    });
+    const { commands, localCommands = [] } = shrinker.scenario.history[index];
+    const lastTick = Math.max(0, ...[...commands, ...localCommands].map(({ tick }) => tick));
+    await lower(lastTick, match.ticks, (ticks) => attemptEarlierMatch(shrinker, index, { ticks }));
   }
 }

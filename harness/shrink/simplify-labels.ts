@@ -1,5 +1,6 @@
 import { COMMAND_LISTS, type LabelSlots } from '../scenario/label-slots.js';
 import type { Scenario, TimedCommand } from '../scenario/scenario.js';
+import type { LoadedSubject } from '../subject/loaded-subject.js';
 import type { Shrinker } from './shrinker.js';
 
 /** Merging tries pairs, so it waits until few labels are left. */
@@ -35,6 +36,19 @@ function renamed(scenario: Scenario, slots: LabelSlots, names: Map<string, strin
   return { ...scenario, ...Object.fromEntries(lists) };
 }
 
+/** A command may insist on distinct labels, as with a filter or `uniqueArray`. */
+function mayRepeatLabels(scenario: Scenario, { subject, labels }: LoadedSubject): boolean {
+  return COMMAND_LISTS.every((list) =>
+    scenario[list].every((command) => {
+      const named = labels.mentions(list, command).map(({ label }) => label);
+      const arbitrary = subject[list]?.[command.type];
+      return (
+        new Set(named).size === named.length || arbitrary?.canShrinkWithoutContext(command.args)
+      );
+    }),
+  );
+}
+
 /** Lets one thing stand for two, which frees the command that made the other. */
 export async function mergeLabels(shrinker: Shrinker): Promise<void> {
   const slots = shrinker.table.loaded.labels;
@@ -47,6 +61,7 @@ export async function mergeLabels(shrinker: Shrinker): Promise<void> {
     const others = made.filter((other) => other.kind === kind && other.maker !== maker);
     for (const other of others.slice(-LABELS_MERGED_MAX)) {
       const merged = renamed({ ...scenario, commands }, slots, new Map([[label, other.label]]));
+      if (!mayRepeatLabels(merged, shrinker.table.loaded)) continue;
       if (await shrinker.attemptScenario(merged)) return mergeLabels(shrinker);
     }
   }

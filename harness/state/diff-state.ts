@@ -18,6 +18,8 @@ interface DiffOptions {
   countMax?: number;
   /** Leaves out a path and all below it. */
   ignore?: (path: string) => boolean;
+  /** Hears of each difference as it is found, so that `ignore` can take it into account. */
+  onDifference?: (path: string) => void;
 }
 
 interface Place {
@@ -49,6 +51,7 @@ export function diffState(
   function report(place: Place | undefined, values: [ShownValue, ShownValue]): void {
     if (found.length >= countMax || (place && ignore?.(place.path))) return;
     found.push({ ...(place ?? { path: '', pattern: '' }), values });
+    options.onDifference?.(place?.path ?? '');
   }
 
   function sameLeaf(left: unknown, right: unknown): boolean {
@@ -81,7 +84,9 @@ export function diffState(
     const length = Math.max(left.length, right.length);
     for (let at = 0; at < length && found.length < countMax; at++) {
       if (at < left.length && at < right.length && same(at)) continue;
-      report(below(place, String(at), true), [show(left, at), show(right, at)]);
+      const element = below(place, String(at), true);
+      if (!ignore?.(element.path)) report(element, [show(left, at), show(right, at)]);
+      else if (place && ignore(place.path)) return;
     }
   }
 

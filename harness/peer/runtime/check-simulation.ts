@@ -3,6 +3,8 @@ import { showValue } from '../../state/show-value.js';
 import type { Simulation } from '../../subject/simulation.js';
 import type { Subject } from '../../subject/subject.js';
 
+const TAKE_NO_ARGUMENT = ['send', 'position', 'positions', 'drain', 'stateBytes'];
+
 function methodsOf(simulation: object): string[] {
   const names = new Set<string>();
   for (let owner = simulation; owner && owner !== Object.prototype; ) {
@@ -13,6 +15,12 @@ function methodsOf(simulation: object): string[] {
   }
   // A field hides a method of the same name further up.
   return [...names].filter((name) => typeof Reflect.get(simulation, name) === 'function');
+}
+
+/** A game's class may have a `position(unit)` or a `send(fleet)` that is none of the contract's. */
+function isOwnHelper(simulation: object, name: string, methods: string[]): boolean {
+  if (name === 'send' && !methods.includes('receive')) return true;
+  return TAKE_NO_ARGUMENT.includes(name) && Reflect.get(simulation, name).length > 0;
 }
 
 export function requireMethods(methods: ReadonlySet<string>, needed: string[]): void {
@@ -27,13 +35,20 @@ export function checkSimulation(simulation: Simulation, subject: Subject): strin
   if (typeof simulation !== 'object' || simulation === null) {
     throw new InputError(`create() must return a simulation, not ${showValue(simulation).text}.`);
   }
-  const methods = methodsOf(simulation);
+  const all = methodsOf(simulation);
+  const methods = all.filter((name) => !isOwnHelper(simulation, name, all));
   const needed = ['apply', 'step', 'state'];
   if (Object.keys(subject.localCommands ?? {}).length > 0) needed.push('applyLocal');
   if (Object.keys(subject.faults ?? {}).length > 0) needed.push('injectFault');
-  if (methods.includes('send')) needed.push('receive');
   requireMethods(new Set(methods), needed);
   return methods;
+}
+
+export function checkPosition(position: unknown): number | undefined {
+  if (position === undefined || typeof position === 'number') return position;
+  throw new InputError(
+    `position() must return a place in the shared log, not ${showValue(position).text}. Rename it if it is the game's own.`,
+  );
 }
 
 export function checkHash(hash: unknown): number | bigint | string {

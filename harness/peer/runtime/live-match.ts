@@ -6,7 +6,7 @@ import { mapParts } from '../../state/map-parts.js';
 import type { Simulation } from '../../subject/simulation.js';
 import type { Subject } from '../../subject/subject.js';
 import type { MatchOptions, Sighting, Stretch, TimedMessage, Usage } from '../protocol.js';
-import { checkHash, checkSimulation, requireMethods } from './check-simulation.js';
+import { checkHash, checkPosition, checkSimulation, requireMethods } from './check-simulation.js';
 import { PeerHandle } from './peer-handle.js';
 import type { PhaseRecorder } from './phase-recorder.js';
 import type { Pulse } from './pulse.js';
@@ -213,7 +213,9 @@ export class LiveMatch {
     const { digest, hiddenFloats, hiddenDoubles, empty } = digestState(view, options);
     const isSampled = hasBytes && tick === options.sampleTick;
     const sample = isSampled ? this.digestOf(await this.readState()) : undefined;
-    const position = methods.has('position') ? await simulation.position() : undefined;
+    const position = methods.has('position')
+      ? checkPosition(await simulation.position())
+      : undefined;
     let hash: Sighting['hash'] = digest;
     if (methods.has('hash')) {
       await this.enter('hash', STAGE.observe + 1);

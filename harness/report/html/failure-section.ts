@@ -35,7 +35,7 @@ function symptomFacts(failure: Failure): Fact[] {
   return [
     ['stored case', unmet ? [unmet] : []],
     ['message', message ? clipped(message, MESSAGE_LENGTH_MAX).split('\n') : []],
-    ['path', path === null ? [] : [element('strong', '', code(path || '(the whole state)'))]],
+    ['path', path === null ? [] : [element('strong', '', code(path))]],
     ...valueFacts(failure),
     ['system', [code(system)]],
     ['hash', noticed === undefined ? [] : [hash]],

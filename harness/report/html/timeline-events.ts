@@ -33,11 +33,12 @@ function callEvents(events: Failure['events']): TimelineEvent[] {
 
 /** All that was done to the peers, in tick order. */
 export function timelineEvents({ caseData, events }: Failure): TimelineEvent[] {
-  const earlier = (caseData.history ?? []).flatMap(({ commands, ticks }) => [
+  const earlier = (caseData.history ?? []).flatMap(({ commands, localCommands = [], ticks }) => [
     `earlier match on peer 1, ${counted(ticks, 'tick')}`,
-    ...commandEvents(commands, 'commands').map(
-      ({ tick, text }) => `earlier match, tick ${tick}: ${text}`,
-    ),
+    ...[
+      ...commandEvents(commands, 'commands'),
+      ...commandEvents(localCommands, 'commands', 'local: '),
+    ].map(({ tick, text }) => `earlier match, tick ${tick}: ${text}`),
   ]);
   return [
     ...earlier.map((text): TimelineEvent => ({ tick: 0, lane: 'commands', text })),
