@@ -49,7 +49,9 @@ test.each([
 });
 
 test.each([
-  [TEXT.replace('"seed": 4294967295,', '"seed": 1'), /is not valid JSON: .*line 14 column 3/],
+  [TEXT.replace('"seed": 4294967295,', '"seed": 1'), /is not valid JSON: .*line 15, column 3/],
+  ['{\n"format": one }', /is not valid JSON: .*line 2, column 11/],
+  ['{ "note": "a\tb" }', /is not valid JSON: .*(control character|line 1)/],
   ['', /is not valid JSON/],
   [Buffer.from(TEXT, 'latin1'), /cannot be read: .*not valid for encoding utf-8/],
   ['[]', /is not a valid case: expected object/],
@@ -70,8 +72,8 @@ test.each([
 
 test('an oversized file is refused unread', async () => {
   const path = fileWith('');
-  truncateSync(path, 65 * 2 ** 20);
-  await expect(readCase(path)).rejects.toThrow('larger than the limit of 64 MiB');
+  truncateSync(path, 17 * 2 ** 20);
+  await expect(readCase(path)).rejects.toThrow('larger than the limit of 16 MiB');
 });
 
 test('a folder gives the cases at any depth, and not hidden or other files', async () => {

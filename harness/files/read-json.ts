@@ -1,4 +1,4 @@
-import parseJson, { type JSONError } from 'parse-json';
+import { parse } from '@humanwhocodes/momoa';
 import type * as z from 'zod';
 import { InputError } from '../input-error.js';
 import { describeIssue } from './describe-issue.js';
@@ -11,6 +11,17 @@ interface JsonFormat<Schema> {
   schema: Schema;
 }
 
+/** `JSON.parse` on Node 20 names no line. This parser does, but is too slow for every file. */
+function mistakeIn(text: string): string {
+  try {
+    parse(text);
+  } catch (error) {
+    if (error instanceof RangeError) return 'it is nested too deeply.';
+    return (error as Error).message.replace(/\.? \((\d+):(\d+)\)$/, ' at line $1, column $2.');
+  }
+  return 'a string holds a raw control character, such as a tab or a line break.';
+}
+
 /** Reads one of lockcheck's own files. Every refusal names the file, the place and the cause. */
 export async function readJson<Schema extends z.ZodType>(
   path: string,
@@ -19,10 +30,9 @@ export async function readJson<Schema extends z.ZodType>(
   const text = await readText(path);
   let json: unknown;
   try {
-    json = parseJson(text);
-  } catch (error) {
-    const [cause] = (error as JSONError).message.split('\n');
-    throw new InputError(`${path}: is not valid JSON: ${cause}`);
+    json = JSON.parse(text);
+  } catch {
+    throw new InputError(`${path}: is not valid JSON: ${mistakeIn(text)}`);
   }
   const { format } = Object(json);
   if (Number.isInteger(format) && format > version) {

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { InputError } from '../input-error.js';
 
-const FILE_MEBIBYTES_MAX = 64;
+const FILE_MEBIBYTES_MAX = 16;
 const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** A file's text: UTF-8, or the UTF-16 that a Windows shell writes. */
