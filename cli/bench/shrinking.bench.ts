@@ -2,7 +2,7 @@ import type { Table } from '../../harness/match/table.js';
 import type { Trial } from '../../harness/match/trial.js';
 import { commandCount } from '../../harness/scenario/scenario.js';
 import { inLanes } from '../../harness/search/lanes.js';
-import { explained } from '../../harness/search/reduce.js';
+import { outlined } from '../../harness/search/reduce.js';
 import { Search } from '../../harness/search/search.js';
 import { shrink } from '../../harness/shrink/shrink.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
@@ -36,7 +36,7 @@ async function shrinkBothWays(table: Table, defect: string, property: string) {
   await search.run();
   const found = search.firstFailures.get(property);
   if (!found) throw new Error(`The search did not find ${defect}.`);
-  const start = await explained(table, found.verified);
+  const start = await outlined(table, found.verified);
   return {
     own: await costOf(table, () => shrink(table, start, { signal: undefined })),
     fastCheck: await costOf(table, () => shrinkWithFastCheck(table, start)),

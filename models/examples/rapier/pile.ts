@@ -49,8 +49,8 @@ export function pileOf(boxCount: number) {
         state() {
           const bodies = [...handles].map(([id, handle]) => {
             const body = world.getRigidBody(handle);
-            const pose = { position: body.translation(), angle: body.rotation() };
-            return [id, { ...pose, velocity: body.linvel(), spin: body.angvel() }];
+            const [position, velocity] = [body.translation(), body.linvel()];
+            return [id, { position, angle: body.rotation(), velocity, spin: body.angvel() }];
           });
           return { bodies: Object.fromEntries(bodies) };
         },
