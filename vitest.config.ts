@@ -9,6 +9,8 @@ export default defineConfig({
     // Many tests start peer processes, which is slow on a busy machine.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    // The default leaves a core free, which on two cores is half of them.
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,
