@@ -17,7 +17,8 @@ const PAINT = {
 };
 
 function propertyLine({ name, status, reason, runs, ticksCompared }: PropertyReport): string {
-  const detail = reason ?? `${counted(runs, 'scenario')}, ${counted(ticksCompared, 'tick')}`;
+  const played = `${counted(runs, 'scenario')}, ${counted(ticksCompared, 'tick')}`;
+  const detail = reason ?? (runs > 0 ? played : "in a stored case or another property's scenario");
   return `  ${PAINT[status](status.padEnd(8))} ${plainText(`${name}: ${detail}`)}`;
 }
 

@@ -11,6 +11,8 @@ export type Draft = Pick<
   'seed' | 'subjects' | 'failures' | 'shard' | 'soak' | 'interrupted' | 'durationMs'
 >;
 
+const UNPLAYED = 'no scenario was played';
+
 function withStatus(property: PropertyReport, failures: Failure[]): PropertyReport {
   const { reason: _, ...rest } = property;
   if (failures.some((failure) => failure.property === property.name))
@@ -20,7 +22,7 @@ function withStatus(property: PropertyReport, failures: Failure[]): PropertyRepo
     return { ...rest, status: 'stopped', reason };
   }
   if (property.runs > 0) return { ...rest, status: 'passed' };
-  return { ...rest, status: 'skipped', reason: property.reason ?? 'no scenario was played' };
+  return { ...rest, status: 'skipped', reason: property.reason ?? UNPLAYED };
 }
 
 /** Why the subject's results prove too little, even if nothing failed. */
@@ -31,7 +33,12 @@ function doubtsAbout(subject: SubjectReport, { shard, seed }: Draft): string[] {
     const cause = subject.runs > 0 ? ': its state is empty' : '';
     return [`${subject.name}: nothing was compared${cause}.`];
   }
-  if (shard || !subject.hasFullBudget) return [];
+  if (shard) return [];
+  const unplayed = subject.properties
+    .filter(({ runs, reason = UNPLAYED }) => runs === 0 && reason === UNPLAYED)
+    .map(({ name }) => name);
+  if (unplayed.length > 0) return [`${subject.name}: no time was left for ${unplayed.join(', ')}.`];
+  if (!subject.hasFullBudget) return [];
   const doubts: string[] = [];
   const { repaired, knownBlindSpots, ineffective } = subject.faults;
   if (

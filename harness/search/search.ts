@@ -90,8 +90,11 @@ export class Search {
     let isolation: Isolation = 'warm';
     /** Flaky, unless the rest of the batch shows a failure that does repeat. */
     let unrepeated: Found | undefined;
+    // A slow subject's batch could take all of a soak, and leave the other properties unplayed.
+    const turnEnd = performance.now() + (settings.soakMs ?? Infinity) / settings.properties.length;
     table.close();
     for (let index = firstScenario; index < endScenario && this.isOpen(property, index); index++) {
+      if (performance.now() > turnEnd) break;
       if (settings.stopAtFirst && !(await this.isOpenAfterTriage(property, index))) break;
       const trial = trialAt(loaded, settings, methods, batch, index);
       const newFirstPeer =
