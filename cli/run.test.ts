@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { check } from './library.js';
 import { Project } from './testing/project.js';
@@ -74,6 +74,25 @@ test('a soak goes on after a failure, and a kill loses no case', async () => {
   child.kill('SIGKILL');
   await ended;
   expect(project.cases().map((name) => name.split('-')[0])).toEqual(['repair', 'snapshot']);
+});
+
+test('a soak of a slow game gives its time to more than the first property', async () => {
+  const game = new Project().writeGame(undefined, `{ ...${SLOW_STEP}, ticks: 10 }`);
+  const property = ['snapshot-round-trip', 'repair-convergence'];
+  const report = await check(game, { seed: 1, time: '8s', property, workers: 1, corpus: false });
+  expect(report.subjects[0].properties.map(({ status }) => status)).toEqual(['passed', 'passed']);
+});
+
+test('a corpus that cannot be written costs neither the failure nor its report', async () => {
+  const project = new Project();
+  project.writeGame('favours-local-player');
+  symlinkSync('nowhere', project.path('corpus'));
+  const { status, stderr } = await project.lockcheck(
+    'run game.ts --seed 1 --property hash-equality --json report.json',
+  );
+  expect(status).toBe(1);
+  expect(stderr.match(/warning: .* cannot be written/g)).toHaveLength(1);
+  expect(project.readJson('report.json').failures).toMatchObject([{ case: null, commands: 2 }]);
 });
 
 test('a soak keeps one case for a bug that most scenarios meet', async () => {

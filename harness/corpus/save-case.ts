@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { writeText } from '../files/write-text.js';
+import { InputError } from '../input-error.js';
 import { inlineJson } from '../report/inline-json.js';
 import type { CaseData } from './case-schema.js';
 import { sourceOf, subjectSeenFrom } from './subject-reference.js';
@@ -57,6 +58,14 @@ export async function saveCase(
   if (existsSync(path)) return { path, isNew: false };
   await writeCase(path, data);
   return { path, isNew: true };
+}
+
+/** A corpus that cannot be written must not cost a run its failure, whose report holds the case. */
+export function saveCaseOrWarn(folder: string, data: CaseData, warn: (text: string) => void) {
+  return saveCase(folder, data).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    return void warn(`warning: ${error.message}`);
+  });
 }
 
 /** Puts a case in the place of another, under its own name, and gives its path. */

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { saveCase, subjectFolder } from '../corpus/save-case.js';
+import { saveCaseOrWarn, subjectFolder } from '../corpus/save-case.js';
 import { explain } from '../explain/explain.js';
 import type { Table } from '../match/table.js';
 import { counted } from '../report/counted.js';
@@ -52,17 +52,18 @@ export async function reduce(
   const { loaded } = table;
   const folder =
     settings.corpus === undefined ? undefined : subjectFolder(settings.corpus, loaded.subject.name);
+  const save = ({ caseData }: Failure, warn: (text: string) => void) =>
+    folder === undefined ? undefined : saveCaseOrWarn(folder, caseData, warn);
   const start = await outlined(table, verified);
   const long = failureOf(loaded, start);
-  const interim = folder === undefined ? undefined : await saveCase(folder, long.caseData);
+  const interim = await save(long, () => {});
 
   const playsBefore = table.plays;
   const failure = failureOf(loaded, await shrinkAloud(table, start, settings));
-  const saved =
-    !isWanted(failure) || folder === undefined
-      ? undefined
-      : await saveCase(folder, failure.caseData);
-  if (interim?.isNew && interim.path !== saved?.path) await rm(interim.path, { force: true });
+  const isKept = isWanted(failure);
+  const saved = isKept ? await save(failure, (text) => settings.progress.note(text)) : undefined;
+  const isSuperseded = saved ? saved.path !== interim?.path : !isKept;
+  if (interim?.isNew && isSuperseded) await rm(interim.path, { force: true });
   return {
     ...failure,
     case: saved?.path ?? null,
