@@ -1,12 +1,29 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import type { Command } from 'commander';
-import { saveCase, subjectFolder } from '../harness/corpus/save-case.js';
+import { saveCaseOrWarn, subjectFolder } from '../harness/corpus/save-case.js';
+import { sourceOf } from '../harness/corpus/subject-reference.js';
 import { readJson } from '../harness/files/read-json.js';
 import { mergeReports } from '../harness/report/merge-reports.js';
-import { REPORT_FORMAT, reportSchema } from '../harness/report/report-schema.js';
+import { plainText } from '../harness/report/plain-text.js';
+import { type Failure, REPORT_FORMAT, reportSchema } from '../harness/report/report-schema.js';
 import { parseOptions } from './check-options.js';
 import { type OutputOptions, publish } from './publish.js';
 
 const REPORT_FILE = { noun: 'report', version: REPORT_FORMAT, schema: reportSchema };
+
+const warn = (text: string) => console.error(plainText(text));
+
+async function saveShardCase(corpus: string, { subject, caseData }: Failure) {
+  const saved = await saveCaseOrWarn(subjectFolder(corpus, subject), caseData, warn);
+  const source = sourceOf(process.cwd(), caseData.subject);
+  if (saved && isAbsolute(source) && !existsSync(source)) {
+    warn(
+      `warning: ${saved.path} will not replay, since its subject ${caseData.subject} is not here. Merge in the folder that the shards ran in.`,
+    );
+  }
+  return saved?.path ?? null;
+}
 
 export function addMergeCommand(program: Command): void {
   program
@@ -24,9 +41,7 @@ export function addMergeCommand(program: Command): void {
       for (const path of paths) files.push({ path, report: await readJson(path, REPORT_FILE) });
       const report = mergeReports(files);
       for (const failure of report.failures.filter(({ search }) => search)) {
-        const saved =
-          corpus && (await saveCase(subjectFolder(corpus, failure.subject), failure.caseData));
-        failure.case = saved ? saved.path : null;
+        failure.case = corpus ? await saveShardCase(corpus, failure) : null;
       }
       await publish(report, flags);
     });

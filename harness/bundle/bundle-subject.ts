@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { type BuildFailure, build, type Loader, type Message } from 'esbuild';
 import { POWER_HOOK } from '../environment/power-hook.js';
 import { InputError } from '../input-error.js';
+import { sourceListOf } from './digest-sources.js';
 import { fileIdentity, REQUIRE_IMPORT, requireFor } from './file-identity.js';
 import { resolveImports } from './resolve-imports.js';
 import { sloppyModules } from './sloppy-modules.js';
@@ -58,11 +59,12 @@ export async function bundleSubject(
   const path = await findModule(modulePath);
   const home = dirname(path);
   const outfile = join(await realpath(await mkdtemp(join(folder, 'subject-'))), 'subject.mjs');
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     stdin: { contents: entryFor(path), resolveDir: home },
     absWorkingDir: home,
     outfile,
     write: false,
+    metafile: true,
     bundle: true,
     platform: 'node',
     format: 'esm',
@@ -86,5 +88,7 @@ export async function bundleSubject(
   for (const file of outputFiles) {
     await writeFile(file.path, file.path === outfile ? redirectPower(file.text) : file.contents);
   }
+  const sources = Object.keys(metafile.inputs).map((input) => resolve(home, input));
+  await writeFile(sourceListOf(outfile), JSON.stringify(sources));
   return outfile;
 }

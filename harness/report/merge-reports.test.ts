@@ -62,9 +62,23 @@ test.each([
     [shard(1), shard(2, {}, { seed: 99 })],
     '2.json is from another run than 1.json: its seed differs',
   ],
-  [[shard(1), shard(2, { fingerprint: 'other' })], 'its options or subject version differs'],
+  [[shard(1), shard(2, { fingerprint: 'other' })], 'its code or choice of options differs'],
   [[shard(1), shard(2, {}, { shard: { index: 2, count: 3 } })], 'its number of shards differs'],
   [[shard(1, {}, { shard: undefined })], '1.json is not the report of a shard'],
 ])('a missing, repeated or foreign shard is refused (%#)', (files, message) => {
   expect(() => mergeReports(files)).toThrow(message);
+});
+
+test('a soak proves too little if no shard had time for a property', () => {
+  const verdictOf = (...late) =>
+    mergeReports(
+      late.map((changes, index) =>
+        shard(index + 1, { properties: [PASSED, { ...PASSED, name: 'late', ...changes }] }),
+      ),
+    ).inconclusive;
+  const unplayed = { runs: 0, reason: 'no scenario was played' };
+  const unsupported = { runs: 0, reason: 'needs snapshot()' };
+  expect(verdictOf(unplayed, unplayed)).toEqual([`${SUBJECT.name}: no time was left for late.`]);
+  expect(verdictOf(unplayed, { runs: 1 })).toEqual([]);
+  expect(verdictOf(unsupported, unsupported)).toEqual([]);
 });

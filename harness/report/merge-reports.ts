@@ -14,7 +14,7 @@ const runOf = ({ seed, shard, subjects }: Report) => ({
   seed,
   'number of shards': shard?.count,
   subjects: subjects.map(({ name }) => name).join(', '),
-  'options or subject version': subjects.map(({ fingerprint }) => fingerprint).join(),
+  'code or choice of options': subjects.map(({ fingerprint }) => fingerprint).join(),
 });
 
 function checkShards(files: ShardFile[]): void {

@@ -63,7 +63,7 @@ const caseResultSchema = z.object({
 const subjectSchema = z.object({
   name: z.string(),
   module: z.string().describe('Its built-in name, or its path from the working folder.'),
-  fingerprint: z.string().describe('Equal for shards that generate the same scenarios.'),
+  fingerprint: z.string().describe('Equal for shards of the same code and options.'),
   hasFullBudget: z.boolean().describe('The default budget or more was asked for.'),
   isWhole: z.boolean().describe('No property and no difference was left out.'),
   declaredProbes: z.array(z.string()),

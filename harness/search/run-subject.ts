@@ -14,6 +14,8 @@ export async function runSubject(
 ): Promise<{ subject: SubjectReport; failures: Failure[] }> {
   const { subject } = loaded;
   const { corpus, shard, soakMs } = settings;
+  // Before the search, during which the sources may be edited.
+  const fingerprint = fingerprintOf(loaded, settings);
   const replays = replaysCorpus && corpus !== undefined && (shard?.index ?? 1) === 1;
   const replayed = replays ? await replayCorpus(loaded, corpus, settings) : [];
   const { properties, failures, totals } = await searchSubject(loaded, settings);
@@ -25,7 +27,7 @@ export async function runSubject(
     subject: {
       ...blankSubjectReport(loaded),
       ...totals,
-      fingerprint: fingerprintOf(loaded, settings),
+      fingerprint,
       hasFullBudget: budget >= runsOf(subject),
       isWhole:
         settings.properties.length === loaded.properties.length &&

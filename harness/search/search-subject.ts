@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
+import { digestSources } from '../bundle/digest-sources.js';
 import { casePathsIn } from '../corpus/read-cases.js';
 import { subjectFolder } from '../corpus/save-case.js';
 import { withTable } from '../match/table.js';
@@ -34,7 +35,7 @@ function earlyTrial(loaded: LoadedSubject, settings: RunSettings, index: number)
   return trialAt(loaded, settings, [], batch, index);
 }
 
-/** Equal for runs whose shards may be merged. A bundle's text would differ between machines. */
+/** Equal for runs whose shards may be merged. */
 export function fingerprintOf(loaded: LoadedSubject, settings: RunSettings): string {
   const { runs, soakMs, properties, differences, defect, exact, engine } = settings;
   const scenarios = Array.from(
@@ -44,6 +45,7 @@ export function fingerprintOf(loaded: LoadedSubject, settings: RunSettings): str
   const run = [runs, soakMs, properties, differences, defect, exact, engine?.name, scenarios];
   return createHash('sha256')
     .update(JSON.stringify(toTagged(run)))
+    .update(digestSources(loaded.bundlePath).join())
     .digest('hex')
     .slice(0, 16);
 }
