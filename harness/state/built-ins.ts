@@ -23,7 +23,7 @@ export const OPAQUE = Symbol('opaque');
 export function contentOfFieldless(value: object): string | Uint8Array | typeof OPAQUE | undefined {
   const name = builtInName(value);
   if (name === 'Date') return `Date(${(value as Date).getTime()})`;
-  if (name === 'RegExp') return `RegExp(${value})`;
+  if (/^(RegExp|Number|Boolean|BigInt|URL)$/.test(name)) return `${name}(${value})`;
   if (name === 'DataView') return bytesOf(value as DataView);
   if (name.endsWith('ArrayBuffer')) return new Uint8Array(value as ArrayBuffer);
   return /^Weak|^Promise$|Iterator|Generator$/.test(name) ? OPAQUE : undefined;

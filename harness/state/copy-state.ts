@@ -7,6 +7,7 @@ import {
   type TypedArray,
 } from './built-ins.js';
 import { STATE_DEPTH_MAX, STATE_VALUES_MAX } from './limits.js';
+import { plainForm } from './plain-form.js';
 
 const PATH_SEGMENTS_SHOWN = 12;
 
@@ -59,7 +60,7 @@ export function copyState(state: unknown): unknown {
       refuse(`is nested deeper than the limit of ${STATE_DEPTH_MAX}`, 'Return lists as arrays.');
     }
     ancestors.add(value);
-    const copied = copyContainer(value);
+    const copied = copyContainer(plainForm(value));
     ancestors.delete(value);
     return copied;
   }

@@ -4,6 +4,7 @@ import { copyState } from './copy-state.js';
 import { ARRAY, addLeaf, addNumber, addStaged, childPath, sums } from './digest-sums.js';
 import { mayHaveTwin } from './fold.js';
 import { STATE_DEPTH_MAX, STATE_VALUES_MAX } from './limits.js';
+import { plainForm } from './plain-form.js';
 import { learnShape } from './shapes.js';
 import { type TextDigest, textDigest } from './text-digest.js';
 
@@ -102,7 +103,13 @@ function addObject(path: number, value: object, key: TextDigest, depth: number):
     addTypedArray(path, value);
   } else if (depth > STATE_DEPTH_MAX || sums.values > STATE_VALUES_MAX) {
     throw new NotPlainData('too large');
-  } else if (Array.isArray(value)) {
+  } else {
+    addContainer(path, plainForm(value), key, depth);
+  }
+}
+
+function addContainer(path: number, value: object, key: TextDigest, depth: number): void {
+  if (Array.isArray(value)) {
     addItems(path, value, key, depth);
   } else if (value instanceof Map) {
     sums.values += value.size;

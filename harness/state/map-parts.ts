@@ -1,10 +1,12 @@
 import { isTypedArray } from './built-ins.js';
+import { plainForm } from './plain-form.js';
 
 type Replace = (child: unknown, key: string) => unknown;
 
 /** A shallow copy with each child replaced. What has no named children is left as it is. */
-function mapChildren(value: unknown, replace: Replace): unknown {
-  if (typeof value !== 'object' || value === null || isTypedArray(value)) return value;
+function mapChildren(parent: unknown, replace: Replace): unknown {
+  if (typeof parent !== 'object' || parent === null || isTypedArray(parent)) return parent;
+  const value = plainForm(parent);
   if (Array.isArray(value)) return Array.from(value, (item, index) => replace(item, `${index}`));
   if (value instanceof Map) {
     const entries = [...value].map(([key, item]) => {
