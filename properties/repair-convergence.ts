@@ -47,7 +47,7 @@ async function checkUnnoticed(peers: Peers, match: Match, scenario: Scenario, fa
   await match.advanceTo(scenario.ticks);
   const noticed = pairsFrom(match, tick).find((pair) => !sameHash(...pair));
   const ticksUntilNoticed = noticed && noticed[0].tick - faultTick;
-  return void peers.recordFault({ outcome: 'blind-spot', paths: unhashed, ticksUntilNoticed });
+  return void peers.recordFault({ outcome: 'blind-spot', patterns: unhashed, ticksUntilNoticed });
 }
 
 async function checkRepairByHarness(peers: Peers, scenario: Scenario, faultyPeer: PeerIndex) {

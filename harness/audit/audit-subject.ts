@@ -46,7 +46,7 @@ async function gatherEvidence(lab: FieldLab, loaded: LoadedSubject, options: Aud
     const coveredBy = patternMatcher(unhashedOf(subject, mode));
     const visibility = await checkVisibility(lab, moments, mode);
     problems.push(...visibility.problems);
-    const isUnhashed = (path: string) => coveredBy(path) !== undefined;
+    const isUnhashed = (path: string) => coveredBy(path.split('.')) !== undefined;
     modes.push({ name: mode ?? 'default', isUnhashed, results: visibility.results });
   }
   const survival = await checkSurvival(lab, moments);

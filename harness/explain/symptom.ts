@@ -62,7 +62,7 @@ export function differencesBetween(table: Table, trial: Trial, kind: Kind, state
   return diffState(states[0], states[1], {
     exact: trial.exact,
     countMax: DIFFERENCES_MAX,
-    ignore: unhashed.length > 0 ? (path) => coveredBy(path) !== undefined : undefined,
+    ignore: unhashed.length > 0 ? (keys) => coveredBy(keys) !== undefined : undefined,
   });
 }
 

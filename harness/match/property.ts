@@ -66,7 +66,7 @@ export interface Peers {
   start(scenario: Scenario, options?: { faultyPeer?: PeerIndex }): Promise<Match>;
   /** A violation if the two differ in state or hash. */
   compare(first: Observation, second: Observation): Violation | undefined;
-  /** Paths at which the players' state differs now: a few outside `unhashed`, and one under each pattern. */
+  /** Where the players' state differs now: a few paths outside `unhashed`, and its patterns that cover any. */
   differingPaths(match: Match): Promise<{ hashed: string[]; unhashed: string[] }>;
   /** Counts a probe. */
   reached(probe: string): void;
@@ -76,7 +76,7 @@ export interface Peers {
 
 export type FaultOutcome =
   | { outcome: 'ineffective' | 'repaired' }
-  | { outcome: 'blind-spot'; paths: string[]; ticksUntilNoticed: number | undefined };
+  | { outcome: 'blind-spot'; patterns: string[]; ticksUntilNoticed: number | undefined };
 
 /** A claim about every scenario. All properties get the same shrinker, corpus and reports. */
 export interface Property<Plan = unknown> {

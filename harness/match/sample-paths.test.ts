@@ -7,13 +7,21 @@ const stateWith = (value) => ({
   health: value,
 });
 
-test('each pattern that covers a difference gives one path', () => {
+test('each pattern that covers a difference is named once', () => {
   expect(samplePaths(stateWith(0), stateWith(1), ['fog', 'glow.*', 'other'], false)).toEqual({
     hashed: ['health'],
-    unhashed: ['fog.0', 'glow.0'],
+    unhashed: ['fog', 'glow.*'],
   });
 });
 
 test('a grid that the hash should cover gives a few paths', () => {
   expect(samplePaths(stateWith(0), stateWith(1), [], false).hashed).toHaveLength(8);
+});
+
+test('a key with dots is neither hidden by a pattern nor left out of it', () => {
+  const state = (value) => ({ 'fx.seed': value, units: new Map([[0.5, { glow: value }]]) });
+  expect(samplePaths(state(0), state(1), ['fx', 'units.*.glow'], false)).toEqual({
+    hashed: ['fx.seed'],
+    unhashed: ['units.*.glow'],
+  });
 });

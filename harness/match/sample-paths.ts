@@ -3,22 +3,22 @@ import { patternMatcher } from '../state/path-pattern.js';
 
 const HASHED_PATHS_MAX = 8;
 
-/** Some differing paths outside the patterns, and one under each: a whole grid can differ. */
+/** The patterns under which states differ, and only some paths outside them: a whole grid can differ. */
 export function samplePaths(first: unknown, second: unknown, patterns: string[], exact: boolean) {
   const coveredBy = patternMatcher(patterns);
   const hashed: string[] = [];
-  const unhashed = new Map<string, string>();
+  const unhashed = new Set<string>();
   diffState(first, second, {
     exact,
-    ignore(path) {
-      const pattern = coveredBy(path);
+    ignore(keys) {
+      const pattern = coveredBy(keys);
       return pattern === undefined ? hashed.length >= HASHED_PATHS_MAX : unhashed.has(pattern);
     },
-    onDifference(path) {
-      const pattern = coveredBy(path);
-      if (pattern === undefined) hashed.push(path);
-      else unhashed.set(pattern, path);
+    onDifference(keys) {
+      const pattern = coveredBy(keys);
+      if (pattern === undefined) hashed.push(keys.join('.'));
+      else unhashed.add(pattern);
     },
   });
-  return { hashed, unhashed: [...unhashed.values()] };
+  return { hashed, unhashed: [...unhashed] };
 }

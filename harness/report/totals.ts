@@ -1,8 +1,5 @@
 import type { Tally } from '../match/tally.js';
 import type { Scenario } from '../scenario/scenario.js';
-import { patternMatcher } from '../state/path-pattern.js';
-import { unhashedOf } from '../subject/defaults.js';
-import type { Subject } from '../subject/subject.js';
 import type { Totals } from './report-schema.js';
 
 const NOTHING: Totals = {
@@ -33,16 +30,15 @@ export function sumTotals(parts: readonly Totals[]): Totals {
 }
 
 /** What one check adds to a run's totals. */
-export function totalsOf(subject: Subject, scenario: Scenario, tally: Tally): Totals {
+export function totalsOf(scenario: Scenario, tally: Tally): Totals {
   const countOf = (outcome: string) =>
     tally.faults.filter((fault) => fault.outcome === outcome).length;
   const blindSpots = tally.faults.flatMap((fault) => {
     if (fault.outcome !== 'blind-spot') return [];
-    const patterns = new Set(fault.paths.map(patternMatcher(unhashedOf(subject, scenario.mode))));
-    const { ticksUntilNoticed } = fault;
+    const { patterns, ticksUntilNoticed } = fault;
     const noticed = ticksUntilNoticed === undefined ? 0 : 1;
     const sums = { faults: 1, noticed, ticksUntilNoticedSum: ticksUntilNoticed ?? 0 };
-    return [...patterns].map((pattern) => [pattern, sums]);
+    return patterns.map((pattern) => [pattern, sums]);
   });
   const differences = scenario.differences.map((difference) => [
     difference,

@@ -62,7 +62,7 @@ export async function replayCase(
   const { confirmed, unmet } = options.expected
     ? await judgeCase(table, data, trial)
     : { confirmed: await confirm(table, trial, { announce }), unmet: undefined };
-  const totals = totalsOf(table.loaded.subject, trial.scenario, table.latestTally);
+  const totals = totalsOf(trial.scenario, table.latestTally);
   if (options.expected ? unmet === undefined : confirmed === undefined) {
     return {
       result: { case: path, status: confirmed ? 'failed-as-expected' : 'passed' },

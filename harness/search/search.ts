@@ -103,7 +103,7 @@ export class Search {
         index % SCENARIOS_PER_NEW_PEER === SCENARIOS_PER_NEW_PEER - 1 &&
         batch.number < FIRST_BATCHES;
       const outcome = await table.play(trial, { isolation, newFirstPeer });
-      totals.push(totalsOf(loaded.subject, trial.scenario, outcome.tally));
+      totals.push(totalsOf(trial.scenario, outcome.tally));
       this.reportProgress();
       if (outcome.failure === undefined) {
         earlier.push(trial.scenario);

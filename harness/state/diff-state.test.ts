@@ -53,6 +53,6 @@ it("lists differences in the first state's order, up to the limit", () => {
 
 it('leaves out what it is told to, and does not count it', () => {
   const state = (value) => ({ fx: { glow: [value] }, hp: value });
-  const ignore = (path) => path === 'fx';
+  const ignore = (keys) => keys.join() === 'fx';
   expect(pathsOf(state(1), state(2), { ignore, countMax: 1 })).toEqual(['hp']);
 });

@@ -17,13 +17,13 @@ interface DiffOptions {
   /** Stop after this many differences. Default: no limit. */
   countMax?: number;
   /** Leaves out a path and all below it. */
-  ignore?: (path: string) => boolean;
+  ignore?: (keys: readonly string[]) => boolean;
   /** Hears of each difference as it is found, so that `ignore` can take it into account. */
-  onDifference?: (path: string) => void;
+  onDifference?: (keys: readonly string[]) => void;
 }
 
 interface Place {
-  path: string;
+  keys: string[];
   pattern: string;
 }
 
@@ -32,8 +32,8 @@ const FIELD_NAME = /^[A-Za-z_$]([\w$]*[A-Za-z_$])?$/;
 
 function below(place: Place | undefined, key: string, isId: boolean): Place {
   const segment = isId ? '*' : key;
-  if (place === undefined) return { path: key, pattern: segment };
-  return { path: `${place.path}.${key}`, pattern: `${place.pattern}.${segment}` };
+  if (place === undefined) return { keys: [key], pattern: segment };
+  return { keys: [...place.keys, key], pattern: `${place.pattern}.${segment}` };
 }
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
@@ -49,9 +49,10 @@ export function diffState(
   const found: StateDifference[] = [];
 
   function report(place: Place | undefined, values: [ShownValue, ShownValue]): void {
-    if (found.length >= countMax || (place && ignore?.(place.path))) return;
-    found.push({ ...(place ?? { path: '', pattern: '' }), values });
-    options.onDifference?.(place?.path ?? '');
+    if (found.length >= countMax || (place && ignore?.(place.keys))) return;
+    const { keys, pattern } = place ?? { keys: [], pattern: '' };
+    found.push({ path: keys.join('.'), pattern, values });
+    options.onDifference?.(keys);
   }
 
   function sameLeaf(left: unknown, right: unknown): boolean {
@@ -85,8 +86,8 @@ export function diffState(
     for (let at = 0; at < length && found.length < countMax; at++) {
       if (at < left.length && at < right.length && same(at)) continue;
       const element = below(place, String(at), true);
-      if (!ignore?.(element.path)) report(element, [show(left, at), show(right, at)]);
-      else if (place && ignore(place.path)) return;
+      if (!ignore?.(element.keys)) report(element, [show(left, at), show(right, at)]);
+      else if (place && ignore(place.keys)) return;
     }
   }
 
@@ -144,7 +145,7 @@ export function diffState(
     if (found.length >= countMax) return;
     if (!isObject(left) || !isObject(right) || builtInName(left) !== builtInName(right)) {
       if (!sameLeaf(left, right)) report(place, withTellingBits(left, right));
-    } else if (place && ignore?.(place.path)) {
+    } else if (place && ignore?.(place.keys)) {
       return;
     } else if (isTypedArray(left)) {
       diffTypedArrays(place, left, right as TypedArray);

@@ -11,5 +11,14 @@ it.each([
   ['units.unit#3.hat.glow', undefined],
   ['fxSeed', undefined],
 ])('covers %s with %s', (path, pattern) => {
-  expect(match(path)).toBe(pattern);
+  expect(match(path.split('.'))).toBe(pattern);
+});
+
+it.each([
+  [['units', 'v1.2', 'glow'], 'units.*.glow'],
+  [['units', 'a.glow', 'health'], undefined],
+  [['fx.seed'], undefined],
+  [['fx.sparks', '2'], 'fx.sparks'],
+])('takes a key with dots for one key in %o', (keys, pattern) => {
+  expect(match(keys)).toBe(pattern);
 });

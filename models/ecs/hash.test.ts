@@ -94,7 +94,8 @@ test('the registry alone decides what each hash, the state and its bytes can see
 
       const isState = slot.role !== 'presentation' && slot.role !== 'excused';
       const isIn = (profile) =>
-        isState && !patternMatcher(Object.keys(ecs.unhashedPaths(pondRegistry, profile)))(path);
+        isState &&
+        !patternMatcher(Object.keys(ecs.unhashedPaths(pondRegistry, profile)))(path.split('.'));
       expect(Object.fromEntries(moved), path).toEqual({
         full: isState,
         specified: isIn(SPECIFIED),
