@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../harness/input-error.js';
 import { plainText } from '../harness/report/plain-text.js';
+import { guardOutputs } from './guard-outputs.js';
 import { exitOnSignals } from './signals.js';
 
 const BAD_INPUT = 2;
@@ -26,6 +27,7 @@ const program = new Command('lockcheck')
     'after',
     '\nExit status: 0 all held, 1 a property failed, 2 bad usage or input, 3 inconclusive.',
   )
+  .hook('preAction', (_, command) => guardOutputs(command))
   .exitOverride();
 
 // Importing every command would slow the start of each.

@@ -1,0 +1,36 @@
+import { realpath, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { InputError } from '../harness/input-error.js';
+
+const OUTPUT_FLAGS = ['json', 'junit', 'html'];
+const MODULE_FILE = /\.[cm]?[jt]sx?$/;
+
+const realPathOf = (path: string) => realpath(path).catch(() => resolve(path));
+
+/** A forgotten file name, as in `replay --json corpus/game/*.json`, makes an input the output. */
+async function preciousContentOf(path: string): Promise<string | undefined> {
+  if (!(await stat(path).catch(() => undefined))?.isFile()) return undefined;
+  if (MODULE_FILE.test(path)) return 'source code';
+  const { readCase } = await import('../harness/corpus/read-cases.js');
+  return readCase(path).then(
+    () => 'a stored case',
+    () => undefined,
+  );
+}
+
+/** Refuses, before any work is done, a report file whose writing would destroy something. */
+export async function guardOutputs(command: Command): Promise<void> {
+  const taken = new Map<string, string>();
+  for (const input of command.args) {
+    if (await stat(input).catch(() => undefined)) taken.set(await realPathOf(input), 'an input');
+  }
+  for (const flag of OUTPUT_FLAGS) {
+    const path: string | undefined = command.getOptionValue(flag);
+    if (!path) continue;
+    const realPath = await realPathOf(path);
+    const victim = taken.get(realPath) ?? (await preciousContentOf(path));
+    if (victim) throw new InputError(`--${flag} ${path} would overwrite ${victim}.`);
+    taken.set(realPath, `the file of --${flag}`);
+  }
+}
