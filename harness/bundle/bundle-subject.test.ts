@@ -21,6 +21,12 @@ async function valueFrom(files) {
   return probe.value;
 }
 
+it('a function that is rebuilt from its own text still runs', async () => {
+  const game = `function cube(side) { const raise = (power) => side ** power; return raise(3); }
+    export default { probe: () => new Function('return ' + cube)()(2) };`;
+  expect(await valueFrom({ 'game.js': game })).toBe(8);
+});
+
 describe('a subject module', () => {
   const probes = "{ probe: () => [typeof fc.record, fc.sample(fresh('unit'), 1)[0].slice(0, 5)] }";
   const required = "const fc = require('fast-check'); const { fresh } = require('lockcheck');";

@@ -11,8 +11,13 @@ import { sloppyModules } from './sloppy-modules.js';
 const ERRORS_SHOWN_MAX = 5;
 /** What a game made for a web bundler imports beside its rules. */
 const ASSET_LOADERS = Object.fromEntries(
-  'css scss png jpg jpeg gif webp svg mp3 ogg wav woff woff2'
-    .split(' ')
+  [
+    'css scss sass less styl',
+    'png jpg jpeg gif webp avif bmp ico svg',
+    'mp3 ogg opus wav m4a aac flac mp4 webm',
+    'woff woff2 ttf otf eot',
+  ]
+    .flatMap((kind) => kind.split(' '))
     .map((extension): [string, Loader] => [`.${extension}`, 'empty']),
 );
 
@@ -31,6 +36,11 @@ function redirectPower(code: string): string {
     /^var (__pow\d*) = Math\.pow;$/m,
     `var $1 = globalThis[Symbol.for('${POWER_HOOK}')] ?? ((base, exponent) => base ** exponent);`,
   );
+}
+
+/** A function that is rebuilt from its own text, as for a worker, looks for the helpers globally. */
+function exposeHelpers(code: string): string {
+  return code.replace(/^var (__(?:pow|name)\d*) = /gm, 'var $1 = globalThis.$1 = ');
 }
 
 function describe({ location, text }: Message, folder: string): string {
@@ -86,7 +96,8 @@ export async function bundleSubject(
     throw new InputError(`Cannot load the subject ${modulePath}:\n  ${causes.join('\n  ')}`);
   });
   for (const file of outputFiles) {
-    await writeFile(file.path, file.path === outfile ? redirectPower(file.text) : file.contents);
+    const isCode = file.path === outfile;
+    await writeFile(file.path, isCode ? exposeHelpers(redirectPower(file.text)) : file.contents);
   }
   const sources = Object.keys(metafile.inputs).map((input) => resolve(home, input));
   await writeFile(sourceListOf(outfile), JSON.stringify(sources));
