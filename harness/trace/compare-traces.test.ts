@@ -51,6 +51,8 @@ describe('hashes', () => {
 
   test('a number is not guessed from bare hexadecimal', async () => {
     await expect(compare(line(0, 171), line(0, '"ab"'))).rejects.toThrow(/a.jsonl:1 and .*0x/);
+    await expect(compare(line(0, 16), line(0, '"00000010"'))).rejects.toThrow('0x');
+    expect((await compare(line(0, 17), line(0, '"00000010"'))).verdict).toBe('fail');
   });
 });
 

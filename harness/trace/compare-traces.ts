@@ -121,7 +121,7 @@ function incomparable(paths: readonly string[], entries: readonly TraceEntry[]):
   const [first, second] = entries.map(({ line }, side) => `${paths[side]}:${line}`);
   return new InputError(
     plainText(
-      `${first} and ${second}: one hash is a number and the other a string that is not one. ` +
+      `${first} and ${second}: one hash is a number and the other a string of another kind. ` +
         'Write both in one way, or start hexadecimal with 0x.',
     ),
   );

@@ -1,6 +1,7 @@
 import type { Hash } from './read-trace.js';
 
 const HEXADECIMAL = /^(?:0x)?([\da-f]+)$/i;
+const FIXED_WIDTH = /^(?:0\d+|\d{8}|\d{16})$/;
 const INTEGER = /^(?:-?\d+|0x[\da-f]+)$/i;
 
 /**
@@ -17,7 +18,19 @@ export function sameHash(first: Hash, second: Hash): boolean | undefined {
   if (left === undefined || right === undefined) {
     return (typeof first === 'string') === (typeof second === 'string') ? false : undefined;
   }
+  if (sameBits(left, right)) return true;
+  return mayBeHexadecimal(first, second) || mayBeHexadecimal(second, first) ? undefined : false;
+}
+
+function sameBits(left: bigint, right: bigint): boolean {
   return left === right || isSigned(left, right) || isSigned(right, left);
+}
+
+/** Bare hexadecimal that happens to have no letter, as `"00000010"` is for 16. */
+function mayBeHexadecimal(text: Hash, number: Hash): boolean {
+  if (typeof text !== 'string' || typeof number === 'string' || !FIXED_WIDTH.test(text))
+    return false;
+  return sameBits(BigInt(`0x${text}`), BigInt(number));
 }
 
 function integerOf(hash: Hash): bigint | undefined {
