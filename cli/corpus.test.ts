@@ -79,7 +79,9 @@ test('--update keeps a case whose failure it finds in no other form', async () =
     { ...HARMLESS, defect: 'forgets-burn' },
     'favours-local-player',
   );
-  expect((await run({ update: true })).verdict).toBe('fail');
+  expect((await run({ update: true })).failures).toMatchObject([
+    { unmet: expect.stringMatching(/it passes\. The search did not find its failure again/) },
+  ]);
   expect(project.cases()).toEqual(['stored.json']);
 });
 
@@ -96,6 +98,21 @@ test.each([
     .catch((error) => error);
   expect(refusal.message).toMatch(message);
   expect(refusal.message).toContain('stored.json');
+});
+
+test('a case that crashes for want of a setup says so', async () => {
+  const { project, run } = projectWith({ expect: 'pass', defect: undefined });
+  const create = '(peer) => peer.setup.size && game.create(peer)';
+  project.writeGame(
+    undefined,
+    `{ setup: game.commands.wait.map(() => ({ size: 1 })), create: ${create} }`,
+  );
+  expect((await run()).failures).toMatchObject([
+    {
+      kind: 'crash',
+      unmet: expect.stringContaining('The subject has a setup, and the case has none'),
+    },
+  ]);
 });
 
 test('a case whose engine is missing is listed as not run, and cannot be replayed', async () => {

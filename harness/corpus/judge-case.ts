@@ -13,7 +13,7 @@ export interface Judgement {
   unmet: string | undefined;
 }
 
-const RENEW =
+export const RENEW =
   'If the simulation was changed on purpose, `lockcheck run --update` looks for the failure again.';
 
 async function judgeIn(

@@ -22,6 +22,9 @@ export interface ReplayOptions {
   showOutput?: boolean;
 }
 
+/** It is no misfit, since a subject may well cope without one. */
+const NO_SETUP = 'The subject has a setup, and the case has none: if it is older, add one to it.';
+
 /** For a case that should fail and passes, all that is known is what it once showed. */
 function recordedFinding({ data }: StoredCase): Finding {
   const recorded = data.failure ?? { kind: 'desync', tick: data.ticks, path: null, system: 'step' };
@@ -70,6 +73,9 @@ export async function replayCase(
       totals,
     };
   }
-  const failure = { ...(await storedFailure(table, stored, trial, confirmed)), unmet };
-  return { result: { case: path, status: 'failed', reason: unmet }, failure, totals };
+  const found = await storedFailure(table, stored, trial, confirmed);
+  const lacksSetup = table.loaded.subject.setup !== undefined && data.setup === undefined;
+  const reason = lacksSetup && found.kind === 'crash' ? `${unmet ?? ''} ${NO_SETUP}`.trim() : unmet;
+  const failure = { ...found, unmet: reason };
+  return { result: { case: path, status: 'failed', reason }, failure, totals };
 }

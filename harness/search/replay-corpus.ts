@@ -1,3 +1,4 @@
+import { RENEW } from '../corpus/judge-case.js';
 import { misfit } from '../corpus/misfit.js';
 import { casePathsIn, readCases, type StoredCase } from '../corpus/read-cases.js';
 import { meetRequirements } from '../corpus/requirements.js';
@@ -12,12 +13,25 @@ import { renewCase } from './renew-case.js';
 import { type Replayed, replayCase } from './replay-case.js';
 import type { RunSettings } from './settings.js';
 
-export function misfitError({ path, data }: StoredCase, reason: string): InputError {
+const NOT_RENEWED =
+  'The search did not find its failure again. If that is fixed, expect the case to pass, or delete it.';
+
+export function misfitError(
+  { path, data }: StoredCase,
+  reason: string,
+  wasSought = false,
+): InputError {
   const advice =
-    data.expect === 'fail'
+    data.expect === 'fail' && !wasSought
       ? '`lockcheck run --update` looks for its failure again, and replaces it if it finds it'
       : 'Edit the case to match the subject, or delete it';
-  return new InputError(`${path}: no longer fits its subject: ${reason}. ${advice}.`);
+  const outcome = wasSought ? '; the search did not find its failure again' : '';
+  return new InputError(`${path}: no longer fits its subject: ${reason}${outcome}. ${advice}.`);
+}
+
+/** Takes back the advice to run the update that has just failed. */
+function noteNotRenewed({ result, failure }: Replayed): void {
+  if (failure) failure.unmet = result.reason = failure.unmet?.replace(RENEW, NOT_RENEWED);
 }
 
 function unplayed(path: string, status: 'not-run' | 'updated', reason: string): Replayed {
@@ -47,11 +61,7 @@ export async function replayCorpus(
       continue;
     }
     trials.set(stored, trial);
-    if (reason)
-      misfits.set(
-        stored,
-        misfitError(stored, `${reason}; the search did not find its failure again`),
-      );
+    if (reason) misfits.set(stored, misfitError(stored, reason, true));
   }
 
   // Cases with equal differences can share their peers' processes.
@@ -68,7 +78,10 @@ export async function replayCorpus(
   for (const [stored, { engine }] of trials) {
     if (!isRenewable(stored) || !(misfits.has(stored) || replayed.get(stored)?.failure)) continue;
     const path = await renewCase(loaded, stored, engine, settings);
-    if (path === undefined) continue;
+    if (path === undefined) {
+      if (!misfits.has(stored)) noteNotRenewed(replayed.get(stored) as Replayed);
+      continue;
+    }
     misfits.delete(stored);
     replayed.set(stored, unplayed(path, 'updated', `replaces ${stored.path}`));
   }
