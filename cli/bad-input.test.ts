@@ -9,6 +9,7 @@ test.each([
   ['run game.ts --frobnicate', "unknown option '--frobnicate'"],
   ['run nowhere.ts', 'nowhere.ts: there is no such file'],
   ['run game.ts', 'state() holds a function at units.onDeath'],
+  ['run battle --json game.ts', '--json game.ts would overwrite source code'],
   ['replay damaged.json', 'damaged.json: is not valid JSON'],
 ])('`%s` exits 2 with one message and no stack', async (words, message) => {
   const project = new Project();
@@ -30,9 +31,11 @@ test.each([
   ['{ localCommands: game.commands }', 'localCommands.spawn uses fresh()'],
   ['{ localCommands: { hover: game.commands.wait } }', 'no applyLocal() method'],
   ['{ commands: { go: game.commands.wait.map(() => Math.abs) } }', 'commands.go holds a function'],
+  ['{ localCommand: {} }', 'localCommand is not a member. Did you mean localCommands?'],
+  [withSimulation('send(...fleets) {}, receive() {}'), 'send() must return a list'],
   ['{ create() {} }', 'create() must return a simulation, not undefined'],
   ['process.exit(4)', 'status 4'],
-  ['missing.member', 'ReferenceError: missing is not defined'],
+  ['missing.member', 'game.ts:3:61: ReferenceError: missing is not defined'],
   [withSimulation('hash: () => ({})'), 'hash() must return a number, a bigint or a string'],
   [
     withSimulation('snapshot: () => ({ call() {} })'),
@@ -50,6 +53,8 @@ test.each([
 
 test.each([
   [{ property: 'symmetry' }, 'There is no property symmetry. There are: hash-equality,'],
+  [{ property: [] }, '--property must name a property.'],
+  [{ run: 5 }, 'There is no option run. There are: seed, runs,'],
   [{ defect: 'typo' }, 'There is no defect typo.'],
   [{ engine: 'no-such-engine' }, 'The engine no-such-engine was not found.'],
 ])('%o is refused', async (options, message) => {

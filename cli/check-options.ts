@@ -82,7 +82,10 @@ const optionsSchema = z.object({
   seeds: wholeNumber(1).optional(),
   runs: wholeNumber(0).optional(),
   time: durationMs(Number.MAX_SAFE_INTEGER).optional(),
-  property: z.union([z.string().transform((name) => [name]), z.array(z.string())]).optional(),
+  property: z
+    .union([z.string().transform((name) => [name]), z.array(z.string())])
+    .refine((names) => names.length > 0, 'must name a property')
+    .optional(),
   defect: z.string().optional(),
   differences: z
     .preprocess((value) => (value === 'none' ? [] : listOf(value)), differenceNames)
@@ -115,4 +118,13 @@ export function parseOptions(options: object): ParsedOptions {
   ].find(Boolean);
   if (conflict) throw new InputError(conflict);
   return data;
+}
+
+/** A command line's parser refuses unknown flags, and a program's options need the same. */
+export function parseCheckOptions(options: CheckOptions): ParsedOptions {
+  const known = Object.keys(optionsSchema.omit({ seeds: true }).shape);
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown)
+    throw new InputError(`There is no option ${unknown}. There are: ${known.join(', ')}.`);
+  return parseOptions(options);
 }

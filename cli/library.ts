@@ -1,5 +1,5 @@
 import type { Report } from '../harness/report/report-schema.js';
-import { type CheckOptions, parseOptions } from './check-options.js';
+import { type CheckOptions, parseCheckOptions } from './check-options.js';
 import { pathOrName } from './path-or-name.js';
 import { runSubjects } from './run-subjects.js';
 import { withWorkbench } from './workbench.js';
@@ -14,6 +14,6 @@ export type { CheckOptions };
  * @param subject `battle`, `terrain`, or the path or file URL of a subject module.
  */
 export async function check(subject: string | URL, options: CheckOptions = {}): Promise<Report> {
-  const parsed = parseOptions(options);
+  const parsed = parseCheckOptions(options);
   return withWorkbench(async (load) => runSubjects([await load(pathOrName(subject))], parsed));
 }

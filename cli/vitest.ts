@@ -13,7 +13,7 @@ import type { Report } from '../harness/report/report-schema.js';
 import { replayCase } from '../harness/search/replay-case.js';
 import { misfitError } from '../harness/search/replay-corpus.js';
 import type { RunSettings } from '../harness/search/settings.js';
-import { type CheckOptions, type ParsedOptions, parseOptions } from './check-options.js';
+import { type CheckOptions, type ParsedOptions, parseCheckOptions } from './check-options.js';
 import { pathOrName } from './path-or-name.js';
 import { runSettings, SILENT } from './run-settings.js';
 import { runSubjects } from './run-subjects.js';
@@ -115,7 +115,7 @@ export function describeSubject(subject: string | URL, options: DescribeOptions 
   const title = BUILT_IN_SUBJECTS.has(reference) ? reference : shownPath(reference);
   describe(plainText(title), async () => {
     try {
-      const parsed = parseOptions({ ...options, seed: options.seed ?? 1 });
+      const parsed = parseCheckOptions({ ...options, seed: options.seed ?? 1 });
       if (parsed.update || parsed.shard) {
         throw new InputError('describeSubject has no update or shard: use `lockcheck run`.');
       }

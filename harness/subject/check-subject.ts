@@ -1,3 +1,4 @@
+import leven from 'leven';
 import * as z from 'zod';
 import { DIFFERENCES } from '../environment/differences.js';
 import { describeIssue } from '../files/describe-issue.js';
@@ -52,6 +53,20 @@ const subjectSchema = z.looseObject({
     .optional(),
 });
 
+/** A subject may hold helpers of its own, but a misspelt member would silently check less. */
+function misspellingIn(subject: object): string | undefined {
+  const members = Object.keys(subjectSchema.shape);
+  const absent = members.filter((member) => !(member in subject));
+  for (const [key, value] of Object.entries(subject)) {
+    if (members.includes(key) || isFunction(value)) continue;
+    const meant = absent.find(
+      (member) => leven(key.toLowerCase(), member.toLowerCase()) <= (member.length > 7 ? 2 : 1),
+    );
+    if (meant) return `${key} is not a member. Did you mean ${meant}?`;
+  }
+  return undefined;
+}
+
 /** @param shownPath The module's path, for the message. */
 export function checkSubject(exported: unknown, shownPath: string): Subject {
   if (typeof exported !== 'object' || exported === null) {
@@ -60,6 +75,7 @@ export function checkSubject(exported: unknown, shownPath: string): Subject {
     );
   }
   const { error } = subjectSchema.safeParse(exported, { reportInput: true });
-  if (error) throw new InputError(`${shownPath} is not a valid subject: ${describeIssue(error)}`);
+  const problem = misspellingIn(exported) ?? (error && describeIssue(error));
+  if (problem) throw new InputError(`${shownPath} is not a valid subject: ${problem}`);
   return exported as Subject;
 }

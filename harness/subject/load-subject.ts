@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { bundleSubject } from '../bundle/bundle-subject.js';
+import { placeOfThrow } from '../explain/source-places.js';
 import { InputError } from '../input-error.js';
 import type { Property } from '../match/property.js';
 import { PeerFailure } from '../peer/peer-failure.js';
@@ -30,7 +31,9 @@ async function tryImport(bundlePath: string, runtimePath: string, reference: str
     await seat.prepare(plainLaunch(runtimePath), 'process', patient());
   } catch (error) {
     if (!(error instanceof PeerFailure)) throw error;
-    throw new InputError(`Cannot load the subject ${reference}: ${error.message}`);
+    const place = placeOfThrow(error.details.trace ?? '', bundlePath);
+    const where = place ? `${place.file}:${place.line}:${place.column}: ` : '';
+    throw new InputError(`Cannot load the subject ${reference}: ${where}${error.message}`);
   } finally {
     seat.close();
   }

@@ -51,6 +51,15 @@ export function checkPosition(position: unknown): number | undefined {
   );
 }
 
+export function checkMessages(messages: unknown): Iterable<Uint8Array> {
+  if (typeof messages === 'object' && messages !== null && Symbol.iterator in messages) {
+    return messages as Iterable<Uint8Array>;
+  }
+  throw new InputError(
+    `send() must return a list of messages, not ${showValue(messages).text}. Rename it if it is the game's own.`,
+  );
+}
+
 export function checkHash(hash: unknown): number | bigint | string {
   if (typeof hash === 'number' || typeof hash === 'bigint' || typeof hash === 'string') return hash;
   throw new InputError(

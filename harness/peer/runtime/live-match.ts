@@ -6,7 +6,13 @@ import { mapParts } from '../../state/map-parts.js';
 import type { Simulation } from '../../subject/simulation.js';
 import type { Subject } from '../../subject/subject.js';
 import type { MatchOptions, Sighting, Stretch, TimedMessage, Usage } from '../protocol.js';
-import { checkHash, checkPosition, checkSimulation, requireMethods } from './check-simulation.js';
+import {
+  checkHash,
+  checkMessages,
+  checkPosition,
+  checkSimulation,
+  requireMethods,
+} from './check-simulation.js';
 import { PeerHandle } from './peer-handle.js';
 import type { PhaseRecorder } from './phase-recorder.js';
 import type { Pulse } from './pulse.js';
@@ -83,7 +89,7 @@ export class LiveMatch {
       await this.run('step', STAGE.step, () => simulation.step());
       if (this.methods.has('send')) {
         await this.enter('send', STAGE.send);
-        for (const bytes of await simulation.send())
+        for (const bytes of checkMessages(await simulation.send()))
           sent.push({ tick, bytes: new Uint8Array(bytes) });
       }
       await this.observe('step');
