@@ -1,7 +1,7 @@
 import ms, { type StringValue } from 'ms';
 import * as z from 'zod';
-import { DIFFERENCES, type Difference } from '../harness/environment/differences.js';
-import { InputError } from '../harness/input-error.js';
+import { DIFFERENCES, type Difference } from '../harness/contract/differences.js';
+import { InputError } from '../harness/plumbing/input-error.js';
 
 /** The options of `lockcheck run`, by the same names. */
 export interface CheckOptions {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { InputError } from '../harness/input-error.js';
+import { InputError } from '../harness/plumbing/input-error.js';
 import { describeDetection } from '../harness/report/describe-detection.js';
-import { detectDefects } from '../harness/search/detect-defects.js';
+import { detectDefects } from '../harness/run/detect-defects.js';
 import { parseOptions } from './check-options.js';
 import { EXIT_STATUS, type OutputOptions, writeJson } from './publish.js';
 import { runSettings } from './run-settings.js';

@@ -2,12 +2,12 @@ import { misfit } from '../harness/corpus/misfit.js';
 import { meetRequirements } from '../harness/corpus/requirements.js';
 import { sourceOf } from '../harness/corpus/subject-reference.js';
 import { trialOfCase } from '../harness/corpus/trial-of-case.js';
-import { type Film, filmFailure, noFilm } from '../harness/explain/film.js';
-import { InputError } from '../harness/input-error.js';
-import { withTable } from '../harness/match/table.js';
-import { findEngine } from '../harness/peer/find-engine.js';
-import type { Failure, Report } from '../harness/report/report-schema.js';
-import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import { type Film, filmFailure, noFilm } from '../harness/diagnose/film.js';
+import { findEngine } from '../harness/drivers/find-engine.js';
+import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import { withTable } from '../harness/play/table.js';
+import { InputError } from '../harness/plumbing/input-error.js';
+import type { Failure, Report } from '../harness/run/report-schema.js';
 import { parseOptions } from './check-options.js';
 import { withWorkbench } from './workbench.js';
 

@@ -1,7 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../harness/input-error.js';
+import { InputError } from '../harness/plumbing/input-error.js';
 
 const OUTPUT_FLAGS = ['json', 'junit', 'html'];
 const MODULE_FILE = /\.[cm]?[jt]sx?$/;

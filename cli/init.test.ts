@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { Command } from 'commander';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { InputError } from '../harness/input-error.js';
+import { InputError } from '../harness/plumbing/input-error.js';
 import { addInitCommand } from './init.js';
 import { Project } from './testing/project.js';
 

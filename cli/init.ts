@@ -3,10 +3,10 @@ import { lstat, readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { shownPath } from '../harness/files/shown-path.js';
-import { writeText } from '../harness/files/write-text.js';
-import { InputError } from '../harness/input-error.js';
-import { plainText } from '../harness/report/plain-text.js';
+import { InputError } from '../harness/plumbing/input-error.js';
+import { plainText } from '../harness/plumbing/plain-text.js';
+import { shownPath } from '../harness/plumbing/shown-path.js';
+import { writeText } from '../harness/plumbing/write-text.js';
 
 /** Path in the project → template. The test is an ES module in a CommonJS project too. */
 const FILES = {

@@ -1,11 +1,11 @@
-import type { Report } from '../harness/report/report-schema.js';
+import type { Report } from '../harness/run/report-schema.js';
 import { type CheckOptions, parseCheckOptions } from './check-options.js';
 import { pathOrName } from './path-or-name.js';
 import { runSubjects } from './run-subjects.js';
 import { withWorkbench } from './workbench.js';
 
-export type { Failure, Report } from '../harness/report/report-schema.js';
-export * from '../harness/subject/index.js';
+export * from '../harness/contract/index.js';
+export type { Failure, Report } from '../harness/run/report-schema.js';
 export type { CheckOptions };
 
 /**

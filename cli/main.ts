@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../harness/input-error.js';
-import { plainText } from '../harness/report/plain-text.js';
+import { InputError } from '../harness/plumbing/input-error.js';
+import { plainText } from '../harness/plumbing/plain-text.js';
 import { guardOutputs } from './guard-outputs.js';
 import { exitOnSignals } from './signals.js';
 

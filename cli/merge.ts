@@ -3,10 +3,10 @@ import { isAbsolute } from 'node:path';
 import type { Command } from 'commander';
 import { saveCaseOrWarn, subjectFolder } from '../harness/corpus/save-case.js';
 import { sourceOf } from '../harness/corpus/subject-reference.js';
-import { readJson } from '../harness/files/read-json.js';
-import { mergeReports } from '../harness/report/merge-reports.js';
-import { plainText } from '../harness/report/plain-text.js';
-import { type Failure, REPORT_FORMAT, reportSchema } from '../harness/report/report-schema.js';
+import { plainText } from '../harness/plumbing/plain-text.js';
+import { readJson } from '../harness/plumbing/read-json.js';
+import { mergeReports } from '../harness/run/merge-reports.js';
+import { type Failure, REPORT_FORMAT, reportSchema } from '../harness/run/report-schema.js';
 import { parseOptions } from './check-options.js';
 import { type OutputOptions, publish } from './publish.js';
 

@@ -1,11 +1,11 @@
+import type { Trial } from '../harness/contract/trial.js';
 import { misfit } from '../harness/corpus/misfit.js';
 import type { StoredCase } from '../harness/corpus/read-cases.js';
 import { meetRequirements } from '../harness/corpus/requirements.js';
-import { InputError } from '../harness/input-error.js';
-import type { Trial } from '../harness/match/trial.js';
-import { findEngine } from '../harness/peer/find-engine.js';
-import { misfitError } from '../harness/search/replay-corpus.js';
-import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import { findEngine } from '../harness/drivers/find-engine.js';
+import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import { InputError } from '../harness/plumbing/input-error.js';
+import { misfitError } from '../harness/run/replay-corpus.js';
 import type { Load } from './workbench.js';
 
 interface OpenCases {

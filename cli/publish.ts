@@ -1,9 +1,9 @@
 import { appendFile } from 'node:fs/promises';
-import { writeText } from '../harness/files/write-text.js';
-import { InputError } from '../harness/input-error.js';
+import { InputError } from '../harness/plumbing/input-error.js';
+import { writeText } from '../harness/plumbing/write-text.js';
 import { describeReport } from '../harness/report/describe-report.js';
 import { annotations, stepSummary } from '../harness/report/github.js';
-import type { Report } from '../harness/report/report-schema.js';
+import type { Report } from '../harness/run/report-schema.js';
 
 export const EXIT_STATUS = { pass: 0, fail: 1, inconclusive: 3 };
 

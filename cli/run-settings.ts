@@ -1,11 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import { DIFFERENCES } from '../harness/environment/differences.js';
-import { InputError } from '../harness/input-error.js';
-import { findEngine } from '../harness/peer/find-engine.js';
-import type { Progress, RunSettings } from '../harness/search/settings.js';
-import { differencesOf, runsOf } from '../harness/subject/defaults.js';
-import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import { differencesOf, runsOf } from '../harness/contract/defaults.js';
+import { DIFFERENCES } from '../harness/contract/differences.js';
+import { findEngine } from '../harness/drivers/find-engine.js';
+import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import { InputError } from '../harness/plumbing/input-error.js';
+import type { Progress, RunSettings } from '../harness/run/settings.js';
 import type { ParsedOptions } from './check-options.js';
 
 export const SILENT: Progress = { status() {}, note() {} };

@@ -1,9 +1,9 @@
-import { InputError } from '../harness/input-error.js';
-import type { Failure, Report, SubjectReport } from '../harness/report/report-schema.js';
-import { settle } from '../harness/report/settle.js';
-import { runSubject } from '../harness/search/run-subject.js';
-import type { Progress } from '../harness/search/settings.js';
-import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import { InputError } from '../harness/plumbing/input-error.js';
+import type { Failure, Report, SubjectReport } from '../harness/run/report-schema.js';
+import { runSubject } from '../harness/run/run-subject.js';
+import type { Progress } from '../harness/run/settings.js';
+import { settle } from '../harness/run/verdict.js';
 import type { ParsedOptions } from './check-options.js';
 import { runSettings, SILENT } from './run-settings.js';
 

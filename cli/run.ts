@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import type { LoadedSubject } from '../harness/load/loaded-subject.js';
 import { parseOptions } from './check-options.js';
 import { type OutputOptions, publish } from './publish.js';
 import { runSubjects } from './run-subjects.js';

@@ -1,5 +1,5 @@
-import { plainText } from '../harness/report/plain-text.js';
-import type { Progress } from '../harness/search/settings.js';
+import { plainText } from '../harness/plumbing/plain-text.js';
+import type { Progress } from '../harness/run/settings.js';
 import { onFirstSignal } from './signals.js';
 
 const REDRAW_MS = 100;

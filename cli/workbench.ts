@@ -2,9 +2,9 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { bundlePeerRuntime } from '../harness/bundle/bundle-peer-runtime.js';
-import { type Installation, loadSubject } from '../harness/subject/load-subject.js';
-import type { LoadedSubject } from '../harness/subject/loaded-subject.js';
+import { bundlePeerRuntime } from '../harness/load/bundle-peer-runtime.js';
+import { type Installation, loadSubject } from '../harness/load/load-subject.js';
+import type { LoadedSubject } from '../harness/load/loaded-subject.js';
 import { hashEquality } from '../properties/hash-equality.js';
 import { repairConvergence } from '../properties/repair-convergence.js';
 import { snapshotRoundTrip } from '../properties/snapshot-round-trip.js';
@@ -40,11 +40,11 @@ export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
       aliases: {
         'lockcheck/battle': ownFile('models/battle/index'),
         'lockcheck/ecs': ownFile('models/ecs/index'),
-        'lockcheck/native': ownFile('harness/native/index'),
+        'lockcheck/native': ownFile('harness/drivers/native/index'),
       },
       properties: [hashEquality, snapshotRoundTrip, repairConvergence],
       folder,
-      runtimePath: await bundlePeerRuntime(ownFile('harness/peer/runtime/main'), folder),
+      runtimePath: await bundlePeerRuntime(ownFile('harness/runtime/main'), folder),
     };
     return { load: (reference) => loadSubject(reference, installation), close };
   } catch (error) {

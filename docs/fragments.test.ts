@@ -5,7 +5,7 @@ import { afterAll, expect, test } from 'vitest';
 import { check } from '../cli/library.js';
 import { withWorkbench } from '../cli/workbench.js';
 import { auditSubject } from '../harness/audit/audit-subject.js';
-import { createFloatUnit } from '../harness/environment/fp/create-float-unit.js';
+import { createFloatUnit } from '../harness/differences/fp/create-float-unit.js';
 
 const page = readFileSync(new URL('fragments.md', import.meta.url), 'utf8');
 const root = mkdtempSync(join(tmpdir(), 'lockcheck-fragments-'));

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { reportSchema } from '../harness/report/report-schema.js';
+import { reportSchema } from '../harness/run/report-schema.js';
 
 function fieldsOf(schema) {
   const own = Object.entries(schema.properties ?? {});

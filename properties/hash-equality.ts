@@ -1,8 +1,8 @@
 // Covers: on every tick, or at every shared position, both peers have equal state and equal hashes.
 // Does not cover: snapshots, faults, or whether the hash would notice a difference.
 import * as fc from 'fast-check';
-import type { Peers, Property, Violation } from '../harness/match/property.js';
-import type { Scenario } from '../harness/scenario/scenario.js';
+import type { Peers, Property, Violation } from '../harness/contract/property.js';
+import type { Scenario } from '../harness/contract/scenario.js';
 
 /** Plays the scenario on both peers with no snapshot and no fault. */
 export async function playPlainly(

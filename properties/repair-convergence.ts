@@ -1,7 +1,6 @@
 // Covers: the hash sees a fault by the next checkpoint, and repair brings the peer back for good.
 // Does not cover: faults that leave no difference, or none outside `unhashed`. Those are counted.
 import * as fc from 'fast-check';
-import { sameHash } from '../harness/match/compare.js';
 import type {
   Match,
   Observation,
@@ -10,8 +9,9 @@ import type {
   Player,
   Property,
   Violation,
-} from '../harness/match/property.js';
-import type { Scenario } from '../harness/scenario/scenario.js';
+} from '../harness/contract/property.js';
+import type { Scenario } from '../harness/contract/scenario.js';
+import { sameHash } from '../harness/play/compare.js';
 import { hasRoles } from './has-roles.js';
 import { playPlainly } from './hash-equality.js';
 

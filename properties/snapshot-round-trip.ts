@@ -10,8 +10,8 @@ import type {
   Player,
   Property,
   Violation,
-} from '../harness/match/property.js';
-import type { Scenario } from '../harness/scenario/scenario.js';
+} from '../harness/contract/property.js';
+import type { Scenario } from '../harness/contract/scenario.js';
 import { hasRoles } from './has-roles.js';
 
 interface Restore {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { caseSchema } from '../harness/corpus/case-schema.js';
-import { reportSchema } from '../harness/report/report-schema.js';
+import { reportSchema } from '../harness/run/report-schema.js';
 import { traceLineSchema } from '../harness/trace/trace-line.js';
 
 // Each describes what lockcheck accepts. Draft 7 is the one that all editors and validators read.

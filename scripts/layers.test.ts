@@ -12,7 +12,7 @@ const FORBIDDEN = {
   'properties/model.ts': '../models/ecs/world.js',
   'properties/cli.ts': '../cli/library.js',
   'properties/name.ts': 'lockcheck/battle',
-  'models/a/inside.ts': '../../harness/subject/labels.js',
+  'models/a/inside.ts': '../../harness/contract/labels.js',
   'models/a/b/inside.ts': '../../../harness/state/fold.js',
   'models/a/property.ts': '../../properties/hash-equality.js',
   'models/a/b/property.ts': '../../../properties/hash-equality.js',
@@ -21,10 +21,10 @@ const FORBIDDEN = {
   'cli/egg.ts': './chicken.js',
 };
 const ALLOWED = {
-  'properties/harness.ts': '../harness/match/property.js',
+  'properties/harness.ts': '../harness/contract/property.js',
   'properties/gate.test.ts': '../cli/vitest.js',
-  'models/a/contract.ts': '../../harness/subject/index.js',
-  'models/a/b/native.ts': '../../../harness/native/index.js',
+  'models/a/contract.ts': '../../harness/contract/index.js',
+  'models/a/b/native.ts': '../../../harness/drivers/native/index.js',
   'models/a/b/own.ts': '../properties/late-join.js',
   'models/a/name.ts': 'lockcheck/ecs',
 };

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { batchesOf } from '../../harness/search/batches.js';
-import { trialAt } from '../../harness/search/trial-at.js';
+import { batchesOf } from '../../harness/run/batches.js';
+import { trialAt } from '../../harness/run/trial-at.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
 import { measureProgram } from '../../scripts/bench/measure-program.js';
 import { measureRun } from '../../scripts/bench/measure-run.js';

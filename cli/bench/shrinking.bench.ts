@@ -1,10 +1,10 @@
-import type { Table } from '../../harness/match/table.js';
-import type { Trial } from '../../harness/match/trial.js';
-import { commandCount } from '../../harness/scenario/scenario.js';
-import { inLanes } from '../../harness/search/lanes.js';
-import { outlined } from '../../harness/search/reduce.js';
-import { Search } from '../../harness/search/search.js';
-import { shrink } from '../../harness/shrink/shrink.js';
+import { commandCount } from '../../harness/contract/scenario.js';
+import type { Trial } from '../../harness/contract/trial.js';
+import { shrink } from '../../harness/diagnose/shrink/shrink.js';
+import type { Table } from '../../harness/play/table.js';
+import { inLanes } from '../../harness/run/lanes.js';
+import { outlined } from '../../harness/run/reduce.js';
+import { Search } from '../../harness/run/search.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
 import { parseOptions } from '../check-options.js';
 import { runSettings, SILENT } from '../run-settings.js';

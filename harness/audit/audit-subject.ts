@@ -1,10 +1,10 @@
-import { InputError } from '../input-error.js';
-import { withTable } from '../match/table.js';
-import { Dice } from '../scenario/dice.js';
-import { generateScenario } from '../scenario/generate-scenario.js';
+import { unhashedOf } from '../contract/defaults.js';
+import { Dice } from '../contract/dice.js';
+import { generateScenario } from '../generate/generate-scenario.js';
+import type { LoadedSubject } from '../load/loaded-subject.js';
+import { withTable } from '../play/table.js';
+import { InputError } from '../plumbing/input-error.js';
 import { patternMatcher } from '../state/path-pattern.js';
-import { unhashedOf } from '../subject/defaults.js';
-import type { LoadedSubject } from '../subject/loaded-subject.js';
 import { type AuditReport, totalsOf } from './audit-report.js';
 import { checkSurvival } from './check-survival.js';
 import { checkVisibility } from './check-visibility.js';

@@ -1,5 +1,5 @@
 // Covers: whether a change to a field moves the harness's digest, and the hash of one mode.
-import { sameHash } from '../match/compare.js';
+import { sameHash } from '../play/compare.js';
 import { describeFailure, type FieldLab } from './field-lab.js';
 import { dealFields, type Moment } from './moments.js';
 

@@ -1,5 +1,5 @@
-import { counted } from '../report/counted.js';
-import { plainText } from '../report/plain-text.js';
+import { counted } from '../plumbing/counted.js';
+import { plainText } from '../plumbing/plain-text.js';
 import type { AuditReport, FieldVerdict, Share, Totals } from './audit-report.js';
 
 const PROBLEMS_SHOWN_MAX = 20;

@@ -1,6 +1,6 @@
-import { counted } from '../report/counted.js';
-import { plainText } from '../report/plain-text.js';
-import type { RegistryListing } from '../subject/registry.js';
+import type { RegistryListing } from '../contract/registry.js';
+import { counted } from '../plumbing/counted.js';
+import { plainText } from '../plumbing/plain-text.js';
 import { fieldNamesIn } from './registry-of.js';
 
 type Groups = RegistryListing['snapshot'];

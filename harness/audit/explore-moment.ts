@@ -1,4 +1,4 @@
-import type { Player } from '../match/property.js';
+import type { Player } from '../contract/property.js';
 import type { FieldLab } from './field-lab.js';
 
 /** The ticks after the moment at which fields are compared. Trials start and end at these stops. */

@@ -1,9 +1,9 @@
-import { InputError } from '../input-error.js';
-import type { Player } from '../match/property.js';
-import type { Table } from '../match/table.js';
-import { PeerFailure } from '../peer/peer-failure.js';
-import type { Scenario } from '../scenario/scenario.js';
-import type { RegisteredField } from '../subject/registry.js';
+import type { Player } from '../contract/property.js';
+import type { RegisteredField } from '../contract/registry.js';
+import type { Scenario } from '../contract/scenario.js';
+import { PeerFailure } from '../drivers/peer-failure.js';
+import type { Table } from '../play/table.js';
+import { InputError } from '../plumbing/input-error.js';
 
 const METHODS = ['watchFields', 'readFields', 'surveyFields', 'mutateField', 'snapshot', 'restore'];
 const NAMED_MAX = 24;

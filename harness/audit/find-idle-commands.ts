@@ -1,4 +1,4 @@
-import type { Scenario } from '../scenario/scenario.js';
+import type { Scenario } from '../contract/scenario.js';
 import type { FieldLab } from './field-lab.js';
 
 const SCENARIOS_PER_TYPE_MAX = 20;

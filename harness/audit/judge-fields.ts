@@ -1,4 +1,4 @@
-import type { RegisteredField, RegistryListing } from '../subject/registry.js';
+import type { RegisteredField, RegistryListing } from '../contract/registry.js';
 import type { FieldVerdict } from './audit-report.js';
 import type { Visibility } from './check-visibility.js';
 import { fieldNamesIn } from './registry-of.js';

@@ -1,4 +1,4 @@
-import type { Scenario } from '../scenario/scenario.js';
+import type { Scenario } from '../contract/scenario.js';
 
 /** A live world, in which fields can be changed. Fields are indexes into the registry's. */
 export interface Moment {

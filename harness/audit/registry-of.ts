@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { describeIssue } from '../files/describe-issue.js';
-import { InputError } from '../input-error.js';
-import type { RegistryListing } from '../subject/registry.js';
-import type { Subject } from '../subject/subject.js';
+import type { RegistryListing } from '../contract/registry.js';
+import type { Subject } from '../contract/subject.js';
+import { describeIssue } from '../plumbing/describe-issue.js';
+import { InputError } from '../plumbing/input-error.js';
 
 const names = z.array(z.string());
 const rows = z.record(z.string(), names);

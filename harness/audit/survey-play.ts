@@ -1,7 +1,7 @@
 // Covers: unregistered state, and which fields ordinary play moves off their defaults.
-import type { Dice } from '../scenario/dice.js';
-import type { Scenario } from '../scenario/scenario.js';
-import type { FieldSurvey } from '../subject/registry.js';
+import type { Dice } from '../contract/dice.js';
+import type { FieldSurvey } from '../contract/registry.js';
+import type { Scenario } from '../contract/scenario.js';
 import { describeFailure, type FieldLab } from './field-lab.js';
 import type { Moment } from './moments.js';
 

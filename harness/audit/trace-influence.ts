@@ -1,6 +1,6 @@
 // Covers: whether a change to a field later changes another. For a simulation field that shows it
 // is in use; for presentation it is a leak. Finding none proves nothing: the search has a budget.
-import type { Dice } from '../scenario/dice.js';
+import type { Dice } from '../contract/dice.js';
 import { MomentExplorer } from './explore-moment.js';
 import { describeFailure, type FieldLab } from './field-lab.js';
 import { type Moment, takeBest } from './moments.js';

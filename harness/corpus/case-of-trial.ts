@@ -1,9 +1,9 @@
-import type { Finding } from '../explain/finding.js';
-import type { Trial } from '../match/trial.js';
-import type { MatchScript, TimedCommand } from '../scenario/scenario.js';
-import { toTagged } from '../scenario/tagged-json.js';
-import { differencesOf } from '../subject/defaults.js';
-import type { LoadedSubject } from '../subject/loaded-subject.js';
+import { differencesOf } from '../contract/defaults.js';
+import type { MatchScript, TimedCommand } from '../contract/scenario.js';
+import { toTagged } from '../contract/tagged-json.js';
+import type { Trial } from '../contract/trial.js';
+import type { Finding } from '../diagnose/finding.js';
+import type { LoadedSubject } from '../load/loaded-subject.js';
 import { CASE_FORMAT, type CaseData } from './case-schema.js';
 import { subjectSeenFrom } from './subject-reference.js';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { DIFFERENCES } from '../environment/differences.js';
-import { environmentSettingsSchema } from '../environment/settings-schema.js';
-import { findingSchema } from '../explain/finding.js';
-import { TICKS_MAX } from '../scenario/limits.js';
+import { DIFFERENCES } from '../contract/differences.js';
+import { TICKS_MAX } from '../contract/limits.js';
+import { findingSchema } from '../diagnose/finding.js';
+import { environmentSettingsSchema } from '../differences/settings-schema.js';
 
 export const CASE_FORMAT = 1;
 

@@ -1,9 +1,9 @@
-import { type Confirmed, confirm } from '../explain/confirm.js';
-import { kindOf } from '../explain/symptom.js';
-import type { Violation } from '../match/property.js';
-import type { Table } from '../match/table.js';
-import type { Trial } from '../match/trial.js';
-import type { Isolation } from '../peer/seat.js';
+import type { Violation } from '../contract/property.js';
+import type { Trial } from '../contract/trial.js';
+import { type Confirmed, confirm } from '../diagnose/confirm.js';
+import { kindOf } from '../diagnose/symptom.js';
+import type { Isolation } from '../drivers/seat.js';
+import type { Table } from '../play/table.js';
 import type { CaseData } from './case-schema.js';
 
 export interface Judgement {

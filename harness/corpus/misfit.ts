@@ -1,9 +1,9 @@
-import { planArbitrary } from '../match/plan-arbitrary.js';
-import type { Trial } from '../match/trial.js';
-import { danglingLabels } from '../scenario/dangling-labels.js';
-import { COMMAND_LISTS, type CommandList } from '../scenario/label-slots.js';
-import type { MatchScript, Scenario } from '../scenario/scenario.js';
-import type { LoadedSubject } from '../subject/loaded-subject.js';
+import type { MatchScript, Scenario } from '../contract/scenario.js';
+import type { Trial } from '../contract/trial.js';
+import { planArbitrary } from '../generate/plan-arbitrary.js';
+import { danglingLabels } from '../load/dangling-labels.js';
+import { COMMAND_LISTS, type CommandList } from '../load/label-slots.js';
+import type { LoadedSubject } from '../load/loaded-subject.js';
 
 const declares = (table: object | undefined, name: string) => Object.hasOwn(table ?? {}, name);
 

@@ -1,8 +1,8 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { readJson } from '../files/read-json.js';
-import { InputError } from '../input-error.js';
-import type { Trial } from '../match/trial.js';
+import type { Trial } from '../contract/trial.js';
+import { InputError } from '../plumbing/input-error.js';
+import { readJson } from '../plumbing/read-json.js';
 import { CASE_FORMAT, type CaseData, caseSchema } from './case-schema.js';
 import { sourceOf } from './subject-reference.js';
 import { trialOfCase } from './trial-of-case.js';

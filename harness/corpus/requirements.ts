@@ -1,5 +1,5 @@
-import type { Trial } from '../match/trial.js';
-import { type Engine, findEngine, findProgram } from '../peer/find-engine.js';
+import type { Trial } from '../contract/trial.js';
+import { type Engine, findEngine, findProgram } from '../drivers/find-engine.js';
 import type { StoredCase } from './read-cases.js';
 
 /**

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { writeText } from '../files/write-text.js';
-import { InputError } from '../input-error.js';
-import { inlineJson } from '../report/inline-json.js';
+import { inlineJson } from '../plumbing/inline-json.js';
+import { InputError } from '../plumbing/input-error.js';
+import { writeText } from '../plumbing/write-text.js';
 import type { CaseData } from './case-schema.js';
 import { sourceOf, subjectSeenFrom } from './subject-reference.js';
 

@@ -1,7 +1,7 @@
-import { InputError } from '../input-error.js';
-import type { Trial } from '../match/trial.js';
-import type { MatchScript, TimedCommand } from '../scenario/scenario.js';
-import { fromTagged } from '../scenario/tagged-json.js';
+import type { MatchScript, TimedCommand } from '../contract/scenario.js';
+import { fromTagged } from '../contract/tagged-json.js';
+import type { Trial } from '../contract/trial.js';
+import { InputError } from '../plumbing/input-error.js';
 import type { CaseData } from './case-schema.js';
 
 type StoredMatch = NonNullable<CaseData['history']>[number];

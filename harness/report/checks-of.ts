@@ -1,5 +1,5 @@
-import { counted } from './counted.js';
-import type { CaseResult, Failure, Report, SubjectReport } from './report-schema.js';
+import { counted } from '../plumbing/counted.js';
+import type { CaseResult, Failure, Report, SubjectReport } from '../run/report-schema.js';
 
 /** A property or a stored case, as a line of a table or as a test. */
 export interface Check {

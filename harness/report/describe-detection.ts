@@ -1,5 +1,5 @@
-import type { DetectionTable } from '../search/detect-defects.js';
-import { plainText } from './plain-text.js';
+import { plainText } from '../plumbing/plain-text.js';
+import type { DetectionTable } from '../run/detect-defects.js';
 
 const HEADINGS = ['Defect', 'Seeds', 'Scenarios', 'Commands', 'Property', 'Kind', 'Differences'];
 

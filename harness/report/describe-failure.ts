@@ -1,10 +1,10 @@
 import type { CaseData } from '../corpus/case-schema.js';
-import { REMEDIES } from '../environment/remedies.js';
-import type { Kind } from '../explain/finding.js';
-import { counted } from './counted.js';
-import { inlineJson } from './inline-json.js';
-import { plainText } from './plain-text.js';
-import type { Failure } from './report-schema.js';
+import type { Kind } from '../diagnose/finding.js';
+import { REMEDIES } from '../differences/remedies.js';
+import { counted } from '../plumbing/counted.js';
+import { inlineJson } from '../plumbing/inline-json.js';
+import { plainText } from '../plumbing/plain-text.js';
+import type { Failure } from '../run/report-schema.js';
 
 type Row = readonly [label: string, text: string];
 

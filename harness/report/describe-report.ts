@@ -1,9 +1,9 @@
 import colors from 'picocolors';
+import { counted } from '../plumbing/counted.js';
+import { plainText } from '../plumbing/plain-text.js';
+import type { CaseResult, PropertyReport, Report, SubjectReport } from '../run/report-schema.js';
 import { factsOf } from './checks-of.js';
-import { counted } from './counted.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
-import { plainText } from './plain-text.js';
-import type { CaseResult, PropertyReport, Report, SubjectReport } from './report-schema.js';
 
 const BLIND_SPOTS_SHOWN_MAX = 5;
 const PAINT = {

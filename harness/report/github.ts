@@ -2,12 +2,12 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { sourceOf } from '../corpus/subject-reference.js';
+import { counted } from '../plumbing/counted.js';
+import { plainText } from '../plumbing/plain-text.js';
+import type { Failure, Report, SubjectReport } from '../run/report-schema.js';
 import { type Check, checksOf, factsOf } from './checks-of.js';
-import { counted } from './counted.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
 import { element } from './html/element.js';
-import { plainText } from './plain-text.js';
-import type { Failure, Report, SubjectReport } from './report-schema.js';
 
 type Properties = Record<string, string | number | undefined>;
 

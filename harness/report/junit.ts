@@ -1,8 +1,8 @@
 import XmlBuilder from 'fast-xml-builder';
+import { plainText } from '../plumbing/plain-text.js';
+import type { Report } from '../run/report-schema.js';
 import { type Check, checksOf } from './checks-of.js';
 import { describeFailure, failureHeadline } from './describe-failure.js';
-import { plainText } from './plain-text.js';
-import type { Report } from './report-schema.js';
 
 interface Problem {
   '@message': string;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../input-error.js';
+import { InputError } from '../plumbing/input-error.js';
 import { copyState } from './copy-state.js';
 import { digestState } from './digest-state.js';
 import { STATE_DEPTH_MAX } from './limits.js';

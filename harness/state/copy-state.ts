@@ -1,4 +1,4 @@
-import { InputError } from '../input-error.js';
+import { InputError } from '../plumbing/input-error.js';
 import {
   builtInName,
   contentOfFieldless,

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { InputError } from '../input-error.js';
+import { InputError } from '../plumbing/input-error.js';
 import { compareTraces } from './compare-traces.js';
 import { describeTraces } from './describe-traces.js';
 import { traceLineSchema } from './trace-line.js';

@@ -1,10 +1,10 @@
-import { InputError } from '../input-error.js';
-import { decodeLine } from '../json-lines/decode-line.js';
-import { LineError } from '../json-lines/line-error.js';
-import { parseLine } from '../json-lines/parse-line.js';
-import { readChunks } from '../json-lines/read-chunks.js';
-import { splitLines } from '../json-lines/split-lines.js';
-import { plainText } from '../report/plain-text.js';
+import { InputError } from '../plumbing/input-error.js';
+import { decodeLine } from '../plumbing/json-lines/decode-line.js';
+import { LineError } from '../plumbing/json-lines/line-error.js';
+import { parseLine } from '../plumbing/json-lines/parse-line.js';
+import { readChunks } from '../plumbing/json-lines/read-chunks.js';
+import { splitLines } from '../plumbing/json-lines/split-lines.js';
+import { plainText } from '../plumbing/plain-text.js';
 import { TRACE_FORMAT, traceLineSchema } from './trace-line.js';
 
 export type Hash = number | bigint | string;

@@ -3,7 +3,7 @@ import {
   defineSubject,
   type Peer,
   type Subject,
-} from '../../harness/subject/index.js';
+} from '../../harness/contract/index.js';
 import { listRegistry, unhashedPaths } from '../ecs/index.js';
 import { Battle } from './core/battle.js';
 import type { Commands, Defect, Feature } from './core/feature.js';

@@ -1,4 +1,4 @@
-import type { FieldSurvey, Simulation } from '../../harness/subject/index.js';
+import type { FieldSurvey, Simulation } from '../../harness/contract/index.js';
 import type { EntityRecord } from './entity-record.js';
 import { FieldAudit } from './field-audit.js';
 import type { FieldSlot } from './field-slots.js';

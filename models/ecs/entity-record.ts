@@ -1,4 +1,4 @@
-import type { FloatUnit } from '../../harness/subject/index.js';
+import type { FloatUnit } from '../../harness/contract/index.js';
 import type { Memory } from './field-type.js';
 import type { Fragment, View } from './fragment.js';
 import { RegistryError } from './registry-error.js';

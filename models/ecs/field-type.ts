@@ -1,4 +1,4 @@
-import type { FloatUnit } from '../../harness/subject/index.js';
+import type { FloatUnit } from '../../harness/contract/index.js';
 
 /** One record's bytes, seen at each width. Offsets are in 32-bit words. */
 export interface Memory {

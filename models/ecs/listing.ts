@@ -1,4 +1,4 @@
-import type { RegistryListing } from '../../harness/subject/index.js';
+import type { RegistryListing } from '../../harness/contract/index.js';
 import { isSaved, isSimulation } from './layout.js';
 import type { Registry } from './registry.js';
 

@@ -1,4 +1,4 @@
-import type { FloatUnit } from '../../harness/subject/index.js';
+import type { FloatUnit } from '../../harness/contract/index.js';
 
 export interface WorldOptions {
   /** Seeds the world's random stream. */

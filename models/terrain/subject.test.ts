@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, it } from 'vitest';
 import { openWorkbench } from '../../cli/workbench.js';
-import { Table } from '../../harness/match/table.js';
+import { Table } from '../../harness/play/table.js';
 import { faults } from './session/faults.js';
 import terrain from './subject.js';
 import { LIMITS, SETTINGS } from './testing/pair.js';

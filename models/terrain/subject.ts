@@ -1,4 +1,4 @@
-import { defineSubject } from '../../harness/subject/index.js';
+import { defineSubject } from '../../harness/contract/index.js';
 import { CHECKPOINT_TICKS } from './authority/host.js';
 import { DEFECTS, protocolWith } from './defects/defects.js';
 import { faultRecovery } from './properties/fault-recovery.js';

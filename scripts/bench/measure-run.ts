@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Report } from '../../harness/report/report-schema.js';
+import type { Report } from '../../harness/run/report-schema.js';
 import { type Measurement, measureProgram } from './measure-program.js';
 
 export const LOCKCHECK = 'dist/cli/main.js';

@@ -1,8 +1,8 @@
 import { type ComponentChildren, h } from 'preact';
-import { REMEDIES } from '../../environment/remedies.js';
-import type { Film } from '../../explain/film.js';
+import type { Film } from '../../diagnose/film.js';
+import { REMEDIES } from '../../differences/remedies.js';
+import type { Failure } from '../../run/report-schema.js';
 import { failureHeadline, replayLine, settingsOf } from '../describe-failure.js';
-import type { Failure } from '../report-schema.js';
 import { clipped } from './clipped.js';
 import { contrasted } from './contrasted.js';
 import { element } from './element.js';

@@ -1,4 +1,4 @@
-import type { Capture } from '../../peer/protocol.js';
+import type { Capture } from '../../runtime/protocol.js';
 import { diffState } from '../../state/diff-state.js';
 import { clipped } from './clipped.js';
 import type { Frame, Mark, Point } from './reel.js';

@@ -1,10 +1,10 @@
-import type { Film, Shot } from '../../explain/film.js';
-import { tickOfPair } from '../../explain/film-pairs.js';
-import type { Kind } from '../../explain/finding.js';
-import { sameHash } from '../../match/compare.js';
-import type { Capture } from '../../peer/protocol.js';
+import type { Film, Shot } from '../../diagnose/film.js';
+import { tickOfPair } from '../../diagnose/film-pairs.js';
+import type { Kind } from '../../diagnose/finding.js';
+import { sameHash } from '../../play/compare.js';
+import type { Failure } from '../../run/report-schema.js';
+import type { Capture } from '../../runtime/protocol.js';
 import { showValue } from '../../state/show-value.js';
-import type { Failure } from '../report-schema.js';
 import { marksOf } from './marks-of.js';
 import type { Frame, Reel, Sides, Stop } from './reel.js';
 import { StateRows } from './state-rows.js';

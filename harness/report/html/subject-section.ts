@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
+import type { Report, SubjectReport } from '../../run/report-schema.js';
 import { type Check, checksOf } from '../checks-of.js';
-import type { Report, SubjectReport } from '../report-schema.js';
 import { clipped } from './clipped.js';
 import { element } from './element.js';
 

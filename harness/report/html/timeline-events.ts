@@ -1,7 +1,7 @@
 import type { CaseData } from '../../corpus/case-schema.js';
-import { counted } from '../counted.js';
-import { inlineJson } from '../inline-json.js';
-import type { Failure } from '../report-schema.js';
+import { counted } from '../../plumbing/counted.js';
+import { inlineJson } from '../../plumbing/inline-json.js';
+import type { Failure } from '../../run/report-schema.js';
 import { clipped } from './clipped.js';
 import type { TimelineEvent } from './reel.js';
 

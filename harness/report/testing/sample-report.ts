@@ -1,6 +1,6 @@
-import type { Failure, PropertyReport, Report, SubjectReport } from '../report-schema.js';
-import { settle } from '../settle.js';
-import { sumTotals } from '../totals.js';
+import type { Failure, PropertyReport, Report, SubjectReport } from '../../run/report-schema.js';
+import { sumTotals } from '../../run/totals.js';
+import { settle } from '../../run/verdict.js';
 
 export function sampleFailure(changes: Partial<Failure> = {}): Failure {
   const { property = 'hash-equality' } = changes;

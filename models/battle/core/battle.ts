@@ -1,4 +1,4 @@
-import type { Peer } from '../../../harness/subject/index.js';
+import type { Peer } from '../../../harness/contract/index.js';
 import { type HashProfile, type Registry, World } from '../../ecs/index.js';
 import { Maths, STEP_SECONDS } from '../maths/maths.js';
 import type { Rule } from './rule.js';

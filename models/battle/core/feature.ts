@@ -1,5 +1,5 @@
 import type * as fc from 'fast-check';
-import type { Simulation } from '../../../harness/subject/index.js';
+import type { Simulation } from '../../../harness/contract/index.js';
 import type { Attachment, Fragment, Kind, PartType } from '../../ecs/index.js';
 import type { Battle } from './battle.js';
 import type { Replacement } from './rule.js';

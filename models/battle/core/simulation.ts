@@ -1,4 +1,4 @@
-import type { Command, Simulation } from '../../../harness/subject/index.js';
+import type { Command, Simulation } from '../../../harness/contract/index.js';
 import { worldState, worldStateBytes } from '../../ecs/index.js';
 import type { Battle } from './battle.js';
 import type { Commands } from './feature.js';

@@ -1,4 +1,4 @@
-import type { FloatArithmetic } from '../../../harness/subject/index.js';
+import type { FloatArithmetic } from '../../../harness/contract/index.js';
 import type { PartType, WorldPart } from '../../ecs/index.js';
 import { Refusal } from '../../terrain/bytes/refusal.js';
 import { loadSave, writeSave } from '../../terrain/save/save.js';

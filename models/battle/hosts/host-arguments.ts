@@ -1,6 +1,6 @@
 // What the commands that make hosts have in common.
 import * as fc from 'fast-check';
-import { ref } from '../../../harness/subject/index.js';
+import { ref } from '../../../harness/contract/index.js';
 import { agentLabelled } from '../agents/queries.js';
 import type { Generated } from '../core/arguments.js';
 import type { Battle } from '../core/battle.js';

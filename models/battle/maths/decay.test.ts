@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createFloatUnit } from '../../../harness/environment/fp/create-float-unit.js';
+import { createFloatUnit } from '../../../harness/differences/fp/create-float-unit.js';
 import { DOUBLE_NORMAL_MIN, FLOAT_NORMAL_MIN } from '../agents/commands/magnitudes.js';
 import { DECAY } from './decay.js';
 import { Maths } from './maths.js';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createFloatUnit } from '../../../harness/environment/fp/create-float-unit.js';
+import { createFloatUnit } from '../../../harness/differences/fp/create-float-unit.js';
 import { Maths } from './maths.js';
 import { compose, inverse, rotate, yawQuaternion } from './transforms.js';
 import { cosine, directionOf, sine, yawOf } from './trigonometry.js';

@@ -1,4 +1,4 @@
-import type { FloatArithmetic, FloatUnit } from '../../../harness/subject/index.js';
+import type { FloatArithmetic, FloatUnit } from '../../../harness/contract/index.js';
 import type { Vector } from '../../ecs/index.js';
 import { deadZone, deadZoneVector, flat, ZERO } from './vectors.js';
 

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { ref } from '../../../harness/subject/index.js';
+import { ref } from '../../../harness/contract/index.js';
 import { netIdOf, withOverrides } from '../core/arguments.js';
 import { command } from '../core/feature.js';
 import { flat } from '../maths/vectors.js';

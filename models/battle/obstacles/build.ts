@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { fresh } from '../../../harness/subject/index.js';
+import { fresh } from '../../../harness/contract/index.js';
 import type { Quaternion, Vector } from '../../ecs/index.js';
 import { coordinate, type Generated, netIdOf, withOverrides } from '../core/arguments.js';
 import type { Battle } from '../core/battle.js';

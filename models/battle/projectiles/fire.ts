@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { ref } from '../../../harness/subject/index.js';
+import { ref } from '../../../harness/contract/index.js';
 import type { Vector } from '../../ecs/index.js';
 import { type Agent, agents } from '../agents/kind.js';
 import { queryChanges } from '../agents/queries.js';

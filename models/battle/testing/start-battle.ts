@@ -1,5 +1,5 @@
-import { createFloatUnit } from '../../../harness/environment/fp/create-float-unit.js';
-import type { FloatMode, Peer } from '../../../harness/subject/index.js';
+import type { FloatMode, Peer } from '../../../harness/contract/index.js';
+import { createFloatUnit } from '../../../harness/differences/fp/create-float-unit.js';
 import type { Agent } from '../agents/kind.js';
 import { agentLabelled } from '../agents/queries.js';
 import { Battle } from '../core/battle.js';

@@ -1,4 +1,4 @@
-import type { FloatArithmetic } from '../../../harness/subject/index.js';
+import type { FloatArithmetic } from '../../../harness/contract/index.js';
 import { decode, encode } from '../bytes/codec.js';
 import { attempt, Refusal } from '../bytes/refusal.js';
 import { offerJoin, writeJoinStream } from '../join/write-join-stream.js';

@@ -1,4 +1,4 @@
-import type { Peers, Scenario, Violation } from '../../../harness/subject/index.js';
+import type { Peers, Scenario, Violation } from '../../../harness/contract/index.js';
 
 /** Plays one session in two ways. Each replica must follow its authority, and both end alike. */
 export async function compareReplicas(

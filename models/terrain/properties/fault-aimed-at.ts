@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import type { Scenario } from '../../../harness/subject/index.js';
+import type { Scenario } from '../../../harness/contract/index.js';
 import { faults, type TerrainFault } from '../session/faults.js';
 
 export type TimedFault = TerrainFault & { tick: number };

@@ -5,7 +5,7 @@ import type {
   Property,
   Scenario,
   Violation,
-} from '../../../harness/subject/index.js';
+} from '../../../harness/contract/index.js';
 import type { TerrainFault } from '../session/faults.js';
 import type { Recovery } from '../session/incident.js';
 import type { TimedIncident } from '../session/replica-role.js';

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import type { Property } from '../../../harness/subject/index.js';
+import type { Property } from '../../../harness/contract/index.js';
 import { type ArgsOf, commands } from '../session/commands.js';
 import { compareReplicas } from './compare-replicas.js';
 import { withoutJoins } from './without-joins.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as fc from 'fast-check';
-import type { Property, Violation } from '../../../harness/subject/index.js';
+import type { Property, Violation } from '../../../harness/contract/index.js';
 import type { JoinHead } from '../join/join-head.js';
 import { pageTiles } from '../session/setup.js';
 import type { OfferedHead } from '../session/terrain-simulation.js';

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import type { Property } from '../../../harness/subject/index.js';
+import type { Property } from '../../../harness/contract/index.js';
 import { pace, pageTiles, type Setup } from '../session/setup.js';
 import { compareReplicas } from './compare-replicas.js';
 

@@ -1,4 +1,4 @@
-import type { Scenario } from '../../../harness/subject/index.js';
+import type { Scenario } from '../../../harness/contract/index.js';
 
 /** Resets go too, since every replica has to join after one. */
 export function withoutJoins(scenario: Scenario): Scenario {

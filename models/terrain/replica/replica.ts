@@ -1,4 +1,4 @@
-import type { FloatArithmetic } from '../../../harness/subject/index.js';
+import type { FloatArithmetic } from '../../../harness/contract/index.js';
 import { decode } from '../bytes/codec.js';
 import { attempt, Refusal } from '../bytes/refusal.js';
 import { type Checkpoint, logRecord } from '../log/record.js';

@@ -1,4 +1,4 @@
-import type { FloatArithmetic } from '../../../harness/subject/index.js';
+import type { FloatArithmetic } from '../../../harness/contract/index.js';
 import { type BrushMask, maskEdge } from '../world/brush-mask.js';
 import type { Circle } from '../world/grid.js';
 import type { TerrainWorld } from '../world/terrain-world.js';

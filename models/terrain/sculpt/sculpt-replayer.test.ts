@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { createFloatUnit } from '../../../harness/environment/fp/create-float-unit.js';
+import { createFloatUnit } from '../../../harness/differences/fp/create-float-unit.js';
 import { addFeature, MASK, patch, step } from '../testing/edits.js';
 import { LIMITS, SETTINGS } from '../testing/pair.js';
 import { maskHash } from '../world/brush-mask.js';

@@ -1,4 +1,4 @@
-import type { FloatArithmetic } from '../../../harness/subject/index.js';
+import type { FloatArithmetic } from '../../../harness/contract/index.js';
 import { encode } from '../bytes/codec.js';
 import { hashBytes } from '../bytes/hash-bytes.js';
 import { type BodyOf, type Checkpoint, recordBody } from '../log/record.js';

@@ -1,4 +1,4 @@
-import type { Peer } from '../../../harness/subject/index.js';
+import type { Peer } from '../../../harness/contract/index.js';
 import { Authority } from '../authority/authority.js';
 import { Host, type HostData } from '../authority/host.js';
 import { hillyWorld } from '../world/hilly-world.js';

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { type CommandOf, fresh, ref } from '../../../harness/subject/index.js';
+import { type CommandOf, fresh, ref } from '../../../harness/contract/index.js';
 import { BRUSHES } from '../sculpt/brush.js';
 import { limits, pace, pageTiles } from './setup.js';
 

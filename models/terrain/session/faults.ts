@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import type { CommandOf } from '../../../harness/subject/index.js';
+import type { CommandOf } from '../../../harness/contract/index.js';
 import type { BodyOf, RecordBody } from '../log/record.js';
 import type { Replica } from '../replica/replica.js';
 import { TILE_CELLS } from '../world/grid.js';

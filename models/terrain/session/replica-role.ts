@@ -1,4 +1,4 @@
-import type { Peer } from '../../../harness/subject/index.js';
+import type { Peer } from '../../../harness/contract/index.js';
 import type { Protocol } from '../replica/protocol.js';
 import { replicaDataAt } from '../replica/replica-data.js';
 import { Shell } from '../replica/shell.js';

@@ -1,4 +1,4 @@
-import type { Peer, Simulation } from '../../../harness/subject/index.js';
+import type { Peer, Simulation } from '../../../harness/contract/index.js';
 import { encode } from '../bytes/codec.js';
 import { hashBytes } from '../bytes/hash-bytes.js';
 import type { JoinHead, JoinRequest } from '../join/join-head.js';

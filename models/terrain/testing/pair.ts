@@ -1,4 +1,4 @@
-import { createFloatUnit } from '../../../harness/environment/fp/create-float-unit.js';
+import { createFloatUnit } from '../../../harness/differences/fp/create-float-unit.js';
 import { Authority, type Edit } from '../authority/authority.js';
 import { encode } from '../bytes/codec.js';
 import { logRecord, type RecordBody } from '../log/record.js';

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { ref } from '../../../../harness/subject/index.js';
+import { ref } from '../../../../harness/contract/index.js';
 import { coordinate, withOverrides } from '../../core/arguments.js';
 import type { Battle } from '../../core/battle.js';
 import { command } from '../../core/feature.js';

@@ -1,5 +1,5 @@
 // One peer's pointer and selection. They live outside the world, so a restore leaves them be.
-import { ref } from '../../../../harness/subject/index.js';
+import { ref } from '../../../../harness/contract/index.js';
 import { withOverrides } from '../../core/arguments.js';
 import type { Battle } from '../../core/battle.js';
 import { command } from '../../core/feature.js';

@@ -1,0 +1,95 @@
+import type * as fc from 'fast-check';
+import type { Scenario } from './scenario.js';
+
+export type PeerIndex = 0 | 1;
+
+/** What one peer looked like at one moment. */
+export interface Observation {
+  readonly tick: number;
+  /** The harness's own digest of the state. */
+  readonly digest: number;
+  /** The simulation's `hash()`, or the digest where it has none. */
+  readonly hash: number | bigint | string;
+  readonly position: number | undefined;
+  /** The reason given to `peer.detected` since the observation before, if any. */
+  readonly detected: string | undefined;
+}
+
+/** A property does not hold. */
+export interface Violation {
+  kind: 'desync' | 'hash-only' | 'blind-spot' | 'no-convergence';
+  tick: number;
+  /** Two observations that should agree. The harness finds the path, the values and the system. */
+  between?: readonly [Observation, Observation];
+  /** What went wrong, where `between` does not say it all. */
+  message?: string;
+}
+
+/** One peer's simulation of a match. */
+export interface Player {
+  readonly tick: number;
+  /** Every observation so far, one for each tick played and each restore or repair. */
+  readonly observations: readonly Observation[];
+  readonly latest: Observation;
+  /** Plays alone: nothing is received, and what it sends is dropped. */
+  advanceTo(tick: number, commands?: Scenario['commands']): Promise<void>;
+  /** A copy of `state()`. */
+  state(): Promise<unknown>;
+  snapshot(): Promise<unknown>;
+  /** Restores a snapshot that was taken on `tick`, and goes on from there. */
+  restore(snapshot: unknown, tick: number): Promise<void>;
+  /** Replaces the simulation with a new one, in this module instance or in a new one. */
+  restart(instance: 'same' | 'new'): Promise<void>;
+  /** Calls any method of the simulation. Arguments and result are copied. */
+  call(method: string, ...args: unknown[]): Promise<unknown>;
+  /** Observes again without playing a tick, as after a `call` that changes state. */
+  observe(): Promise<Observation>;
+}
+
+/** Both peers playing one scenario. */
+export interface Match {
+  readonly players: readonly [Player, Player];
+  /** Plays both peers, and carries their messages. */
+  advanceTo(tick: number): Promise<void>;
+  /** Plays to the scenario's end, then drains peers that exchange messages. */
+  finish(): Promise<void>;
+  /** The first disagreement so far, at equal ticks or at equal positions. */
+  firstViolation(): Violation | undefined;
+}
+
+/** The two peers, as a property drives them. */
+export interface Peers {
+  readonly checkpointTicks: number;
+  /** Whether the simulation has this method. Ask once a match has started. */
+  has(method: string): boolean;
+  /** Starts a match, which ends the one before. Faults reach `faultyPeer` only, if it is given. */
+  start(scenario: Scenario, options?: { faultyPeer?: PeerIndex }): Promise<Match>;
+  /** A violation if the two differ in state or hash. */
+  compare(first: Observation, second: Observation): Violation | undefined;
+  /** Where the players' state differs now: a few paths outside `unhashed`, and its patterns that cover any. */
+  differingPaths(match: Match): Promise<{ hashed: string[]; unhashed: string[] }>;
+  /** Counts a probe. */
+  reached(probe: string): void;
+  /** Records what became of an injected fault. */
+  recordFault(outcome: FaultOutcome): void;
+}
+
+export type FaultOutcome =
+  | { outcome: 'ineffective' | 'repaired' }
+  | { outcome: 'blind-spot'; patterns: string[]; ticksUntilNoticed: number | undefined };
+
+/** A claim about every scenario. All properties get the same shrinker, corpus and reports. */
+export interface Property<Plan = unknown> {
+  name: string;
+  /**
+   * The property's own choices, as plain data. A number under the key `tick`, or a key that ends
+   * in `Tick`, is a tick of the scenario: the shrinker moves it along with the commands.
+   */
+  plan: fc.Arbitrary<Plan> | ((scenario: Scenario) => fc.Arbitrary<Plan>);
+  /** Simulation methods without which the property is skipped. */
+  needs?(has: (method: string) => boolean): readonly string[];
+  /** Whether its scenarios carry faults. Default: false. */
+  injectsFaults?: boolean;
+  /** Must make the same calls whenever it gets the same answers: it is run again to explain. */
+  check(peers: Peers, scenario: Scenario, plan: Plan): Promise<Violation | undefined>;
+}

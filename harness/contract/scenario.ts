@@ -1,0 +1,45 @@
+import type { EnvironmentSettings } from '../differences/settings.js';
+import type { Difference } from './differences.js';
+import type { Command } from './simulation.js';
+
+export interface TimedCommand extends Command {
+  /** From 1. Lists are in tick order. */
+  tick: number;
+  /** Set where the faulty peer of `repair-convergence` misses this command, or applies it twice. */
+  fault?: 'missed' | 'doubled';
+}
+
+/** What every player of one match is given. */
+export interface MatchScript {
+  seed: number;
+  setup?: unknown;
+  mode?: string;
+  ticks: number;
+  commands: TimedCommand[];
+  /** Under `local-commands`, for the second peer. */
+  localCommands?: TimedCommand[];
+}
+
+/** One test, as plain data. Nothing in it depends on the generator that made it. */
+export interface Scenario extends MatchScript {
+  differences: Difference[];
+  /** The second peer's locale, zone and clock, where those differences are on. */
+  environment: Partial<EnvironmentSettings>;
+  localCommands: TimedCommand[];
+  /** Under `frames`: the second peer's frame times after each tick, in seconds. Repeats. */
+  frames: number[][];
+  /** Under `history`: what the second peer's module instance plays first. */
+  history: MatchScript[];
+  /** For `injectFault`, on the faulty peer. */
+  faults: TimedCommand[];
+  /** Extra ticks in transit for what is sent on each tick. Repeats; empty for none. */
+  delays: number[];
+}
+
+/** Replicated, local and earlier-match commands together. */
+export function commandCount(scenario: Scenario): number {
+  return [scenario, ...scenario.history].reduce(
+    (sum, { commands, localCommands = [] }) => sum + commands.length + localCommands.length,
+    0,
+  );
+}

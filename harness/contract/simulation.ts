@@ -1,0 +1,107 @@
+import type { FloatUnit } from './float-unit.js';
+import type { FieldSurvey } from './registry.js';
+
+export type Awaitable<T> = T | Promise<T>;
+
+/** A command, local command or fault, as a simulation receives it. */
+export interface Command<Type extends string = string, Args = unknown> {
+  type: Type;
+  args: Args;
+}
+
+/** What the harness tells a simulation about the peer it runs on. */
+export interface Peer<Setup = unknown> {
+  /** The match's unsigned 32-bit seed, equal on both peers. */
+  readonly seed: number;
+  /** The match's settings, equal on both peers. */
+  readonly setup: Setup;
+  /** 0, or 1 on the second peer under `local-player`. */
+  readonly localPlayer: number;
+  /** The planted defect to switch on, if any. */
+  readonly defect: string | undefined;
+  /** Which of the subject's `modes` this match is played in. */
+  readonly mode: string | undefined;
+  /** Which peer this is, for subjects whose peers have different roles. */
+  readonly index: 0 | 1;
+  readonly fp: FloatUnit;
+  /** Call after each system in `step`, so that a report can name the system. */
+  mark(system: string): void;
+  /**
+   * Whether a `mark` in this tick would read the simulation. One that answers with promises is
+   * read at its marks only if it asks this, and then answers without one.
+   */
+  readonly watchesMarks: boolean;
+  /** Counts a probe. */
+  reached(probe: string): void;
+  /** The simulation's own desync check fired. With no fault injected, that is a `desync`. */
+  detected(reason: string): void;
+}
+
+/** One match on one peer. Every method may return a promise. */
+export interface Simulation<
+  Replicated extends Command = Command,
+  Local extends Command = Command,
+  Fault extends Command = Command,
+> {
+  /** Applies one replicated command. */
+  apply(command: Replicated): unknown;
+  /** Runs one tick. */
+  step(): unknown;
+  /** All that peers must agree on, as plain data. Live objects are fine. */
+  state(): unknown;
+  /** The game's own checksum. Without it, the digest of `state()` serves. */
+  hash?(): Awaitable<number | bigint | string>;
+  /** Any structured-cloneable value. The harness copies it at once, which drops prototypes. */
+  snapshot?(): unknown;
+  /** Replaces the state of a new or used simulation of the same seed and setup. */
+  restore?(snapshot: never): unknown;
+  /** Renders one frame. */
+  frame?(seconds: number): unknown;
+  /** Applies one local command. */
+  applyLocal?(command: Local): unknown;
+  /** Called after every match, failed ones too. */
+  dispose?(): unknown;
+  /** Where things are, for the map in the HTML report: state path → [x, y]. */
+  positions?(): Awaitable<Record<string, readonly [number, number]>>;
+
+  /**
+   * Typed arrays that cover all of `state()`, and are equal whenever it is. They are digested on
+   * each tick in its place; float arrays are folded at their own width.
+   */
+  stateBytes?(): Awaitable<readonly ArrayBufferView[]>;
+
+  /** Damages this peer alone. Called after the tick's commands, before `step`. */
+  injectFault?(fault: Fault): unknown;
+  /** Targeted repair, first step: the damaged peer describes what it has. */
+  repairRequest?(): unknown;
+  /** Second step: the healthy peer answers, and changes nothing. */
+  repairResponse?(request: never): unknown;
+  /** Third step: the damaged peer mends itself. */
+  applyRepair?(response: never): unknown;
+
+  /** Hands over the messages for the other peer. Called after each `step`. */
+  send?(): Awaitable<readonly Uint8Array[]>;
+  /** One message, before the tick's commands. Messages arrive in order, at least a tick later. */
+  receive?(message: Uint8Array): unknown;
+  /**
+   * How far into the shared log `state()` is, or undefined while there is nothing to compare.
+   * Peers that have it are compared at equal positions instead of equal ticks.
+   */
+  position?(): Awaitable<number | undefined>;
+  /**
+   * Tells a simulation that sends messages that the scenario is over. Ticks go on without
+   * commands until the peers are at one position and have been silent for a checkpoint interval.
+   */
+  drain?(): unknown;
+
+  // For `lockcheck audit`. `auditMethods` of `lockcheck/ecs` supplies all four.
+
+  /** Names the fields, by their paths in the subject's `registry`, that the next two report on. */
+  watchFields?(paths: readonly string[]): unknown;
+  /** A digest of each watched field over all live entities, or 0 where none has it. */
+  readFields?(): Awaitable<Int32Array>;
+  /** The first call starts the survey. */
+  surveyFields?(): Awaitable<FieldSurvey>;
+  /** Gives each field another value on every live entity that has it. False if nothing changed. */
+  mutateField?(paths: readonly string[], variation: number): Awaitable<boolean>;
+}

@@ -1,0 +1,84 @@
+import type { TimedCommand } from '../../contract/scenario.js';
+import type { Trial } from '../../contract/trial.js';
+import { COMMAND_LISTS } from '../../load/label-slots.js';
+import { attemptEarlierMatch } from './command-lists.js';
+import { mapPlanTicks, planTicks } from './plan-ticks.js';
+import type { Shrinker } from './shrinker.js';
+
+const SLACK_TICKS = 30;
+const BISECTIONS_MAX = 6;
+
+const moved = (commands: TimedCommand[], move: (tick: number) => number) =>
+  commands.map((command) => ({ ...command, tick: Math.max(1, move(command.tick)) }));
+
+function eventTicks({ scenario, plan }: Trial): number[] {
+  const ticks = COMMAND_LISTS.flatMap((list) => scenario[list].map(({ tick }) => tick));
+  return [...new Set([...ticks, ...planTicks(plan)])].sort((a, b) => a - b);
+}
+
+function withTicksMoved({ scenario, plan }: Trial, move: (tick: number) => number): Partial<Trial> {
+  const lists = COMMAND_LISTS.map((list) => [list, moved(scenario[list], move)]);
+  return {
+    scenario: { ...scenario, ...Object.fromEntries(lists) },
+    plan: mapPlanTicks(plan, move),
+  };
+}
+
+/** Looks for the least number that works, given that `works` does. */
+async function lower(least: number, works: number, attempt: (value: number) => Promise<boolean>) {
+  if (works <= least || (await attempt(least))) return;
+  let [fails, best] = [least, works];
+  for (let step = 0; step < BISECTIONS_MAX && best - fails > 1; step++) {
+    const middle = step === 0 ? least + 1 : Math.floor((fails + best) / 2);
+    if (await attempt(middle)) best = middle;
+    else fails = middle;
+  }
+}
+
+/** Drops what follows the failure, but leaves time for it to come later as commands go. */
+export async function cutTailLoosely(shrinker: Shrinker): Promise<void> {
+  const { failureTick, scenario } = shrinker;
+  const lists = COMMAND_LISTS.map((list) => [
+    list,
+    scenario[list].filter(({ tick }) => tick <= failureTick),
+  ]);
+  const ticks = Math.min(scenario.ticks, 2 * failureTick + SLACK_TICKS);
+  await shrinker.attemptScenario({ ...Object.fromEntries(lists), ticks });
+}
+
+async function closeGaps(shrinker: Shrinker): Promise<void> {
+  const before = eventTicks(shrinker.best);
+  const packed = (tick: number) => before.indexOf(tick) + Math.min(before[0], 1);
+  await shrinker.attempt(withTicksMoved(shrinker.best, packed));
+  // From the last gap to the first, so that closing one leaves the places of the others.
+  const ticks = eventTicks(shrinker.best);
+  for (let index = ticks.length - 1; index >= 0; index--) {
+    const trial = shrinker.best;
+    const [start, end] = [ticks[index - 1] ?? 0, ticks[index]];
+    await lower(index === 0 ? 1 : 0, end - start, (gap) =>
+      shrinker.attempt(
+        withTicksMoved(trial, (tick) => (tick < end ? tick : tick - (end - start - gap))),
+      ),
+    );
+  }
+}
+
+export async function shortenTime(shrinker: Shrinker): Promise<void> {
+  await closeGaps(shrinker);
+  const attemptTicks = (ticks: number) => shrinker.attemptScenario({ ticks });
+  const lastEventTick = Math.max(1, ...eventTicks(shrinker.best));
+  // A repair is followed beyond the scenario's end, so its failure can come after that.
+  if (shrinker.failureTick > lastEventTick) await attemptTicks(lastEventTick);
+  await lower(Math.max(lastEventTick, shrinker.failureTick), shrinker.scenario.ticks, attemptTicks);
+
+  for (const [index, match] of shrinker.scenario.history.entries()) {
+    const atOnce = (commands: TimedCommand[] = []) => moved(commands, () => 1);
+    await attemptEarlierMatch(shrinker, index, {
+      commands: atOnce(match.commands),
+      localCommands: atOnce(match.localCommands),
+    });
+    const { commands, localCommands = [] } = shrinker.scenario.history[index];
+    const lastTick = Math.max(0, ...[...commands, ...localCommands].map(({ tick }) => tick));
+    await lower(lastTick, match.ticks, (ticks) => attemptEarlierMatch(shrinker, index, { ticks }));
+  }
+}

@@ -1,0 +1,49 @@
+import type { CommandTable } from '../../contract/subject.js';
+import { planArbitrary } from '../../generate/plan-arbitrary.js';
+import { attemptEarlierMatch, commandLists } from './command-lists.js';
+import { removeChunks } from './remove-chunks.js';
+import { shrinkValue } from './shrink-value.js';
+import type { Shrinker } from './shrinker.js';
+
+export async function simplifyArguments(shrinker: Shrinker): Promise<void> {
+  const { subject } = shrinker.table.loaded;
+  for (const list of commandLists(shrinker)) {
+    // From the end: a simpler command can make fewer labels, which takes later commands with it.
+    for (let index = list.get().length - 1; index >= 0; index--) {
+      const command = list.get()[index];
+      await shrinkValue((subject[list.table] as CommandTable)[command.type], command.args, (args) =>
+        list.attempt(list.get().with(index, { ...command, args })),
+      );
+    }
+  }
+}
+
+export async function simplifyPlan(shrinker: Shrinker): Promise<void> {
+  const { property, scenario, plan } = shrinker.best;
+  const arbitrary = planArbitrary(shrinker.table.loaded, property, scenario);
+  await shrinkValue(arbitrary, plan, (simpler) => shrinker.attempt({ plan: simpler }));
+}
+
+/** The seed, the setup, frames and delays. */
+export async function simplifySettings(shrinker: Shrinker): Promise<void> {
+  const { setup } = shrinker.table.loaded.subject;
+  if (shrinker.scenario.seed > 1) await shrinker.attemptScenario({ seed: 1 });
+  if (setup) {
+    await shrinkValue(setup, shrinker.scenario.setup, (simpler) =>
+      shrinker.attemptScenario({ setup: simpler }),
+    );
+  }
+  for (const index of shrinker.scenario.history.keys()) {
+    await attemptEarlierMatch(shrinker, index, { seed: shrinker.scenario.seed });
+    await attemptEarlierMatch(shrinker, index, { setup: shrinker.scenario.setup });
+  }
+
+  if (shrinker.scenario.frames.length > 0) await shrinker.attemptScenario({ frames: [[]] });
+  for (const only of shrinker.scenario.frames) {
+    if (shrinker.scenario.frames.length > 1) await shrinker.attemptScenario({ frames: [only] });
+  }
+  const attemptDelays = (delays: number[]) => shrinker.attemptScenario({ delays });
+  await removeChunks(() => shrinker.scenario.delays, attemptDelays);
+  const halved = () => shrinker.scenario.delays.map((delay) => delay >> 1);
+  while (await attemptDelays(halved()));
+}

@@ -1,0 +1,92 @@
+import { describe, expect, it } from 'vitest';
+import { PROCESS_DIFFERENCES } from '../contract/differences.js';
+import { settingsForBatch } from './settings.js';
+import { describeShims } from './testing/describe-shims.js';
+import { runSamples } from './testing/run-samples.js';
+
+describeShims(process.execPath);
+
+const differences = [...PROCESS_DIFFERENCES];
+const settings = { clockRate: 3, clockOffsetMs: -5000 };
+const first = await runSamples({ settings });
+const second = await runSamples({ differences, settings });
+const firstLater = await runSamples({ moment: [7, 120, 1] });
+const secondLater = await runSamples({ differences, settings, moment: [7, 120, 1] });
+
+describe('libm', () => {
+  const bitsOf = (text) => new BigInt64Array(Float64Array.of(Number(text)).buffer)[0];
+  const changed = [...first.maths.keys()].filter((at) => first.maths[at] !== second.maths[at]);
+
+  it('changes the last bit and no other', () => {
+    const masks = changed.map((at) => bitsOf(first.maths[at]) ^ bitsOf(second.maths[at]));
+    expect(new Set(masks)).toEqual(new Set([1n]));
+    expect(changed.length).toBeGreaterThan(first.maths.length / 2);
+  });
+
+  it('leaves whole results alone', () => {
+    expect(changed.filter((at) => Number.isSafeInteger(Number(first.maths[at])))).toEqual([]);
+  });
+
+  it('gives the same results at any moment', () => {
+    expect(secondLater.maths.join()).toBe(second.maths.join());
+  });
+});
+
+describe('sort', () => {
+  it('gives the stable order for any consistent comparator', () => {
+    expect(second.sorted).toEqual(first.sorted);
+    expect(second.typedSorted).toEqual(first.typedSorted);
+  });
+});
+
+describe('random', () => {
+  it('is uniform, with no link between one draw and the next', () => {
+    const cells = new Array(100).fill(0);
+    for (let at = 0; at < second.draws.length; at += 2) {
+      cells[Math.floor(second.draws[at] * 10) * 10 + Math.floor(second.draws[at + 1] * 10)]++;
+    }
+    const chiSquared = cells.reduce((sum, count) => sum + (count - 100) ** 2 / 100, 0);
+    expect(cells).toHaveLength(100);
+    // The 99.9th percentile for 99 degrees of freedom.
+    expect(chiSquared).toBeLessThan(148);
+  });
+
+  it('shares no draw between peers, seeds, ticks or phases', async () => {
+    const others = [
+      await runSamples({ moment: [8, 60, 1] }),
+      await runSamples({ moment: [7, 60, 2] }),
+    ];
+    const draws = [first, second, firstLater, ...others].flatMap((run) => run.draws);
+    expect(new Set(draws).size).toBe(draws.length);
+  });
+});
+
+describe('clock', () => {
+  it.each([
+    ['a second in 60 ticks on the first peer', first, firstLater, 1000],
+    ["at the second peer's rate", second, secondLater, 3000],
+  ])('advances %s', (_, earlier, later, elapsedMs) => {
+    const elapsed = later.clocks.map((ms, at) => Math.round(ms - earlier.clocks[at]));
+    expect(elapsed).toEqual([elapsedMs, elapsedMs, elapsedMs]);
+  });
+
+  it("has the second peer's offset", () => {
+    expect(second.clocks[0] - first.clocks[0]).toBe(-5000 + 2000);
+  });
+});
+
+describe('the settings of batches', () => {
+  it('leave the first peer in en-US and UTC', () => {
+    expect([first.fraction, first.offset]).toEqual(['0.5', 0]);
+  });
+
+  it.each([0, 1, 2, 3, 4, 5, 6, 7, 8])(
+    'differ in order, decimals and zone in %i',
+    async (batch) => {
+      const other = await runSamples({ differences, settings: settingsForBatch(batch) });
+      expect(other.order).not.toEqual(first.order);
+      expect(other.fraction).toBe('0,5');
+      expect(other.offset).not.toBe(0);
+    },
+  );
+});

@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, it } from 'vitest';
+import { PROCESS_DIFFERENCES } from '../../contract/differences.js';
+import { bundleSubject } from '../../load/bundle-subject.js';
+import { locateCallSite } from '../../load/source-maps.js';
+import { runProbes, scratchFolder, valuesOf } from './run-probes.js';
+
+const PROBES = fileURLToPath(new URL('../fixtures/built-ins.js', import.meta.url));
+const lines = readFileSync(PROBES, 'utf8').split('\n');
+const lineOf = (name: string) => lines.findIndex((line) => line.includes(`'${name}':`)) + 1;
+
+const builtInsBundle = await bundleSubject(PROBES, scratchFolder);
+
+/** What the shims promise on every engine. */
+export function describeShims(engine: string): void {
+  describe('the first peer', async () => {
+    const first = await runProbes(engine, builtInsBundle);
+    const onNode = await runProbes(process.execPath, builtInsBundle);
+    const names = Object.keys(first);
+
+    it('runs every probe, and meets no difference', () => {
+      expect(JSON.stringify(valuesOf(first))).not.toContain('threw');
+      expect(Object.values(first).flatMap(({ effects }) => effects)).toEqual([]);
+    });
+
+    it('has the clocks and randomness of any other process on any engine', () => {
+      for (const name of names.filter((name) => /^(random|clock) /.test(name))) {
+        expect.soft(first[name].value, name).toEqual(onNode[name].value);
+      }
+    });
+
+    describe.each(PROCESS_DIFFERENCES)('against a peer under %s', async (difference) => {
+      const second = await runProbes(engine, builtInsBundle, { differences: [difference] });
+      const affected = names.filter((name) => name.startsWith(`${difference} `));
+
+      it('differs in those built-ins and no others', () => {
+        const text = (value: unknown) => JSON.stringify(value);
+        // The sort shim is the opposite of V8's order, which the first peer always has.
+        const before = (name: string) =>
+          (difference === 'sort' && affected.includes(name) ? onNode : first)[name];
+        const differing = names.filter(
+          (name) => text(before(name).value) !== text(second[name].value),
+        );
+        expect(differing).toEqual(affected);
+        expect(text(valuesOf(second))).not.toContain('threw');
+      });
+
+      it('learns of each use and its line', () => {
+        for (const name of affected) {
+          const { effects, callSites } = second[name];
+          const places = callSites.map((site) => locateCallSite(site, builtInsBundle));
+          expect.soft(effects, name).toEqual([difference]);
+          expect.soft(places[0], name).toMatchObject({ difference, file: PROBES });
+          expect.soft(places[0]?.line, name).toBeOneOf([lineOf(name), lineOf(name) + 1]);
+        }
+      });
+    });
+  });
+}

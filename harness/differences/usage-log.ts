@@ -1,0 +1,93 @@
+import type { Difference } from '../contract/differences.js';
+
+/** A place in running code. Lines and columns count from 1. */
+export interface Frame {
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** One use of a shim, with the subject's frames, innermost first. */
+export interface RawCallSite {
+  difference: Difference;
+  builtIn: string;
+  frames: Frame[];
+}
+
+/** Tells the log that a built-in acted as it would not on the first peer. */
+export type NoteUse = (builtIn: string) => void;
+
+const STACK_DEPTH = 12;
+/** Uses of one built-in that are all traced. Later ones are sampled ever more thinly. */
+const USES_TRACED_IN_FULL = 128;
+const CALL_SITES_MAX = 64;
+const ENGINE_FILE = /^(node:|bun:|internal:|native$|\[|unknown$)/;
+const GENERATOR_FILE = /[\\/]node_modules[\\/](fast-check|pure-rand)[\\/]/;
+
+/** The subject's frames on the stack: none when the peer runtime or fast-check is the caller. */
+function subjectFrames(): Frame[] {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  Error.prepareStackTrace = (_, stack) => stack;
+  Error.stackTraceLimit = STACK_DEPTH;
+  const stack = new Error().stack as unknown as NodeJS.CallSite[];
+  Error.prepareStackTrace = prepareStackTrace;
+  Error.stackTraceLimit = stackTraceLimit;
+
+  // The shims are bundled into one file with the peer runtime.
+  const runtimeFile = stack[0]?.getFileName();
+  const frames = stack.flatMap((site) => {
+    const file = site.getFileName();
+    if (!file || file === runtimeFile || ENGINE_FILE.test(file)) return [];
+    return { file, line: site.getLineNumber() ?? 1, column: site.getColumnNumber() ?? 1 };
+  });
+  return GENERATOR_FILE.test(frames[0]?.file ?? '') ? [] : frames;
+}
+
+/** Records which differences the subject met and, on request, where. */
+export class UsageLog {
+  private readonly effects = new Set<Difference>();
+  private readonly callSites = new Map<string, RawCallSite>();
+  private readonly uses = new Map<string, { count: number; nextTraced: number }>();
+
+  constructor(
+    private readonly differences: readonly Difference[],
+    private readonly traceCallSites: boolean,
+  ) {}
+
+  noteFor(difference: Difference): NoteUse {
+    if (!this.differences.includes(difference)) return () => {};
+    return (builtIn) => {
+      const known = this.effects.has(difference);
+      if (known && !(this.traceCallSites && this.isSampled(builtIn))) return;
+      const frames = subjectFrames();
+      const [caller] = frames;
+      if (!caller) return;
+      this.effects.add(difference);
+      if (this.traceCallSites && this.callSites.size < CALL_SITES_MAX) {
+        const key = [difference, builtIn, caller.file, caller.line, caller.column].join();
+        this.callSites.set(key, { difference, builtIn, frames });
+      }
+    };
+  }
+
+  takeEffects(): Difference[] {
+    const effects = [...this.effects];
+    this.effects.clear();
+    return effects;
+  }
+
+  takeCallSites(): RawCallSite[] {
+    const callSites = [...this.callSites.values()];
+    this.callSites.clear();
+    this.uses.clear();
+    return callSites;
+  }
+
+  private isSampled(builtIn: string): boolean {
+    const uses = this.uses.get(builtIn) ?? { count: 0, nextTraced: 0 };
+    this.uses.set(builtIn, uses);
+    if (++uses.count < uses.nextTraced) return false;
+    uses.nextTraced = uses.count + Math.ceil(uses.count / USES_TRACED_IN_FULL);
+    return true;
+  }
+}

@@ -1,0 +1,13 @@
+/** What is wrong with one line. The message continues a sentence that names the line. */
+export class LineError extends Error {
+  constructor(
+    message: string,
+    /** The line is sound as far as it goes. */
+    readonly isCutShort = false,
+  ) {
+    super(message);
+  }
+}
+
+/** Parsing a line recurses. */
+export const LINE_DEPTH_MAX = 500;

@@ -1,0 +1,109 @@
+import { runsOf } from '../contract/defaults.js';
+import { saveCase, subjectFolder } from '../corpus/save-case.js';
+import type { LoadedSubject } from '../load/loaded-subject.js';
+import { inLanes } from './lanes.js';
+import type { Failure, Report } from './report-schema.js';
+import { searchSubject } from './search-subject.js';
+import type { RunSettings } from './settings.js';
+
+interface Detection
+  extends Pick<Failure, 'property' | 'kind' | 'path' | 'system' | 'differences' | 'commands'> {
+  seed: number;
+  /** Scenarios per property, up to the first that failed. */
+  scenarios: number;
+  /** Trials that shrinking played. */
+  shrinkPlays: number;
+}
+
+export interface DetectionTable {
+  format: 1;
+  /** `pass` if every seed found every defect. */
+  verdict: Report['verdict'];
+  subject: string;
+  seeds: number;
+  runs: number;
+  defaultRuns: number;
+  defects: { name: string; description: string; found: Detection[] }[];
+}
+
+/** Searched in turn, one property would play a whole batch before the next met the defect at once. */
+const PROPERTIES_AT_ONCE = 3;
+
+function detectionOf(seed: number, failure: Failure): Detection {
+  const { property, kind, path, system, differences, commands, search } = failure;
+  const scenarios = (search?.scenario ?? 0) + 1;
+  return {
+    seed,
+    scenarios,
+    commands,
+    property,
+    kind,
+    path,
+    system,
+    differences,
+    shrinkPlays: search?.shrinkPlays ?? 0,
+  };
+}
+
+/** Searches for each defect on each seed, as `run` would, up to its first failure. */
+export async function detectDefects(
+  loaded: LoadedSubject,
+  names: readonly string[],
+  seeds: number,
+  settings: RunSettings,
+): Promise<DetectionTable> {
+  const { subject } = loaded;
+  const { progress, signal, corpus } = settings;
+  const jobs = names.flatMap((defect) =>
+    Array.from({ length: seeds }, (_, index) => ({ defect, seed: index + 1 })),
+  );
+  const failures = new Map<(typeof jobs)[number], Failure>();
+  await inLanes(loaded, settings, jobs, async (job) => {
+    if (signal?.aborted) return;
+    const status = () =>
+      progress.status(`${subject.name}: ${job.defect}, seed ${job.seed} of ${seeds}`);
+    const alone = {
+      workers: PROPERTIES_AT_ONCE,
+      stopAtFirst: true,
+      corpus: undefined,
+      progress: { status, note: status },
+    };
+    const [failure] = (await searchSubject(loaded, { ...settings, ...job, ...alone })).failures;
+    // A failure that is there without the defect is another bug, and no detection.
+    if (failure?.caseData.defect === job.defect && failure.kind !== 'flaky')
+      failures.set(job, failure);
+  });
+
+  const defects: DetectionTable['defects'] = [];
+  for (const name of names) {
+    const own = jobs.filter((job) => job.defect === name && failures.has(job));
+    const found = own.map((job) => ({ seed: job.seed, failure: failures.get(job) as Failure }));
+    const size = ({ failure }: (typeof found)[number]) => [
+      failure.commands,
+      JSON.stringify(failure.caseData).length,
+    ];
+    const [smallest] = found.toSorted((a, b) => size(a)[0] - size(b)[0] || size(a)[1] - size(b)[1]);
+    if (smallest && corpus !== undefined)
+      await saveCase(subjectFolder(corpus, subject.name), smallest.failure.caseData);
+    const description = subject.defects?.[name] ?? '';
+    defects.push({
+      name,
+      description,
+      found: found.map(({ seed, failure }) => detectionOf(seed, failure)),
+    });
+  }
+  const verdict = signal?.aborted
+    ? 'inconclusive'
+    : failures.size === jobs.length
+      ? 'pass'
+      : 'fail';
+  return {
+    format: 1,
+    verdict,
+    subject: subject.name,
+    seeds,
+    runs: settings.runs,
+    defaultRuns: runsOf(subject),
+    defects,
+  };
+}

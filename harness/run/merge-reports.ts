@@ -1,0 +1,102 @@
+import { failureKey } from '../diagnose/finding.js';
+import { InputError } from '../plumbing/input-error.js';
+import type { Failure, PropertyReport, Report, SubjectReport } from './report-schema.js';
+import { sumTotals } from './totals.js';
+import { settle } from './verdict.js';
+import { winningFailures } from './winning-failures.js';
+
+interface ShardFile {
+  path: string;
+  report: Report;
+}
+
+const runOf = ({ seed, shard, subjects }: Report) => ({
+  seed,
+  'number of shards': shard?.count,
+  subjects: subjects.map(({ name }) => name).join(', '),
+  'code or choice of options': subjects.map(({ fingerprint }) => fingerprint).join(),
+});
+
+function checkShards(files: ShardFile[]): void {
+  const [first] = files;
+  const seen = new Map<number, string>();
+  for (const { path, report } of files) {
+    if (!report.shard)
+      throw new InputError(`${path} is not the report of a shard: run with --shard I/N.`);
+    const [expected, actual] = [first.report, report].map((one) => Object.entries(runOf(one)));
+    const unlike = actual.find(([, value], index) => value !== expected[index][1]);
+    if (unlike || report.shard.index > report.shard.count) {
+      throw new InputError(
+        `${path} is from another run than ${first.path}: its ${unlike?.[0] ?? 'shard'} differs.`,
+      );
+    }
+    const twin = seen.get(report.shard.index);
+    if (twin) throw new InputError(`Shard ${report.shard.index} is repeated: ${twin} and ${path}.`);
+    seen.set(report.shard.index, path);
+  }
+  const count = first.report.shard?.count ?? 0;
+  if (seen.size < count) {
+    let index = 1;
+    while (seen.has(index)) index++;
+    throw new InputError(
+      `Shard ${index}/${count} is missing: ${seen.size} of ${count} reports were given.`,
+    );
+  }
+}
+
+function mergeProperty(parts: PropertyReport[]): PropertyReport {
+  const failed = parts.flatMap(({ failedScenario }) => failedScenario ?? []);
+  return {
+    ...parts[0],
+    runs: parts.reduce((sum, { runs }) => sum + runs, 0),
+    ticksCompared: parts.reduce((sum, { ticksCompared }) => sum + ticksCompared, 0),
+    failedScenario: failed.length > 0 ? Math.min(...failed) : undefined,
+  };
+}
+
+function mergeSubject(parts: SubjectReport[]): SubjectReport {
+  const [first] = parts;
+  return {
+    ...first,
+    ...sumTotals(parts),
+    hasFullBudget: parts.some(({ hasFullBudget }) => hasFullBudget),
+    cases: parts.flatMap(({ cases }) => cases),
+    properties: first.properties.map((_, index) =>
+      mergeProperty(parts.map(({ properties }) => properties[index])),
+    ),
+  };
+}
+
+/** In a soak every distinct failure stays, once. */
+function distinct(failures: Failure[]): Failure[] {
+  const smallestLast = failures.toSorted((a, b) => b.commands - a.commands);
+  return [...new Map(smallestLast.map((failure) => [failureKey(failure), failure])).values()];
+}
+
+/** The report of the whole run. Refuses a missing, repeated or foreign shard. */
+export function mergeReports(files: ShardFile[]): Report {
+  checkShards(files);
+  const reports = files
+    .map(({ report }) => report)
+    .sort((a, b) => (a.shard?.index ?? 0) - (b.shard?.index ?? 0));
+  const [{ seed, soak, subjects: names }] = reports;
+  const subjects = names.map((_, index) =>
+    mergeSubject(reports.map((report) => report.subjects[index])),
+  );
+  const failures = subjects.flatMap(({ name, properties }) => {
+    const own = reports
+      .flatMap((report) => report.failures)
+      .filter(({ subject }) => subject === name);
+    const searched = own.filter(({ search }) => search);
+    const found = soak ? distinct(searched) : winningFailures(searched, properties);
+    return [...own.filter(({ search }) => !search), ...found];
+  });
+  return settle({
+    seed,
+    subjects,
+    failures,
+    soak,
+    interrupted: reports.some(({ interrupted }) => interrupted) || undefined,
+    durationMs: Math.max(...reports.map(({ durationMs }) => durationMs)),
+  });
+}

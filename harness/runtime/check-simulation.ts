@@ -1,0 +1,68 @@
+import type { Simulation } from '../contract/simulation.js';
+import type { Subject } from '../contract/subject.js';
+import { InputError } from '../plumbing/input-error.js';
+import { showValue } from '../state/show-value.js';
+
+const TAKE_NO_ARGUMENT = ['send', 'position', 'positions', 'drain', 'stateBytes'];
+
+function methodsOf(simulation: object): string[] {
+  const names = new Set<string>();
+  for (let owner = simulation; owner && owner !== Object.prototype; ) {
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
+      if (typeof value === 'function') names.add(name);
+    }
+    owner = Object.getPrototypeOf(owner);
+  }
+  // A field hides a method of the same name further up.
+  return [...names].filter((name) => typeof Reflect.get(simulation, name) === 'function');
+}
+
+/** A game's class may have a `position(unit)` or a `send(fleet)` that is none of the contract's. */
+function isOwnHelper(simulation: object, name: string, methods: string[]): boolean {
+  if (name === 'send' && !methods.includes('receive')) return true;
+  return TAKE_NO_ARGUMENT.includes(name) && Reflect.get(simulation, name).length > 0;
+}
+
+export function requireMethods(methods: ReadonlySet<string>, needed: string[]): void {
+  const missing = needed.filter((method) => !methods.has(method));
+  if (missing.length > 0) {
+    throw new InputError(`The simulation has no ${missing.join('(), no ')}() method.`);
+  }
+}
+
+/** The names of the simulation's methods, once it is known to have those that it needs. */
+export function checkSimulation(simulation: Simulation, subject: Subject): string[] {
+  if (typeof simulation !== 'object' || simulation === null) {
+    throw new InputError(`create() must return a simulation, not ${showValue(simulation).text}.`);
+  }
+  const all = methodsOf(simulation);
+  const methods = all.filter((name) => !isOwnHelper(simulation, name, all));
+  const needed = ['apply', 'step', 'state'];
+  if (Object.keys(subject.localCommands ?? {}).length > 0) needed.push('applyLocal');
+  if (Object.keys(subject.faults ?? {}).length > 0) needed.push('injectFault');
+  requireMethods(new Set(methods), needed);
+  return methods;
+}
+
+export function checkPosition(position: unknown): number | undefined {
+  if (position === undefined || typeof position === 'number') return position;
+  throw new InputError(
+    `position() must return a place in the shared log, not ${showValue(position).text}. Rename it if it is the game's own.`,
+  );
+}
+
+export function checkMessages(messages: unknown): Iterable<Uint8Array> {
+  if (typeof messages === 'object' && messages !== null && Symbol.iterator in messages) {
+    return messages as Iterable<Uint8Array>;
+  }
+  throw new InputError(
+    `send() must return a list of messages, not ${showValue(messages).text}. Rename it if it is the game's own.`,
+  );
+}
+
+export function checkHash(hash: unknown): number | bigint | string {
+  if (typeof hash === 'number' || typeof hash === 'bigint' || typeof hash === 'string') return hash;
+  throw new InputError(
+    `hash() must return a number, a bigint or a string, not ${showValue(hash).text}.`,
+  );
+}

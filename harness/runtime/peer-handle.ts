@@ -1,0 +1,54 @@
+import type { Difference } from '../contract/differences.js';
+import type { Peer } from '../contract/simulation.js';
+import { createFloatUnit } from '../differences/fp/create-float-unit.js';
+import { floatModeOf } from '../differences/fp/float-mode.js';
+import type { MatchOptions } from './protocol.js';
+
+interface Marks {
+  mark(system: string): void;
+  areWatched(): boolean;
+}
+
+/** The `peer` that a simulation is given, and what the simulation has told it. */
+export class PeerHandle {
+  readonly peer: Peer;
+  readonly probes = new Map<string, number>();
+  detected: string | undefined;
+  private readonly fp;
+  private readonly effects = new Set<Difference>();
+
+  constructor(options: MatchOptions, marks: Marks) {
+    const { seed, setup, mode, defect, index, differences } = options;
+    const { effects, probes } = this;
+    const localPlayer = differences.includes('local-player') ? 1 : 0;
+    this.fp = createFloatUnit(floatModeOf(differences));
+    this.peer = {
+      seed,
+      setup,
+      mode,
+      defect,
+      index,
+      fp: this.fp,
+      get localPlayer() {
+        if (localPlayer === 1) effects.add('local-player');
+        return localPlayer;
+      },
+      mark: marks.mark,
+      get watchesMarks() {
+        return marks.areWatched();
+      },
+      reached: (probe) => void probes.set(probe, (probes.get(probe) ?? 0) + 1),
+      detected: (reason) => {
+        this.detected ??= String(reason);
+      },
+    };
+  }
+
+  noteEffect(difference: Difference): void {
+    this.effects.add(difference);
+  }
+
+  takeEffects(): Difference[] {
+    return [...this.effects, ...this.fp.takeEffects()];
+  }
+}
