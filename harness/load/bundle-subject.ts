@@ -5,6 +5,7 @@ import { POWER_HOOK } from '../differences/power-hook.js';
 import { InputError } from '../plumbing/input-error.js';
 import { sourceListOf } from './digest-sources.js';
 import { fileIdentity, REQUIRE_IMPORT, requireFor } from './file-identity.js';
+import { instrumentBundle } from './instrument-bundle.js';
 import { resolveImports } from './resolve-imports.js';
 import { sloppyModules } from './sloppy-modules.js';
 
@@ -99,6 +100,7 @@ export async function bundleSubject(
     const isCode = file.path === outfile;
     await writeFile(file.path, isCode ? exposeHelpers(redirectPower(file.text)) : file.contents);
   }
+  await instrumentBundle(outfile, path);
   const sources = Object.keys(metafile.inputs).map((input) => resolve(home, input));
   await writeFile(sourceListOf(outfile), JSON.stringify(sources));
   return outfile;

@@ -3,6 +3,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import type { Difference } from '../contract/differences.js';
 import type { Frame, RawCallSite } from '../differences/usage-log.js';
+import { plainColumn } from './instrument-bundle.js';
 
 export type { RawCallSite };
 
@@ -32,10 +33,12 @@ function toPath(file: string): string {
 export function locateFrame(frame: Frame, bundlePath: string): Frame | undefined {
   const file = toPath(frame.file);
   const bundle = realpathSync(bundlePath);
-  if (file !== bundle && file !== bundlePath) return { ...frame, file };
+  if (file !== bundle && file !== bundlePath) {
+    return { ...frame, file, column: plainColumn(bundle, frame.line, frame.column, file) };
+  }
   const { source, line, column } = originalPositionFor(sourceMapOf(bundle), {
     line: frame.line,
-    column: Math.max(frame.column - 1, 0),
+    column: Math.max(plainColumn(bundle, frame.line, frame.column) - 1, 0),
   });
   return source === null ? undefined : { file: toPath(source), line, column: column + 1 };
 }

@@ -1,0 +1,251 @@
+import type { AnyNode, Expression, Function as FunctionNode, Program, Statement } from 'acorn';
+import { base, type RecursiveVisitors, recursive } from 'acorn-walk';
+import { declareClass, declareConstructors } from './declare-classes.js';
+import type { Origin, ScriptEdits } from './script-edits.js';
+
+/** The array that the inserted code counts in. */
+export const COUNTS = '__lockcheckCounts';
+/** Stands for the counter of code that runs whenever its file is imported. */
+export const AT_IMPORT = -1;
+
+/** Which counter tells whether a line or a function has run. */
+export interface BranchTable {
+  counters: number;
+  /** File → pairs of a line and a counter. A line may have several. */
+  lines: Record<string, number[]>;
+  functions: CountedFunction[];
+}
+
+interface CountedFunction {
+  name: string;
+  file: string;
+  line: number;
+  /** In lines. */
+  size: number;
+  counter: number;
+  /** The counter of the function that it is written in. */
+  outer: number;
+}
+
+/** A script, and what is known of where its code came from. */
+export interface Script {
+  edits: ScriptEdits;
+  locate(offset: number): Origin | undefined;
+  /** Whether branches are counted in this file. */
+  isCounted(file: string): boolean;
+  /** Whether the file is the subject's own, and no dependency. */
+  isOwn(file: string): boolean;
+  /** False for code with no class and nothing to count, which then needs no walk. */
+  needsWalk(node: AnyNode): boolean;
+  onCall(node: AnyNode & { type: 'CallExpression' }): void;
+}
+
+interface Scope {
+  /** The innermost counter that this code runs under, and that of its function. */
+  counter: number;
+  entry: number;
+  /** The name that an anonymous function would get here. */
+  name?: string;
+}
+
+type Walk = (node: AnyNode, scope: Scope, as?: string) => void;
+
+const LEAVES = /^(Return|Throw|Break|Continue)Statement$/;
+const HOLDS_NO_CODE = /^(Block|Empty)Statement$|^(Function|Import|Export\w+)Declaration$/;
+
+const isDirective = (node: AnyNode) => node.type === 'ExpressionStatement' && 'directive' in node;
+
+function nameIn(node: AnyNode): string | undefined {
+  if (node.type === 'MemberExpression') return nameIn(node.property);
+  if (node.type === 'Literal') return String(node.value);
+  return node.type === 'Identifier' || node.type === 'PrivateIdentifier' ? node.name : undefined;
+}
+
+/** Inserts a counter into each branch of the counted files, and declares the classes of all. */
+export function countBranches(program: Program, script: Script, table: BranchTable): void {
+  const { edits, locate } = script;
+  /** How many statements that leave early the walk has met. */
+  let leaves = 0;
+
+  /** An engine quotes these in errors such as "… is not a function", so they stay as written. */
+  const quoted = new Set<AnyNode>();
+
+  function keepAsWritten(node: AnyNode | null | undefined): void {
+    if (node?.type === 'LogicalExpression') {
+      quoted.add(node);
+      keepAsWritten(node.left);
+      keepAsWritten(node.right);
+    } else if (node?.type === 'MemberExpression') {
+      keepAsWritten(node.object);
+      keepAsWritten(node.property);
+    }
+  }
+
+  function countedOrigin(offset: number): Origin | undefined {
+    const origin = locate(offset);
+    return origin && script.isCounted(origin.file) ? origin : undefined;
+  }
+
+  function noteLine(node: AnyNode, { counter }: Scope): void {
+    const origin = countedOrigin(node.start);
+    if (!origin) return;
+    table.lines[origin.file] ??= [];
+    table.lines[origin.file].push(origin.line, counter);
+  }
+
+  /** Inserts a new counter between `before` and `after`, and gives the scope that it opens. */
+  function count(offset: number, scope: Scope, before: string, after: string): Scope {
+    const counter = table.counters++;
+    edits.insert(offset, `${before}${COUNTS}[${counter}]++${after}`);
+    return { counter, entry: scope.entry };
+  }
+
+  function countExpression(node: Expression, scope: Scope, walk: Walk): Scope {
+    const inner = count(node.start, scope, '(', ', ');
+    noteLine(node, inner);
+    walk(node, inner, 'Expression');
+    edits.insert(node.end, ')');
+    return inner;
+  }
+
+  function countStatement(node: Statement, scope: Scope, walk: Walk): void {
+    walk(node, count(node.start, scope, '{', '; '), 'Statement');
+    edits.insert(node.end, '}');
+  }
+
+  function walkList(statements: AnyNode[], outer: Scope, walk: Walk, mayCount = true): void {
+    let scope: Scope = { counter: outer.counter, entry: outer.entry };
+    let mayHaveLeft = false;
+    for (const statement of statements) {
+      if (isDirective(statement)) continue;
+      if (mayHaveLeft && mayCount && countedOrigin(statement.start)) {
+        scope = count(statement.start, scope, ';', '; ');
+      }
+      const before = leaves;
+      walk(statement, scope, 'Statement');
+      mayHaveLeft = leaves > before;
+      const origin = statement.type.endsWith('Declaration') && locate(statement.start);
+      if (origin && script.isOwn(origin.file)) declareConstructors(statement, edits, locate);
+    }
+  }
+
+  function walkFunction(node: FunctionNode, scope: Scope, walk: Walk): void {
+    const { body } = node;
+    const statements = body.type === 'BlockStatement' ? body.body : [];
+    // An engine compiles asm.js only in its exact form.
+    if (statements.some((first) => Reflect.get(first, 'directive') === 'use asm')) return;
+    const origin = countedOrigin(body.start);
+    const before = leaves;
+    if (origin) {
+      const start = statements.find((first) => !isDirective(first))?.start ?? body.end - 1;
+      const inner = { counter: table.counters, entry: table.counters };
+      const { file, line } = countedOrigin(node.start) ?? origin;
+      const size = Math.max((countedOrigin(body.end - 1)?.line ?? line) - line, 0) + 1;
+      const name = scope.name ?? node.id?.name ?? '(anonymous)';
+      table.functions.push({ name, file, line, size, counter: inner.counter, outer: scope.entry });
+      if (body.type === 'BlockStatement')
+        walkList(statements, count(start, inner, ';', '; '), walk);
+      else countExpression(body, inner, walk);
+      for (const parameter of node.params) walk(parameter, inner, 'Pattern');
+    } else {
+      base.Function?.(node, scope, walk);
+    }
+    leaves = before;
+  }
+
+  /** Visits a node in its own way only where branches are counted. */
+  function whereCounted<Node extends AnyNode>(
+    visit: (node: Node, scope: Scope, walk: Walk) => void,
+  ) {
+    return (node: Node, scope: Scope, walk: Walk) => {
+      const visitor = countedOrigin(node.start) ? visit : (base[node.type] as typeof visit);
+      visitor(node, scope, walk);
+    };
+  }
+
+  const loop = whereCounted((node: AnyNode & { body: Statement }, scope, walk) => {
+    base[node.type]?.(node as never, scope, (child: AnyNode, _: Scope, as?: string) => {
+      if (child === node.body) countStatement(node.body, scope, walk);
+      else walk(child, scope, as);
+    });
+  });
+
+  /** Passes on the name under which a value is stored. */
+  const named = (keyOf: (node: never) => AnyNode) => (node: AnyNode, scope: Scope, walk: Walk) =>
+    base[node.type]?.(node as never, { ...scope, name: nameIn(keyOf(node as never)) }, walk);
+  const byKey = named(({ key }) => key);
+
+  const visitors: RecursiveVisitors<Scope> = {
+    Program: (node, scope, walk) => walkList(node.body, scope, walk, false),
+    BlockStatement: (node, scope, walk) => walkList(node.body, scope, walk),
+    Statement(node, scope, walk) {
+      if (!script.needsWalk(node)) return;
+      if (LEAVES.test(node.type)) leaves++;
+      if (node.type === 'ForOfStatement') keepAsWritten(node.right);
+      if (node.type === 'VariableDeclaration') {
+        for (const { id, init } of node.declarations)
+          if (id.type !== 'Identifier') keepAsWritten(init);
+      }
+      if (!HOLDS_NO_CODE.test(node.type)) noteLine(node, scope);
+      walk(node, scope);
+    },
+    Function: walkFunction,
+    Class(node, scope, walk) {
+      declareClass(node, edits, locate);
+      base.Class?.(node, scope, walk);
+    },
+    CallExpression(node, scope, walk) {
+      script.onCall(node);
+      keepAsWritten(node.callee);
+      // A callback does not take the name of the call's result, as the bundler's naming call does.
+      const keepsName = nameIn(node.callee)?.startsWith('__name');
+      base.CallExpression?.(node, keepsName ? scope : { ...scope, name: undefined }, walk);
+    },
+    VariableDeclarator: named(({ id }) => id),
+    AssignmentExpression: named(({ left }) => left),
+    Property: byKey,
+    MethodDefinition: byKey,
+    PropertyDefinition: byKey,
+    IfStatement: whereCounted((node, scope, walk: Walk) => {
+      let link: Statement = node;
+      let test = scope;
+      walk(node.test, scope, 'Expression');
+      // A long chain of `else if` is walked, and stays, flat.
+      while (link.type === 'IfStatement') {
+        countStatement(link.consequent, test, walk);
+        if (!link.alternate) return void count(link.end, test, ' else ', ';');
+        link = link.alternate;
+        if (link.type === 'IfStatement') test = countExpression(link.test, test, walk);
+      }
+      countStatement(link, test, walk);
+    }),
+    ConditionalExpression: whereCounted((node, scope, walk: Walk) => {
+      walk(node.test, scope, 'Expression');
+      countExpression(node.consequent, scope, walk);
+      countExpression(node.alternate, scope, walk);
+    }),
+    LogicalExpression: whereCounted((node, scope, walk: Walk) => {
+      walk(node.left, scope, 'Expression');
+      if (quoted.has(node)) walk(node.right, scope, 'Expression');
+      else countExpression(node.right, scope, walk);
+    }),
+    SwitchStatement: whereCounted((node, scope, walk: Walk) => {
+      walk(node.discriminant, scope, 'Expression');
+      for (const { test, consequent } of node.cases) {
+        if (test) walk(test, scope, 'Expression');
+        if (consequent.length === 0) continue;
+        walkList(consequent, count(consequent[0].start, scope, '', '; '), walk);
+      }
+    }),
+    CatchClause: whereCounted(({ param, body }, scope, walk: Walk) => {
+      if (param) walk(param, scope, 'Pattern');
+      walk(body, count(body.start + 1, scope, '', '; '));
+    }),
+    ForStatement: loop,
+    ForInStatement: loop,
+    ForOfStatement: loop,
+    WhileStatement: loop,
+    DoWhileStatement: loop,
+  };
+  recursive(program, { counter: AT_IMPORT, entry: AT_IMPORT }, visitors);
+}

@@ -1,0 +1,57 @@
+import { AT_IMPORT } from './count-branches.js';
+import { notesOf } from './instrument-bundle.js';
+
+const NEVER_RAN_MAX = 10;
+
+/** How much of the subject's own files has run. */
+export interface Coverage {
+  /** Lines that hold code. */
+  lines: number;
+  linesRun: number;
+  /** The largest functions that never ran, without those written inside them. `size` is in lines. */
+  neverRan: { name: string; file: string; line: number; size: number }[];
+  lcov: string;
+}
+
+/** @param hit The indexes of the branch counters that were not 0. */
+export function coverageOf(bundlePath: string, hit: ReadonlySet<number>): Coverage {
+  const { table } = notesOf(bundlePath);
+  const ran = (counter: number) => counter === AT_IMPORT || hit.has(counter);
+  const coverage = { lines: 0, linesRun: 0, lcov: '' };
+  for (const file of Object.keys(table.lines).sort()) {
+    const pairs = table.lines[file];
+    const lines = new Map<number, boolean>();
+    for (let at = 0; at < pairs.length; at += 2) {
+      lines.set(pairs[at], lines.get(pairs[at]) || ran(pairs[at + 1]));
+    }
+    const linesRun = [...lines.values()].filter(Boolean).length;
+    coverage.lines += lines.size;
+    coverage.linesRun += linesRun;
+    const functions = table.functions.filter((found) => found.file === file);
+    // lcov knows a function by its name alone.
+    const seen = new Map<string, number>();
+    const names = functions.map(({ name }) => {
+      const plain = name.replace(/[\s,]/g, '_');
+      const count = (seen.get(plain) ?? 0) + 1;
+      seen.set(plain, count);
+      return count === 1 ? plain : `${plain}_${count}`;
+    });
+    coverage.lcov += [
+      `SF:${file}`,
+      ...functions.map(({ line }, at) => `FN:${line},${names[at]}`),
+      ...functions.map(({ counter }, at) => `FNDA:${+ran(counter)},${names[at]}`),
+      `FNF:${functions.length}`,
+      `FNH:${functions.filter(({ counter }) => ran(counter)).length}`,
+      ...[...lines].sort(([a], [b]) => a - b).map(([line, hasRun]) => `DA:${line},${+hasRun}`),
+      `LF:${lines.size}`,
+      `LH:${linesRun}`,
+      'end_of_record\n',
+    ].join('\n');
+  }
+  const neverRan = table.functions
+    .filter(({ counter, outer }) => !ran(counter) && ran(outer))
+    .sort((a, b) => b.size - a.size)
+    .slice(0, NEVER_RAN_MAX)
+    .map(({ name, file, line, size }) => ({ name, file, line, size }));
+  return { ...coverage, neverRan };
+}

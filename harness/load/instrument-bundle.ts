@@ -1,0 +1,226 @@
+// The last step of bundling. It counts branches and makes classes readable, only ever by inserting
+// text within a line, and keeps beside the bundle what is needed to take the insertions out again.
+import { readFileSync } from 'node:fs';
+import { copyFile, mkdtemp, readFile, realpath, writeFile } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { decodedMappings, TraceMap, traceSegment } from '@jridgewell/trace-mapping';
+import { type AnyNode, parse } from 'acorn';
+import { InputError } from '../plumbing/input-error.js';
+import { DECLARATIONS } from '../state/declarations.js';
+import { type BranchTable, COUNTS, countBranches, type Script } from './count-branches.js';
+import { DECLARE, quote } from './declare-classes.js';
+import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
+
+/** The key of the global Int32Array in which the latest module instance counts its branches. */
+export const BRANCHES = 'lockcheck.branches';
+
+const LOCKCHECK = resolve(dirname(fileURLToPath(import.meta.url)), '..', '..');
+const [HARNESS, MODELS] = [join(LOCKCHECK, 'harness'), join(LOCKCHECK, 'models')];
+const SCRIPT_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+/** The key under which the bundle's own insertions are kept, beside those of the scripts in it. */
+const BUNDLE = '';
+
+interface Notes {
+  subjectPath: string;
+  table: BranchTable;
+  insertions: Record<string, Insertions>;
+}
+
+function isWithin(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path.split(sep)[0] !== '..' && !isAbsolute(path);
+}
+
+function authorOf(file: string, subjectPath: string): 'own' | 'dependency' | 'none' {
+  const home = dirname(subjectPath);
+  if (!SCRIPT_FILE.test(file)) return 'none';
+  if (isWithin(HARNESS, file) && !(isWithin(HARNESS, home) && isWithin(home, file))) return 'none';
+  if (isWithin(MODELS, file)) return isWithin(MODELS, home) ? 'own' : 'dependency';
+  return relative(home, file).split(sep).includes('node_modules') ? 'dependency' : 'own';
+}
+
+/**
+ * Runs before the subject, which may have a `Symbol` or a `Map` of its own. A function's text is
+ * given with stand-ins for the counters and the bundler's helpers, so that it can be rebuilt where
+ * they do not exist, as in a worker.
+ */
+function preludeFor(counters: number): string {
+  const standIns = [
+    [`${COUNTS}\\[\\w+\\]\\+\\+`, '0'],
+    [DECLARE, '(() => {})'],
+    ['\\b__name\\d*(?=\\()', "((made, value) => Object.defineProperty(made, 'name', { value }))"],
+    ['\\b__pow\\d*(?=\\()', '(globalThis.$& ?? Math.pow)'],
+  ].map(([pattern, text]) => `.replace(/${pattern}/g, ${quote(text)})`);
+  return `const [${COUNTS}, ${DECLARE}] = (({ Function, Int32Array, Proxy, Reflect, Symbol, WeakMap }) => {
+    const key = Symbol.for('${DECLARATIONS}');
+    const share = (key, value) => Reflect.defineProperty(globalThis, key, { value, configurable: true, writable: true }) && value;
+    if (!globalThis[key]) Function.prototype.toString = new Proxy(Function.prototype.toString, {
+      apply: (real, self) => Reflect.apply(real, self, [])${standIns.join('')},
+    });
+    const declarations = globalThis[key] ?? share(key, new WeakMap());
+    const declare = declarations.declare = (made, isClass, id, privateNames = [], readPrivate, weakNames = [], weakMaps) => {
+      if (typeof made === 'function') declarations.set(isClass ? made.prototype : made, { id, privateNames, readPrivate, weakNames, weakMaps });
+    };
+    return [share(Symbol.for('${BRANCHES}'), new Int32Array(${counters})), declare];
+  })(globalThis);`.replace(/\n\s*/g, ' ');
+}
+
+/** A script that the bundle carries as text, since it is not strict: `runInThisContext(text, { filename })`. */
+function scriptIn({ callee, arguments: [code, options] }: AnyNode & { type: 'CallExpression' }) {
+  if (callee.type !== 'MemberExpression' || options?.type !== 'ObjectExpression') return undefined;
+  if (Reflect.get(callee.property, 'name') !== 'runInThisContext') return undefined;
+  const [text, file] = [code, Reflect.get(options.properties[0] ?? {}, 'value')].map((node) =>
+    node?.quasis?.length === 1 ? node.quasis[0].value.cooked : node?.value,
+  );
+  return typeof text === 'string' && typeof file === 'string'
+    ? { text, file, offset: code.start }
+    : undefined;
+}
+
+function instrument(code: string, map: TraceMap, subjectPath: string, countsDependencies: boolean) {
+  const notes: Notes = {
+    subjectPath,
+    table: { counters: 0, lines: {}, functions: [] },
+    insertions: {},
+  };
+  const scripts: { text: string; file: string; offset: number }[] = [];
+  const authors = new Map<string, string>();
+  const author = (file: string) =>
+    authors.get(file) ?? authors.set(file, authorOf(file, subjectPath)).get(file);
+  const isOwn = (file: string) => author(file) === 'own';
+  const isCounted = countsDependencies ? (file: string) => author(file) !== 'none' : isOwn;
+
+  function edit(
+    edits: ScriptEdits,
+    locate: Script['locate'],
+    counted: number[],
+    isModule: boolean,
+  ) {
+    const words = [...edits.text.matchAll(/\bclass\b|\brunInThisContext\b/g)].map(
+      ({ index }) => index,
+    );
+    const holds = (offsets: number[], { start, end }: AnyNode) =>
+      offsets[lastAtMost(offsets, end - 1)] >= start;
+    if (words.length + counted.length === 0) return;
+    const needsWalk = (node: AnyNode) =>
+      holds(words, node) || (isModule ? holds(counted, node) : counted.length > 0);
+    const onCall: Script['onCall'] = (call) => {
+      const script = isModule && scriptIn(call);
+      if (script) scripts.push(script);
+    };
+    countBranches(
+      parseOrRefuse(edits, locate, isModule),
+      { edits, locate, isCounted, isOwn, needsWalk, onCall },
+      notes.table,
+    );
+  }
+
+  function editScript(text: string, file: string): string | undefined {
+    const edits = new ScriptEdits(text);
+    const locate = (offset: number) => ({ file, ...edits.positionOf(offset) });
+    edit(edits, locate, isCounted(file) ? [0] : [], false);
+    if (!edits.isEdited) return undefined;
+    const shared = (key: string) => `globalThis[Symbol.for('${key}')]`;
+    edits.prepend(
+      `{ const ${COUNTS} = ${shared(BRANCHES)}, ${DECLARE} = ${shared(DECLARATIONS)}.declare; `,
+    );
+    const edited = edits.apply();
+    notes.insertions[file] = edited.insertions;
+    return `${edited.text}\n}`;
+  }
+
+  const edits = new ScriptEdits(code);
+  const files = map.resolvedSources.map((url) =>
+    url.startsWith('file:') ? fileURLToPath(url) : url,
+  );
+  const locate = (offset: number) => {
+    const position = edits.positionOf(offset);
+    const found = traceSegment(map, position.line - 1, position.column);
+    if (!found || found.length === 1) return undefined;
+    const name =
+      found.length === 5 && found[0] === position.column ? map.names[found[4]] : undefined;
+    return { file: files[found[1]], line: found[2] + 1, column: found[3], name };
+  };
+  const counts = files.map(isCounted);
+  const counted: number[] = [];
+  for (const [line, segments] of decodedMappings(map).entries()) {
+    for (const segment of segments) {
+      if (counts[segment[1] ?? -1]) counted.push(edits.lineStarts[line] + segment[0]);
+    }
+  }
+  edit(edits, locate, counted, true);
+  for (const { text, file, offset } of scripts) {
+    // What the bundle has under this file's name is only the code that loads it.
+    delete notes.table.lines[file];
+    notes.table.functions = notes.table.functions.filter((found) => found.file !== file);
+    const edited = editScript(text, file);
+    // The old text stays behind the new one, so that this too is an insertion.
+    if (edited) edits.insert(offset, `${quote(edited)} ?? `);
+  }
+  edits.prepend(preludeFor(notes.table.counters));
+  const { text, insertions } = edits.apply();
+  notes.insertions[BUNDLE] = insertions;
+  return { text, notes };
+}
+
+function parseOrRefuse(edits: ScriptEdits, locate: Script['locate'], isModule: boolean) {
+  try {
+    return parse(edits.text, { ecmaVersion: 'latest', sourceType: isModule ? 'module' : 'script' });
+  } catch (error) {
+    const { message, pos } = error as SyntaxError & { pos?: number };
+    const place = pos === undefined ? undefined : locate(pos);
+    const where = place ? `${place.file}:${place.line}:${place.column + 1}: ` : '';
+    throw new InputError(
+      `Cannot load the subject: ${where}${message.replace(/ \(\d+:\d+\)$/, '')}`,
+    );
+  }
+}
+
+async function write(path: string, code: string, subjectPath: string, countsDependencies: boolean) {
+  const mapPath = `${path}.map`;
+  const map = new TraceMap(await readFile(mapPath, 'utf8'), pathToFileURL(mapPath).href);
+  const { text, notes } = instrument(code, map, subjectPath, countsDependencies);
+  await Promise.all([writeFile(path, text), writeFile(`${path}.notes`, JSON.stringify(notes))]);
+}
+
+/** Rewrites a finished bundle, which has its source map beside it. Only own files are counted. */
+export async function instrumentBundle(bundlePath: string, subjectPath: string): Promise<void> {
+  const code = await readFile(bundlePath, 'utf8');
+  await writeFile(`${bundlePath}.plain`, code);
+  await write(bundlePath, code, subjectPath, false);
+}
+
+/** Writes a second bundle that counts in dependencies too, under other indexes, and gives its path. */
+export async function bundleCountingDependencies(bundlePath: string): Promise<string> {
+  // Beside the first one's folder, since the source map's paths are relative.
+  const folder = await realpath(await mkdtemp(`${dirname(bundlePath)}-`));
+  const path = join(folder, basename(bundlePath));
+  await copyFile(`${bundlePath}.map`, `${path}.map`);
+  await write(
+    path,
+    await readFile(`${bundlePath}.plain`, 'utf8'),
+    notesOf(bundlePath).subjectPath,
+    true,
+  );
+  return path;
+}
+
+let latest: { bundlePath: string; notes: Notes } | undefined;
+
+export function notesOf(bundlePath: string): Notes {
+  if (latest?.bundlePath !== bundlePath) {
+    latest = { bundlePath, notes: JSON.parse(readFileSync(`${bundlePath}.notes`, 'utf8')) };
+  }
+  return latest.notes;
+}
+
+/** A frame's column without the insertions, in the bundle or in a script that it carries. From 1. */
+export function plainColumn(
+  bundlePath: string,
+  line: number,
+  column: number,
+  script = BUNDLE,
+): number {
+  return columnBefore(notesOf(bundlePath).insertions[script] ?? {}, line, column - 1) + 1;
+}
