@@ -37,7 +37,7 @@ jobs:
       - run: npm ci
       - run: npm run gate -- --html lockcheck.html --junit lockcheck.xml
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: lockcheck
           overwrite: true

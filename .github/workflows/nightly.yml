@@ -27,7 +27,7 @@ jobs:
           npm run lockcheck -- run battle terrain --seed ${{ github.run_id }} --runs 5000
           --shard ${{ matrix.shard }}/${{ strategy.job-total }} --json shard-${{ matrix.shard }}.json
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}.json
@@ -44,13 +44,13 @@ jobs:
         with:
           node-version: 24
       - run: npm ci
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           merge-multiple: true
       - run: npm run lockcheck -- merge shard-*.json --html lockcheck.html
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: lockcheck
           overwrite: true

@@ -1,26 +1,20 @@
+import { existsSync } from 'node:fs';
 import { mkdtemp, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { type BuildFailure, build, type Loader, type Message } from 'esbuild';
-import { POWER_HOOK } from '../differences/power-hook.js';
+import { type BuildFailure, type BuildOptions, build, type Message } from 'esbuild';
 import { InputError } from '../plumbing/input-error.js';
+import { assets } from './assets.js';
+import { USES_METADATA } from './decorator-metadata.js';
 import { sourceListOf } from './digest-sources.js';
-import { fileIdentity, REQUIRE_IMPORT, requireFor } from './file-identity.js';
-import { instrumentBundle } from './instrument-bundle.js';
+import { REQUIRE_IMPORT, requireFor } from './file-identity.js';
+import { redirectPower } from './power.js';
+import { Project } from './project.js';
 import { resolveImports } from './resolve-imports.js';
-import { sloppyModules } from './sloppy-modules.js';
+import { Scripts } from './scripts.js';
+import { instrumentBundle } from './instrument-bundle.js';
+import { withTextMaps } from './text-maps.js';
 
 const ERRORS_SHOWN_MAX = 5;
-/** What a game made for a web bundler imports beside its rules. */
-const ASSET_LOADERS = Object.fromEntries(
-  [
-    'css scss sass less styl',
-    'png jpg jpeg gif webp avif bmp ico svg',
-    'mp3 ogg opus wav m4a aac flac mp4 webm',
-    'woff woff2 ttf otf eot',
-  ]
-    .flatMap((kind) => kind.split(' '))
-    .map((extension): [string, Loader] => [`.${extension}`, 'empty']),
-);
 
 /** TypeScript compiled to CommonJS has its default export one level down. */
 function entryFor(path: string): string {
@@ -29,14 +23,6 @@ function entryFor(path: string): string {
 export * from ${specifier};
 const found = Reflect.get(subject, 'default');
 export default found?.__esModule ? found.default : found;`;
-}
-
-/** esbuild lowers `**` to a helper. The new one is on one line too, so the source map holds. */
-function redirectPower(code: string): string {
-  return code.replace(
-    /^var (__pow\d*) = Math\.pow;$/m,
-    `var $1 = globalThis[Symbol.for('${POWER_HOOK}')] ?? ((base, exponent) => base ** exponent);`,
-  );
 }
 
 /** A function that is rebuilt from its own text, as for a worker, looks for the helpers globally. */
@@ -56,6 +42,34 @@ async function findModule(modulePath: string): Promise<string> {
   throw new InputError(`Cannot load the subject ${modulePath}: ${cause}.`);
 }
 
+/** Bundles the entry, and again with what its computed imports may ask for, until that is all. */
+async function bundleAll(entry: string, home: string, options: BuildOptions, scripts: Scripts) {
+  const bundle = async (contents: string) => {
+    const stdin = { contents, resolveDir: home };
+    const { outputFiles, metafile } = await build({
+      ...options,
+      stdin,
+      write: false,
+      metafile: true,
+    });
+    // The entry point and the plugins' own modules are listed too, and are no files.
+    const inputs = Object.keys(metafile.inputs).map((input) => resolve(home, input.split('?')[0]));
+    return { outputFiles, files: [...new Set(inputs)].filter(existsSync) };
+  };
+  let result = await bundle(entry);
+  for (let added = scripts.foresee(result.files); added.length > 0; ) {
+    result = await bundle(entry).catch(async () => {
+      // A broken file that is never imported must not stop the run.
+      for (const file of added) {
+        await bundle(`import(${JSON.stringify(file)});`).catch(() => scripts.forget(file));
+      }
+      return bundle(entry);
+    });
+    added = scripts.foresee(result.files);
+  }
+  return result;
+}
+
 /**
  * Writes the subject and all that it imports as one ES module under `folder`, with a source map
  * beside it, and returns its path. Importing it under a new query gives a new module instance.
@@ -70,12 +84,13 @@ export async function bundleSubject(
   const path = await findModule(modulePath);
   const home = dirname(path);
   const outfile = join(await realpath(await mkdtemp(join(folder, 'subject-'))), 'subject.mjs');
-  const { outputFiles, metafile } = await build({
-    stdin: { contents: entryFor(path), resolveDir: home },
+  const project = await Project.around(path, dirname(outfile));
+  const scripts = new Scripts(project);
+  const refusal = (causes: string[]) =>
+    new InputError(`Cannot load the subject ${modulePath}:\n  ${causes.join('\n  ')}`);
+  const options: BuildOptions = {
     absWorkingDir: home,
     outfile,
-    write: false,
-    metafile: true,
     bundle: true,
     platform: 'node',
     format: 'esm',
@@ -85,23 +100,34 @@ export async function bundleSubject(
     conditions: [],
     keepNames: true,
     ignoreAnnotations: true,
-    loader: ASSET_LOADERS,
+    define: project.defines,
     sourcemap: 'external',
     sourcesContent: false,
     banner: { js: `${REQUIRE_IMPORT} const require = ${requireFor(path)};` },
-    plugins: [resolveImports(aliases), sloppyModules, fileIdentity],
+    plugins: [assets(project), scripts.plugin, resolveImports(aliases, project)],
     logLevel: 'silent',
-  }).catch((failure: Partial<BuildFailure>) => {
+  };
+  const bundling = bundleAll(entryFor(path), home, options, scripts);
+  const { outputFiles, files } = await bundling.catch((failure: Partial<BuildFailure>) => {
     if (!failure.errors) throw failure;
     const causes = failure.errors.slice(0, ERRORS_SHOWN_MAX).map((error) => describe(error, home));
-    throw new InputError(`Cannot load the subject ${modulePath}:\n  ${causes.join('\n  ')}`);
+    throw refusal(causes.concat(project.configProblem ?? []));
   });
+  const [lacking] = scripts.lackingMetadata.sort();
+  if (
+    lacking &&
+    outputFiles.some((file) => file.path === outfile && USES_METADATA.test(file.text))
+  ) {
+    throw refusal([
+      `${lacking}: its tsconfig asks for decorator metadata (emitDecoratorMetadata), which only TypeScript can emit.`,
+      'Install typescript 5 or 6 in the project (beside version 7: @typescript/typescript6), or import the JavaScript that your build makes.',
+    ]);
+  }
   for (const file of outputFiles) {
     const isCode = file.path === outfile;
-    await writeFile(file.path, isCode ? exposeHelpers(redirectPower(file.text)) : file.contents);
+    await writeFile(file.path, isCode ? exposeHelpers(redirectPower(file.text)) : withTextMaps(file.text, scripts.maps));
   }
   await instrumentBundle(outfile, path);
-  const sources = Object.keys(metafile.inputs).map((input) => resolve(home, input));
-  await writeFile(sourceListOf(outfile), JSON.stringify(sources));
+  await writeFile(sourceListOf(outfile), JSON.stringify([...files, ...project.sources]));
   return outfile;
 }

@@ -7,7 +7,6 @@ export const sourceListOf = (bundlePath: string) => `${bundlePath}.sources.json`
 /** Equal for bundles of the same code in any folder, with any line endings. Their own text is not. */
 export function digestSources(bundlePath: string): string[] {
   const paths: string[] = JSON.parse(readFileSync(sourceListOf(bundlePath), 'utf8'));
-  // The entry point and the plugins' own modules are listed too, and are no files.
   return paths
     .filter((path) => existsSync(path))
     .map((path) => readFileSync(path, 'latin1').replaceAll('\r\n', '\n'))

@@ -3,14 +3,15 @@
 import { readFileSync } from 'node:fs';
 import { copyFile, mkdtemp, readFile, realpath, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { decodedMappings, TraceMap, traceSegment } from '@jridgewell/trace-mapping';
+import { fileURLToPath } from 'node:url';
+import { decodedMappings, type TraceMap, traceSegment } from '@jridgewell/trace-mapping';
 import { type AnyNode, parse } from 'acorn';
 import { InputError } from '../plumbing/input-error.js';
 import { DECLARATIONS } from '../state/declarations.js';
 import { type BranchTable, COUNTS, countBranches, type Script } from './count-branches.js';
 import { DECLARE, quote } from './declare-classes.js';
 import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
+import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
 /** The key of the global Int32Array in which the latest module instance counts its branches. */
 export const BRANCHES = 'lockcheck.branches';
@@ -78,7 +79,23 @@ function scriptIn({ callee, arguments: [code, options] }: AnyNode & { type: 'Cal
     : undefined;
 }
 
-function instrument(code: string, map: TraceMap, subjectPath: string, countsDependencies: boolean) {
+function filesOf(map: TraceMap): string[] {
+  return map.resolvedSources.map((url) => (url.startsWith('file:') ? fileURLToPath(url) : url));
+}
+
+function locatorFor(edits: ScriptEdits, map: TraceMap): Script['locate'] {
+  const files = filesOf(map);
+  return (offset) => {
+    const position = edits.positionOf(offset);
+    const found = traceSegment(map, position.line - 1, position.column);
+    if (!found || found.length === 1) return undefined;
+    const name =
+      found.length === 5 && found[0] === position.column ? map.names[found[4]] : undefined;
+    return { file: files[found[1]], line: found[2] + 1, column: found[3], name };
+  };
+}
+
+function instrument(code: string, { map, textMaps }: SourceMaps, subjectPath: string, countsDependencies: boolean) {
   const notes: Notes = {
     subjectPath,
     table: { counters: 0, lines: {}, functions: [] },
@@ -118,7 +135,8 @@ function instrument(code: string, map: TraceMap, subjectPath: string, countsDepe
 
   function editScript(text: string, file: string): string | undefined {
     const edits = new ScriptEdits(text);
-    const locate = (offset: number) => ({ file, ...edits.positionOf(offset) });
+    const textMap = textMaps.get(file);
+    const locate = textMap ? locatorFor(edits, textMap) : (offset: number) => ({ file, ...edits.positionOf(offset) });
     edit(edits, locate, isCounted(file) ? [0] : [], false);
     if (!edits.isEdited) return undefined;
     const shared = (key: string) => `globalThis[Symbol.for('${key}')]`;
@@ -131,18 +149,8 @@ function instrument(code: string, map: TraceMap, subjectPath: string, countsDepe
   }
 
   const edits = new ScriptEdits(code);
-  const files = map.resolvedSources.map((url) =>
-    url.startsWith('file:') ? fileURLToPath(url) : url,
-  );
-  const locate = (offset: number) => {
-    const position = edits.positionOf(offset);
-    const found = traceSegment(map, position.line - 1, position.column);
-    if (!found || found.length === 1) return undefined;
-    const name =
-      found.length === 5 && found[0] === position.column ? map.names[found[4]] : undefined;
-    return { file: files[found[1]], line: found[2] + 1, column: found[3], name };
-  };
-  const counts = files.map(isCounted);
+  const locate = locatorFor(edits, map);
+  const counts = filesOf(map).map(isCounted);
   const counted: number[] = [];
   for (const [line, segments] of decodedMappings(map).entries()) {
     for (const segment of segments) {
@@ -178,9 +186,7 @@ function parseOrRefuse(edits: ScriptEdits, locate: Script['locate'], isModule: b
 }
 
 async function write(path: string, code: string, subjectPath: string, countsDependencies: boolean) {
-  const mapPath = `${path}.map`;
-  const map = new TraceMap(await readFile(mapPath, 'utf8'), pathToFileURL(mapPath).href);
-  const { text, notes } = instrument(code, map, subjectPath, countsDependencies);
+  const { text, notes } = instrument(code, readSourceMaps(path), subjectPath, countsDependencies);
   await Promise.all([writeFile(path, text), writeFile(`${path}.notes`, JSON.stringify(notes))]);
 }
 

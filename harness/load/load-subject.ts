@@ -10,6 +10,7 @@ import { bundleSubject } from './bundle-subject.js';
 import { checkSubject } from './check-subject.js';
 import { LabelSlots } from './label-slots.js';
 import type { LoadedSubject } from './loaded-subject.js';
+import { quietly } from './quietly.js';
 
 /** What the command line supplies, so that the harness need know no model and no property. */
 export interface Installation {
@@ -48,7 +49,7 @@ export async function loadSubject(
   const builtIn = builtIns.get(reference);
   const bundlePath = await bundleSubject(builtIn ?? reference, folder, aliases);
   if (!builtIn) await tryImport(bundlePath, runtimePath, reference);
-  const module = await import(pathToFileURL(bundlePath).href).catch((error) => {
+  const module = await quietly(() => import(pathToFileURL(bundlePath).href)).catch((error) => {
     throw new InputError(`Cannot load the subject ${reference}: ${error}`);
   });
   const subject = checkSubject(module.default, reference);

@@ -1,9 +1,10 @@
-import { readFileSync, realpathSync } from 'node:fs';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
+import { realpathSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { originalPositionFor } from '@jridgewell/trace-mapping';
 import type { Difference } from '../contract/differences.js';
 import type { Frame, RawCallSite } from '../differences/usage-log.js';
 import { plainColumn } from './instrument-bundle.js';
+import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
 export type { RawCallSite };
 
@@ -14,15 +15,11 @@ export interface CallSite extends Frame {
 }
 
 /** A report locates many frames in one bundle, and its map can be megabytes long. */
-let latest: { bundlePath: string; map: TraceMap } | undefined;
+let latest: { bundlePath: string; maps: SourceMaps } | undefined;
 
-function sourceMapOf(bundlePath: string): TraceMap {
-  if (latest?.bundlePath !== bundlePath) {
-    const mapPath = `${bundlePath}.map`;
-    const map = new TraceMap(readFileSync(mapPath, 'utf8'), pathToFileURL(mapPath).href);
-    latest = { bundlePath, map };
-  }
-  return latest.map;
+function sourceMapsOf(bundlePath: string): SourceMaps {
+  if (latest?.bundlePath !== bundlePath) latest = { bundlePath, maps: readSourceMaps(bundlePath) };
+  return latest.maps;
 }
 
 function toPath(file: string): string {
@@ -33,12 +30,14 @@ function toPath(file: string): string {
 export function locateFrame(frame: Frame, bundlePath: string): Frame | undefined {
   const file = toPath(frame.file);
   const bundle = realpathSync(bundlePath);
-  if (file !== bundle && file !== bundlePath) {
-    return { ...frame, file, column: plainColumn(bundle, frame.line, frame.column, file) };
-  }
-  const { source, line, column } = originalPositionFor(sourceMapOf(bundle), {
+  const isBundle = file === bundle || file === bundlePath;
+  const plain = plainColumn(bundle, frame.line, frame.column, isBundle ? undefined : file);
+  const maps = sourceMapsOf(bundle);
+  const map = isBundle ? maps.map : maps.textMaps.get(file);
+  if (!map) return { ...frame, file, column: plain };
+  const { source, line, column } = originalPositionFor(map, {
     line: frame.line,
-    column: Math.max(plainColumn(bundle, frame.line, frame.column) - 1, 0),
+    column: Math.max(plain - 1, 0),
   });
   return source === null ? undefined : { file: toPath(source), line, column: column + 1 };
 }

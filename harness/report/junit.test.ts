@@ -41,7 +41,8 @@ test('each property and each stored case is a test, and what did not run is skip
     'not-run.json': 'skipped',
     'failed.json': 'failure',
   });
-  expect(totals).toMatchObject({ tests: '9', failures: '2', errors: '0', skipped: '3' });
+  expect(totals).toMatchObject({ tests: '9', failures: '2', errors: '0' });
+  expect(totals.testsuite[0].skipped).toBe('3');
   expect(tests[0].failure['#text']).toMatch(/stored[\s\S]*searched/);
   expect(tests[1].skipped.message).toBe('needs snapshot');
   expect(tests[8].failure['#text']).toContain('npx lockcheck replay failed.json');
@@ -69,3 +70,28 @@ test.each(['true', '&amp; "<a>" ]]> $& \'', '<!-- x'])(
     expect(tests.map((one) => one.name)).toEqual([name]);
   },
 );
+
+test('each element has only the attributes that the xUnit schema allows', () => {
+  const allowed = {
+    testsuites: 'name time tests failures errors',
+    testsuite: 'name time tests failures errors skipped',
+    properties: '',
+    property: 'name value',
+    testcase: 'name classname time',
+    failure: 'type message',
+    error: 'type message',
+    skipped: 'type message',
+  };
+  const properties = [sampleProperty('hash-equality'), sampleProperty('own', { runs: 0 })];
+  const xml = [
+    sampleReport({ properties }, [sampleFailure()]),
+    sampleReport({ declaredProbes: ['burnt'] }),
+  ].map(junitXml);
+  const tags = [...xml.join().matchAll(/<(\w+)((?: \w+="[^"]*")*)/g)];
+  expect(new Set(tags.map(([, tag]) => tag))).toEqual(new Set(Object.keys(allowed)));
+  for (const [, tag, attributes] of tags) {
+    for (const [, name] of attributes.matchAll(/ (\w+)="[^"]*"/g)) {
+      expect(allowed[tag].split(' '), tag).toContain(name);
+    }
+  }
+});

@@ -37,7 +37,6 @@ function countsOf(cases: TestCase[]) {
     '@tests': cases.length,
     '@failures': cases.filter(({ failure }) => failure).length,
     '@errors': cases.filter(({ error }) => error).length,
-    '@skipped': cases.filter(({ skipped }) => skipped).length,
   };
 }
 
@@ -77,10 +76,12 @@ export function junitXml(report: Report): string {
     testsuites: {
       '@name': 'lockcheck',
       ...countsOf(suites.flatMap(({ tests }) => tests)),
-      '@time': report.durationMs / 1000,
+      '@time': (report.durationMs / 1000).toFixed(3),
       testsuite: suites.map(({ name, tests }) => ({
         '@name': plainText(name),
         ...countsOf(tests),
+        // The xUnit schema allows this on a suite, but not on the list of suites.
+        '@skipped': tests.filter(({ skipped }) => skipped).length,
         properties: report.seed === null ? undefined : seed,
         testcase: tests,
       })),

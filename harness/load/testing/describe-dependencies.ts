@@ -7,7 +7,7 @@ import { locateCallSite } from '../source-maps.js';
 import { writeProject } from './write-project.js';
 
 /** A module that exports `answer()`, which returns 42. */
-const WASM = Buffer.from(
+export const WASM = Buffer.from(
   '0061736d010000000105016000017f03020100070a0106616e7377657200000a06010400412a0b',
   'hex',
 );
