@@ -7,11 +7,11 @@ import { assets } from './assets.js';
 import { USES_METADATA } from './decorator-metadata.js';
 import { sourceListOf } from './digest-sources.js';
 import { REQUIRE_IMPORT, requireFor } from './file-identity.js';
+import { instrumentBundle } from './instrument-bundle.js';
 import { redirectPower } from './power.js';
 import { Project } from './project.js';
 import { resolveImports } from './resolve-imports.js';
 import { Scripts } from './scripts.js';
-import { instrumentBundle } from './instrument-bundle.js';
 import { withTextMaps } from './text-maps.js';
 
 const ERRORS_SHOWN_MAX = 5;
@@ -125,7 +125,10 @@ export async function bundleSubject(
   }
   for (const file of outputFiles) {
     const isCode = file.path === outfile;
-    await writeFile(file.path, isCode ? exposeHelpers(redirectPower(file.text)) : withTextMaps(file.text, scripts.maps));
+    await writeFile(
+      file.path,
+      isCode ? exposeHelpers(redirectPower(file.text)) : withTextMaps(file.text, scripts.maps),
+    );
   }
   await instrumentBundle(outfile, path);
   await writeFile(sourceListOf(outfile), JSON.stringify([...files, ...project.sources]));

@@ -36,7 +36,9 @@ function compilerNamed(name: string, from: string): Compiler | undefined {
 
 /** The file as the project's own TypeScript compiles it, if that one can be called as a library. */
 export function compileWithMetadata(path: string, source: string, project: Project) {
-  const typescript = COMPILERS.map((name) => compilerNamed(name, path)).find((found) => found?.transpileModule);
+  const typescript = COMPILERS.map((name) => compilerNamed(name, path)).find(
+    (found) => found?.transpileModule,
+  );
   const { target, ...options } = project.tsconfigOf(path)?.config.compilerOptions ?? {};
   const hasClassFields = /^es(next|202[2-9])$/i.test(target ?? '');
   const compilerOptions = {

@@ -95,7 +95,12 @@ function locatorFor(edits: ScriptEdits, map: TraceMap): Script['locate'] {
   };
 }
 
-function instrument(code: string, { map, textMaps }: SourceMaps, subjectPath: string, countsDependencies: boolean) {
+function instrument(
+  code: string,
+  { map, textMaps }: SourceMaps,
+  subjectPath: string,
+  countsDependencies: boolean,
+) {
   const notes: Notes = {
     subjectPath,
     table: { counters: 0, lines: {}, functions: [] },
@@ -136,7 +141,9 @@ function instrument(code: string, { map, textMaps }: SourceMaps, subjectPath: st
   function editScript(text: string, file: string): string | undefined {
     const edits = new ScriptEdits(text);
     const textMap = textMaps.get(file);
-    const locate = textMap ? locatorFor(edits, textMap) : (offset: number) => ({ file, ...edits.positionOf(offset) });
+    const locate = textMap
+      ? locatorFor(edits, textMap)
+      : (offset: number) => ({ file, ...edits.positionOf(offset) });
     edit(edits, locate, isCounted(file) ? [0] : [], false);
     if (!edits.isEdited) return undefined;
     const shared = (key: string) => `globalThis[Symbol.for('${key}')]`;

@@ -6,7 +6,8 @@ import { requireFor } from './file-identity.js';
 import type { Project } from './project.js';
 import { LOAD, parseAs, type Syntax, syntaxOf } from './syntax.js';
 
-const MODULE = /^(import\s*[\w{*"']|export[\s{*])/;
+/** Spares the parsing of what is plainly an ES module. */
+const MODULE = /^(import\s+[\w{*"']|export[\s{*])|[;}]export\{/m;
 const STRICT_ALREADY = /^(\s|\/\/[^\n]*\n|\/\*([^*]|\*(?!\/))*\*\/)*?['"]use strict['"]/;
 
 /** Undefined unless the file is CommonJS that is not strict. */
