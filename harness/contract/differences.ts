@@ -29,6 +29,15 @@ export const DIFFERENCES = [...FLOAT_UNIT_DIFFERENCES, ...DEFAULT_DIFFERENCES] a
 /** One way in which the second peer differs from the first. */
 export type Difference = (typeof DIFFERENCES)[number];
 
+/** What the second peer has under the differences that come in more than one form. */
+export interface EnvironmentSettings {
+  locale: string;
+  timezone: string;
+  /** Virtual seconds per second of the first peer. */
+  clockRate: number;
+  clockOffsetMs: number;
+}
+
 export function isProcessDifference(difference: Difference): boolean {
   return (PROCESS_DIFFERENCES as readonly Difference[]).includes(difference);
 }

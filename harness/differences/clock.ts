@@ -1,8 +1,12 @@
-import os from 'node:os';
-import { type Moment, scramble } from './moment.js';
-import { replaceConstructor, replaceMethod, setMember } from './replace-built-in.js';
-import type { EnvironmentSettings } from './settings.js';
-import type { NoteUse } from './usage-log.js';
+import {
+  type DifferenceDefinition,
+  replaceConstructor,
+  replaceMethod,
+  type ShimContext,
+  scramble,
+  setGetter,
+  setMember,
+} from './shim.js';
 
 const TICK_MS = 1000 / 60;
 const DAY_MS = 86_400_000;
@@ -14,11 +18,8 @@ const MS_PER_SEED = 7.3;
 const NS_PER_SECOND = 1_000_000_000n;
 
 /** Makes every clock a function of the moment. Timers still run on real time. */
-export function installClock(
-  moment: Moment,
-  { clockRate, clockOffsetMs }: EnvironmentSettings,
-  note: NoteUse,
-): void {
+function installClock({ moment, settings, note, node }: ShimContext): void {
+  const { clockRate, clockOffsetMs } = settings;
   const startUptimeMs = IMPORT_UPTIME_MS + ((Math.abs(clockOffsetMs) * 1.0001) % DAY_MS);
   const elapsedMs = () => moment.tick * TICK_MS * clockRate;
   const startDateMs = (builtIn: string) => {
@@ -43,12 +44,11 @@ export function installClock(
   installTemporalClock(() => dateMs('Temporal.Now'));
 
   replaceMethod(performance, 'now', () => uptimeMs('performance.now'));
-  Object.defineProperty(performance, 'timeOrigin', {
-    get: () => startDateMs('performance.timeOrigin') - startUptimeMs,
-    configurable: true,
-  });
+  setGetter(performance, 'timeOrigin', () => startDateMs('performance.timeOrigin') - startUptimeMs);
   installUserTiming(uptimeMs);
 
+  if (!node) return;
+  const { process, os } = node;
   replaceMethod(process, 'hrtime', (_real, _self, [since]) => {
     const [seconds, nanoseconds] = (since ?? [0, 0]) as [number, number];
     const ns = uptimeNs('process.hrtime') - BigInt(seconds) * NS_PER_SECOND - BigInt(nanoseconds);
@@ -103,3 +103,25 @@ function installTemporalClock(nowMs: () => number): void {
     );
   }
 }
+
+const CLOCK_RATE_MAX = 1000;
+/** About 31 years, which keeps every virtual date after 1970. */
+const CLOCK_OFFSET_MS_MAX = 1e12;
+
+export const clock: DifferenceDefinition = {
+  remedy: 'Count ticks in the simulation; keep real time for logs and rendering.',
+  settings: {
+    clockRate: {
+      first: 1,
+      choices: [7.3, 0.13, 61.7, 0.011, 1.9, 0.53, 1.03, 0.97],
+      schema: (z) => z.number().positive().max(CLOCK_RATE_MAX),
+    },
+    clockOffsetMs: {
+      first: 0,
+      // Days to years, and round in no unit, so that every field of a date differs.
+      choices: [34_998_127_337, -40_411_033_771, 3_300_457_913, -9_131_719, 71_003_911_559],
+      schema: (z) => z.number().min(-CLOCK_OFFSET_MS_MAX).max(CLOCK_OFFSET_MS_MAX),
+    },
+  },
+  install: installClock,
+};

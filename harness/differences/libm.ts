@@ -1,6 +1,13 @@
-import { POWER_HOOK } from './power-hook.js';
-import { disguise, replaceMethod, setMember } from './replace-built-in.js';
-import type { NoteUse } from './usage-log.js';
+import {
+  type DifferenceDefinition,
+  disguise,
+  replaceMethod,
+  type ShimContext,
+  setMember,
+} from './shim.js';
+
+/** `Symbol.for` this is the global through which a bundle's `**` reaches the `libm` shim. */
+export const POWER_HOOK = 'lockcheck.power';
 
 /** Whether engines agree on this result, although it is not a short binary fraction. */
 type IsAgreed = (result: number, x: number, y: number) => boolean;
@@ -75,7 +82,8 @@ const APPROXIMATED: Record<string, IsAgreed> = {
 };
 
 /** Changes the last bit of every inexact result of `Math.sin` and its kin, and of `**`. */
-export function installLibm(note: NoteUse): void {
+function installLibm({ differs, note }: ShimContext): void {
+  if (!differs) return;
   const perturb = (builtIn: string, isAgreed: IsAgreed, result: number, x: number, y: number) => {
     if (looksExact(result) || isAgreed(result, x, y)) return result;
     note(builtIn);
@@ -108,3 +116,8 @@ export function installLibm(note: NoteUse): void {
     return perturb('**', isExactPower, result, +base, +exponent);
   });
 }
+
+export const libm: DifferenceDefinition = {
+  remedy: 'Compute it from + - * / and Math.sqrt (a software libm), or ship a table of constants.',
+  install: installLibm,
+};

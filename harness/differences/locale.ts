@@ -1,5 +1,23 @@
-import { replaceConstructor, replaceMethod } from './replace-built-in.js';
-import type { NoteUse } from './usage-log.js';
+import {
+  type DifferenceDefinition,
+  isAccepted,
+  replaceConstructor,
+  replaceMethod,
+  type ShimContext,
+} from './shim.js';
+
+// Real locales, so that an order which differs here also differs on some player's machine.
+const LOCALES = [
+  'da-DK', // capitals first; "aa", å, ä and ö after z
+  'haw-US', // vowels before consonants
+  'da-DK', // again, since the first batch is short and this one differs in the most ways
+  'cs-CZ', // "ch" after h
+  'et-EE', // z between s and t
+  'az-AZ', // x after h, q after k, I before i
+  'lt-LT', // y before j
+  'sv-SE',
+  'tr-TR',
+];
 
 const FORMATTERS = [
   'DateTimeFormat',
@@ -24,7 +42,7 @@ function namesNoLocale(locales: unknown): boolean {
  * No one locale differs from English in every way, so a peer that `differs` mixes them, as a
  * POSIX machine can: `locale` collates, case mapping is Turkish, and decimals have a comma.
  */
-export function installLocale(locale: string, differs: boolean, note: NoteUse): void {
+function installLocale({ differs, settings: { locale }, note }: ShimContext): void {
   const { NumberFormat } = Intl;
   let formatLocale = differs ? undefined : locale;
   // Found on first use, since loading number formats slows a peer's start.
@@ -62,3 +80,17 @@ export function installLocale(locale: string, differs: boolean, note: NoteUse): 
   replace(Date.prototype, 'toLocaleDateString', 0, forFormats);
   replace(Date.prototype, 'toLocaleTimeString', 0, forFormats);
 }
+
+const isLocale = (name: string) => isAccepted(() => Intl.Collator.supportedLocalesOf(name).length);
+
+export const locale: DifferenceDefinition = {
+  remedy: 'Compare strings with < and >, and format with String or toFixed, or name a locale.',
+  settings: {
+    locale: {
+      first: 'en-US',
+      choices: LOCALES,
+      schema: (z) => z.string().refine(isLocale, 'expected a known locale, such as "da-DK"'),
+    },
+  },
+  install: installLocale,
+};

@@ -1,7 +1,10 @@
-import crypto from 'node:crypto';
-import { type Moment, scramble } from './moment.js';
-import { replaceMethod } from './replace-built-in.js';
-import type { NoteUse } from './usage-log.js';
+import {
+  type DifferenceDefinition,
+  type Moment,
+  replaceMethod,
+  type ShimContext,
+  scramble,
+} from './shim.js';
 
 const GOLDEN_RATIO = 0x9e3779b9;
 
@@ -26,7 +29,7 @@ function bytesOf(target: unknown): Uint8Array {
 }
 
 /** Makes every source of randomness a function of the moment and of `differs`. */
-export function installRandom(moment: Moment, differs: boolean, note: NoteUse): void {
+function installRandom({ differs, moment, note, node }: ShimContext): void {
   const nextWord = wordSource(moment, differs ? 0x5bd1e995 : 0x1b873593);
   const fraction = () => ((nextWord() >>> 5) * 2 ** 26 + (nextWord() >>> 6)) / 2 ** 53;
   const fill = <Bytes extends Uint8Array>(bytes: Bytes) => {
@@ -34,10 +37,11 @@ export function installRandom(moment: Moment, differs: boolean, note: NoteUse): 
     return bytes;
   };
   const uuid = () => {
-    const bytes = fill(Buffer.alloc(16));
-    bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | 0x40, 6);
-    bytes.writeUInt8((bytes.readUInt8(8) & 0x3f) | 0x80, 8);
-    return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+    const bytes = fill(new Uint8Array(16));
+    bytes[6] = (bytes[6] & 0x0f) | 0x40;
+    bytes[8] = (bytes[8] & 0x3f) | 0x80;
+    const digits = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+    return digits.replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   };
 
   type Redraw = (result: unknown, args: unknown[]) => unknown;
@@ -63,21 +67,28 @@ export function installRandom(moment: Moment, differs: boolean, note: NoteUse): 
       note(builtIn);
       const callback = typeof args.at(-1) === 'function' ? (args.pop() as () => void) : undefined;
       const result = redraw(Reflect.apply((blocking ?? real) as typeof real, self, args), args);
-      return callback ? process.nextTick(callback, null, result) : result;
+      return callback ? node?.process.nextTick(callback, null, result) : result;
     });
   };
+  Math.random = function random() {
+    note('Math.random');
+    return fraction();
+  };
+  // `getRandomValues` of `node:crypto` forwards to this object.
+  replace(globalThis.crypto, 'getRandomValues', refill);
+  replace(globalThis.crypto, 'randomUUID', uuid);
+
+  if (!node) return;
+  const { crypto } = node;
   replace(crypto, 'randomFill', refillRange, crypto.randomFillSync);
   replace(crypto, 'randomFillSync', refillRange);
   replace(crypto, 'randomBytes', refill);
   replace(crypto, 'pseudoRandomBytes', refill);
   replace(crypto, 'randomInt', integer);
   replace(crypto, 'randomUUID', uuid);
-  // `getRandomValues` of `node:crypto` forwards to this object.
-  replace(crypto.webcrypto, 'getRandomValues', refill);
-  replace(crypto.webcrypto, 'randomUUID', uuid);
-
-  Math.random = function random() {
-    note('Math.random');
-    return fraction();
-  };
 }
+
+export const random: DifferenceDefinition = {
+  remedy: 'Draw from a generator that is seeded with peer.seed and saved with the state.',
+  install: installRandom,
+};

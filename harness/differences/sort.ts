@@ -1,5 +1,4 @@
-import { replaceMethod } from './replace-built-in.js';
-import type { NoteUse } from './usage-log.js';
+import { type DifferenceDefinition, replaceMethod, type ShimContext } from './shim.js';
 
 type Comparator = (a: unknown, b: unknown) => number;
 type IsOutOfOrder = (compare: Comparator, earlier: unknown, later: unknown) => boolean;
@@ -47,7 +46,8 @@ function sortInPlace(list: unknown[], compare: Comparator): unknown[] {
 }
 
 /** Replaces every sort that takes a comparator. The default order is the same everywhere. */
-export function installSort(note: NoteUse): void {
+function installSort({ differs, note }: ShimContext): void {
+  if (!differs) return;
   const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
   const replace = (owner: object, name: string, prepare: (list: unknown[]) => unknown[]) =>
     replaceMethod(owner, name, (real, self, [compare]) => {
@@ -63,3 +63,8 @@ export function installSort(note: NoteUse): void {
   // Unlike `slice`, this copies a Buffer too, and gives the plain type as `toSorted` does.
   replace(typedArrayPrototype, 'toSorted', (list) => list.with(0, list[0]));
 }
+
+export const sort: DifferenceDefinition = {
+  remedy: 'Make the comparator pure and consistent: negative, positive, or 0 for a tie.',
+  install: installSort,
+};

@@ -1,5 +1,21 @@
-import { replaceConstructor, replaceMethod } from './replace-built-in.js';
-import type { NoteUse } from './usage-log.js';
+import {
+  type DifferenceDefinition,
+  isAccepted,
+  replaceConstructor,
+  replaceMethod,
+  type ShimContext,
+} from './shim.js';
+
+// East and west in turn, far enough to change the date, with odd minutes and daylight saving.
+const TIMEZONES = [
+  'Pacific/Chatham',
+  'America/St_Johns',
+  'Asia/Kathmandu',
+  'Pacific/Pago_Pago',
+  'Australia/Lord_Howe',
+  'America/Los_Angeles',
+  'Europe/Berlin',
+];
 
 const LOCAL_METHOD =
   /^([gs]et(FullYear|Year|Month|Date|Day|Hours|Minutes|TimezoneOffset)|to(Date|Time)?String)$/;
@@ -12,9 +28,9 @@ const namesNoZone = (options: unknown) =>
   (options as Intl.DateTimeFormatOptions | undefined)?.timeZone === undefined;
 
 /** The engine itself applies the zone. The shims only note which calls depend on it. */
-export function installTimezone(timezone: string, differs: boolean, note: NoteUse): void {
-  // Windows ignores the variable at start, but every engine heeds an assignment.
-  process.env.TZ = timezone;
+function installTimezone({ differs, settings, note, node }: ShimContext): void {
+  // Windows ignores the variable at start, but Node and Bun heed an assignment.
+  if (node) node.process.env.TZ = settings.timezone;
   if (!differs) return;
 
   const watch = (builtIn: string, isLocal: (args: unknown[]) => boolean) => (args: unknown[]) => {
@@ -44,3 +60,20 @@ export function installTimezone(timezone: string, differs: boolean, note: NoteUs
     watch('Intl.DateTimeFormat', ([, options]) => namesNoZone(options)),
   );
 }
+
+// Newer engines accept offsets such as "+01:00" in `Intl`, but none does in `TZ`.
+const isTimezone = (timeZone: string) =>
+  /^[a-z]/i.test(timeZone) && isAccepted(() => new Intl.DateTimeFormat('en-US', { timeZone }));
+
+export const timezone: DifferenceDefinition = {
+  remedy: "Use Date.UTC and the UTC methods of Date, or pass timeZone: 'UTC'.",
+  settings: {
+    timezone: {
+      first: 'UTC',
+      choices: TIMEZONES,
+      schema: (z) =>
+        z.string().refine(isTimezone, 'expected a known time zone, such as "Europe/Berlin"'),
+    },
+  },
+  install: installTimezone,
+};

@@ -14,9 +14,6 @@ export interface RawCallSite {
   frames: Frame[];
 }
 
-/** Tells the log that a built-in acted as it would not on the first peer. */
-export type NoteUse = (builtIn: string) => void;
-
 const STACK_DEPTH = 12;
 /** Uses of one built-in that are all traced. Later ones are sampled ever more thinly. */
 const USES_TRACED_IN_FULL = 128;
@@ -54,7 +51,7 @@ export class UsageLog {
     private readonly traceCallSites: boolean,
   ) {}
 
-  noteFor(difference: Difference): NoteUse {
+  noteFor(difference: Difference): (builtIn: string) => void {
     if (!this.differences.includes(difference)) return () => {};
     return (builtIn) => {
       const known = this.effects.has(difference);

@@ -1,0 +1,115 @@
+// What a difference is made of, and the tools with which it replaces built-ins.
+import type * as Zod from 'zod';
+import type { EnvironmentSettings } from '../contract/differences.js';
+
+export interface Setting<Value> {
+  /** What the first peer has, and the second while the difference is off. */
+  first: Value;
+  /** What batches give the second peer in turn, the most revealing first. */
+  choices: readonly Value[];
+  /** It is handed the library, which must not be bundled into a peer. */
+  schema(z: typeof Zod): Zod.ZodType<Value>;
+}
+
+export interface DifferenceDefinition {
+  /** What to change when a failure needs the difference. */
+  remedy: string;
+  settings?: { [Key in keyof EnvironmentSettings]?: Setting<EnvironmentSettings[Key]> };
+  /** Runs on both peers, before the subject is imported. */
+  install?(peer: ShimContext): void;
+}
+
+/** What only Node and Bun have. Shims import none of it, so that they run in browsers too. */
+export interface NodeHost {
+  process: NodeJS.Process;
+  Buffer: typeof Buffer;
+  crypto: typeof import('node:crypto');
+  os: typeof import('node:os');
+  /** Shows replaced built-ins to `import { name } from 'node:…'`. */
+  syncExports(): void;
+}
+
+/** The call that the subject is in. Virtual clocks and randomness depend on nothing else. */
+export interface Moment {
+  seed: number;
+  tick: number;
+  phase: number;
+  /** Random words drawn since the call began. */
+  draws: number;
+}
+
+export interface ShimContext {
+  /** Whether this peer has the difference. */
+  differs: boolean;
+  settings: EnvironmentSettings;
+  moment: Moment;
+  /** Tells the log that a built-in acted as it would not on the first peer. */
+  note(builtIn: string): void;
+  node: NodeHost | undefined;
+}
+
+/** Scrambles a 32-bit word, one to one; 0 stays 0. */
+export function scramble(word: number): number {
+  const once = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
+  const twice = Math.imul(once ^ (once >>> 15), 0x735a2d97);
+  return (twice ^ (twice >>> 15)) >>> 0;
+}
+
+/** Whether `Intl` knows a name. It refuses what it cannot parse by throwing. */
+export function isAccepted(test: () => unknown): boolean {
+  try {
+    return Boolean(test());
+  } catch {
+    return false;
+  }
+}
+
+type BuiltIn = (this: unknown, ...args: unknown[]) => unknown;
+type Shim = (real: BuiltIn, self: unknown, args: unknown[]) => unknown;
+
+/** Replaces a method, where this engine has it. */
+export function replaceMethod(owner: object, name: string, shim: Shim): void {
+  const real: BuiltIn | undefined = Reflect.get(owner, name);
+  if (!real) return;
+  const { method } = {
+    method(...args: unknown[]) {
+      return shim(real, this, args);
+    },
+  };
+  setMember(owner, name, disguise(method, real));
+}
+
+/** Gives a shim the name, length and own members of the function that it replaces. */
+export function disguise(shim: object, real: { name: string; length: number }): object {
+  Object.defineProperties(shim, { name: { value: real.name }, length: { value: real.length } });
+  return Object.assign(shim, real);
+}
+
+/**
+ * Changes the arguments that a class gets, with or without `new`. Its instances stay real ones,
+ * so subclasses, `instanceof` and structured cloning work as before.
+ */
+export function replaceConstructor(
+  owner: object,
+  name: string,
+  adapt: (args: unknown[]) => unknown[],
+  call = (real: BuiltIn, self: unknown, args: unknown[]) => real.apply(self, adapt(args)),
+): void {
+  const real: BuiltIn | undefined = Reflect.get(owner, name);
+  if (!real) return;
+  const proxy: BuiltIn = new Proxy(real, {
+    apply: call,
+    construct: (_, args, target) =>
+      Reflect.construct(real, adapt(args), target === proxy ? real : target),
+  });
+  setMember(real.prototype, 'constructor', proxy);
+  setMember(owner, name, proxy);
+}
+
+export function setMember(owner: object, name: PropertyKey, value: unknown): void {
+  Object.defineProperty(owner, name, { value, writable: true, configurable: true });
+}
+
+export function setGetter(owner: object, name: PropertyKey, get: () => unknown): void {
+  Object.defineProperty(owner, name, { get, configurable: true });
+}
