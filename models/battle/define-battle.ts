@@ -5,6 +5,8 @@ import {
   type Subject,
 } from '../../harness/contract/index.js';
 import { listRegistry, unhashedPaths } from '../ecs/index.js';
+import { ordinaryImpulseArgs } from './agents/commands/blows.js';
+import { ordinarySpawnArgs } from './agents/commands/spawn.js';
 import { Battle } from './core/battle.js';
 import type { Commands, Defect, Feature } from './core/feature.js';
 import { MODES } from './core/modes.js';
@@ -30,6 +32,9 @@ const TOLERATED: readonly Difference[] = [
   'history',
 ];
 
+/** The commands that can set tiny start values, without them. They do the same as before. */
+const ORDINARY_ARGS = { spawn: ordinarySpawnArgs, impulse: ordinaryImpulseArgs };
+
 export interface BattleOptions extends Pick<Subject, 'ticks' | 'runs'> {
   /** Names the corpus folder and the report. Default: `battle`. */
   name?: string;
@@ -37,6 +42,10 @@ export interface BattleOptions extends Pick<Subject, 'ticks' | 'runs'> {
   features?: readonly Feature[];
   /** Added to the built-in ones. */
   defects?: readonly Defect[];
+  /** Whether commands may set values that are about to go subnormal. Default: true. */
+  tinyStartValues?: boolean;
+  /** Whether a write that would be lost throws. Default: true once a feature or defect is added. */
+  checksWrites?: boolean;
 }
 
 function mapValues<From, To>(table: Readonly<Record<string, From>>, map: (value: From) => To) {
@@ -49,7 +58,15 @@ function generatorsOf(commands: Commands) {
 
 /** The battle as a subject, with any features of your own. */
 export function defineBattle(options: BattleOptions = {}): Subject {
-  const { name = 'battle', features: added = [], defects: planted = [], ...budget } = options;
+  const {
+    name = 'battle',
+    features: added = [],
+    defects: planted = [],
+    tinyStartValues = true,
+    // The built-in features are type-checked, and their tests play them with the checks on.
+    checksWrites = added.length + planted.length > 0,
+    ...budget
+  } = options;
   const features = [...FEATURES, ...added];
   const defects = [...DEFECTS, ...planted];
   const sound = createRuleset(features);
@@ -69,7 +86,7 @@ export function defineBattle(options: BattleOptions = {}): Subject {
   return defineSubject({
     name,
     ...budget,
-    commands: generatorsOf(sound.commands),
+    commands: { ...generatorsOf(sound.commands), ...(tinyStartValues ? {} : ORDINARY_ARGS) },
     localCommands: generatorsOf(sound.localCommands),
     faults: generatorsOf(sound.faults),
     differences: TOLERATED,
@@ -80,7 +97,10 @@ export function defineBattle(options: BattleOptions = {}): Subject {
     create(peer: Peer) {
       const ruleset = rulesetWith(peer.defect);
       const profile = MODES[peer.mode ?? 'full'];
-      return simulate(new Battle(peer, profile, ruleset.registry, ruleset.rules), ruleset);
+      return simulate(
+        new Battle(peer, profile, ruleset.registry, ruleset.rules, checksWrites),
+        ruleset,
+      );
     },
   });
 }

@@ -29,11 +29,13 @@ export class Arena {
   acquire(): EntityRecord {
     const record = this.free.pop() ?? this.grow();
     record.i32.set(this.template);
+    record.queryCache = undefined;
     return record;
   }
 
   release(record: EntityRecord): void {
     record.alive = false;
+    record.entityTable = undefined;
     for (const { entity, owner, name } of record.unregisteredWrites) {
       if (entity === record) Reflect.deleteProperty(owner, name);
     }

@@ -18,12 +18,9 @@ export function checkType(where: string, type: FieldType): void {
       'Give the role to the whole field, or make the member a field of its own',
     );
   }
-  const f64 = new Float64Array(type.words);
-  const [i32, f32] = [new Int32Array(f64.buffer), new Float32Array(f64.buffer)];
-  try {
-    type.write({ i32, f32, f64, fp: undefined }, 0, type.initial);
-  } catch (error) {
-    const fix = (error as Error).message.replace(/\.$/, '');
+  const flaw = type.flawOf?.(type.initial);
+  if (flaw) {
+    const fix = flaw[0].toUpperCase() + flaw.slice(1);
     throw new RegistryError(where, 'has an initial value that does not fit its type', fix);
   }
 }

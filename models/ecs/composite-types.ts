@@ -1,4 +1,12 @@
-import { alignedFor, type FieldType, leavesAt, type Memory, type ValueOf } from './field-type.js';
+import {
+  alignedFor,
+  type FieldType,
+  flawOfMembers,
+  isNot,
+  leavesAt,
+  type Memory,
+  type ValueOf,
+} from './field-type.js';
 
 export type Fields = Readonly<Record<string, FieldType>>;
 
@@ -8,8 +16,9 @@ export type Values<Members extends Fields> = { [Name in keyof Members]: ValueOf<
 export function struct<Members extends Fields>(
   members: Members,
 ): FieldType<Readonly<Values<Members>>> {
+  const entries = Object.entries(members);
   let words = 0;
-  const placed = Object.entries(members).map(([name, type]) => {
+  const placed = entries.map(([name, type]) => {
     const offset = alignedFor(type, words);
     words = offset + type.words;
     return { name, type, offset };
@@ -28,6 +37,10 @@ export function struct<Members extends Fields>(
     role: 'saved',
     members: Object.values(members),
     shape: placed.map(({ name, type }) => [name, type.name, type.shape]),
+    flawOf(value) {
+      const unknown = Object.keys(Object(value)).find((name) => !Object.hasOwn(members, name));
+      return flawOfMembers(value, entries) ?? (unknown && `it has no member ${unknown}`);
+    },
     read: (memory, word) => collect(({ type, offset }) => type.read(memory, word + offset)),
     write(memory, word, value) {
       for (const { name, type, offset } of placed) type.write(memory, word + offset, value[name]);
@@ -51,6 +64,7 @@ export function list<Item>(item: FieldType<Item>, capacity: number): FieldType<r
     return items;
   }
   const slots = Array.from({ length: capacity }, (_, index) => first + index * stride);
+  const overflow = (count: number) => `a list of at most ${capacity} items was given ${count}`;
   return {
     name: 'list',
     words,
@@ -60,11 +74,19 @@ export function list<Item>(item: FieldType<Item>, capacity: number): FieldType<r
     role: 'saved',
     members: [item],
     shape: [item.name, item.shape],
+    flawOf(value) {
+      const items = value as ArrayLike<unknown>;
+      if (!Array.isArray(value) && !ArrayBuffer.isView(value)) return isNot(value, 'an array');
+      if (items.length > capacity) return overflow(items.length);
+      for (let index = 0; index < items.length; index++) {
+        const flaw = item.flawOf?.(items[index]);
+        if (flaw) return `in item ${index}, ${flaw}`;
+      }
+      return undefined;
+    },
     read: (memory, word) => collect(memory, word, item.read),
     write(memory, word, items) {
-      if (items.length > capacity) {
-        throw new RangeError(`A list of at most ${capacity} items was given ${items.length}.`);
-      }
+      if (items.length > capacity) throw new RangeError(`${overflow(items.length)}.`);
       // Unused slots are zero, so that equal lists have equal bytes.
       memory.i32.fill(0, word, word + words);
       memory.i32[word] = items.length;

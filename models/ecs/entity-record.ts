@@ -1,6 +1,8 @@
 import type { FloatUnit } from '../../harness/contract/index.js';
+import type { EntityTable } from './entity-table.js';
 import type { Memory } from './field-type.js';
 import type { Fragment, View } from './fragment.js';
+import type { Marker } from './marker.js';
 import { RegistryError } from './registry-error.js';
 import { logUnregisteredWrites, type UnregisteredWrite } from './unregistered-writes.js';
 
@@ -35,7 +37,13 @@ export class EntityRecord implements Memory {
   id = 0;
   /** False once it has been destroyed. */
   alive = false;
+  /** Its handle on this peer. */
+  localSlot = 0;
+  localSerial = 0;
   fp: FloatUnit | undefined = undefined;
+  checksWrites = true;
+  entityTable: EntityTable<EntityRecord> | undefined = undefined;
+  queryCache: Map<number, unknown> | undefined = undefined;
   /** Its world's log. */
   unregisteredWrites: UnregisteredWrite[] = [];
   readonly i32: Int32Array;
@@ -59,27 +67,35 @@ export class EntityRecord implements Memory {
     return this.i32[HEADER.flag];
   }
 
-  /** A fragment that the entity's type does not show, such as one added by an extension. */
-  get<Of extends Fragment>(fragment: Of): View<Of> {
-    const view = Reflect.get(this, fragment.name) as View<Of> | undefined;
-    if (view) return view;
-    const { name } = fragment;
+  /** A fragment, tag or flag that the entity's type does not show, such as an attached one. */
+  get<Of extends Fragment>(fragment: Of): View<Of>;
+  get(marker: Marker): boolean;
+  get(member: Fragment | Marker): unknown {
+    const { name } = member;
+    const value = Reflect.get(this, name);
+    if (value !== undefined) return value;
     if (name in this) throw new TypeError(`Entity ${this.id} was not spawned with ${name}.`);
+    const kind = this.constructor.name;
+    const key = 'fields' in member ? 'fragment' : 'marker';
     const line =
       this.kindIndex === 0
         ? `worldFragments: [${name}],`
-        : `attachments: [{ kind: ${this.constructor.name}, fragment: ${name} }],`;
-    throw new RegistryError(
-      name,
-      `is not registered on ${this.constructor.name}`,
-      `Add \`${line}\``,
-    );
+        : `attachments: [{ kind: ${kind}, ${key}: ${name} }],`;
+    throw new RegistryError(name, `is not registered on ${kind}`, `Add \`${line}\``);
   }
 
-  /** Writes several fields of a fragment. */
-  set<Of extends Fragment>(fragment: Of, values: Partial<View<Of>>): void {
-    if (fragment.shared) Reflect.set(this, fragment.name, { ...this.get(fragment), ...values });
-    else Object.assign(this.get(fragment), values);
+  /** Writes several fields of a fragment, or sets a tag or flag. */
+  set<Of extends Fragment>(fragment: Of, values: Partial<View<Of>>): void;
+  set(marker: Marker, isOn: boolean): void;
+  set(member: Fragment | Marker, values: unknown): void {
+    const current = this.get(member as Fragment);
+    if (!('fields' in member) || member.shared) Reflect.set(this, member.name, values);
+    else if (typeof values !== 'object' || values === null) {
+      throw new TypeError(`${member.name} takes an object with the fields to write.`);
+    } else if ('record' in values) {
+      // Another entity's fragment, whose fields are accessors that `Object.assign` would miss.
+      for (const name in member.fields) Reflect.set(current, name, Reflect.get(values, name));
+    } else Object.assign(current, values);
   }
 }
 

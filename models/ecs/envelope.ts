@@ -20,6 +20,12 @@ export function wordsForBytes(bytes: Uint8Array): number {
   return 1 + Math.ceil(bytes.length / 4);
 }
 
+/** The layout hash that some bytes claim, before anything has been checked. */
+export function layoutHashOf(bytes: Uint8Array): bigint | undefined {
+  if (!ArrayBuffer.isView(bytes) || bytes.length < HEAD_WORDS * 4) return undefined;
+  return new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(LAYOUT_HASH_BYTE, true);
+}
+
 export class EnvelopeWriter {
   readonly words: Int32Array;
   at = HEAD_WORDS;

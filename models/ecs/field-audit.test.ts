@@ -36,7 +36,7 @@ test('an unregistered fragment or tag is reported, with its kind', () => {
   Object.assign(carp, { FGills: { Count: 2 }, FAsleepTag: true });
   expect(findingsIn(world)).toEqual([
     expect.stringContaining('`attachments: [{ kind: fish, fragment: FGills }],`'),
-    expect.stringContaining("Add `defineTag('FAsleepTag'),` to the markers of fish"),
+    expect.stringContaining('`attachments: [{ kind: fish, marker: FAsleepTag }],`'),
   ]);
 });
 

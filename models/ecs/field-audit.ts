@@ -35,7 +35,7 @@ function describeWrite({ fragment, name, value, entity }: UnregisteredWrite, wor
   }
   const fix =
     typeof value === 'boolean'
-      ? `Add \`defineTag('${name}'),\` to the markers of ${kind.name}`
+      ? `Declare it with defineTag, and add \`attachments: [{ kind: ${kind.name}, marker: ${name} }],\``
       : `Declare it with defineFragment, and add \`attachments: [{ kind: ${kind.name}, fragment: ${name} }],\``;
   return [name, `${name} is set on ${kind.name}, but not registered. ${fix}.`] satisfies Finding;
 }
@@ -46,14 +46,15 @@ function findTemplateChanges(entity: EntityRecord, layout: RegisteredKind, saved
   const rebuilt = layout.arena.acquire();
   rebuilt.id = entity.id;
   rebuilt.fp = entity.fp;
+  rebuilt.checksWrites = entity.checksWrites;
   layout.codec.save(entity.i32, saved, 0);
   loadRecord(rebuilt, layout, saved, 0);
   for (const placed of layout.templateFragments.filter((one) => hasFragment(entity, one))) {
     const fragment = placed.fragment.name;
-    for (const { name, type, word } of placed.fields) {
+    for (const { name, type, word, mask } of placed.fields) {
       if (type.role === 'excused') continue;
       let at = word;
-      while (at < word + type.words && entity.i32[at] === rebuilt.i32[at]) at++;
+      while (at < word + type.words && ((entity.i32[at] ^ rebuilt.i32[at]) & mask) === 0) at++;
       if (at === word + type.words) continue;
       findings.push([
         `${fragment}.${name}`,

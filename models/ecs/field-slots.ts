@@ -20,12 +20,12 @@ export interface FieldSlot {
 
 function slotsOfFragment(prefix: string, placed: PlacedFragment): FieldSlot[] {
   const { fragment } = placed;
-  return placed.fields.map(({ name, type, role, word }) => ({
+  return placed.fields.map(({ name, type, role, word, mask }) => ({
     name: `${fragment.name}.${name}`,
     path: `${prefix}.${fragment.name}.${name}`,
     role,
     leaves: leavesAt(type, word),
-    mask: -1,
+    mask,
     isOn: (entity) => hasFragment(entity, placed),
     vary(entity, variation) {
       type.write(entity, word, type.vary(type.read(entity, word), variation));

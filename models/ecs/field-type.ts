@@ -6,6 +6,10 @@ export interface Memory {
   readonly f32: Float32Array;
   readonly f64: Float64Array;
   readonly fp: FloatUnit | undefined;
+  /** Its world's entities, for linking handles. */
+  readonly entityTable?: { link(memory: Memory, words: { word: number; localWord: number }): void };
+  /** Word → the query there, once it has been built. One that is missing is dirty. */
+  queryCache?: Map<number, unknown>;
 }
 
 export type Width = 'i32' | 'f32' | 'f64';
@@ -44,6 +48,10 @@ export interface FieldType<Value = unknown> {
   readonly members?: readonly FieldType[];
   /** What its name does not say about its meaning, such as an enumeration's names. */
   readonly shape?: unknown;
+  /** Whether it shares a byte with the other bit fields of its fragment. */
+  readonly isBitField?: boolean;
+  /** Why it cannot hold a value, if it cannot. */
+  flawOf?(value: unknown): string | undefined;
   read(memory: Memory, word: number): Value;
   write(memory: Memory, word: number, value: Value): void;
   /** The value for `state()`, where floats keep their width. */
@@ -54,6 +62,26 @@ export interface FieldType<Value = unknown> {
 
 export type ValueOf<Type> = Type extends FieldType<infer Value> ? Value : never;
 
+export function isNot(value: unknown, wanted: string): string {
+  const shown = typeof value === 'string' ? JSON.stringify(value) : String(value);
+  return `${typeof value === 'object' && value ? 'an object' : shown} is not ${wanted}`;
+}
+
+/** The first flaw among the members of a value that should be an object. */
+export function flawOfMembers(
+  value: unknown,
+  members: readonly (readonly [string, Pick<FieldType, 'flawOf'>])[],
+): string | undefined {
+  if (typeof value !== 'object' || value === null) {
+    return isNot(value, `an object with ${members.map(([name]) => name).join(', ')}`);
+  }
+  for (const [name, type] of members) {
+    const flaw = type.flawOf?.(Reflect.get(value, name));
+    if (flaw) return `in ${name}, ${flaw}`;
+  }
+  return undefined;
+}
+
 /** The first word from `word` on at which a value of this type may start. */
 export function alignedFor(type: FieldType, word: number): number {
   return type.leaves.some((leaf) => leaf.width === 'f64') ? word + (word & 1) : word;
@@ -61,4 +89,11 @@ export function alignedFor(type: FieldType, word: number): number {
 
 export function leavesAt(type: FieldType, word: number): Leaf[] {
   return type.leaves.map((leaf) => ({ word: word + leaf.word, width: leaf.width }));
+}
+
+/** Each byte's bit fields, in the order of their declaration. */
+export function bytesOf<Field extends { type: FieldType }>(fields: readonly Field[]): Field[][] {
+  const bits = fields.filter(({ type }) => type.isBitField);
+  const length = Math.ceil(bits.length / 8);
+  return Array.from({ length }, (_, byte) => bits.slice(byte * 8, byte * 8 + 8));
 }

@@ -1,6 +1,6 @@
 import { checkType } from './check-type.js';
 import type { Fields, Values } from './composite-types.js';
-import type { FieldType } from './field-type.js';
+import { bytesOf, type FieldType } from './field-type.js';
 import { checkName, RegistryError } from './registry-error.js';
 
 interface FragmentDeclaration<Members extends Fields> {
@@ -68,6 +68,21 @@ function checkField<Members extends Fields>(
   }
 }
 
+/** A hash takes a whole byte, so it would see a bit that peers need not agree on. */
+function checkBytes(fragment: string, fields: Fields): void {
+  const isLocal = ({ type }: { type: FieldType }) =>
+    ['excused', 'presentation'].includes(type.role);
+  for (const byte of bytesOf(Object.entries(fields).map(([name, type]) => ({ name, type })))) {
+    const [local, compared] = [byte.find(isLocal), byte.find((bit) => !isLocal(bit))];
+    if (!local || !compared) continue;
+    throw new RegistryError(
+      `${fragment}.${local.name}`,
+      `is ${local.type.role}, but would be hashed in the byte that it shares with ${compared.name}`,
+      'Make it a bool',
+    );
+  }
+}
+
 function hashOrderOf<Members extends Fields>(
   name: string,
   declared: FragmentDeclaration<Members>,
@@ -100,6 +115,7 @@ export function defineFragment<const Name extends string, Members extends Fields
     checkField(`${name}.${field}`, type, declared);
   }
   if (declared.excused === undefined) {
+    checkBytes(name, declared.fields);
     if (fields.every(([, type]) => type.role === 'excused')) {
       throw new RegistryError(name, 'saves no field', 'Add one, or excuse the whole fragment');
     }

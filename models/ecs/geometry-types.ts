@@ -1,4 +1,5 @@
-import type { FieldType } from './field-type.js';
+import { type FieldType, flawOfMembers } from './field-type.js';
+import { double } from './scalar-types.js';
 import { varyReal } from './vary-number.js';
 
 export interface Vector {
@@ -35,6 +36,11 @@ function doubles<Value>(
   };
 }
 
+function flawAlong(...axes: string[]): FieldType['flawOf'] {
+  const members = axes.map((axis) => [axis, double] as const);
+  return (value) => flawOfMembers(value, members);
+}
+
 const ORIGIN: Vector = { x: 0, y: 0, z: 0 };
 const UNTURNED: Quaternion = { x: 0, y: 0, z: 0, w: 1 };
 const IDENTITY: Transform = { rotation: UNTURNED, location: ORIGIN, scale: { x: 1, y: 1, z: 1 } };
@@ -45,6 +51,7 @@ function varyVector({ x, y, z }: Vector, variation: number): Vector {
 
 /** Three doubles. A rotator is one too: roll, pitch and yaw about x, y and z. */
 export const vector = doubles('vector', 3, ORIGIN, {
+  flawOf: flawAlong('x', 'y', 'z'),
   read({ f64 }, word) {
     const at = word >> 1;
     return { x: f64[at], y: f64[at + 1], z: f64[at + 2] };
@@ -60,6 +67,7 @@ export const vector = doubles('vector', 3, ORIGIN, {
 
 /** Two doubles, read as a vector on the ground plane. */
 export const vector2 = doubles('2D vector', 2, ORIGIN, {
+  flawOf: flawAlong('x', 'y'),
   read: ({ f64 }, word) => ({ x: f64[word >> 1], y: f64[(word >> 1) + 1], z: 0 }),
   write({ f64 }, word, value) {
     f64[word >> 1] = value.x;
@@ -69,6 +77,7 @@ export const vector2 = doubles('2D vector', 2, ORIGIN, {
 });
 
 export const quaternion = doubles('quaternion', 4, UNTURNED, {
+  flawOf: flawAlong('x', 'y', 'z', 'w'),
   read({ f64 }, word) {
     const at = word >> 1;
     return { x: f64[at], y: f64[at + 1], z: f64[at + 2], w: f64[at + 3] };
@@ -86,7 +95,10 @@ export const quaternion = doubles('quaternion', 4, UNTURNED, {
   }),
 });
 
+const TRANSFORM_MEMBERS = Object.entries({ rotation: quaternion, location: vector, scale: vector });
+
 export const transform = doubles('transform', 10, IDENTITY, {
+  flawOf: (value) => flawOfMembers(value, TRANSFORM_MEMBERS),
   read: (memory, word) => ({
     rotation: quaternion.read(memory, word),
     location: vector.read(memory, word + 8),

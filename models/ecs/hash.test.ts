@@ -161,7 +161,7 @@ test('every type varies to another valid value, whatever it held', () => {
       fc.nat(),
       fc.double(),
       (slot, variation, value) => {
-        Object.assign(carp.FSwimming, { Speed: value, Age: value, Stream: value });
+        Object.assign(carp.FSwimming, { Speed: value, Age: value, Stream: value | 0 });
         const before = stateOf();
         slot.vary(carp, variation);
         expect(stateOf()).not.toBe(before);

@@ -1,5 +1,5 @@
 import { type EntityRecord, HEADER } from './entity-record.js';
-import { type FloatFold, foldFloats } from './fold.js';
+import { type FloatFold, foldFloats, foldingRoom } from './fold.js';
 import type { RegisteredKind } from './registry.js';
 import type { World } from './world.js';
 import { hashBytes, PIECE_BYTES, startHash } from './xxhash.js';
@@ -18,22 +18,14 @@ export function coversKind(profile: HashProfile, { kind }: RegisteredKind): bool
 }
 
 const PIECE_WORDS = PIECE_BYTES / 4;
-let words = new Int32Array(0);
-let bytes = new Uint8Array(0);
-
-/** Makes room for a piece that is all but full, and then one more entity. */
-function reserve(extraWords: number): void {
-  if (words.length >= PIECE_WORDS + extraWords) return;
-  words = new Int32Array(PIECE_WORDS + extraWords);
-  bytes = new Uint8Array(words.buffer);
-}
+const bytesOf = (room: Int32Array, words: number) => new Uint8Array(room.buffer, 0, words * 4);
 
 /** One entity's `full` hash. */
 export function hashEntity(entity: EntityRecord, { plans: { full } }: RegisteredKind): bigint {
-  reserve(full.words);
-  words.set(entity.fullWords);
-  foldFloats(words, 0, full.words, full);
-  return hashBytes(bytes.subarray(0, entity.fullWords.byteLength));
+  const room = foldingRoom(full.words, full.words);
+  room.set(entity.fullWords);
+  foldFloats(0, full.words, full);
+  return hashBytes(bytesOf(room, entity.fullWords.length));
 }
 
 /**
@@ -48,8 +40,11 @@ export function hashKinds(
 ): bigint {
   let hash: ReturnType<typeof startHash> | undefined;
   let at = 0;
-  reserve(world.registry.recordWordsMax + world.parts.length * 2);
-  const piece = words;
+  const { recordWordsMax } = world.registry;
+  // Parts may hash worlds of their own, which would use the same room.
+  const partHashes = world.parts.map((part) => part.hash());
+  // A piece that is all but full still takes one more entity.
+  const piece = foldingRoom(PIECE_WORDS + recordWordsMax + partHashes.length * 2, recordWordsMax);
   for (const layout of layouts) {
     if (!coversKind(profile, layout)) continue;
     const isFull = profile.name === 'full' || layout.index === 0;
@@ -60,20 +55,19 @@ export function hashKinds(
       at += plan.words;
       piece[at - 1] = entity.i32[HEADER.tag] & plan.tagMask;
       if (at < PIECE_WORDS) continue;
-      fold(piece, start, at, plan);
+      fold(start, at, plan);
       hash ??= startHash();
-      hash.update(bytes.subarray(0, at * 4));
+      hash.update(bytesOf(piece, at));
       start = 0;
       at = 0;
     }
-    if (at > start) fold(piece, start, at, plan);
+    if (at > start) fold(start, at, plan);
   }
-  for (const part of world.parts) {
-    const partHash = part.hash();
+  for (const partHash of partHashes) {
     piece[at++] = Number(BigInt.asIntN(32, partHash));
     piece[at++] = Number(BigInt.asIntN(32, partHash >> 32n));
   }
-  const rest = bytes.subarray(0, at * 4);
+  const rest = bytesOf(piece, at);
   return hash ? hash.update(rest).digest() : hashBytes(rest);
 }
 

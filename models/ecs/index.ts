@@ -16,13 +16,14 @@ export {
 export { FULL_PROFILE, type HashProfile, hashWorld } from './hash.js';
 export { defineKind, type Entity, type Kind } from './kind.js';
 export { listRegistry } from './listing.js';
-export { defineFlag, defineTag } from './marker.js';
+export { defineFlag, defineTag, type Marker } from './marker.js';
 export { matchesQuery, type Query, query } from './query.js';
 export { type Attachment, createRegistry, type Registry } from './registry.js';
 export { RegistryError } from './registry-error.js';
 export { answerRepair, applyRepair, requestRepair } from './repair.js';
 export { derived, excused, hashed, initially, presentation } from './roles.js';
 export {
+  bitField,
   bool,
   double,
   enumeration,

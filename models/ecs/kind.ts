@@ -43,7 +43,8 @@ export function defineKind<
   const Sets extends readonly VariantSet<Fragment>[] = [],
   Bit extends Marker = never,
 >(
-  kind: Omit<Kind, 'fragments' | 'variants' | 'markers' | 'restore'> & {
+  kind: Omit<Kind, 'fragments' | 'variants' | 'markers' | 'restore' | 'hash'> & {
+    readonly hash?: Kind['hash'];
     readonly fragments: readonly Always[];
     readonly variants?: Sets;
     readonly markers?: readonly Bit[];
@@ -51,5 +52,5 @@ export function defineKind<
   },
 ): Kind<Members<Always, Sets[number]['of'][number], Bit>> {
   checkName(kind.name);
-  return kind;
+  return { ...kind, hash: kind.hash ?? {} };
 }

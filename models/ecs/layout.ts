@@ -1,17 +1,30 @@
 import { type EntityRecord, HEADER, type RecordShape } from './entity-record.js';
-import { alignedFor, type FieldType, type Leaf, leavesAt, type Role } from './field-type.js';
+import { type HandleWords, LOCAL_HANDLE_WORDS } from './entity-table.js';
+import {
+  alignedFor,
+  bytesOf,
+  type FieldType,
+  type Leaf,
+  leavesAt,
+  type Role,
+} from './field-type.js';
 import type { Fragment } from './fragment.js';
 import type { Kind } from './kind.js';
 import type { Marker } from './marker.js';
 
 export interface PlacedField {
   readonly name: string;
-  readonly type: FieldType;
+  /** The declared type, fitted to the field's bit or local handle if it has one. */
+  type: FieldType;
   /** Its role on this kind, which may excuse the fragment or leave out its hash row. */
   readonly role: Role;
   /** Whether the specified hash folds it on this kind. */
   readonly specified: boolean;
   word: number;
+  /** Its bits in that word: all of them, unless it is a bit field. */
+  mask: number;
+  /** Set on a field of the type `handle`. */
+  handle?: HandleWords;
 }
 
 export interface PlacedFragment {
@@ -38,6 +51,9 @@ export interface Layout extends RecordShape {
   readonly markers: readonly PlacedMarker[];
   /** The words that a snapshot holds: the header, then field by field in row order. */
   readonly savedWords: Int32Array;
+  /** The bits of each. A snapshot gives a bit field a word of its own. */
+  readonly savedMasks: Int32Array;
+  readonly handles: readonly HandleWords[];
   /** All simulation state, with the header. */
   readonly simulationLeaves: readonly Leaf[];
 }
@@ -69,8 +85,41 @@ function endOf(fields: readonly PlacedField[]): number {
   return Math.max(HEADER.words, ...fields.map(({ word, type }) => word + type.words));
 }
 
-function leavesOf(fields: readonly PlacedField[]): Leaf[] {
-  return fields.flatMap(({ type, word }) => leavesAt(type, word));
+function placeBit(field: PlacedField, mask: number): void {
+  const read: FieldType['read'] = ({ i32 }, word) => (i32[word] & mask) !== 0;
+  const write: FieldType['write'] = ({ i32 }, word, isOn) => {
+    i32[word] = isOn ? i32[word] | mask : i32[word] & ~mask;
+  };
+  field.mask = mask;
+  field.type = { ...field.type, read, write, describe: read };
+}
+
+function placeHandle(field: PlacedField, localWord: number): HandleWords {
+  const handle = { word: field.word, localWord };
+  const write: FieldType['write'] = (memory, word, id) => {
+    memory.i32[word] = id as number;
+    memory.entityTable?.link(memory, handle);
+  };
+  field.handle = handle;
+  field.type = { ...field.type, write };
+  return handle;
+}
+
+/** Gives the fields their words in this order, and returns the word after the last. */
+function placeFields(fields: Iterable<PlacedField>, bytes: readonly PlacedField[][]): number {
+  let words: number = HEADER.words;
+  for (const field of fields) {
+    if (field.word !== 0) continue;
+    field.word = alignedFor(field.type, words);
+    words = field.word + field.type.words;
+    // A byte of bit fields has a word to itself, whose other bits stay zero.
+    const byte = bytes.find((bits) => bits.includes(field)) ?? [];
+    for (const [bit, sharer] of byte.entries()) {
+      sharer.word = field.word;
+      placeBit(sharer, 1 << bit);
+    }
+  }
+  return words;
 }
 
 function placeMarkers(kind: Kind, all: readonly Marker[]): PlacedMarker[] {
@@ -80,7 +129,13 @@ function placeMarkers(kind: Kind, all: readonly Marker[]): PlacedMarker[] {
   });
 }
 
-export function createLayout(kind: Kind, index: number, markers: readonly Marker[]): Layout {
+/** @param packsBits Whether bit fields share bytes. If not, each is a plain `bool`. */
+export function createLayout(
+  kind: Kind,
+  index: number,
+  markers: readonly Marker[],
+  packsBits: boolean,
+): Layout {
   const hashRows = Object.values(kind.hash).flat();
   const variants = variantsOf(kind);
   const fragments = [...kind.fragments, ...variants].map((fragment): PlacedFragment => {
@@ -91,6 +146,7 @@ export function createLayout(kind: Kind, index: number, markers: readonly Marker
       role: isExcused ? 'excused' : type.role,
       specified: hashRows.includes(fragment) && fragment.hashOrder.includes(name),
       word: 0,
+      mask: -1,
     }));
     const variantBit = variants.includes(fragment) ? 1 << variants.indexOf(fragment) : 0;
     return { fragment, fields, variantBit };
@@ -103,13 +159,24 @@ export function createLayout(kind: Kind, index: number, markers: readonly Marker
 
   // What each profile hashes lies together, so that one block copy gathers it.
   const simulation = [...new Set([...specified, ...fields.filter(isSimulation)])];
-  let words = HEADER.words;
-  for (const field of new Set([...simulation, ...fields])) {
-    field.word = alignedFor(field.type, words);
-    words = field.word + field.type.words;
-  }
+  const bytes = packsBits ? fragments.flatMap((placed) => bytesOf(placed.fields)) : [];
+  const fieldsEnd = placeFields([...simulation, ...fields], bytes);
+  const handles = fields
+    .filter(({ type }) => type.name === 'handle')
+    .map((field, at) => placeHandle(field, fieldsEnd + at * LOCAL_HANDLE_WORDS));
+  const words = fieldsEnd + handles.length * LOCAL_HANDLE_WORDS;
 
-  const saved = [...HEADER_LEAVES, ...leavesOf(fields.filter(isSaved))];
+  const savedWords = HEADER_LEAVES.map(({ word }) => word);
+  const savedMasks = savedWords.map(() => -1);
+  for (const { type, word, mask } of fields.filter(isSaved)) {
+    for (const leaf of type.leaves) {
+      savedMasks.push(mask);
+      savedWords.push(word + leaf.word);
+      if (leaf.width !== 'f64') continue;
+      savedMasks.push(mask);
+      savedWords.push(word + leaf.word + 1);
+    }
+  }
   return {
     kind,
     index,
@@ -120,10 +187,12 @@ export function createLayout(kind: Kind, index: number, markers: readonly Marker
       ({ fragment }) => fragment.template || kind.excuses?.[fragment.name] !== undefined,
     ),
     markers: placeMarkers(kind, markers),
-    savedWords: Int32Array.from(
-      saved.flatMap(({ word, width }) => (width === 'f64' ? [word, word + 1] : [word])),
+    savedWords: new Int32Array(savedWords),
+    savedMasks: new Int32Array(savedMasks),
+    handles,
+    simulationLeaves: HEADER_LEAVES.concat(
+      ...simulation.map(({ type, word }) => leavesAt(type, word)),
     ),
-    simulationLeaves: [...HEADER_LEAVES, ...leavesOf(simulation)],
     stretches: { specified: [HEADER.id, endOf(specified)], full: [HEADER.flag, endOf(simulation)] },
   };
 }

@@ -17,19 +17,36 @@ export interface Query {
   readonly Obstacle: number;
 }
 
-/** Only a query's configuration is stored. There is no cache to go stale after a restore. */
+const settings = struct({
+  All: int,
+  Any: int,
+  None: int,
+  Priority: int,
+  Flags: int,
+  Obstacle: int,
+});
+
+/**
+ * Only a query's settings are saved. Systems read it from the entity's private cache, which is
+ * built on demand, and which a write or a restore marks dirty.
+ */
 export const query: FieldType<Query> = {
-  ...struct({ All: int, Any: int, None: int, Priority: int, Flags: int, Obstacle: int }),
+  ...settings,
   name: 'query',
   hashable: false,
-  read: ({ i32 }, word) => ({
-    All: i32[word],
-    Any: i32[word + 1],
-    None: i32[word + 2],
-    Priority: i32[word + 3],
-    Flags: i32[word + 4],
-    Obstacle: i32[word + 5],
-  }),
+  read(memory, word) {
+    memory.queryCache ??= new Map();
+    let built = memory.queryCache.get(word) as Query | undefined;
+    if (!built) {
+      built = settings.read(memory, word);
+      memory.queryCache.set(word, built);
+    }
+    return built;
+  },
+  write(memory, word, value) {
+    settings.write(memory, word, value);
+    memory.queryCache?.delete(word);
+  },
 };
 
 export function matchesQuery(wanted: Query, traits: number, flags: number): boolean {

@@ -19,7 +19,8 @@ interface Rebuild {
   /** Adds the entities, from the rest of the reader. */
   fill(scratch: World): void;
   profile: HashProfile;
-  expectedHash: bigint;
+  /** Undefined where the caller has checked it. */
+  expectedHash: bigint | undefined;
   /** What another hash most likely means. */
   likelyCause: string;
 }
@@ -30,7 +31,9 @@ export function rebuildWorld(world: World, reader: EnvelopeReader, rebuild: Rebu
   try {
     rebuild.fill(scratch);
     reader.demand(reader.isAtEnd);
-    if (hashWorld(scratch, rebuild.profile) !== rebuild.expectedHash) {
+    scratch.linkHandles();
+    const { profile, expectedHash } = rebuild;
+    if (expectedHash !== undefined && hashWorld(scratch, profile) !== expectedHash) {
       throw new SnapshotRefusal(reader.what, 'hash', rebuild.likelyCause);
     }
     world.swap(scratch);

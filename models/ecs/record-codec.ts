@@ -1,4 +1,5 @@
 import { compile } from './compile.js';
+import type { Layout } from './layout.js';
 
 /**
  * Moves one kind's saved words between a record and a snapshot. Each way is two block copies
@@ -13,18 +14,17 @@ export class RecordCodec {
   private scatter: (() => void) | undefined;
 
   constructor(
-    private readonly savedWords: Int32Array,
+    private readonly layout: Layout,
     template: Int32Array,
   ) {
     this.outgoing = template.slice();
     this.incoming = template.slice();
-    this.row = new Int32Array(savedWords.length);
+    this.row = new Int32Array(layout.savedWords.length);
   }
 
   save(record: Int32Array, target: Int32Array, at: number): void {
-    this.gather ??= this.shuffle(
-      this.outgoing,
-      (word, index) => `row[${index}] = record[${word}];`,
+    this.gather ??= this.shuffle(this.outgoing, (word, saved, mask) =>
+      mask === -1 ? `${saved} = ${word};` : `${saved} = ${word} & ${mask} ? 1 : 0;`,
     );
     this.outgoing.set(record);
     this.gather();
@@ -32,17 +32,25 @@ export class RecordCodec {
   }
 
   load(record: Int32Array, source: Int32Array, at: number): void {
-    this.scatter ??= this.shuffle(
-      this.incoming,
-      (word, index) => `record[${word}] = row[${index}];`,
+    this.scatter ??= this.shuffle(this.incoming, (word, saved, mask) =>
+      mask === -1
+        ? `${word} = ${saved};`
+        : `${word} = ${saved} ? ${word} | ${mask} : ${word} & ${~mask};`,
     );
     this.row.set(source.subarray(at, at + this.row.length));
     this.scatter();
     record.set(this.incoming);
   }
 
-  private shuffle(record: Int32Array, move: (word: number, index: number) => string): () => void {
-    return compile(`() => { ${Array.from(this.savedWords, move).join('\n')} }`, {
+  private shuffle(
+    record: Int32Array,
+    move: (word: string, saved: string, mask: number) => string,
+  ): () => void {
+    const { savedWords, savedMasks } = this.layout;
+    const moves = Array.from(savedWords, (word, index) =>
+      move(`record[${word}]`, `row[${index}]`, savedMasks[index]),
+    );
+    return compile(`() => { ${moves.join('\n')} }`, {
       record,
       row: this.row,
     });

@@ -88,6 +88,17 @@ function checkFragment(fragment: Fragment, kinds: readonly Kind[]): void {
   }
 }
 
+export function checkAttachment(attachment: { kind: Kind; fragment?: Fragment; marker?: Marker }) {
+  const { kind, fragment, marker } = attachment;
+  const isSound = fragment ? fragment.fields && !marker : marker?.storage;
+  if (kind?.fragments && isSound) return;
+  throw new RegistryError(
+    `An attachment to ${kind?.name}`,
+    'is not usable',
+    'Write { kind, fragment } for a fragment, or { kind, marker } for a tag or flag',
+  );
+}
+
 /** Checks what no single declaration can: that the kinds, fragments and markers fit together. */
 export function checkRegistry(
   kinds: readonly Kind[],

@@ -5,18 +5,18 @@ import type { Fragment } from './fragment.js';
 import { createHashPlan, type HashPlan, wordsOfWidth } from './hash-plan.js';
 import type { Kind } from './kind.js';
 import { createLayout, isSaved, type Layout, variantsOf } from './layout.js';
+import type { Marker } from './marker.js';
 import { RecordCodec } from './record-codec.js';
 import { RegistryError } from './registry-error.js';
-import { checkRegistry } from './registry-rules.js';
+import { checkAttachment, checkRegistry } from './registry-rules.js';
 import { FWorldCore, WORLD_KIND_NAME } from './world-core.js';
 import type { PartType } from './world-part.js';
 import { hashText } from './xxhash.js';
 
-/** A fragment for a kind that was declared elsewhere. Its hashed fields are folded last. */
-export interface Attachment {
-  readonly kind: Kind;
-  readonly fragment: Fragment;
-}
+/** A fragment, tag or flag for a kind that was declared elsewhere. Hashed fields are folded last. */
+export type Attachment =
+  | { readonly kind: Kind; readonly fragment: Fragment; readonly marker?: undefined }
+  | { readonly kind: Kind; readonly marker: Marker; readonly fragment?: undefined };
 
 export interface RegistryDeclaration {
   readonly kinds: readonly Kind[];
@@ -54,12 +54,15 @@ export interface Registry {
   /** By path. */
   readonly slots: ReadonlyMap<string, RegisteredSlot>;
   layoutOf(kind: Kind): RegisteredKind;
+  /** The same declarations, with each bit field as a plain `bool`. */
+  unpacked(): Registry;
 }
 
 function resolveKind(kind: Kind, { attachments = [], overrides = [] }: RegistryDeclaration): Kind {
   const resolve = (fragments: readonly Fragment[]) =>
     fragments.map((own) => overrides.find(({ name }) => name === own.name) ?? own);
-  const attached = attachments.filter((one) => one.kind === kind).map(({ fragment }) => fragment);
+  const own = attachments.filter((one) => one.kind === kind);
+  const attached = own.flatMap(({ fragment }) => fragment ?? []);
   const groups = Object.entries(kind.hash).map(([group, rows]) => [group, resolve(rows)] as const);
   const hashedRows = resolve(attached).filter(({ hashOrder }) => hashOrder.length > 0);
   if (hashedRows.length > 0) {
@@ -70,6 +73,7 @@ function resolveKind(kind: Kind, { attachments = [], overrides = [] }: RegistryD
     ...kind,
     fragments: resolve([...kind.fragments, ...attached]),
     variants: kind.variants?.map((set) => ({ ...set, of: resolve(set.of) })),
+    markers: [...(kind.markers ?? []), ...own.flatMap(({ marker }) => marker ?? [])],
     hash: Object.fromEntries(groups),
   };
 }
@@ -82,13 +86,13 @@ function describeLayout({ kind, fragments, templateFragments, markers }: Layout)
     fragments.flatMap(({ fragment, fields }) =>
       fields
         .filter(isSaved)
-        .map(({ name, role, type }) => [
+        .map(({ name, role, type, mask }) => [
           fragment.name,
           name,
           role,
           type.name,
           type.leaves,
-          type.shape,
+          mask === -1 ? type.shape : mask,
         ]),
     ),
     // No snapshot holds these, so peers must have the same ones.
@@ -98,7 +102,12 @@ function describeLayout({ kind, fragments, templateFragments, markers }: Layout)
 
 /** Checks the declarations against each other, and lays out their records. */
 export function createRegistry(declared: RegistryDeclaration): Registry {
+  return layOut(declared, true);
+}
+
+function layOut(declared: RegistryDeclaration, packsBits: boolean): Registry {
   const { worldFragments = [], parts = [], attachments = [] } = declared;
+  attachments.forEach(checkAttachment);
   const fragments = [FWorldCore, ...worldFragments];
   const hashedRows = fragments.filter(({ hashOrder }) => hashOrder.length > 0);
   const declaredKinds: Kind[] = [
@@ -111,13 +120,13 @@ export function createRegistry(declared: RegistryDeclaration): Registry {
   checkRegistry(kinds, markers, partNames, declared.overrides ?? []);
 
   const layouts = kinds.map((kind, index): RegisteredKind => {
-    const layout = createLayout(kind, index, markers);
+    const layout = createLayout(kind, index, markers, packsBits);
     const { simulationLeaves } = layout;
     const arena = new Arena(layout);
     return {
       ...layout,
       arena,
-      codec: new RecordCodec(layout.savedWords, arena.template),
+      codec: new RecordCodec(layout, arena.template),
       slots: createFieldSlots(layout),
       plans: {
         specified: createHashPlan(layout, 'specified'),
@@ -143,5 +152,7 @@ export function createRegistry(declared: RegistryDeclaration): Registry {
     layouts.flatMap((layout) => layout.slots.map((slot) => [slot.path, { layout, slot }] as const)),
   );
   const recordWordsMax = Math.max(...layouts.map(({ words }) => words));
-  return { layouts, parts, layoutHash, recordWordsMax, slots, layoutOf };
+  let plain: Registry | undefined;
+  const unpacked = () => (plain ??= layOut(declared, false));
+  return { layouts, parts, layoutHash, recordWordsMax, slots, layoutOf, unpacked };
 }

@@ -15,6 +15,7 @@ export function loadRecord(
   at: number,
 ): void {
   codec.load(entity.i32, source, at);
+  entity.queryCache = undefined;
   for (const placed of restoredFragments) {
     if (hasFragment(entity, placed)) placed.fragment.restore?.(entity.get(placed.fragment));
   }

@@ -1,4 +1,4 @@
-import type { FieldType, Width } from './field-type.js';
+import { type FieldType, isNot, type Width } from './field-type.js';
 import { varyInteger, varyReal } from './vary-number.js';
 
 function scalar<Value>(
@@ -14,6 +14,7 @@ function scalar<Value>(
     hashable: true,
     initial,
     role: 'saved',
+    flawOf: (value) => (typeof value === 'number' ? undefined : isNot(value, 'a number')),
     describe: access.read,
     ...access,
   };
@@ -38,7 +39,9 @@ export const double = scalar<number>('double', 'f64', 0, {
   vary: varyReal,
 });
 
+/** As in C, it drops a fraction, and wraps around at 32 bits. */
 export const int = scalar<number>('int', 'i32', 0, {
+  flawOf: (value) => (Number.isFinite(value) ? undefined : isNot(value, 'a finite number')),
   read: (memory, word) => memory.i32[word],
   write(memory, word, value) {
     memory.i32[word] = value;
@@ -47,6 +50,7 @@ export const int = scalar<number>('int', 'i32', 0, {
 });
 
 export const bool = scalar<boolean>('bool', 'i32', false, {
+  flawOf: () => undefined,
   read: (memory, word) => memory.i32[word] !== 0,
   write(memory, word, value) {
     memory.i32[word] = value ? 1 : 0;
@@ -54,20 +58,33 @@ export const bool = scalar<boolean>('bool', 'i32', false, {
   vary: (value) => !value,
 });
 
-/** The unique id of an entity, or 0 for none. Ids are never reused, so it may safely dangle. */
-export const handle: FieldType<number> = { ...int, name: 'handle' };
+/** A boolean of one bit. Those of a fragment share a byte, and a hash takes the whole byte or none. */
+export const bitField: FieldType<boolean> = { ...bool, isBitField: true };
+
+/**
+ * The unique id of an entity, or 0 for none. Ids are never reused, so it may safely dangle. A field
+ * of this type also keeps this peer's own handle of the entity, for `world.follow`.
+ */
+export const handle: FieldType<number> = {
+  ...int,
+  name: 'handle',
+  flawOf: (value) => (Number.isInteger(value) ? undefined : isNot(value, "an entity's id, or 0")),
+};
 
 /** The current seed of an entity's own random stream. */
 export const randomStream: FieldType<number> = { ...int, name: 'random stream' };
 
 /** One of a fixed list of names, the first to begin with. */
 export function enumeration<const Name extends string>(names: readonly Name[]): FieldType<Name> {
+  const flawOf = (value: unknown) =>
+    names.includes(value as Name) ? undefined : isNot(value, `one of: ${names.join(', ')}`);
   return scalar<Name>('enumeration', 'i32', names[0], {
     shape: names,
+    flawOf,
     read: (memory, word) => names[memory.i32[word]],
     write(memory, word, value) {
       const index = names.indexOf(value);
-      if (index < 0) throw new RangeError(`"${value}" is not one of: ${names.join(', ')}.`);
+      if (index < 0) throw new RangeError(`${flawOf(value)}.`);
       memory.i32[word] = index;
     },
     vary(value, variation) {

@@ -66,18 +66,49 @@ test('a boolean has a word to itself, whose other bits are zero', () => {
   expect(words.slice(6)).toEqual([1, 0]);
 });
 
-test('a query is saved as its six settings, by its type alone, and has no cache to go stale', () => {
+test('bit fields share a byte, and a snapshot holds them one by one', () => {
+  const fields = { bA: ecs.bitField, Between: ecs.int, bB: ecs.bitField, bC: ecs.bitField };
+  const FRow = ecs.defineFragment('FRow', { fields });
+  const words = savedAnt({ fragments: [FRow] }, (ant) => {
+    ant.set(FRow, { bA: 255, bB: true, bC: true, Between: 9 });
+    ant.FRow.bB = false;
+    expect([...ant.i32.subarray(8)]).toEqual([0b101, 9]);
+  });
+  expect(words.slice(6)).toEqual([1, 9, 0, 1]);
+});
+
+test('a query saves its six settings alone, and a write or a restore makes its cache dirty', () => {
   const FRow = ecs.defineFragment('FRow', { fields: { Query: ecs.query } });
-  const Query = { All: 1, Any: 2, None: 3, Priority: 4, Flags: 5, Obstacle: 6, cache: 7 };
-  const words = savedAnt({ fragments: [FRow] }, (ant) => ant.set(FRow, { Query }));
+  const Query = { All: 1, Any: 2, None: 3, Priority: 4, Flags: 5, Obstacle: 6 };
+  const words = savedAnt({ fragments: [FRow] }, (ant) => {
+    ant.set(FRow, { Query });
+    expect(ant.queryCache).toBeUndefined();
+    expect(ant.FRow.Query).toEqual(Query);
+    expect([...ant.queryCache.values()]).toEqual([Query]);
+  });
   expect(words.slice(6)).toEqual([1, 2, 3, 4, 5, 6]);
 
   const used = stockPond();
   used.carp.FRoute.Prey = { ...used.carp.FRoute.Prey, None: 3 };
   const matches = () => ecs.matchesQuery(used.world.find(fish, 1).FRoute.Prey, 3, 0);
   expect(matches()).toBe(false);
-  roundTrip(stockPond().world, used.world);
-  expect(matches()).toBe(true);
+  // Twice, so that the record with the cache is handed out again.
+  for (const _ of [1, 2]) {
+    roundTrip(stockPond().world, used.world);
+    expect(matches()).toBe(true);
+  }
+});
+
+test('handles are local to a peer: hash and snapshot carry ids, and a restore maps them back', () => {
+  const { world, carp, pike } = stockPond();
+  world.destroy(pike);
+  const leader = world.spawn(fish);
+  carp.FSwimming.Leader = leader.id;
+  const copy = roundTrip(world);
+  const followed = copy.follow(fish, copy.find(fish, carp.id).FSwimming, 'Leader');
+  expect(followed).toBe(copy.find(fish, leader.id));
+  expect(followed.localSerial).not.toBe(leader.localSerial);
+  expect(takeSnapshot(copy, FULL_PROFILE)).toEqual(takeSnapshot(world, FULL_PROFILE));
 });
 
 test("a tag's bit is its place in the list, and 64 flags are saved in the record's header", () => {

@@ -5,6 +5,12 @@ export interface WorldOptions {
   readonly seed: number;
   /** Rounds what is stored in float fields. Default: plain IEEE 754. */
   readonly fp?: FloatUnit;
+  /**
+   * Whether a write that would be lost throws: a value of the wrong type, or a change to the copy
+   * that a vector, struct or list reads as. Code that TypeScript has checked is faster without.
+   * Default: true.
+   */
+  readonly checksWrites?: boolean;
 }
 
 /** World state that is not made of entities, such as terrain. Every hash profile covers it. */

@@ -49,9 +49,15 @@ test('state names the variant that an entity has, and keeps a float at its width
   });
 });
 
-test('a list that is too long, or a name that is not listed, is refused', () => {
-  const { carp } = stockPond();
-  const stop = carp.FSwimming.Location;
-  expect(() => (carp.FRoute.Stops = [stop, stop, stop])).toThrow('at most 2 items was given 3');
-  expect(() => (carp.FSwimming.Mood = 'sad')).toThrow('"sad" is not one of: calm, startled.');
+test('a handle finds nothing in a slot that has changed hands, and finds an entity that came later', () => {
+  const { world, carp, pike } = stockPond();
+  const leader = () => world.follow(fish, carp.FSwimming, 'Leader');
+  carp.FSwimming.Leader = pike.id;
+  expect(leader()).toBe(pike);
+  world.destroy(pike);
+  const heir = world.spawn(fish);
+  expect([heir.localSlot, leader()]).toEqual([pike.localSlot, undefined]);
+  carp.FSwimming.Leader = heir.id + 1;
+  expect(world.spawn(fish)).toBe(leader());
+  expect(() => world.follow(fish, carp.FSwimming, 'Stream')).toThrow('Stream is not a handle');
 });

@@ -1,5 +1,7 @@
 import seedrandom from 'seedrandom';
+import { HANDLES, type ViewInternals } from './entity-class.js';
 import { type EntityRecord, HEADER } from './entity-record.js';
+import { EntityTable } from './entity-table.js';
 import type { Fragment, View } from './fragment.js';
 import type { Kind } from './kind.js';
 import type { RegisteredKind, Registry } from './registry.js';
@@ -15,7 +17,7 @@ interface Table {
 
 interface Contents {
   readonly tables: Table[];
-  readonly byId: Map<number, EntityRecord>;
+  readonly live: EntityTable<EntityRecord>;
   readonly parts: WorldPart[];
   /** Destroyed on this tick. A system may still be looking at them. */
   readonly destroyed: EntityRecord[];
@@ -52,7 +54,8 @@ export class World {
     parts: WorldPart[] = registry.parts.map((type) => type.create(options)),
   ) {
     const tables = registry.layouts.map(() => ({ entities: [], untidy: false }));
-    this.contents = { tables, byId: new Map(), parts, destroyed: [], unregisteredWrites: [] };
+    const live = new EntityTable<EntityRecord>();
+    this.contents = { tables, live, parts, destroyed: [], unregisteredWrites: [] };
     this.insert(registry.layouts[0], 0);
     this.core.RandomState = seedrandom.alea(String(options.seed), { state: true }).state();
   }
@@ -68,7 +71,7 @@ export class World {
 
   /** How many entities are alive. */
   get size(): number {
-    return this.contents.byId.size;
+    return this.contents.live.size;
   }
 
   /** In the registry's order. */
@@ -119,6 +122,7 @@ export class World {
     const entity = this.insert(this.registry.layouts[original.kindIndex], id);
     entity.i32.set(original.i32);
     entity.i32[HEADER.id] = id;
+    this.link(entity);
     return entity;
   }
 
@@ -129,12 +133,14 @@ export class World {
     entity.i32[HEADER.id] = id;
     entity.alive = true;
     entity.fp = this.options.fp;
+    entity.checksWrites = this.options.checksWrites ?? true;
+    entity.entityTable = this.contents.live;
     entity.unregisteredWrites = this.contents.unregisteredWrites;
     const table = this.contents.tables[layout.index];
     const last = table.entities.at(-1);
     if (last && last.id > id) table.untidy = true;
     table.entities.push(entity);
-    if (layout.index > 0) this.contents.byId.set(id, entity);
+    if (layout.index > 0) this.contents.live.add(entity);
     return entity;
   }
 
@@ -142,7 +148,7 @@ export class World {
   destroy(entity: EntityRecord): void {
     if (!entity.alive) return;
     entity.alive = false;
-    this.contents.byId.delete(entity.id);
+    this.contents.live.remove(entity);
     this.contents.tables[entity.kindIndex].untidy = true;
     this.contents.destroyed.push(entity);
   }
@@ -160,16 +166,32 @@ export class World {
     return table.entities;
   }
 
-  /** What a handle points at, if that is alive and of this kind. */
+  /** The entity with this id, if it is alive and of this kind. */
   find<Instance extends EntityRecord>(kind: Kind<Instance>, id: number): Instance | undefined {
-    const entity = this.findAny(id);
-    if (entity === undefined) return undefined;
-    const isOfKind = entity.kindIndex === this.registry.layoutOf(kind).index;
-    return isOfKind ? (entity as Instance) : undefined;
+    return this.ofKind(kind, this.findAny(id));
   }
 
   findAny(id: number): EntityRecord | undefined {
-    return id === 0 ? undefined : this.contents.byId.get(id);
+    return this.contents.live.withId(id);
+  }
+
+  /** As `find(kind, fragment[field])` for a handle field, but by its slot and serial number. */
+  follow<Instance extends EntityRecord, Field extends string>(
+    kind: Kind<Instance>,
+    fragment: Readonly<Record<NoInfer<Field>, number>>,
+    field: Field,
+  ): Instance | undefined {
+    const { record, [HANDLES]: handles } = fragment as unknown as ViewInternals;
+    const handle = handles?.[field];
+    if (!handle) throw new TypeError(`${field} is not a handle field of an entity's own fragment.`);
+    return this.ofKind(kind, this.contents.live.follow(record, handle));
+  }
+
+  /** The second pass of a restore: once all entities exist, maps each saved id to a local handle. */
+  linkHandles(): void {
+    for (const layout of this.registry.layouts) {
+      for (const entity of this.entitiesOf(layout)) this.link(entity);
+    }
   }
 
   /** Counts a tick, and recycles the records of destroyed entities. */
@@ -192,13 +214,23 @@ export class World {
       const { entities } = this.contents.tables[layout.index];
       for (const entity of entities.splice(0).reverse()) layout.arena.release(entity);
     }
-    this.contents.byId.clear();
+  }
+
+  private ofKind<Instance extends EntityRecord>(kind: Kind<Instance>, entity?: EntityRecord) {
+    const isOfKind = entity && entity.kindIndex === this.registry.layoutOf(kind).index;
+    return isOfKind ? (entity as Instance) : undefined;
+  }
+
+  private link(entity: EntityRecord): void {
+    for (const handle of this.registry.layouts[entity.kindIndex].handles) {
+      this.contents.live.link(entity, handle);
+    }
   }
 
   private takeId(): number {
     // A counter that was set back by a fault must not make two entities share an id.
     let id = this.core.NextUniqueID;
-    while (id === 0 || this.contents.byId.has(id)) id++;
+    while (id === 0 || this.findAny(id)) id++;
     this.core.NextUniqueID = id + 1;
     return id;
   }

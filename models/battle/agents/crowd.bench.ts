@@ -16,7 +16,7 @@ function liveMegabytes(): number {
 
 function startCrowd(count: number) {
   const before = liveMegabytes();
-  const { battle, step } = startBattle();
+  const { battle, step } = startBattle({ checksWrites: false });
   crowd(count).start?.(battle);
   step(OPENING_TICKS);
   return { megabytes: liveMegabytes() - before, repeats: 4, run: () => step() };

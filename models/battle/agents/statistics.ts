@@ -7,7 +7,7 @@ import { agents } from './kind.js';
 export function statisticsOf({ world }: Battle, id: number): View<typeof FStatistics> | undefined {
   const own = world.find(agents, id)?.FStatistics;
   if (!own?.bEnable) return undefined;
-  return world.find(agents, own.CreditToEntity)?.FStatistics ?? own;
+  return world.follow(agents, own, 'CreditToEntity')?.FStatistics ?? own;
 }
 
 export function awardScore(battle: Battle, agentId: number, score: number): void {

@@ -20,7 +20,7 @@ export function pickTarget(_seeker: Agent, candidates: Candidate[]): Agent | und
 }
 
 export function targetOf({ world }: Battle, agent: Agent): Agent | undefined {
-  const target = world.find(agents, agent.FTracing.TraceResult);
+  const target = world.follow(agents, agent.FTracing, 'TraceResult');
   return target && isActive(target) ? target : undefined;
 }
 
@@ -51,7 +51,7 @@ function search(battle: Battle, seeker: Agent): Agent | undefined {
 
 function orderedTarget({ world }: Battle, agent: Agent): Agent | undefined {
   if (agent.FTracing.ActiveChaseAttackTaskID === 0) return undefined;
-  const target = world.find(agents, agent.FTracing.LockedTarget);
+  const target = world.follow(agents, agent.FTracing, 'LockedTarget');
   if (target && !target.FDyingTag) return target;
   cancelOrders(agent);
   return undefined;

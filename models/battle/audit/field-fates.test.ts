@@ -111,7 +111,6 @@ describe.each(
         ),
         ...of('soundHosts', 'FSoundConfig_Final.SoftSound', 'FSoundConfig_Final.Sound'),
       ],
-      "an obstacle's static flag, which has a word of its own": onEach(OBSTACLES, '*.bStatic'),
     },
     'always hashed': {
       'the life cycle of a move': of(
@@ -169,6 +168,12 @@ describe.each(
         'FLootMoving_Interped_Gather.LerpProgress',
         'FLootMoving_Ballistic.Velocity',
         'FLootMoving_Interped_Spawn.LerpProgress',
+      ),
+      "an obstacle's unhashed flags, which share a byte with the hashed ones": onEach(
+        OBSTACLES,
+        '*.bStatic',
+        '*.bOverrideSpeedLimit',
+        '*.bForceHybridFF',
       ),
       "each obstacle's flags, place, turn, net id and stream": [
         ...onEach(

@@ -17,7 +17,7 @@ const COLUMN_TYPES = { i32: Int32Array, f32: Float32Array, f64: Float64Array };
 
 /** Agents alone, in the first second of a fight. */
 function crowdedWorld(): World {
-  const { world, step } = startBattle({ features: [crowd(AGENT_COUNT)] });
+  const { world, step } = startBattle({ features: [crowd(AGENT_COUNT)], checksWrites: false });
   step(12);
   for (const layout of world.registry.layouts.slice(1)) {
     if (layout === world.registry.layoutOf(agents)) continue;

@@ -18,8 +18,9 @@ export class Battle {
     readonly profile: HashProfile,
     registry: Registry,
     private readonly rules: ReadonlyMap<Rule, Rule>,
+    checksWrites = true,
   ) {
-    this.world = new World(registry, { seed: peer.seed, fp: peer.fp });
+    this.world = new World(registry, { seed: peer.seed, fp: peer.fp, checksWrites });
     this.maths = new Maths(peer.fp);
   }
 

@@ -27,7 +27,7 @@ export function runDamageOverTime(battle: Battle): void {
   for (const debuff of world.all(debuffs)) {
     const burn = debuff.FTemporalDmgDebuff;
     if (!burn) continue;
-    const victim = world.find(agents, burn.TemporalDmgTarget);
+    const victim = world.follow(agents, burn, 'TemporalDmgTarget');
     if (!victim) {
       world.destroy(debuff);
       continue;

@@ -29,7 +29,7 @@ export function runSlows(battle: Battle): void {
   for (const debuff of world.all(debuffs)) {
     const slow = debuff.FSlowDebuff;
     if (!slow) continue;
-    const victim = world.find(agents, slow.SlowTarget);
+    const victim = world.follow(agents, slow, 'SlowTarget');
     if (!victim) {
       world.destroy(debuff);
       continue;

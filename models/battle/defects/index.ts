@@ -8,17 +8,20 @@ import { moduleCounter } from './module-counter.js';
 import { nanSign } from './nan-sign.js';
 import { nativeLibm } from './native-libm.js';
 import { obstaclesUnhashed } from './obstacles-unhashed.js';
+import { paddingInHash } from './padding-in-hash.js';
 import { poolOrder } from './pool-order.js';
 import { powOperator } from './pow-operator.js';
 import { previewDrawsRandom } from './preview-draws-random.js';
 import { randomComparator } from './random-comparator.js';
 import { rawFloatHash } from './raw-float-hash.js';
+import { rawHandleSaved } from './raw-handle-saved.js';
 import { renderInHash } from './render-in-hash.js';
 import { repairSkipsCounter } from './repair-skips-counter.js';
 import { restoreKeepsExtras } from './restore-keeps-extras.js';
 import { roundedSave } from './rounded-save.js';
 import { signedZeroHeading } from './signed-zero-heading.js';
 import { staleFingerprint } from './stale-fingerprint.js';
+import { staleQueryCache } from './stale-query-cache.js';
 import { subnormalBranch } from './subnormal-branch.js';
 import { unsavedCursor } from './unsaved-cursor.js';
 import { unsavedSwitch } from './unsaved-switch.js';
@@ -53,4 +56,7 @@ export const DEFECTS: readonly Defect[] = [
   localeOrder,
   renderInHash,
   dirtyPoolSlot,
+  rawHandleSaved,
+  staleQueryCache,
+  paddingInHash,
 ];

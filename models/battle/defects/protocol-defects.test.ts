@@ -43,6 +43,32 @@ const TRIALS = {
     const entity = rig.world.spawn(needed ? boxObstacles : agents);
     return movesHash(rig, () => rig.world.destroy(entity));
   },
+  'raw-handle-saved'(rig, needed) {
+    // A slot that was used before has another serial number than a restore would give it.
+    if (needed) rig.world.destroy(rig.dummy());
+    rig.dummy().FTracing.LockedTarget = rig.dummy().id;
+    return survivesRestore(rig);
+  },
+  'stale-query-cache'(rig, needed) {
+    const queryNow = () => ({ ...rig.world.all(agents)[0].FTrace.Query });
+    rig.dummy();
+    const saved = queryNow();
+    survivesRestore(rig, () => {
+      rig.apply('configure', { agent: 'agent#1', traceQuery: needed ? { All: 2 } : {} });
+      queryNow();
+    });
+    return queryNow().All === saved.All;
+  },
+  'padding-in-hash'(rig, needed) {
+    const velocity = needed ? { x: 1, y: 0 } : undefined;
+    rig.apply('build', { id: 'obstacle#1', shape: 'box', x: 0, y: 0, velocity });
+    rig.step();
+    try {
+      return survivesRestore(rig);
+    } catch (error) {
+      return error.reason !== 'hash';
+    }
+  },
   'detector-off': (rig, needed) => movesHash(rig, () => needed && rig.dummy()) === needed,
   'repair-skips-counter'(rig, needed) {
     const healthy = startBattle();

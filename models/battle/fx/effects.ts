@@ -18,7 +18,8 @@ type FxConfig = View<typeof FFxConfig_Final>;
 const GROWTH = [0.02, 0.1, 0];
 
 function spawn(battle: Battle, { id, FFxConfig_Final: config }: FxHost): void {
-  const effect = battle.world.find(effects, config.PairedFxEntity) ?? spawnEntity(battle, effects);
+  const effect =
+    battle.world.follow(effects, config, 'PairedFxEntity') ?? spawnEntity(battle, effects);
   const visual = effect.FFxVisualizing;
   config.PairedFxEntity = effect.id;
   visual.UniqueID = effect.id;
@@ -51,7 +52,7 @@ function anchorOf(
 }
 
 function update(battle: Battle, { FFxConfig_Final: config, FHostHierarchy }: FxHost): boolean {
-  const effect = battle.world.find(effects, config.PairedFxEntity);
+  const effect = battle.world.follow(effects, config, 'PairedFxEntity');
   if (!effect) return false;
   const { maths } = battle;
   const visual = effect.FFxVisualizing;
@@ -121,7 +122,7 @@ export function trail(battle: Battle, asset: 'sparks' | 'smoke', parentId: numbe
 }
 
 export function hostOfEffect({ world }: Battle, { FFxVisualizing }: Effect): FxHost | undefined {
-  const host = world.find(fxHosts, FFxVisualizing.ParentEntity);
+  const host = world.follow(fxHosts, FFxVisualizing, 'ParentEntity');
   return host?.FFxConfig_Final.PairedFxEntity === FFxVisualizing.UniqueID ? host : undefined;
 }
 

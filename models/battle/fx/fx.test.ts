@@ -62,7 +62,7 @@ describe('an effect', () => {
   });
 
   it.each(['full', 'specified-fx'])(
-    'looks different to each peer, live or dormant, with one %s hash',
+    'looks different to each peer, live or dormant, and is saved so, with one %s hash',
     (mode) => {
       const peers = [0, 1].map((localPlayer) =>
         start({ LifeSpan: 0.2, effect: { LaunchSpeed: 5 } }, { mode, localPlayer }),
@@ -76,6 +76,9 @@ describe('an effect', () => {
       }
       const [ours, theirs] = peers.map(({ effect }) => effect.FFxVisualizing);
       expect(theirs.CachedWorldLocation).not.toEqual(ours.CachedWorldLocation);
+      const snapshots = peers.map(({ simulation }) => simulation.snapshot());
+      expect(snapshots[1]).not.toEqual(snapshots[0]);
+      expect(peers[1].simulation.state()).toEqual(peers[0].simulation.state());
       expect(theirs.InstanceId).not.toBe(ours.InstanceId);
       expect(theirs.RendererActor).not.toBe(ours.RendererActor);
     },

@@ -28,7 +28,7 @@ function animationIndexOf({ FBehaving, FAnimating }: Agent): number {
 function isCued({ world }: Battle, config: HostConfig): boolean {
   const { AgentBehaviorState = 'any', BindToAnimIndex = -1 } = config;
   if (AgentBehaviorState === 'any' && BindToAnimIndex < 0) return true;
-  const owner = world.find(agents, config.OwnerEntity);
+  const owner = world.follow(agents, config, 'OwnerEntity');
   config.bShouldDestroy ||= !owner;
   return (
     owner !== undefined &&

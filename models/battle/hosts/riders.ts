@@ -19,7 +19,7 @@ export const agentHostType: HostType<
   reuseProbe: 'host-reused',
   stateOf: (host) => host.FAgentHostConfig_Final,
   update(battle, { id, FAgentHostConfig_Final: config, FHostHierarchy }) {
-    const rider = battle.world.find(agents, config.AgentToAttach);
+    const rider = battle.world.follow(agents, config, 'AgentToAttach');
     if (!rider || rider.FDyingTag || config.HostEntity !== id) return false;
     const { location } = FHostHierarchy.ResolvedWorldTransform;
     if (battle.maths.distance(location, config.SpawnTransform.location) > RIDE_METRES) return false;
@@ -33,7 +33,7 @@ export const agentHostType: HostType<
     return FHostHierarchy.AttachmentSource !== 'none';
   },
   end({ world }, { FAgentHostConfig_Final: config }) {
-    const rider = config.bSpawned ? world.find(agents, config.AgentToAttach) : undefined;
+    const rider = config.bSpawned ? world.follow(agents, config, 'AgentToAttach') : undefined;
     if (rider) rider.FMoving.bComponentDrivenPosition = false;
   },
 };

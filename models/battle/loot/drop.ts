@@ -55,7 +55,7 @@ function spawn(battle: Battle, { FLootConfig_Final: config, FHostHierarchy }: Lo
     toss.BirthTime = battle.time;
     battle.reached('ballistic-loot');
   } else if (glide) {
-    const bearer = battle.world.find(agents, config.AttachToEntity);
+    const bearer = battle.world.follow(agents, config, 'AttachToEntity');
     startGlide(battle, piece, glide, location, bearer?.id ?? 0);
     battle.reached('interpolated-loot');
   }
@@ -66,7 +66,7 @@ function update(
   { world }: Battle,
   { FLootConfig_Final: config, FHostHierarchy }: LootHost,
 ): boolean {
-  const piece = world.find(loot, config.SpawnedLoot);
+  const piece = world.follow(loot, config, 'SpawnedLoot');
   if (!piece || !isInPlay(piece)) return false;
   if (FHostHierarchy.AttachmentSource !== 'none' && piece.FLootParamsRT.State === 'resting') {
     piece.FLocating.Location = FHostHierarchy.ResolvedWorldTransform.location;

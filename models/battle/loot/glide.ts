@@ -39,7 +39,7 @@ export function startGlide(
 export function glideOn(battle: Battle, piece: Piece, glide: Glide): boolean {
   const { maths } = battle;
   const { f64 } = maths;
-  const target = battle.world.find(agents, glide.Target);
+  const target = battle.world.follow(agents, glide, 'Target');
   if (target) glide.ToPoint = target.FLocating.Location;
   const seconds = f64.mulAdd(Math.abs(glide.InitialDistance), SECONDS_PER_METRE, SECONDS_MIN);
   const age = f64.add(f64.sub(battle.time, glide.StartTime), STEP_SECONDS);

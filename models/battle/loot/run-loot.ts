@@ -79,7 +79,7 @@ function rest(battle: Battle, piece: Piece): void {
 /** It falls back to the ground if its collector dies first. */
 function reachCollector(battle: Battle, piece: Piece): void {
   const state = piece.FLootParamsRT;
-  const collector = battle.world.find(agents, state.Collector);
+  const collector = battle.world.follow(agents, state, 'Collector');
   if (!collector || !isActive(collector)) {
     state.Collector = 0;
     state.State = 'resting';

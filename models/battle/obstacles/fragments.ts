@@ -1,4 +1,5 @@
 import {
+  bitField,
   bool,
   defineFragment,
   excused,
@@ -19,6 +20,7 @@ export const FObstacleNetBinding = defineFragment('FObstacleNetBinding', {
   fields: { LockstepNetID: hashed(int), ComponentPath: text(['', 'gate', 'wall']) },
 });
 
+// The flags of each grid data share one byte, so the hash sees the unhashed ones too.
 export const FBoxObstGridData = defineFragment('FBoxObstGridData', {
   group: 'obstacleBox',
   fields: {
@@ -27,11 +29,11 @@ export const FBoxObstGridData = defineFragment('FBoxObstGridData', {
     Center2D: hashed(vector2),
     Velocity: vector,
     UniqueID: int,
-    bStatic: bool,
-    bActivated: hashed(bool),
-    bOverrideSpeedLimit: bool,
-    bInsideOut: hashed(bool),
-    bForceHybridFF: bool,
+    bStatic: bitField,
+    bActivated: hashed(bitField),
+    bOverrideSpeedLimit: bitField,
+    bInsideOut: hashed(bitField),
+    bForceHybridFF: bitField,
     RelativeLocation: excused(vector, 'set on the copy in each grid cell, never on the entity'),
   },
 });
@@ -44,12 +46,12 @@ export const FCapsuleObstGridData = defineFragment('FCapsuleObstGridData', {
     UniqueID: int,
     Radius: hashed(float),
     HalfHeight: hashed(float),
-    bCanAvoid: initially(bool, true),
-    bStatic: bool,
-    bActivated: hashed(bool),
-    bOverrideSpeedLimit: bool,
-    bIsCylinder: hashed(bool),
-    bForceHybridFF: bool,
+    bCanAvoid: initially(bitField, true),
+    bStatic: bitField,
+    bActivated: hashed(bitField),
+    bOverrideSpeedLimit: bitField,
+    bIsCylinder: hashed(bitField),
+    bForceHybridFF: bitField,
     RelativeLocation: excused(vector, 'set on the copy in each grid cell, never on the entity'),
   },
 });
@@ -66,11 +68,11 @@ export const FSegmentObstGridData = defineFragment('FSegmentObstGridData', {
     nextUnitDir: vector2,
     pointZ: hashed(float),
     height: hashed(float),
-    isConvex_: bool,
-    bStatic: bool,
-    bActivated: hashed(bool),
-    bOverrideSpeedLimit: bool,
-    bForceHybridFF: bool,
+    isConvex_: bitField,
+    bStatic: bitField,
+    bActivated: hashed(bitField),
+    bOverrideSpeedLimit: bitField,
+    bForceHybridFF: bitField,
     Index: int,
     RelativeLocation: excused(vector, 'set on the copy in each grid cell, never on the entity'),
   },

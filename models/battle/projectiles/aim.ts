@@ -40,7 +40,7 @@ function lob(
 export function aim(battle: Battle, projectile: Projectile, host: ProjectileHost): void {
   const { maths } = battle;
   const config = host.FProjectileConfig_Final;
-  const target = battle.world.find(agents, config.TargetEntity);
+  const target = battle.world.follow(agents, config, 'TargetEntity');
   const FromPoint = muzzleOf(battle, host);
   const ToPoint = target ? maths.add(chestOf(battle, target), config.ToPoint) : config.ToPoint;
   const course = { FromPoint, ToPoint, Target: config.TargetEntity, TargetOffset: config.ToPoint };

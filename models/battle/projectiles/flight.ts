@@ -52,7 +52,7 @@ function followTarget(
   battle: Battle,
   course: { Target: number; TargetOffset: Vector; ToPoint: Vector },
 ): boolean {
-  const target = battle.world.find(agents, course.Target);
+  const target = battle.world.follow(agents, course, 'Target');
   if (!target || !isActive(target)) return false;
   course.ToPoint = battle.maths.add(chestOf(battle, target), course.TargetOffset);
   return true;

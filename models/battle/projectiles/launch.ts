@@ -21,7 +21,7 @@ type ProjectileConfig = View<typeof FProjectileConfig_Final>;
 
 /** It spares its instigator's team, and takes on its size. */
 function inherit({ world, maths }: Battle, projectile: Projectile): void {
-  const instigator = world.find(agents, projectile.FProjectileParamsRT.Instigator);
+  const instigator = world.follow(agents, projectile.FProjectileParamsRT, 'Instigator');
   if (!instigator) return;
   const team = teamTrait(instigator.FTeam.index);
   for (const holder of [projectile.FProjectileParams, damageOf(projectile)]) {
@@ -40,7 +40,7 @@ function resolveAsset(config: ProjectileConfig) {
 }
 
 function loadedIn({ world }: Battle, config: ProjectileConfig): Projectile | undefined {
-  const projectile = world.find(projectiles, config.SpawnedProjectile);
+  const projectile = world.follow(projectiles, config, 'SpawnedProjectile');
   return projectile && isLoaded(projectile) ? projectile : undefined;
 }
 
@@ -75,7 +75,11 @@ function launch(battle: Battle, host: ProjectileHost): void {
 
 /** A host lasts as long as its projectile, and carries one that has no movement of its own. */
 function carry(battle: Battle, host: ProjectileHost): boolean {
-  const projectile = battle.world.find(projectiles, host.FProjectileConfig_Final.SpawnedProjectile);
+  const projectile = battle.world.follow(
+    projectiles,
+    host.FProjectileConfig_Final,
+    'SpawnedProjectile',
+  );
   if (!projectile || !isFlying(projectile)) return false;
   const moves =
     projectile.FProjectileMoving_Interped ??

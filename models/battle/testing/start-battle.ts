@@ -16,13 +16,14 @@ export interface RigOptions {
   localPlayer?: number;
   /** Features or defects, added to the built-in features. */
   features?: readonly Feature[];
+  checksWrites?: boolean;
 }
 
 const SOUND = createRuleset(FEATURES);
 
 /** One peer's battle, driven by hand. */
 export function startBattle(options: RigOptions = {}) {
-  const { seed = 1, mode = 'full', fp = {}, localPlayer = 0, features } = options;
+  const { seed = 1, mode = 'full', fp = {}, localPlayer = 0, features, checksWrites } = options;
   const ruleset = features ? createRuleset([...FEATURES, ...features]) : SOUND;
   const declared = new Set(ruleset.features.flatMap(({ probes = [] }) => probes));
   const reached = new Set<string>();
@@ -42,7 +43,7 @@ export function startBattle(options: RigOptions = {}) {
       reached.add(probe);
     },
   };
-  const battle = new Battle(peer, MODES[mode], ruleset.registry, ruleset.rules);
+  const battle = new Battle(peer, MODES[mode], ruleset.registry, ruleset.rules, checksWrites);
   const simulation = simulate(battle, ruleset);
   let labelCount = 0;
 

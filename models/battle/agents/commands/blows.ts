@@ -14,14 +14,15 @@ import { doubleMagnitude } from './magnitudes.js';
 const agent = ref('agent');
 const sign = fc.integer({ min: -1, max: 1 });
 
+const speed = fc.nat(12);
+
+export const ordinaryImpulseArgs = withOverrides({ agent, x: sign, y: sign, speed }, { z: sign });
+
 export const impulse = command(
-  withOverrides(
-    { agent, x: sign, y: sign, speed: fc.oneof(fc.nat(12), doubleMagnitude) },
-    { z: sign },
-  ),
-  (battle, { agent: label, x, y, z = 0, speed }) => {
+  withOverrides({ agent, x: sign, y: sign, speed: fc.oneof(speed, doubleMagnitude) }, { z: sign }),
+  (battle, { agent: label, x, y, z = 0, ...args }) => {
     const thrown = agentLabelled(battle, label);
-    if (thrown) launch(battle, thrown, battle.maths.scale({ x, y, z }, speed));
+    if (thrown) launch(battle, thrown, battle.maths.scale({ x, y, z }, args.speed));
   },
 );
 

@@ -26,13 +26,16 @@ const extras = {
   damage: fc.nat(200),
   /** In eighths of a turn. */
   facing: fc.integer({ min: -4, max: 4 }),
+};
+const tinyStartValues = {
   tilt: doubleMagnitude,
   /** The speed at which it is sliding backward along x. */
   skid: doubleMagnitude,
   averageSpeed: floatMagnitude,
 };
 
-type AgentArgs = Generated<typeof placement> & Partial<Generated<typeof extras>>;
+type AgentArgs = Generated<typeof placement> &
+  Partial<Generated<typeof extras & typeof tinyStartValues>>;
 
 function place(battle: Battle, agent: Agent, args: AgentArgs): void {
   const { FLocating, FMoving } = agent;
@@ -73,9 +76,14 @@ export function spawnAgent(battle: Battle, args: AgentArgs): Agent {
   return agent;
 }
 
+const required = { id: fresh('agent'), ...placement };
 /** An escort is a twin on the same spot. It has no label, and its deeds count as its leader's. */
+const escort = fc.constant(true);
+
+export const ordinarySpawnArgs = withOverrides(required, { ...extras, escort });
+
 export const spawn = command(
-  withOverrides({ id: fresh('agent'), ...placement }, { ...extras, escort: fc.constant(true) }),
+  withOverrides(required, { ...extras, ...tinyStartValues, escort }),
   (battle, args) => {
     const leader = spawnAgent(battle, args);
     leader.FAgentController.LockstepNetID = netIdOf(args.id);
