@@ -1,18 +1,24 @@
-import { agents } from '../agents/kind.js';
+import type { World } from '../../ecs/index.js';
 import type { Defect } from '../core/feature.js';
 import { restoreBattle } from '../core/protocol.js';
 import { replace } from '../core/rule.js';
 
-// The state is right after the restore. Only later does an agent look for the wrong enemies.
+/** An entity that is there before and after a restore is overwritten in place. */
+function byKindAndId(world: World) {
+  const all = world.registry.layouts.flatMap((layout) => world.entitiesOf(layout));
+  return all.map((entity) => [`${entity.kindIndex} ${entity.id}`, entity] as const);
+}
+
+// The state is right after the restore. Only later does something pick the wrong target.
 export const staleQueryCache: Defect = {
   name: 'stale-query-cache',
-  description: "A restore into a used world does not mark the caches of agents' queries dirty",
+  description: "A restore into a used world does not mark the queries' caches dirty",
   replaces: [
     replace(restoreBattle, (restore) => (battle, snapshot) => {
       const { world } = battle;
-      const caches = new Map(world.all(agents).map(({ id, queryCache }) => [id, queryCache]));
+      const caches = new Map(byKindAndId(world).map(([key, { queryCache }]) => [key, queryCache]));
       restore(battle, snapshot);
-      for (const agent of world.all(agents)) agent.queryCache = caches.get(agent.id);
+      for (const [key, entity] of byKindAndId(world)) entity.queryCache = caches.get(key);
     }),
   ],
 };
