@@ -4,6 +4,7 @@ import { attempt, Refusal } from '../bytes/refusal.js';
 import { checkMaskBytes } from '../join/join-head.js';
 import { type BodyOf, logRecord, type RecordBody, recordBody } from '../log/record.js';
 import type { SculptLimits } from '../sculpt/limits.js';
+import type { Operations } from '../sculpt/operation.js';
 import { type ReplayerData, SculptReplayer } from '../sculpt/sculpt-replayer.js';
 import { type BrushMask, isBrushMask, maskHash } from '../world/brush-mask.js';
 import { strokeKey } from '../world/open-strokes.js';
@@ -11,7 +12,8 @@ import type { TerrainWorld } from '../world/terrain-world.js';
 import { CheckpointHistory, type KeptCheckpoint } from './checkpoint-history.js';
 
 /** A record as an author asks for it. The authority numbers steps. */
-export type Edit = Omit<BodyOf<'step'>, 'step'> | BodyOf<'strokeEnd' | 'patch' | 'featureOps'>;
+export type Edit =
+  Omit<BodyOf<'step'>, 'step'> | BodyOf<'strokeEnd' | 'patch' | 'featureOps' | 'operation'>;
 
 /** A refused edit changes nothing and takes no place in the log. */
 export type Verdict = { accepted: true } | { accepted: false; reason: string };
@@ -43,8 +45,9 @@ export class Authority {
   constructor(
     readonly data: AuthorityData,
     private readonly f32: FloatArithmetic,
+    private readonly operations?: Operations,
   ) {
-    this.replayer = new SculptReplayer(data.replayer, f32);
+    this.replayer = new SculptReplayer(data.replayer, f32, operations);
     this.history = new CheckpointHistory(this.world, data.kept);
   }
 
@@ -81,7 +84,7 @@ export class Authority {
         return { accepted: false, reason: 'reason' in outcome ? outcome.reason : outcome.status };
       }
       if (body.kind !== 'strokeEnd') this.world.publish(outcome.tiles);
-      if (body.kind !== 'patch') this.data.idleCheckpoints.delete(strokeKey(body));
+      if ('stroke' in body) this.data.idleCheckpoints.delete(strokeKey(body));
     }
     this.append(body);
     return ACCEPTED;
@@ -128,7 +131,7 @@ export class Authority {
     const { seq, unsent } = this.data;
     world.data.masks = this.world.data.masks;
     Object.assign(this.data, Authority.dataFor(world, limits), { seq, unsent });
-    this.replayer = new SculptReplayer(this.data.replayer, this.f32);
+    this.replayer = new SculptReplayer(this.data.replayer, this.f32, this.operations);
     this.history = new CheckpointHistory(this.world, this.data.kept);
     this.append({ kind: 'reset' });
   }

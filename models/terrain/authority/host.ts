@@ -3,6 +3,7 @@ import { decode, encode } from '../bytes/codec.js';
 import { attempt, Refusal } from '../bytes/refusal.js';
 import { offerJoin, writeJoinStream } from '../join/write-join-stream.js';
 import { type AuthorityMessage, authorityMessage, replicaMessage } from '../log/messages.js';
+import type { Operations } from '../sculpt/operation.js';
 import { Authority, type AuthorityData } from './authority.js';
 
 export interface HostData {
@@ -24,8 +25,9 @@ export class Host {
   constructor(
     readonly data: HostData,
     f32: FloatArithmetic,
+    operations?: Operations,
   ) {
-    this.authority = new Authority(data.authority, f32);
+    this.authority = new Authority(data.authority, f32, operations);
   }
 
   static dataFor(authority: AuthorityData): HostData {

@@ -79,6 +79,12 @@ export const blob: Codec<Uint8Array> = {
   read: (reader) => reader.take(u32.read(reader)),
 };
 
+/** A blob of UTF-8. */
+export const text: Codec<string> = {
+  write: (writer, value) => blob.write(writer, new TextEncoder().encode(value)),
+  read: (reader) => new TextDecoder().decode(blob.read(reader)),
+};
+
 /** One byte: the value's place among `choices`. */
 export function choice<const T>(choices: readonly T[]): Codec<T> {
   return {

@@ -4,6 +4,7 @@ import {
   i16,
   list,
   struct,
+  text,
   u16,
   u32,
   u64,
@@ -37,6 +38,8 @@ export const recordBody = variant({
   maskByHash: struct({ maskHash: u64 }),
   checkpoint,
   reset: struct({}),
+  /** One of those given to `defineTerrain`, with its settings as JSON. */
+  operation: struct({ name: text, xMm: u32, yMm: u32, radiusMm: u32, settings: text }),
 });
 export type RecordBody = ValueOf<typeof recordBody>;
 export type BodyOf<Kind extends RecordBody['kind']> = Extract<RecordBody, { kind: Kind }>;

@@ -64,9 +64,10 @@ export class RecordPump {
     world.setRecordSeq(seq);
     switch (body.kind) {
       case 'strokeEnd':
+      case 'operation':
       case 'patch': {
         const outcome = this.sculpt(seq, body, seq);
-        if (body.kind === 'patch' && outcome.status === 'applied') world.publish(outcome.tiles);
+        if (body.kind !== 'strokeEnd' && outcome.status === 'applied') world.publish(outcome.tiles);
         return;
       }
       case 'featureOps':

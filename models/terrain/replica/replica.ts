@@ -3,6 +3,7 @@ import { decode } from '../bytes/codec.js';
 import { attempt, Refusal } from '../bytes/refusal.js';
 import { type Checkpoint, logRecord } from '../log/record.js';
 import { fitsWorld, mendWorld, type RepairRecord, type RepairRequest } from '../repair/repair.js';
+import type { Operations } from '../sculpt/operation.js';
 import { SculptReplayer } from '../sculpt/sculpt-replayer.js';
 import { isBrushMask } from '../world/brush-mask.js';
 import type { FeatureOpsResult } from '../world/feature-stack.js';
@@ -26,8 +27,9 @@ export class Replica {
     readonly data: ReplicaData,
     f32: FloatArithmetic,
     report: (event: ReplicaEvent) => void = () => {},
+    operations?: Operations,
   ) {
-    this.replayer = new SculptReplayer(data.replayer, f32);
+    this.replayer = new SculptReplayer(data.replayer, f32, operations);
     this.world = this.replayer.world;
     this.records = new RecordPump(data, this.replayer, report);
   }

@@ -4,10 +4,11 @@ import { attempt, Refusal } from '../bytes/refusal.js';
 import { type Join, readJoinStream } from '../join/read-join-stream.js';
 import { type AuthorityMessage, authorityMessage, replicaMessage } from '../log/messages.js';
 import { logRecord } from '../log/record.js';
+import type { Operations } from '../sculpt/operation.js';
 import type { MaskRegistry } from '../world/brush-mask.js';
 import type { Protocol } from './protocol.js';
 import { Replica } from './replica.js';
-import { type ReplicaData, replicaDataAt } from './replica-data.js';
+import { type ReplicaData, type ReplicaEvent, replicaDataAt } from './replica-data.js';
 import type { RejoinCause, ShellData, ShellEvent } from './shell-data.js';
 
 const REPAIRS_IN_A_ROW_MAX = 2;
@@ -16,6 +17,7 @@ const DAMAGED_STREAMS_MAX = 3;
 export interface ShellContext {
   f32: FloatArithmetic;
   protocol: Protocol;
+  operations?: Operations;
   report(event: ShellEvent): void;
 }
 
@@ -173,12 +175,13 @@ export class Shell {
 
   private adopt(replica: ReplicaData): Replica {
     this.data.replica = replica;
-    this.replica = new Replica(replica, this.context.f32, (event) => {
+    const report = (event: ReplicaEvent): void => {
       if (event.kind === 'checked' && event.check.matched) {
         this.data.outbox.push({ kind: 'matched', seq: event.check.seq });
       }
       this.context.report(event);
-    });
+    };
+    this.replica = new Replica(replica, this.context.f32, report, this.context.operations);
     return this.replica;
   }
 }

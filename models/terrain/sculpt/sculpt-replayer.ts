@@ -8,10 +8,17 @@ import { TerrainWorld, type WorldData } from '../world/terrain-world.js';
 import { brushChanges } from './brush.js';
 import { writeOutsideKeepOut } from './keep-out-guard.js';
 import type { SculptLimits } from './limits.js';
+import { cellsUnder, type Operations } from './operation.js';
 
-export type SculptRecord = BodyOf<'step' | 'strokeEnd' | 'patch'>;
+export type SculptRecord = BodyOf<'step' | 'strokeEnd' | 'patch' | 'operation'>;
 
-type DropReason = 'unknown-stroke' | 'wrong-step-number' | 'outside-limits' | 'outside-world';
+type DropReason =
+  | 'unknown-stroke'
+  | 'wrong-step-number'
+  | 'outside-limits'
+  | 'outside-world'
+  | 'unknown-operation'
+  | 'unreadable-settings';
 
 /** Only `applied` changes anything. The caller publishes its tiles. */
 export type SculptOutcome =
@@ -33,6 +40,7 @@ export class SculptReplayer {
   constructor(
     readonly data: ReplayerData,
     private readonly f32: FloatArithmetic,
+    private readonly operations: Operations = {},
   ) {
     this.world = new TerrainWorld(data.world);
   }
@@ -57,6 +65,7 @@ export class SculptReplayer {
   private execute(record: SculptRecord): SculptOutcome {
     if (record.kind === 'step') return this.step(record);
     if (record.kind === 'patch') return this.patch(record);
+    if (record.kind === 'operation') return this.operate(record);
     if (!this.world.strokes.close(record)) return dropped('unknown-stroke');
     return { status: 'applied', tiles: [], clipped: false };
   }
@@ -104,6 +113,30 @@ export class SculptReplayer {
       y: y + Math.floor(index / width),
       code,
     }));
+    const { clipped } = writeOutsideKeepOut(world, changes, limits.keepOutMarginMm);
+    return { status: 'applied', tiles, clipped };
+  }
+
+  private operate(record: BodyOf<'operation'>): SculptOutcome {
+    const { world, operations } = this;
+    const { limits } = this.data;
+    if (!Object.hasOwn(operations, record.name)) return dropped('unknown-operation');
+    if (record.radiusMm > limits.radiusMaxMm) return dropped('outside-limits');
+    if (!world.grid.containsPoint(record)) return dropped('outside-world');
+    let settings: unknown;
+    try {
+      settings = JSON.parse(record.settings);
+    } catch {
+      return dropped('unreadable-settings');
+    }
+
+    const tiles = world.grid.tilesIn(world.grid.boundsAround(record));
+    if (!world.pages.demand(tiles)) return { status: 'pending' };
+    const changes = cellsUnder(world, this.f32, record).map((cell) => {
+      const code = operations[record.name].codeFor(cell, settings);
+      if (Number.isFinite(code)) return { x: cell.x, y: cell.y, code: Math.trunc(code) };
+      throw new RangeError(`The operation "${record.name}" gave ${code} as a cell's code.`);
+    });
     const { clipped } = writeOutsideKeepOut(world, changes, limits.keepOutMarginMm);
     return { status: 'applied', tiles, clipped };
   }

@@ -1,6 +1,7 @@
 import type { Peer } from '../../../harness/contract/index.js';
 import { Authority } from '../authority/authority.js';
 import { Host, type HostData } from '../authority/host.js';
+import type { Operations } from '../sculpt/operation.js';
 import { hillyWorld } from '../world/hilly-world.js';
 import type { TerrainCommand } from './commands.js';
 import { Editors, type EditorsData } from './editors.js';
@@ -18,9 +19,10 @@ export class AuthorityRole implements Role {
 
   constructor(
     private readonly peer: Peer<Setup>,
+    operations: Operations,
     readonly data: AuthorityRoleData = startingData(peer),
   ) {
-    this.host = new Host(data.host, peer.fp.f32);
+    this.host = new Host(data.host, peer.fp.f32, operations);
     this.editors = new Editors(data.editors, this.host.authority);
   }
 

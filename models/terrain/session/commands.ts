@@ -1,6 +1,8 @@
 import * as fc from 'fast-check';
 import { type CommandOf, fresh, ref } from '../../../harness/contract/index.js';
 import { BRUSHES } from '../sculpt/brush.js';
+import type { Operations } from '../sculpt/operation.js';
+import type { Circle } from '../world/grid.js';
 import { limits, pace, pageTiles } from './setup.js';
 
 const author = fc.integer({ min: 0, max: 2 });
@@ -14,6 +16,7 @@ function snappedOrFree(min: number, max: number, snapped: number[]): fc.Arbitrar
 /** Wraps around the world. */
 const coordinateMm = snappedOrFree(0, 31_999, [0, 3000, 6000, 8000, 9000, 12_000]);
 const offsetMm = snappedOrFree(-4000, 4000, [0, 3000, -3000]);
+const radiusMm = snappedOrFree(500, 5200, [2500, 3000, 5000]);
 const drag = { dxMm: offsetMm, dyMm: offsetMm };
 
 const footprint = {
@@ -32,7 +35,7 @@ export const commands = {
     brush: fc.constantFrom(...BRUSHES),
     xMm: coordinateMm,
     yMm: coordinateMm,
-    radiusMm: snappedOrFree(500, 5200, [2500, 3000, 5000]),
+    radiusMm,
     strength: snappedOrFree(1, 20_500, [1000, 10_000, 16_000]),
     level: code,
     /** A pattern, which the author announces first. There are few, so they recur. */
@@ -77,6 +80,21 @@ export const commands = {
   join: fc.record({ limits, pageTiles, useCache: fc.boolean() }),
   pace: fc.record({ ...pace, evictsPages: fc.boolean() }),
 };
+
+const circle = { xMm: coordinateMm, yMm: coordinateMm, radiusMm };
+
+export type OperationArgs = Circle & { settings: unknown };
+
+/** A command for each added operation. */
+export function operationCommands(operations: Operations): object {
+  const entries = Object.entries(operations).map(([name, { settings }]) => {
+    if (Object.hasOwn(commands, name)) {
+      throw new TypeError(`The terrain has a command "${name}" already. Rename the operation.`);
+    }
+    return [name, fc.record({ ...circle, settings })];
+  });
+  return Object.fromEntries(entries);
+}
 
 export type TerrainCommand = CommandOf<typeof commands>;
 export type ArgsOf<Type extends TerrainCommand['type']> = Extract<

@@ -2,7 +2,7 @@ import type { Authority, Edit } from '../authority/authority.js';
 import { type BrushMask, maskHash as hashOfMask, NO_MASK } from '../world/brush-mask.js';
 import type { FeatureOp } from '../world/feature-stack.js';
 import { hillyWorld } from '../world/hilly-world.js';
-import type { ArgsOf, TerrainCommand } from './commands.js';
+import type { ArgsOf, OperationArgs, TerrainCommand } from './commands.js';
 
 type Step = Extract<Edit, { kind: 'step' }>;
 
@@ -35,7 +35,12 @@ export class Editors {
     else if (type === 'checkpoint') authority.writeCheckpoint();
     else if (type === 'reset') {
       authority.reset(hillyWorld(authority.world.data.settings, args.seed), args.limits);
-    }
+    } else if (type !== 'join' && type !== 'pace') this.operate(type, args);
+  }
+
+  private operate(name: string, { settings = null, ...circle }: OperationArgs): void {
+    const area = { ...circle, ...this.wrap(circle) };
+    this.authority.submit({ kind: 'operation', name, ...area, settings: JSON.stringify(settings) });
   }
 
   private beginStroke({ id, mask, dxMm, dyMm, furtherSteps, ...dab }: ArgsOf<'beginStroke'>): void {

@@ -3,6 +3,7 @@ import type { Protocol } from '../replica/protocol.js';
 import { replicaDataAt } from '../replica/replica-data.js';
 import { Shell } from '../replica/shell.js';
 import { type ShellData, type ShellEvent, shellDataFor } from '../replica/shell-data.js';
+import type { Operations } from '../sculpt/operation.js';
 import { hillyWorld } from '../world/hilly-world.js';
 import type { TerrainCommand } from './commands.js';
 import { STRIKES, type TerrainFault } from './faults.js';
@@ -28,10 +29,11 @@ export class ReplicaRole implements Role {
   constructor(
     private readonly peer: Peer<Setup>,
     protocol: Protocol,
+    operations: Operations,
     readonly data: ReplicaRoleData = startingData(peer),
   ) {
     const report = (event: ShellEvent): void => this.report(event);
-    this.shell = new Shell(data.shell, { f32: peer.fp.f32, protocol, report });
+    this.shell = new Shell(data.shell, { f32: peer.fp.f32, protocol, operations, report });
   }
 
   terrain(): TerrainAt | undefined {

@@ -5,6 +5,7 @@ import type { JoinHead, JoinRequest } from '../join/join-head.js';
 import { offerJoin } from '../join/write-join-stream.js';
 import { checkpoint } from '../log/record.js';
 import type { Protocol } from '../replica/protocol.js';
+import type { Operations } from '../sculpt/operation.js';
 import { AuthorityRole, type AuthorityRoleData } from './authority-role.js';
 import type { TerrainCommand } from './commands.js';
 import type { TerrainFault } from './faults.js';
@@ -25,6 +26,7 @@ export class TerrainSimulation implements Simulation<TerrainCommand, never, Terr
   constructor(
     private readonly peer: Peer<Setup>,
     private readonly protocol: Protocol,
+    private readonly operations: Operations = {},
   ) {
     this.role = this.createRole();
   }
@@ -111,7 +113,12 @@ export class TerrainSimulation implements Simulation<TerrainCommand, never, Terr
 
   private createRole(data?: unknown): Role {
     return this.peer.index === 0
-      ? new AuthorityRole(this.peer, data as AuthorityRoleData | undefined)
-      : new ReplicaRole(this.peer, this.protocol, data as ReplicaRoleData | undefined);
+      ? new AuthorityRole(this.peer, this.operations, data as AuthorityRoleData | undefined)
+      : new ReplicaRole(
+          this.peer,
+          this.protocol,
+          this.operations,
+          data as ReplicaRoleData | undefined,
+        );
   }
 }
