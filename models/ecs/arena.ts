@@ -25,10 +25,10 @@ export class Arena {
     this.template = blank.i32;
   }
 
-  /** A copy of the template. */
-  acquire(): EntityRecord {
+  /** A record with a copy of these words, and with the caches of its queries marked dirty. */
+  acquire(words: Int32Array): EntityRecord {
     const record = this.free.pop() ?? this.grow();
-    record.i32.set(this.template);
+    record.i32.set(words);
     record.queryCache = undefined;
     return record;
   }

@@ -1,7 +1,7 @@
 import type { EntityRecord } from './entity-record.js';
 import { hasFragment } from './layout.js';
 import type { RegisteredKind } from './registry.js';
-import { loadRecord } from './saved-record.js';
+import { runRestoreHooks } from './saved-record.js';
 import type { UnregisteredWrite } from './unregistered-writes.js';
 import type { World } from './world.js';
 
@@ -43,12 +43,12 @@ function describeWrite({ fragment, name, value, entity }: UnregisteredWrite, wor
 /** Fields that are said to come from the template, but which a restore would not bring back. */
 function findTemplateChanges(entity: EntityRecord, layout: RegisteredKind, saved: Int32Array) {
   const findings: Finding[] = [];
-  const rebuilt = layout.arena.acquire();
+  layout.codec.save(entity.i32, saved, 0);
+  const rebuilt = layout.arena.acquire(layout.codec.load(saved, 0));
   rebuilt.id = entity.id;
   rebuilt.fp = entity.fp;
   rebuilt.checksWrites = entity.checksWrites;
-  layout.codec.save(entity.i32, saved, 0);
-  loadRecord(rebuilt, layout, saved, 0);
+  runRestoreHooks(rebuilt, layout);
   for (const placed of layout.templateFragments.filter((one) => hasFragment(entity, one))) {
     const fragment = placed.fragment.name;
     for (const { name, type, word, mask } of placed.fields) {

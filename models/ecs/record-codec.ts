@@ -31,7 +31,8 @@ export class RecordCodec {
     target.set(this.row, at);
   }
 
-  load(record: Int32Array, source: Int32Array, at: number): void {
+  /** The words of a whole record, until the next call. */
+  load(source: Int32Array, at: number): Int32Array {
     this.scatter ??= this.shuffle(this.incoming, (word, saved, mask) =>
       mask === -1
         ? `${word} = ${saved};`
@@ -39,7 +40,7 @@ export class RecordCodec {
     );
     this.row.set(source.subarray(at, at + this.row.length));
     this.scatter();
-    record.set(this.incoming);
+    return this.incoming;
   }
 
   private shuffle(

@@ -147,12 +147,24 @@ function layOut(declared: RegistryDeclaration, packsBits: boolean): Registry {
   }
   for (const { kind } of attachments) layoutOf(kind);
 
-  const layoutHash = hashText(JSON.stringify([layouts.map(describeLayout), partNames]));
   const slots = new Map(
     layouts.flatMap((layout) => layout.slots.map((slot) => [slot.path, { layout, slot }] as const)),
   );
   const recordWordsMax = Math.max(...layouts.map(({ words }) => words));
   let plain: Registry | undefined;
   const unpacked = () => (plain ??= layOut(declared, false));
-  return { layouts, parts, layoutHash, recordWordsMax, slots, layoutOf, unpacked };
+  let layoutHash: bigint | undefined;
+  return {
+    layouts,
+    parts,
+    recordWordsMax,
+    slots,
+    layoutOf,
+    unpacked,
+    // Most peers never take a snapshot.
+    get layoutHash() {
+      layoutHash ??= hashText(JSON.stringify([layouts.map(describeLayout), partNames]));
+      return layoutHash;
+    },
+  };
 }

@@ -7,15 +7,8 @@ import type { World } from './world.js';
 /** A saved record starts with the shared flags: the local ones stay behind. */
 const SAVED_ID = HEADER.id - HEADER.flag;
 
-/** Reads what the kind's codec saved into a new entity, and works out the rest again. */
-export function loadRecord(
-  entity: EntityRecord,
-  { codec, kind, restoredFragments }: RegisteredKind,
-  source: Int32Array,
-  at: number,
-): void {
-  codec.load(entity.i32, source, at);
-  entity.queryCache = undefined;
+/** Works out again what a loaded entity's snapshot did not hold. */
+export function runRestoreHooks(entity: EntityRecord, { kind, restoredFragments }: Layout): void {
   for (const placed of restoredFragments) {
     if (hasFragment(entity, placed)) placed.fragment.restore?.(entity.get(placed.fragment));
   }
@@ -48,6 +41,8 @@ export function readRecords(reader: EnvelopeReader, layout: RegisteredKind, worl
     const at = reader.take(layout.savedWords.length);
     const id = reader.words[at + SAVED_ID];
     reader.demand(isGlobals ? id === 0 : id !== 0 && world.findAny(id) === undefined);
-    loadRecord(isGlobals ? world.globals : world.insert(layout, id), layout, reader.words, at);
+    const words = layout.codec.load(reader.words, at);
+    if (isGlobals) world.globals.i32.set(words);
+    runRestoreHooks(isGlobals ? world.globals : world.insert(layout, id, words), layout);
   }
 }

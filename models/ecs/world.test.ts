@@ -1,3 +1,4 @@
+import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
 import { crumbs, fish } from './fixtures/pond.js';
 import { worldState } from './index.js';
@@ -22,6 +23,11 @@ test('a counter that was set back skips the ids in use, and entities stay in ord
   world.spawn(fish);
   world.spawn(fish);
   expect(world.all(fish).map(({ id }) => id)).toEqual([1, 2, 5]);
+});
+
+test("the world's stream is Alea's", () => {
+  const [world, alea] = [emptyPond(7), seedrandom.alea('7')];
+  for (let draw = 0; draw < 1000; draw++) expect(world.drawSeed()).toBe(alea.int32());
 });
 
 test('a loop that is under way meets a destroyed entity, whose record is kept for the tick', () => {

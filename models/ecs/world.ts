@@ -6,7 +6,7 @@ import type { Fragment, View } from './fragment.js';
 import type { Kind } from './kind.js';
 import type { RegisteredKind, Registry } from './registry.js';
 import type { UnregisteredWrite } from './unregistered-writes.js';
-import { FWorldCore } from './world-core.js';
+import type { FWorldCore } from './world-core.js';
 import type { PartType, WorldOptions, WorldPart } from './world-part.js';
 
 interface Table {
@@ -84,7 +84,7 @@ export class World {
   }
 
   private get core(): View<typeof FWorldCore> {
-    return this.globals.get(FWorldCore);
+    return (this.globals as EntityRecord & { FWorldCore: View<typeof FWorldCore> }).FWorldCore;
   }
 
   part<Part extends WorldPart>(type: PartType<Part>): Part {
@@ -97,13 +97,14 @@ export class World {
     this.contents.parts[this.parts.indexOf(this.part(type))] = part;
   }
 
-  /** 32 bits from the world's stream. Dear: use it to seed an entity's own stream. */
+  /** 32 bits from the world's stream, to seed an entity's own stream. */
   drawSeed(): number {
-    const { core } = this;
-    const stream = seedrandom.alea('', { state: core.RandomState });
-    const seed = stream.int32();
-    core.RandomState = stream.state();
-    return seed;
+    // One step of Alea. The library would hash a seed anew before each resumed draw.
+    const { c, s0, s1, s2 } = this.core.RandomState;
+    const sum = 2091639 * s0 + c / 0x1_0000_0000;
+    const fraction = sum - (sum | 0);
+    this.core.RandomState = { c: sum | 0, s0: s1, s1: s2, s2: fraction };
+    return (fraction * 0x1_0000_0000) | 0;
   }
 
   spawn<Instance extends EntityRecord>(
@@ -119,16 +120,14 @@ export class World {
 
   /** A new entity with all the values of another, which may belong to another world. */
   clone(original: EntityRecord, id = this.takeId()): EntityRecord {
-    const entity = this.insert(this.registry.layouts[original.kindIndex], id);
-    entity.i32.set(original.i32);
-    entity.i32[HEADER.id] = id;
+    const entity = this.insert(this.registry.layouts[original.kindIndex], id, original.i32);
     this.link(entity);
     return entity;
   }
 
-  /** Adds an entity under a given id, which must be free. For restore and repair. */
-  insert(layout: RegisteredKind, id: number): EntityRecord {
-    const entity = layout.arena.acquire();
+  /** Adds an entity with these words, under an id that must be free. For restore and repair. */
+  insert(layout: RegisteredKind, id: number, words = layout.arena.template): EntityRecord {
+    const entity = layout.arena.acquire(words);
     entity.id = id;
     entity.i32[HEADER.id] = id;
     entity.alive = true;
