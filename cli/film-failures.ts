@@ -1,42 +1,49 @@
-import { misfit } from '../harness/corpus/misfit.js';
-import { meetRequirements } from '../harness/corpus/requirements.js';
-import { sourceOf } from '../harness/corpus/subject-reference.js';
-import { trialOfCase } from '../harness/corpus/trial-of-case.js';
+import { sourceOf } from '../harness/corpus/case-schema.js';
+import { trialOfCase } from '../harness/corpus/case-trial.js';
+import { meetRequirements, misfit } from '../harness/corpus/open-case.js';
 import { type Film, filmFailure, noFilm } from '../harness/diagnose/film.js';
 import { findEngine } from '../harness/drivers/find-engine.js';
-import type { LoadedSubject } from '../harness/load/loaded-subject.js';
-import { withTable } from '../harness/play/table.js';
+import type { PlayableSubject } from '../harness/play/executor.js';
+import { withExecutor } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
-import type { Failure, Report } from '../harness/run/report-schema.js';
+import type { Report, ReportedFailure } from '../harness/run/report-schema.js';
 import { parseOptions } from './check-options.js';
 import { withWorkbench } from './workbench.js';
 
 const FILMS_MAX = 8;
 
-async function filmOf(loaded: LoadedSubject, failure: Failure, flags: object, isReplay: boolean) {
+async function filmOf(
+  loaded: PlayableSubject,
+  failure: ReportedFailure,
+  flags: object,
+  isReplay: boolean,
+) {
   const { engine: program, timeout } = parseOptions(flags);
   const { caseData: data } = failure;
   const stored = { path: '', data, source: loaded.source, trial: trialOfCase(data) };
   const reason = misfit(loaded, stored.trial);
   if (reason) throw new InputError(`It no longer fits its subject: ${reason}.`);
   // `replay` puts every case on the given engine; `run` only those that ask for it.
-  const given = program ? await findEngine(program, loaded.runtimePath) : undefined;
+  const given = program ? await findEngine(program, loaded.driver) : undefined;
   const engine = isReplay || given?.name === data.requires?.engine ? given : undefined;
-  const trial = await meetRequirements(stored, loaded.runtimePath, engine);
+  const trial = await meetRequirements(stored, loaded.driver, engine);
   if ('missing' in trial) throw new InputError(`It requires ${trial.missing.join(', ')}.`);
-  return withTable(loaded, timeout, (table) => filmFailure(table, trial, failure));
+  return withExecutor(loaded, timeout, (executor) => filmFailure(executor, trial, failure));
 }
 
 /** Plays the first failures again for the HTML report. One that cannot be played gets the reason. */
-export async function filmFailures(report: Report, flags: object): Promise<Map<Failure, Film>> {
+export async function filmFailures(
+  report: Report,
+  flags: object,
+): Promise<Map<ReportedFailure, Film>> {
   const failures = report.failures.slice(0, FILMS_MAX);
   if (report.interrupted || failures.length === 0) {
     const note = 'The run was interrupted, so the case was not played again.';
     return new Map(failures.map((failure) => [failure, noFilm(note)]));
   }
   return withWorkbench(async (load) => {
-    const subjects = new Map<string, Promise<LoadedSubject>>();
-    const films = new Map<Failure, Film>();
+    const subjects = new Map<string, Promise<PlayableSubject>>();
+    const films = new Map<ReportedFailure, Film>();
     for (const failure of failures) {
       const { subject } = failure.caseData;
       const loading = subjects.get(subject) ?? load(sourceOf('.', subject));

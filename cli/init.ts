@@ -3,10 +3,9 @@ import { lstat, readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { shownPath, writeText } from '../harness/plumbing/files.js';
 import { InputError } from '../harness/plumbing/input-error.js';
-import { plainText } from '../harness/plumbing/plain-text.js';
-import { shownPath } from '../harness/plumbing/shown-path.js';
-import { writeText } from '../harness/plumbing/write-text.js';
+import { plainText } from '../harness/plumbing/text.js';
 
 /** Path in the project → template. The test is an ES module in a CommonJS project too. */
 const FILES = {

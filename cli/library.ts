@@ -5,7 +5,7 @@ import { runSubjects } from './run-subjects.js';
 import { withWorkbench } from './workbench.js';
 
 export * from '../harness/contract/index.js';
-export type { Failure, Report } from '../harness/run/report-schema.js';
+export type { Report, ReportedFailure as Failure } from '../harness/run/report-schema.js';
 export type { CheckOptions };
 
 /**

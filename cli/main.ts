@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../harness/plumbing/input-error.js';
-import { plainText } from '../harness/plumbing/plain-text.js';
+import { plainText } from '../harness/plumbing/text.js';
 import { guardOutputs } from './guard-outputs.js';
 import { exitOnSignals } from './signals.js';
 

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Command } from 'commander';
+import { sourceOf } from '../harness/corpus/case-schema.js';
 import { saveCaseOrWarn, subjectFolder } from '../harness/corpus/save-case.js';
-import { sourceOf } from '../harness/corpus/subject-reference.js';
-import { plainText } from '../harness/plumbing/plain-text.js';
 import { readJson } from '../harness/plumbing/read-json.js';
+import { plainText } from '../harness/plumbing/text.js';
 import { mergeReports } from '../harness/run/merge-reports.js';
-import { type Failure, REPORT_FORMAT, reportSchema } from '../harness/run/report-schema.js';
+import { REPORT_FORMAT, type ReportedFailure, reportSchema } from '../harness/run/report-schema.js';
 import { parseOptions } from './check-options.js';
 import { type OutputOptions, publish } from './publish.js';
 
@@ -14,7 +14,7 @@ const REPORT_FILE = { noun: 'report', version: REPORT_FORMAT, schema: reportSche
 
 const warn = (text: string) => console.error(plainText(text));
 
-async function saveShardCase(corpus: string, { subject, caseData }: Failure) {
+async function saveShardCase(corpus: string, { subject, caseData }: ReportedFailure) {
   const saved = await saveCaseOrWarn(subjectFolder(corpus, subject), caseData, warn);
   const source = sourceOf(process.cwd(), caseData.subject);
   if (saved && isAbsolute(source) && !existsSync(source)) {

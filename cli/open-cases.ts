@@ -1,15 +1,13 @@
-import type { Trial } from '../harness/contract/trial.js';
-import { misfit } from '../harness/corpus/misfit.js';
+import type { Trial } from '../harness/contract/scenario.js';
+import { meetRequirements, misfit, misfitError } from '../harness/corpus/open-case.js';
 import type { StoredCase } from '../harness/corpus/read-cases.js';
-import { meetRequirements } from '../harness/corpus/requirements.js';
 import { findEngine } from '../harness/drivers/find-engine.js';
-import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import type { PlayableSubject } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
-import { misfitError } from '../harness/run/replay-corpus.js';
 import type { Load } from './workbench.js';
 
 interface OpenCases {
-  loaded: LoadedSubject;
+  loaded: PlayableSubject;
   trials: Map<StoredCase, Trial>;
 }
 
@@ -27,12 +25,12 @@ export async function openCases(
         ? new InputError(`${own[0].path}: ${error.message}`)
         : error;
     });
-    const engine = program ? await findEngine(program, loaded.runtimePath) : undefined;
+    const engine = program ? await findEngine(program, loaded.driver) : undefined;
     const trials = new Map<StoredCase, Trial>();
     for (const stored of own) {
       const reason = misfit(loaded, stored.trial);
       if (reason) throw misfitError(stored, reason);
-      const trial = await meetRequirements(stored, loaded.runtimePath, engine);
+      const trial = await meetRequirements(stored, loaded.driver, engine);
       if ('missing' in trial) {
         const hint =
           trial.missing[0] === stored.data.requires?.engine

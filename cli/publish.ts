@@ -1,6 +1,6 @@
 import { appendFile } from 'node:fs/promises';
+import { writeText } from '../harness/plumbing/files.js';
 import { InputError } from '../harness/plumbing/input-error.js';
-import { writeText } from '../harness/plumbing/write-text.js';
 import { describeReport } from '../harness/report/describe-report.js';
 import { annotations, stepSummary } from '../harness/report/github.js';
 import type { Report } from '../harness/run/report-schema.js';

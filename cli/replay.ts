@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import { readCases, type StoredCase } from '../harness/corpus/read-cases.js';
+import { inWorkers } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
-import { blankSubjectReport } from '../harness/run/blank-subject-report.js';
-import { inLanes } from '../harness/run/lanes.js';
-import { type Replayed, type ReplayOptions, replayCase } from '../harness/run/replay-case.js';
-import type { Failure, Report, SubjectReport } from '../harness/run/report-schema.js';
+import type { Replayed, ReplayOptions } from '../harness/run/replay-case.js';
+import { replayCase } from '../harness/run/replay-case.js';
+import type { Report, ReportedFailure, SubjectReport } from '../harness/run/report-schema.js';
+import { blankSubjectReport } from '../harness/run/run-subject.js';
 import { sumTotals } from '../harness/run/totals.js';
 import { settle } from '../harness/run/verdict.js';
 import { parseOptions } from './check-options.js';
@@ -21,12 +22,17 @@ async function replay(cases: StoredCase[], load: Load, flags: Flags): Promise<Re
   const { expected = false, showOutput } = flags;
   const lanes = { workers: showOutput ? 1 : availableParallelism(), timeoutMs };
   const subjects: SubjectReport[] = [];
-  const failures: Failure[] = [];
+  const failures: ReportedFailure[] = [];
   for (const { loaded, trials } of await openCases(cases, load, engine)) {
     const replayed: Replayed[] = [];
-    await inLanes(loaded, lanes, [...trials].entries(), async ([index, [stored, trial]], table) => {
-      replayed[index] = await replayCase(table, stored, trial, { expected, showOutput });
-    });
+    await inWorkers(
+      loaded,
+      lanes,
+      [...trials].entries(),
+      async ([index, [stored, trial]], executor) => {
+        replayed[index] = await replayCase(executor, stored, trial, { expected, showOutput });
+      },
+    );
     subjects.push({
       ...blankSubjectReport(loaded),
       ...sumTotals(replayed.map(({ totals }) => totals)),

@@ -1,14 +1,14 @@
 import { randomInt } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import { differencesOf, runsOf } from '../harness/contract/defaults.js';
 import { DIFFERENCES } from '../harness/contract/differences.js';
+import { differencesOf, runsOf } from '../harness/contract/subject.js';
 import { findEngine } from '../harness/drivers/find-engine.js';
-import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import type { PlayableSubject } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 import type { Progress, RunSettings } from '../harness/run/settings.js';
 import type { ParsedOptions } from './check-options.js';
 
-export const SILENT: Progress = { status() {}, note() {} };
+export const SILENT: Progress = { status() {}, note() {}, found() {} };
 
 function checkNames(noun: string, asked: readonly string[], known: string[]): void {
   const unknown = asked.find((name) => !known.includes(name));
@@ -18,12 +18,12 @@ function checkNames(noun: string, asked: readonly string[], known: string[]): vo
   throw new InputError(`There is no ${noun} ${unknown}. ${choices}`);
 }
 
-const defectsOf = ({ subject }: LoadedSubject) => Object.keys(subject.defects ?? {});
-const propertiesOf = ({ properties }: LoadedSubject) => properties.map(({ name }) => name);
+const defectsOf = ({ subject }: PlayableSubject) => Object.keys(subject.defects ?? {});
+const propertiesOf = ({ properties }: PlayableSubject) => properties.map(({ name }) => name);
 
 /** Each subject's settings. A property or a defect applies to the subjects that have it. */
 export async function runSettings(
-  subjects: readonly LoadedSubject[],
+  subjects: readonly PlayableSubject[],
   options: ParsedOptions,
   progress: Progress,
 ): Promise<RunSettings[]> {
@@ -31,9 +31,7 @@ export async function runSettings(
   checkNames('property', property ?? [], subjects.flatMap(propertiesOf));
   checkNames('defect', defect === undefined ? [] : [defect], subjects.flatMap(defectsOf));
   const seed = options.seed ?? randomInt(2 ** 32);
-  const engine = options.engine
-    ? await findEngine(options.engine, subjects[0].runtimePath)
-    : undefined;
+  const engine = options.engine ? await findEngine(options.engine, subjects[0].driver) : undefined;
   return subjects.map((loaded) => {
     const differences = options.differences ?? differencesOf(loaded.subject);
     return {

@@ -1,6 +1,6 @@
-import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import type { PlayableSubject } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
-import type { Failure, Report, SubjectReport } from '../harness/run/report-schema.js';
+import type { Report, ReportedFailure, SubjectReport } from '../harness/run/report-schema.js';
 import { runSubject } from '../harness/run/run-subject.js';
 import type { Progress } from '../harness/run/settings.js';
 import { settle } from '../harness/run/verdict.js';
@@ -15,7 +15,7 @@ interface RunManner {
 
 /** What `lockcheck run` and `check()` do, once the subjects are loaded. */
 export async function runSubjects(
-  loaded: readonly LoadedSubject[],
+  loaded: readonly PlayableSubject[],
   options: ParsedOptions,
   { progress = SILENT, replaysCorpus = true }: RunManner = {},
 ): Promise<Report> {
@@ -27,7 +27,7 @@ export async function runSubjects(
 
   const allSettings = await runSettings(loaded, options, progress);
   const subjects: SubjectReport[] = [];
-  const failures: Failure[] = [];
+  const failures: ReportedFailure[] = [];
   for (const [index, settings] of allSettings.entries()) {
     if (settings.properties.length === 0) continue;
     progress.note(`${names[index]}: searching with seed ${settings.seed}`);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import type { PlayableSubject } from '../harness/play/executor.js';
 import { parseOptions } from './check-options.js';
 import { type OutputOptions, publish } from './publish.js';
 import { runSubjects } from './run-subjects.js';
@@ -35,7 +35,7 @@ export function addRunCommand(program: Command): void {
     .action((references: string[], flags: OutputOptions) =>
       withWorkbench(async (load) => {
         const options = parseOptions(flags);
-        const subjects: LoadedSubject[] = [];
+        const subjects: PlayableSubject[] = [];
         for (const reference of references) subjects.push(await load(reference));
         const report = await inTerminal(({ progress, signal }) =>
           runSubjects(subjects, { ...options, signal }, { progress }),

@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
+import type { Trial } from '../harness/contract/scenario.js';
 import { commandCount } from '../harness/contract/scenario.js';
-import type { Trial } from '../harness/contract/trial.js';
 import { readCase } from '../harness/corpus/read-cases.js';
 import { writeCase } from '../harness/corpus/save-case.js';
 import { confirm } from '../harness/diagnose/confirm.js';
-import { withTable } from '../harness/play/table.js';
-import { counted } from '../harness/plumbing/counted.js';
+import { withExecutor } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
+import { counted } from '../harness/plumbing/text.js';
 import { describeFailure } from '../harness/report/describe-failure.js';
-import { failureOf } from '../harness/run/failure-of.js';
-import { outlined, shrinkAloud } from '../harness/run/reduce.js';
+import { keepFailure } from '../harness/run/keep-failure.js';
+import type { ReportedFailure } from '../harness/run/report-schema.js';
 import { parseOptions } from './check-options.js';
 import { openCases } from './open-cases.js';
 import { inTerminal } from './terminal.js';
@@ -19,14 +19,14 @@ async function shrinkCase(path: string, load: Load, flags: object): Promise<void
   const { engine, timeout } = parseOptions(flags);
   const stored = await readCase(path);
   const [{ loaded, trials }] = await openCases([stored], load, engine);
-  const shrunk = await inTerminal((terminal) =>
-    withTable(loaded, timeout, async (table) => {
-      const confirmed = await confirm(table, trials.get(stored) as Trial);
+  const kept = await inTerminal((terminal) =>
+    withExecutor(loaded, timeout, async (executor) => {
+      const confirmed = await confirm(executor, trials.get(stored) as Trial);
       if (!confirmed) throw new InputError(`${path}: passes, so there is no failure to shrink.`);
-      return shrinkAloud(table, await outlined(table, confirmed), terminal);
+      return keepFailure(executor, confirmed, { ...terminal, corpus: undefined });
     }),
   );
-  const failure = { ...failureOf(loaded, shrunk), case: path };
+  const failure = { ...(kept?.failure as ReportedFailure), case: path };
   const { $schema, expect, note } = stored.data;
   await writeCase(path, { $schema, ...failure.caseData, expect, note });
   console.log(describeFailure(failure));

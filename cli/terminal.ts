@@ -1,4 +1,5 @@
-import { plainText } from '../harness/plumbing/plain-text.js';
+import { plainText } from '../harness/plumbing/text.js';
+import { failureHeadline } from '../harness/report/describe-failure.js';
 import type { Progress } from '../harness/run/settings.js';
 import { onFirstSignal } from './signals.js';
 
@@ -32,6 +33,9 @@ export async function inTerminal<Result>(
     note(text) {
       liveLine?.clear();
       console.error(plainText(text));
+    },
+    found(failure) {
+      progress.note(`${failureHeadline(failure)}${failure.case ? `: ${failure.case}` : ''}`);
     },
   };
 

@@ -1,16 +1,14 @@
 import { relative, sep } from 'node:path';
 import { beforeAll, describe, type TestContext, test } from 'vitest';
-import { misfit } from '../harness/corpus/misfit.js';
+import { meetRequirements, misfit, misfitError } from '../harness/corpus/open-case.js';
 import { casePathsIn, readCase } from '../harness/corpus/read-cases.js';
-import { meetRequirements } from '../harness/corpus/requirements.js';
 import { subjectFolder } from '../harness/corpus/save-case.js';
-import { Table } from '../harness/play/table.js';
+import { Executor } from '../harness/play/executor.js';
+import { shownPath } from '../harness/plumbing/files.js';
 import { InputError } from '../harness/plumbing/input-error.js';
-import { plainText } from '../harness/plumbing/plain-text.js';
-import { shownPath } from '../harness/plumbing/shown-path.js';
+import { plainText } from '../harness/plumbing/text.js';
 import { describeFailure } from '../harness/report/describe-failure.js';
 import { replayCase } from '../harness/run/replay-case.js';
-import { misfitError } from '../harness/run/replay-corpus.js';
 import type { Report } from '../harness/run/report-schema.js';
 import type { RunSettings } from '../harness/run/settings.js';
 import { type CheckOptions, type ParsedOptions, parseCheckOptions } from './check-options.js';
@@ -51,18 +49,18 @@ function judgeProperty(report: Report, name: string, context: TestContext): void
 }
 
 async function judgeStoredCase(
-  table: Table,
+  executor: Executor,
   { engine }: RunSettings,
   path: string,
   context: TestContext,
 ): Promise<void> {
   const stored = await readCase(path);
-  const reason = misfit(table.loaded, stored.trial);
+  const reason = misfit(executor.loaded, stored.trial);
   if (reason) throw misfitError(stored, reason);
   const wanted = engine?.name === stored.data.requires?.engine ? engine : undefined;
-  const trial = await meetRequirements(stored, table.loaded.runtimePath, wanted);
+  const trial = await meetRequirements(stored, executor.loaded.driver, wanted);
   if ('missing' in trial) context.skip(plainText(`needs ${trial.missing.join(', ')} on the PATH`));
-  const { failure } = await replayCase(table, stored, trial, { expected: true });
+  const { failure } = await replayCase(executor, stored, trial, { expected: true });
   if (failure) throw new Error(describeFailure(failure));
 }
 
@@ -76,12 +74,12 @@ async function addTests(reference: string, options: ParsedOptions): Promise<void
   const folder = settings.corpus && subjectFolder(settings.corpus, name);
   const casePaths = folder ? await casePathsIn(folder) : [];
 
-  let table: Table;
+  let executor: Executor;
   beforeAll(async () => {
     const { load, close } = await openWorkbench();
-    table = new Table(await load(reference), settings.timeoutMs);
+    executor = new Executor(await load(reference), settings.timeoutMs);
     return () => {
-      table.close();
+      executor.close();
       close();
     };
   }, NO_LIMIT);
@@ -91,7 +89,11 @@ async function addTests(reference: string, options: ParsedOptions): Promise<void
   const search = ({ task, signal }: TestContext) => {
     const chosen = task.suite?.tasks.filter(({ mode }) => mode !== 'skip').map((one) => one.name);
     const property = settings.properties.filter((one) => chosen?.includes(plainText(one)));
-    return runSubjects([table.loaded], { ...options, property, signal }, { replaysCorpus: false });
+    return runSubjects(
+      [executor.loaded],
+      { ...options, property, signal },
+      { replaysCorpus: false },
+    );
   };
   for (const property of settings.properties) {
     test(plainText(property), MANNER, async (context) => {
@@ -101,7 +103,7 @@ async function addTests(reference: string, options: ParsedOptions): Promise<void
   }
   for (const path of casePaths) {
     const title = `case ${relative(folder as string, path).replaceAll(sep, '/')}`;
-    test(plainText(title), MANNER, (context) => judgeStoredCase(table, settings, path, context));
+    test(plainText(title), MANNER, (context) => judgeStoredCase(executor, settings, path, context));
   }
 }
 

@@ -2,15 +2,17 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { nodeDriver } from '../harness/drivers/node/node-driver.js';
+import { tryImport } from '../harness/drivers/peer-pool.js';
 import { bundlePeerRuntime } from '../harness/load/bundle-peer-runtime.js';
 import { type Installation, loadSubject } from '../harness/load/load-subject.js';
-import type { LoadedSubject } from '../harness/load/loaded-subject.js';
+import type { PlayableSubject } from '../harness/play/executor.js';
 import { hashEquality } from '../properties/hash-equality.js';
 import { repairConvergence } from '../properties/repair-convergence.js';
 import { snapshotRoundTrip } from '../properties/snapshot-round-trip.js';
 
 /** Loads a subject, given its built-in name or its module's path. */
-export type Load = (reference: string) => Promise<LoadedSubject>;
+export type Load = (reference: string) => Promise<PlayableSubject>;
 
 // This file is .ts in a checkout and .js in the package, and so are the others.
 const ownFile = (path: string) =>
@@ -44,9 +46,15 @@ export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
       },
       properties: [hashEquality, snapshotRoundTrip, repairConvergence],
       folder,
-      runtimePath: await bundlePeerRuntime(ownFile('harness/runtime/main'), folder),
     };
-    return { load: (reference) => loadSubject(reference, installation), close };
+    const driver = nodeDriver(
+      await bundlePeerRuntime(ownFile('harness/drivers/node/main'), folder),
+    );
+    const load: Load = async (reference) => {
+      const first = (bundlePath: string) => tryImport(driver, bundlePath, reference);
+      return { ...(await loadSubject(reference, installation, first)), driver };
+    };
+    return { load, close };
   } catch (error) {
     close();
     throw error;

@@ -11,8 +11,8 @@ import type {
   Violation,
 } from '../harness/contract/property.js';
 import type { Scenario } from '../harness/contract/scenario.js';
+import { hasRoles } from '../harness/contract/simulation.js';
 import { sameHash } from '../harness/play/compare.js';
-import { hasRoles } from './has-roles.js';
 import { playPlainly } from './hash-equality.js';
 
 const TARGETED_REPAIR = ['repairRequest', 'repairResponse', 'applyRepair'];
@@ -104,14 +104,14 @@ export const repairConvergence: Property<{ faultyPeer: PeerIndex }> = {
   plan: fc.record({ faultyPeer: fc.constantFrom<PeerIndex>(1, 0) }),
   injectsFaults: true,
   needs(has) {
-    if (hasRoles(has)) return ['injectFault'];
+    if (hasRoles({ has })) return ['injectFault'];
     return TARGETED_REPAIR.some(has) ? TARGETED_REPAIR : ['snapshot', 'restore'];
   },
   async check(peers, scenario, { faultyPeer }) {
     // A repair would wipe out a divergence that the fault did not cause.
     const divergence = await playPlainly(peers, scenario);
     if (divergence) return divergence;
-    if (hasRoles((method) => peers.has(method))) return checkRepairByProtocol(peers, scenario);
+    if (hasRoles(peers)) return checkRepairByProtocol(peers, scenario);
     return checkRepairByHarness(peers, scenario, faultyPeer);
   },
 };

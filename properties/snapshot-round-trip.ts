@@ -12,7 +12,7 @@ import type {
   Violation,
 } from '../harness/contract/property.js';
 import type { Scenario } from '../harness/contract/scenario.js';
-import { hasRoles } from './has-roles.js';
+import { hasRoles } from '../harness/contract/simulation.js';
 
 interface Restore {
   /** When the snapshot is taken. */
@@ -137,7 +137,7 @@ export const snapshotRoundTrip: Property<Plan> = {
   needs: () => ['snapshot', 'restore'],
   async check(peers, scenario, plan) {
     const match = await peers.start(scenario);
-    const check = hasRoles((method) => peers.has(method)) ? checkWithinRoles : checkAcrossPeers;
+    const check = hasRoles(peers) ? checkWithinRoles : checkAcrossPeers;
     return check(peers, match, scenario, plan);
   },
 };

@@ -1,4 +1,4 @@
-import { writeText } from '../harness/plumbing/write-text.js';
+import { writeText } from '../harness/plumbing/files.js';
 import { JSON_SCHEMAS } from './json-schemas.js';
 
 for (const [path, schema] of Object.entries(JSON_SCHEMAS)) {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { BlindSource } from '../../harness/generate/blind.js';
 import { batchesOf } from '../../harness/run/batches.js';
-import { trialAt } from '../../harness/run/trial-at.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
 import { measureProgram } from '../../scripts/bench/measure-program.js';
 import { measureRun } from '../../scripts/bench/measure-run.js';
@@ -18,10 +18,11 @@ export function measure(folder: string): Promise<Comparison[]> {
   return withWorkbench(async (load) => {
     const loaded = await load(SUBJECT);
     const [settings] = await runSettings([loaded], parseOptions({ seed: 1, property }), SILENT);
+    const source = new BlindSource(loaded, settings, []);
     const scenarios = [...batchesOf(settings)].flatMap((batch) =>
       Array.from(
         { length: batch.endScenario - batch.firstScenario },
-        (_, index) => trialAt(loaded, settings, [], batch, batch.firstScenario + index).scenario,
+        (_, index) => source.trialAt(batch, property, batch.firstScenario + index).scenario,
       ),
     );
     const scenariosPath = join(folder, 'scenarios.json');

@@ -1,17 +1,17 @@
+import type { Trial } from '../../harness/contract/scenario.js';
 import { commandCount } from '../../harness/contract/scenario.js';
-import type { Trial } from '../../harness/contract/trial.js';
-import { shrink } from '../../harness/diagnose/shrink/shrink.js';
-import type { Table } from '../../harness/play/table.js';
-import { inLanes } from '../../harness/run/lanes.js';
-import { outlined } from '../../harness/run/reduce.js';
-import { Search } from '../../harness/run/search.js';
+import { diagnose } from '../../harness/diagnose/diagnose.js';
+import { explain } from '../../harness/diagnose/explain.js';
+import { BlindSource } from '../../harness/generate/blind.js';
+import type { Executor } from '../../harness/play/executor.js';
+import { inWorkers } from '../../harness/play/executor.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
 import { parseOptions } from '../check-options.js';
 import { runSettings, SILENT } from '../run-settings.js';
 import { withWorkbench } from '../workbench.js';
 import { shrinkWithFastCheck } from './fixtures/shrink-with-fast-check.js';
 
-const LANES = { workers: 2, timeoutMs: 5000 };
+const WORKERS = { workers: 2, timeoutMs: 5000 };
 /** Two of the battle's defects for each property. */
 const SAMPLE = Object.entries({
   'signed-zero-heading': 'hash-equality',
@@ -22,32 +22,41 @@ const SAMPLE = Object.entries({
   'repair-skips-counter': 'repair-convergence',
 });
 
-async function costOf(table: Table, shrinking: () => Promise<{ trial: Trial; repeats?: number }>) {
-  const playsBefore = table.plays;
+async function costOf(
+  executor: Executor,
+  shrinking: () => Promise<{ trial: Trial; repeats?: number }>,
+) {
+  const playsBefore = executor.plays;
   const { trial, repeats = 0 } = await shrinking();
-  const plays = table.plays - playsBefore;
+  const plays = executor.plays - playsBefore;
   return { plays, evaluations: plays + repeats, commands: commandCount(trial.scenario) };
 }
 
-async function shrinkBothWays(table: Table, defect: string, property: string) {
-  const options = parseOptions({ seed: 1, runs: 2000, workers: 1, defect, property });
-  const [settings] = await runSettings([table.loaded], options, SILENT);
-  const search = new Search(table.loaded, settings, []);
-  await search.run();
-  const found = search.firstFailures.get(property);
-  if (!found) throw new Error(`The search did not find ${defect}.`);
-  const start = await outlined(table, found.verified);
+async function firstFailure(executor: Executor, defect: string, property: string) {
+  const options = parseOptions({ seed: 1, defect, property });
+  const [settings] = await runSettings([executor.loaded], options, SILENT);
+  const source = new BlindSource(executor.loaded, settings, []);
+  const batch = { number: 0, firstScenario: 0, endScenario: 2000 };
+  for await (const { trial } of source.trials(batch, async () => true)) {
+    const { failure } = await executor.play(trial, { isolation: 'warm' });
+    if (failure) return explain(executor, failure, 'brief');
+  }
+  throw new Error(`The search did not find ${defect}.`);
+}
+
+async function shrinkBothWays(executor: Executor, defect: string, property: string) {
+  const start = await firstFailure(executor, defect, property);
   return {
-    own: await costOf(table, () => shrink(table, start, { signal: undefined })),
-    fastCheck: await costOf(table, () => shrinkWithFastCheck(table, start)),
+    own: await costOf(executor, () => diagnose(executor, start, { signal: undefined })),
+    fastCheck: await costOf(executor, () => shrinkWithFastCheck(executor, start)),
   };
 }
 
 export function measure(): Promise<Comparison[]> {
   return withWorkbench(async (load) => {
     const costs: Awaited<ReturnType<typeof shrinkBothWays>>[] = [];
-    await inLanes(await load('battle'), LANES, SAMPLE, async ([defect, property], table) =>
-      costs.push(await shrinkBothWays(table, defect, property)),
+    await inWorkers(await load('battle'), WORKERS, SAMPLE, async ([defect, property], executor) =>
+      costs.push(await shrinkBothWays(executor, defect, property)),
     );
     const totals = (key: 'plays' | 'evaluations' | 'commands', against = 'fast-check') => ({
       work: `Shrinking ${SAMPLE.length} planted defects`,

@@ -1,8 +1,8 @@
-import { unhashedOf } from '../contract/defaults.js';
 import { Dice } from '../contract/dice.js';
+import { unhashedOf } from '../contract/subject.js';
 import { generateScenario } from '../generate/generate-scenario.js';
-import type { LoadedSubject } from '../load/loaded-subject.js';
-import { withTable } from '../play/table.js';
+import type { PlayableSubject } from '../play/executor.js';
+import { withExecutor } from '../play/executor.js';
 import { InputError } from '../plumbing/input-error.js';
 import { patternMatcher } from '../state/path-pattern.js';
 import { type AuditReport, totalsOf } from './audit-report.js';
@@ -26,7 +26,7 @@ export interface AuditOptions {
   defect?: string;
 }
 
-async function gatherEvidence(lab: FieldLab, loaded: LoadedSubject, options: AuditOptions) {
+async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: AuditOptions) {
   const { subject } = loaded;
   const { seed, runs } = options;
   const modeNames = Object.keys(subject.modes ?? {});
@@ -66,7 +66,7 @@ async function gatherEvidence(lab: FieldLab, loaded: LoadedSubject, options: Aud
 
 /** Examines a subject's registry field by field, in generated scenarios. */
 export async function auditSubject(
-  loaded: LoadedSubject,
+  loaded: PlayableSubject,
   options: AuditOptions,
 ): Promise<AuditReport> {
   const { subject } = loaded;
@@ -76,8 +76,8 @@ export async function auditSubject(
     const known = Object.keys(subject.defects ?? {}).join(', ') || 'none';
     throw new InputError(`${subject.name} has no defect "${defect}". It has: ${known}.`);
   }
-  const evidence = await withTable(loaded, options.timeoutMs, (table) =>
-    gatherEvidence(new FieldLab(table, registry.fields, defect), loaded, options),
+  const evidence = await withExecutor(loaded, options.timeoutMs, (executor) =>
+    gatherEvidence(new FieldLab(executor, registry.fields, defect), loaded, options),
   );
 
   const { idleCommands } = evidence;

@@ -1,5 +1,4 @@
-import { counted } from '../plumbing/counted.js';
-import { plainText } from '../plumbing/plain-text.js';
+import { counted, plainText } from '../plumbing/text.js';
 import type { AuditReport, FieldVerdict, Share, Totals } from './audit-report.js';
 
 const PROBLEMS_SHOWN_MAX = 20;

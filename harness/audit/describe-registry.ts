@@ -1,6 +1,5 @@
 import type { RegistryListing } from '../contract/registry.js';
-import { counted } from '../plumbing/counted.js';
-import { plainText } from '../plumbing/plain-text.js';
+import { counted, plainText } from '../plumbing/text.js';
 import { fieldNamesIn } from './registry-of.js';
 
 type Groups = RegistryListing['snapshot'];

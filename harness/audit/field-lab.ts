@@ -1,8 +1,8 @@
 import type { Player } from '../contract/property.js';
 import type { RegisteredField } from '../contract/registry.js';
 import type { Scenario } from '../contract/scenario.js';
-import { PeerFailure } from '../drivers/peer-failure.js';
-import type { Table } from '../play/table.js';
+import type { Executor } from '../play/executor.js';
+import type { Failure } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
 
 const METHODS = ['watchFields', 'readFields', 'surveyFields', 'mutateField', 'snapshot', 'restore'];
@@ -13,7 +13,7 @@ export class FieldLab {
   private readonly paths: string[];
 
   constructor(
-    private readonly table: Table,
+    private readonly executor: Executor,
     readonly fields: readonly RegisteredField[],
     private readonly defect: string | undefined,
   ) {
@@ -24,7 +24,7 @@ export class FieldLab {
   async play(
     scenario: Scenario,
     work: (player: Player, spare: Player) => Promise<void>,
-  ): Promise<PeerFailure | undefined> {
+  ): Promise<Failure | undefined> {
     const { defect } = this;
     const trial = {
       property: 'audit',
@@ -34,7 +34,7 @@ export class FieldLab {
       exact: false,
       engine: undefined,
     };
-    const { failure } = await this.table.use(trial, { isolation: 'warm' }, async (peers) => {
+    const { failure } = await this.executor.use(trial, { isolation: 'warm' }, async (peers) => {
       const { players } = await peers.start(scenario);
       const missing = METHODS.filter((method) => !peers.has(method));
       if (missing.length > 0) {
@@ -46,7 +46,7 @@ export class FieldLab {
       await work(...players);
       return undefined;
     });
-    return failure instanceof PeerFailure ? failure : undefined;
+    return failure;
   }
 
   async watch(player: Player): Promise<void> {
@@ -69,8 +69,8 @@ export class FieldLab {
 }
 
 /** @param changed The paths of the fields that the audit had changed. */
-export function describeFailure(changed: readonly string[], { details }: PeerFailure): string {
+export function describeFailure(changed: readonly string[], { kind, peerError }: Failure): string {
   const fields = changed.length > NAMED_MAX ? `${changed.length} fields` : changed.join(', ');
-  const how = details.kind === 'hang' ? 'hung' : 'threw';
-  return `With ${fields || 'nothing'} changed, the simulation ${how}: ${details.message}`;
+  const how = kind === 'hang' ? 'hung' : 'threw';
+  return `With ${fields || 'nothing'} changed, the simulation ${how}: ${peerError?.message}`;
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { RegistryListing } from '../contract/registry.js';
 import type { Subject } from '../contract/subject.js';
-import { describeIssue } from '../plumbing/describe-issue.js';
 import { InputError } from '../plumbing/input-error.js';
+import { describeIssue } from '../plumbing/read-json.js';
 
 const names = z.array(z.string());
 const rows = z.record(z.string(), names);

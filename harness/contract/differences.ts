@@ -38,10 +38,10 @@ export interface EnvironmentSettings {
   clockOffsetMs: number;
 }
 
-export function isProcessDifference(difference: Difference): boolean {
-  return (PROCESS_DIFFERENCES as readonly Difference[]).includes(difference);
+export function isProcessDifference(difference: string): boolean {
+  return (PROCESS_DIFFERENCES as readonly string[]).includes(difference);
 }
 
-export function isInputDifference(difference: Difference): boolean {
-  return (INPUT_DIFFERENCES as readonly Difference[]).includes(difference);
+export function isInputDifference(difference: string): boolean {
+  return (INPUT_DIFFERENCES as readonly string[]).includes(difference);
 }

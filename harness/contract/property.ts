@@ -1,7 +1,8 @@
 import type * as fc from 'fast-check';
 import type { Scenario } from './scenario.js';
 
-export type PeerIndex = 0 | 1;
+export const PEER_INDEXES = [0, 1] as const;
+export type PeerIndex = (typeof PEER_INDEXES)[number];
 
 /** What one peer looked like at one moment. */
 export interface Observation {

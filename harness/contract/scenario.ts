@@ -1,5 +1,4 @@
 import type { EnvironmentSettings } from '../differences/settings.js';
-import type { Difference } from './differences.js';
 import type { Command } from './simulation.js';
 
 export interface TimedCommand extends Command {
@@ -22,7 +21,7 @@ export interface MatchScript {
 
 /** One test, as plain data. Nothing in it depends on the generator that made it. */
 export interface Scenario extends MatchScript {
-  differences: Difference[];
+  differences: string[];
   /** The second peer's locale, zone and clock, where those differences are on. */
   environment: Partial<EnvironmentSettings>;
   localCommands: TimedCommand[];
@@ -42,4 +41,25 @@ export function commandCount(scenario: Scenario): number {
     (sum, { commands, localCommands = [] }) => sum + commands.length + localCommands.length,
     0,
   );
+}
+
+/** The longest match. Each tick's observation is kept until the check ends. */
+export const TICKS_MAX = 1_000_000;
+
+/** A JavaScript runtime for the second peer. */
+export interface Engine {
+  path: string;
+  /** `bun`, or `node` and its major version. A case records this, and finds it on the PATH. */
+  name: string;
+}
+
+/** Everything that decides one check of one property. A case is a trial with an expectation. */
+export interface Trial {
+  property: string;
+  scenario: Scenario;
+  plan: unknown;
+  defect: string | undefined;
+  exact: boolean;
+  /** What runs the second peer, where that is another engine. */
+  engine: Engine | undefined;
 }

@@ -37,12 +37,8 @@ export interface Peer<Setup = unknown> {
   detected(reason: string): void;
 }
 
-/** One match on one peer. Every method may return a promise. */
-export interface Simulation<
-  Replicated extends Command = Command,
-  Local extends Command = Command,
-  Fault extends Command = Command,
-> {
+/** Playing and reading a match. `runtime/` calls these. */
+interface Core<Replicated, Local> {
   /** Applies one replicated command. */
   apply(command: Replicated): unknown;
   /** Runs one tick. */
@@ -51,10 +47,6 @@ export interface Simulation<
   state(): unknown;
   /** The game's own checksum. Without it, the digest of `state()` serves. */
   hash?(): Awaitable<number | bigint | string>;
-  /** Any structured-cloneable value. The harness copies it at once, which drops prototypes. */
-  snapshot?(): unknown;
-  /** Replaces the state of a new or used simulation of the same seed and setup. */
-  restore?(snapshot: never): unknown;
   /** Renders one frame. */
   frame?(seconds: number): unknown;
   /** Applies one local command. */
@@ -69,7 +61,18 @@ export interface Simulation<
    * each tick in its place; float arrays are folded at their own width.
    */
   stateBytes?(): Awaitable<readonly ArrayBufferView[]>;
+}
 
+/** Saving and loading. The property `snapshot-round-trip` checks these. */
+interface Snapshots {
+  /** Any structured-cloneable value. The harness copies it at once, which drops prototypes. */
+  snapshot?(): unknown;
+  /** Replaces the state of a new or used simulation of the same seed and setup. */
+  restore?(snapshot: never): unknown;
+}
+
+/** Damage and its repair. The property `repair-convergence` checks these. */
+interface Repair<Fault> {
   /** Damages this peer alone. Called after the tick's commands, before `step`. */
   injectFault?(fault: Fault): unknown;
   /** Targeted repair, first step: the damaged peer describes what it has. */
@@ -78,7 +81,10 @@ export interface Simulation<
   repairResponse?(request: never): unknown;
   /** Third step: the damaged peer mends itself. */
   applyRepair?(response: never): unknown;
+}
 
+/** Messages between the peers, which `play/match.ts` carries. None counts without the first two. */
+interface Protocol {
   /** Hands over the messages for the other peer. Called after each `step`. */
   send?(): Awaitable<readonly Uint8Array[]>;
   /** One message, before the tick's commands. Messages arrive in order, at least a tick later. */
@@ -93,9 +99,10 @@ export interface Simulation<
    * commands until the peers are at one position and have been silent for a checkpoint interval.
    */
   drain?(): unknown;
+}
 
-  // For `lockcheck audit`. `auditMethods` of `lockcheck/ecs` supplies all four.
-
+/** For `lockcheck audit`. `auditMethods` of `lockcheck/ecs` supplies all four. */
+interface Audit {
   /** Names the fields, by their paths in the subject's `registry`, that the next two report on. */
   watchFields?(paths: readonly string[]): unknown;
   /** A digest of each watched field over all live entities, or 0 where none has it. */
@@ -104,4 +111,20 @@ export interface Simulation<
   surveyFields?(): Awaitable<FieldSurvey>;
   /** Gives each field another value on every live entity that has it. False if nothing changed. */
   mutateField?(paths: readonly string[], variation: number): Awaitable<boolean>;
+}
+
+/** One match on one peer. Every method may return a promise. */
+export interface Simulation<
+  Replicated extends Command = Command,
+  Local extends Command = Command,
+  Fault extends Command = Command,
+> extends Core<Replicated, Local>,
+    Snapshots,
+    Repair<Fault>,
+    Protocol,
+    Audit {}
+
+/** Whether the peers play different roles in a protocol, so that neither can stand for the other. */
+export function hasRoles(methods: Pick<ReadonlySet<string>, 'has'>): boolean {
+  return methods.has('send');
 }

@@ -1,5 +1,6 @@
 import type * as fc from 'fast-check';
 import type { Difference } from './differences.js';
+import { DEFAULT_DIFFERENCES } from './differences.js';
 import type { Property } from './property.js';
 import type { RegistryListing } from './registry.js';
 import type { Awaitable, Command, Peer, Simulation } from './simulation.js';
@@ -73,4 +74,25 @@ export function defineSubject<
   Setup = undefined,
 >(subject: Subject<Commands, Locals, Faults, Setup>): Subject<Commands, Locals, Faults, Setup> {
   return subject;
+}
+
+export const ticksOf = (subject: Subject): number => subject.ticks ?? 300;
+export const checkpointTicksOf = (subject: Subject): number => subject.checkpointTicks ?? 10;
+export const runsOf = (subject: Subject): number => subject.runs ?? 200;
+
+/** The differences that the subject claims to tolerate. */
+export function differencesOf({ differences = { except: [] } }: Subject): Difference[] {
+  if (!('except' in differences)) return [...differences];
+  return DEFAULT_DIFFERENCES.filter((difference) => !differences.except.includes(difference));
+}
+
+export function tolerates(subject: Subject, differences: readonly string[]): boolean {
+  const tolerated: string[] = differencesOf(subject);
+  return differences.every((difference) => tolerated.includes(difference));
+}
+
+/** The path patterns that the subject's hash knowingly leaves out in this mode. */
+export function unhashedOf(subject: Subject, mode: string | undefined): string[] {
+  const ofMode = mode === undefined ? undefined : subject.modes?.[mode]?.unhashed;
+  return Object.keys({ ...subject.unhashed, ...ofMode });
 }

@@ -1,8 +1,8 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
-import { DIFFERENCES } from '../contract/differences.js';
-import { TICKS_MAX } from '../contract/limits.js';
-import { findingSchema } from '../diagnose/finding.js';
+import { TICKS_MAX } from '../contract/scenario.js';
 import { environmentSettingsSchema } from '../differences/settings-schema.js';
+import { failureSchema } from '../play/failure.js';
 
 export const CASE_FORMAT = 1;
 
@@ -34,7 +34,7 @@ export const caseSchema = z
     property: z.string(),
     expect: z.enum(['pass', 'fail']),
     note: z.string().optional().describe('For people; lockcheck keeps it and does not read it.'),
-    failure: findingSchema
+    failure: failureSchema
       .pick({ kind: true, tick: true, path: true, pattern: true, system: true })
       .partial({ pattern: true })
       .optional()
@@ -50,7 +50,7 @@ export const caseSchema = z
         programs: z.array(z.string()).optional(),
       })
       .optional(),
-    differences: z.array(z.enum(DIFFERENCES)),
+    differences: z.array(z.string()),
     environment: environmentSettingsSchema.optional(),
     ...match,
     faults: commands.optional(),
@@ -63,3 +63,18 @@ export const caseSchema = z
 
 /** A case as it is in its file. */
 export type CaseData = z.infer<typeof caseSchema>;
+
+/** A module is named by its path. A bare word is a built-in subject. */
+const isModule = (reference: string) => /[./\\]/.test(reference);
+
+/** How a file in `folder` names a subject, given its built-in name or its absolute path. */
+export function subjectSeenFrom(folder: string, source: string): string {
+  if (!isAbsolute(source)) return source;
+  const path = relative(folder, source).split(sep).join('/');
+  return path.startsWith('../') || isAbsolute(path) ? path : `./${path}`;
+}
+
+/** The reverse of `subjectSeenFrom`. */
+export function sourceOf(folder: string, reference: string): string {
+  return isModule(reference) ? resolve(folder, reference) : reference;
+}

@@ -1,11 +1,10 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Trial } from '../contract/trial.js';
+import type { Trial } from '../contract/scenario.js';
 import { InputError } from '../plumbing/input-error.js';
 import { readJson } from '../plumbing/read-json.js';
-import { CASE_FORMAT, type CaseData, caseSchema } from './case-schema.js';
-import { sourceOf } from './subject-reference.js';
-import { trialOfCase } from './trial-of-case.js';
+import { CASE_FORMAT, type CaseData, caseSchema, sourceOf } from './case-schema.js';
+import { trialOfCase } from './case-trial.js';
 
 export interface StoredCase {
   path: string;

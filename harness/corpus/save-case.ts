@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { inlineJson } from '../plumbing/inline-json.js';
+import { writeText } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
-import { writeText } from '../plumbing/write-text.js';
+import { inlineJson } from '../plumbing/text.js';
 import type { CaseData } from './case-schema.js';
-import { sourceOf, subjectSeenFrom } from './subject-reference.js';
+import { sourceOf, subjectSeenFrom } from './case-schema.js';
 
 const NAME_LENGTH_MAX = 80;
 

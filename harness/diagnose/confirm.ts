@@ -1,66 +1,49 @@
-import type { Scenario } from '../contract/scenario.js';
-import type { Trial } from '../contract/trial.js';
-import { PeerFailure } from '../drivers/peer-failure.js';
-import type { Outcome, PlayOptions, Table } from '../play/table.js';
-
-export interface Confirmed {
-  trial: Trial;
-  outcome: Outcome;
-  /** How it was played, for playing it again. */
-  options: PlayOptions;
-}
-
+import type { MatchScript, Scenario, Trial } from '../contract/scenario.js';
+import type { LoadedSubject } from '../load/load-subject.js';
+import type { Executor, PlayOptions } from '../play/executor.js';
+import type { Failure } from '../play/failure.js';
 /** A call that is only slow, on a busy machine, must not be taken for a hang. */
-const PATIENCE = 2;
+export const PATIENCE = 2;
 
 /** The scenario as a trial of the first property: no snapshot and no fault. */
-export function plainTrial(table: Table, trial: Trial, scenario: Scenario = trial.scenario): Trial {
+export function plainTrial(loaded: LoadedSubject, trial: Trial, scenario = trial.scenario): Trial {
   const commands = scenario.commands.map(({ fault: _, ...command }) => command);
-  const property = table.loaded.properties[0].name;
+  const property = loaded.properties[0].name;
   return { ...trial, property, plan: undefined, scenario: { ...scenario, commands, faults: [] } };
 }
 
 /**
- * Plays a trial in peers that remember nothing, and gives the most basic trial that fails: an
- * earlier match that fails by itself, else the scenario played plainly, else the trial itself.
+ * Plays a trial, by default in peers that remember nothing, and gives the most basic failure: that
+ * of an earlier match by itself, else of the scenario played plainly, else of the trial.
  */
 export async function confirm(
-  table: Table,
+  executor: Executor,
   trial: Trial,
-  { isolation = 'process', ...more }: Partial<PlayOptions> = {},
-): Promise<Confirmed | undefined> {
-  const options = { ...more, isolation, timeoutMs: table.timeoutMs * PATIENCE };
-  const plain = plainTrial(table, trial);
+  given: Partial<PlayOptions> = {},
+): Promise<Failure | undefined> {
+  const { loaded } = executor;
+  const timeoutMs = executor.timeoutMs * PATIENCE;
+  const options: PlayOptions = { isolation: 'process', keepsStates: 'at-end', timeoutMs, ...given };
+  const plain = plainTrial(loaded, trial);
   for (const candidate of plain.property === trial.property ? [trial] : [plain, trial]) {
-    const outcome = await table.play(candidate, options);
-    const { failure } = outcome;
+    const { failure } = await executor.play(candidate, options);
     if (failure === undefined) continue;
-    if (failure instanceof PeerFailure && !failure.details.place && !options.announce) {
-      return confirm(table, candidate, { ...options, announce: true });
+    const { peerError, tick: ticks } = failure;
+    if (peerError && !peerError.place && !options.announce) {
+      return (await confirm(executor, candidate, { ...options, announce: true })) ?? failure;
     }
-    if (failure instanceof PeerFailure && failure.historyIndex !== undefined) {
-      const { history } = trial.scenario;
-      const earlier = {
-        ...trial.scenario,
-        ...history[failure.historyIndex],
-        localCommands: history[failure.historyIndex].localCommands ?? [],
-        history: history.slice(0, failure.historyIndex),
-      };
-      const alone = await confirm(table, plainTrial(table, trial, earlier), options);
-      if (alone) return alone;
+    let basic: Scenario | undefined;
+    if (peerError?.historyIndex !== undefined) {
+      const history = trial.scenario.history.slice(0, peerError.historyIndex + 1);
+      const { localCommands = [], ...earlier } = history.pop() as MatchScript;
+      basic = { ...trial.scenario, ...earlier, localCommands, history };
+    } else if (candidate.property !== plain.property && ticks > trial.scenario.ticks) {
+      // A repair is followed beyond the scenario's end, where plain play may diverge as well.
+      basic = { ...trial.scenario, ticks };
     }
-    // A repair is followed beyond the scenario's end, where plain play may diverge as well.
-    const ticks =
-      failure instanceof PeerFailure ? (failure.details.place?.tick ?? 0) : failure.tick;
-    if (candidate.property !== plain.property && ticks > trial.scenario.ticks) {
-      const longer = await confirm(
-        table,
-        { ...plain, scenario: { ...plain.scenario, ticks } },
-        options,
-      );
-      if (longer) return longer;
-    }
-    return { trial: candidate, outcome, options };
+    return (
+      (basic && (await confirm(executor, plainTrial(loaded, trial, basic), options))) ?? failure
+    );
   }
   return undefined;
 }

@@ -1,163 +1,225 @@
-import { ticksOf } from '../contract/defaults.js';
-import type { Violation } from '../contract/property.js';
-import type { Trial } from '../contract/trial.js';
-import { PeerFailure } from '../drivers/peer-failure.js';
-import type { Outcome, PlayOptions, Table } from '../play/table.js';
-import type { Focus, Sighting } from '../runtime/protocol.js';
+import type { Trial } from '../contract/scenario.js';
+import { ticksOf, unhashedOf } from '../contract/subject.js';
+import { ISOLATIONS } from '../drivers/peer-pool.js';
+import type { LoadedSubject } from '../load/load-subject.js';
+import { locateCallSite } from '../load/source-maps.js';
+import { sameHash } from '../play/compare.js';
+import type { Executor, PlayOptions } from '../play/executor.js';
+import type { Failure, Logs, ObservationPair } from '../play/failure.js';
+import { shownPath } from '../plumbing/files.js';
+import type { Focus, PeerObservation, Phase } from '../runtime/protocol.js';
+import { diffState } from '../state/diff-state.js';
+import { patternMatcher } from '../state/path-pattern.js';
 import { showValue } from '../state/show-value.js';
-import type { Confirmed } from './confirm.js';
-import { culpritPhase } from './culprit-phase.js';
-import type { Finding } from './finding.js';
-import { hashNoticedTick } from './hash-noticed.js';
-import { callSitesBefore, placeOfThrow } from './source-places.js';
-import {
-  differencesBetween,
-  focusOn,
-  kindOf,
-  pairOf,
-  replayWithFocus,
-  type SightingPair,
-} from './symptom.js';
+import { PATIENCE } from './confirm.js';
 
+const DIFFERENCES_MAX = 5000;
 const OTHER_PATHS_MAX = 8;
+const CALL_SITES_MAX = 5;
+const AFTER: Record<string, string> = { restore: ', restored', applyRepair: ', repaired' };
 
-/** What can be said of a failure without playing it again. */
-function outlineOf(table: Table, trial: Trial, outcome: Outcome): Finding {
-  const failure = outcome.failure as Violation | PeerFailure;
-  const outline = {
-    property: trial.property,
-    kind: kindOf(failure),
-    path: null,
-    pattern: null,
-    values: [],
-    otherPaths: [],
-    callSites: [],
-    events: outcome.tally.events,
-  };
-  if (!(failure instanceof PeerFailure)) {
-    return { ...outline, tick: failure.tick, system: 'step', message: failure.message };
-  }
-  const { peer, place, message, trace = '' } = failure.details;
-  return {
-    ...outline,
-    tick: place?.tick ?? 0,
-    system: place?.system ?? 'step',
-    message: `On peer ${peer}: ${message}`,
-    thrownAt: placeOfThrow(trace, table.loaded.bundlePath),
-  };
+export function focusOn(pair: readonly PeerObservation[] = [], more: Partial<Focus> = {}): Focus[] {
+  return pair.map(({ peer, serial }) => ({ peer, serial, ...more }));
 }
 
-/** A failure that was seen, and that new peers did not repeat. */
-export function flakyFinding(table: Table, trial: Trial, outcome: Outcome): Finding {
-  const outline = outlineOf(table, trial, outcome);
-  const seen = `A ${outline.kind} was seen on tick ${outline.tick}, and did not repeat in new peers.`;
-  return { ...outline, kind: 'flaky', message: [seen, outline.message ?? []].flat().join(' ') };
+/** What last replaced a simulation's state: `create`, `restore` or a method such as `applyRepair`. */
+export function originOf(logs: Logs, { peer, serial }: PeerObservation): string {
+  const origin = logs[peer].findLast((seen) => seen.serial <= serial && seen.cause !== 'step');
+  return origin?.cause ?? 'create';
 }
 
-function sideOf({ peer, serial }: Sighting, logs: Outcome['logs']): string {
-  const origin = logs[peer].findLast(
-    (seen) => seen.serial <= serial && seen.cause !== 'step',
-  )?.cause;
-  const history = { create: '', restore: ', restored', applyRepair: ', repaired' }[
-    origin ?? 'create'
-  ];
-  return `peer ${peer}${history ?? ''}`;
+const statesOf = (pair: ObservationPair | undefined, which: 'state' | 'stateAtOrder' = 'state') =>
+  pair?.every(({ capture }) => capture) ? pair.map(({ capture }) => capture?.[which]) : undefined;
+
+/** Plays the trial again with a focus. Undefined if it does not fail at the same observations. */
+async function lookAgain(executor: Executor, failure: Failure, options: PlayOptions, more = {}) {
+  const focus = focusOn(failure.between, more);
+  const pair = (await executor.play(failure.trial, { ...options, focus })).failure?.between;
+  const isSame = ({ peer, serial }: PeerObservation, side: number) =>
+    peer === focus[side].peer && serial === focus[side].serial;
+  return pair?.every(isSame) ? pair : undefined;
 }
 
-/** A case ends where state first differs. The hash may take longer, so the match is played on. */
-async function whenHashNoticed(table: Table, { trial, outcome }: Confirmed, options: PlayOptions) {
-  const pair = pairOf(outcome) as SightingPair;
-  const soon = hashNoticedTick(outcome.logs, pair);
-  const ticks = ticksOf(table.loaded.subject);
-  if (soon !== null || trial.scenario.ticks >= ticks) return soon;
-  const longer = await table.play({ ...trial, scenario: { ...trial.scenario, ticks } }, options);
-  const again = pairOf(longer);
-  return again ? hashNoticedTick(longer.logs, again) : null;
+/** Where two states differ. A blind spot is only about what the hash claims to cover. */
+function differencesBetween(
+  { subject }: LoadedSubject,
+  { trial, kind }: Failure,
+  states: unknown[] = [],
+) {
+  const unhashed = kind === 'blind-spot' ? unhashedOf(subject, trial.scenario.mode) : [];
+  const coveredBy = patternMatcher(unhashed);
+  return diffState(states[0], states[1], {
+    exact: trial.exact,
+    countMax: DIFFERENCES_MAX,
+    ignore: unhashed.length > 0 ? (keys) => coveredBy(keys) !== undefined : undefined,
+  });
 }
 
 /**
- * Plays a confirmed failure again, with ever closer focus, to name its path, system and cause.
+ * Fills in the path and both values.
  *
- * @param depth `brief` is for a failure that is about to be shrunk: its path and system only.
+ * @param earlier The states in mid-tick, whose differences came first.
+ */
+export function withPath(
+  loaded: LoadedSubject,
+  failure: Failure,
+  states = failure.states,
+  earlier?: unknown[],
+): Failure {
+  const { between: pair, logs } = failure;
+  if (pair === undefined) return failure;
+  const all = differencesBetween(loaded, failure, states);
+  const firstPaths = new Set(differencesBetween(loaded, failure, earlier).map(({ path }) => path));
+  const root = all.find(({ path }) => firstPaths.has(path)) ?? all.at(0);
+  const isHashOnly = pair[0].digest === pair[1].digest;
+  const hashes = isHashOnly ? pair.map(({ hash }) => ({ text: showValue(hash).text })) : [];
+  return {
+    ...failure,
+    path: root?.path || null,
+    pattern: root?.pattern ?? null,
+    patterns: all.map(({ pattern }) => pattern),
+    values: (root?.values ?? hashes).map((value, side) => ({
+      side: `peer ${pair[side].peer}${AFTER[originOf(logs, pair[side])] ?? ''}`,
+      ...value,
+    })),
+    otherPaths: all
+      .filter((other) => other !== root)
+      .slice(0, OTHER_PATHS_MAX)
+      .map(({ path }) => path),
+  };
+}
+
+/** The failure with its path, at the cost of one more play at most. Undefined if that play differs. */
+export async function locate(executor: Executor, failure: Failure, options: PlayOptions) {
+  if (failure.between === undefined || failure.kind === 'hash-only') return failure;
+  const states = statesOf(failure.between) ?? statesOf(await lookAgain(executor, failure, options));
+  return states && withPath(executor.loaded, failure, states);
+}
+
+/**
+ * The phase after which the two first differed for good. A difference that the tick itself wipes
+ * out again, such as scratch state, is not the cause.
+ */
+function culpritPhase(pair: ObservationPair): Phase | undefined {
+  const [first, second] = pair.map(({ capture }) => capture?.phases ?? []);
+  if (pair[0].tick !== pair[1].tick) {
+    // Peers at one position on different ticks have no phases in common.
+    const later = pair[0].tick > pair[1].tick ? first : second;
+    return later.findLast((phase, index) => index > 0 && phase.digest !== later[index - 1].digest);
+  }
+  let culprit: Phase | undefined;
+  for (const phase of [...second, ...first].sort((a, b) => a.order - b.order)) {
+    const digests = [first, second].map(
+      (phases) => phases.findLast(({ order }) => order <= phase.order)?.digest,
+    );
+    if (digests.includes(undefined)) continue;
+    culprit = digests[0] === digests[1] ? undefined : (culprit ?? phase);
+  }
+  return culprit;
+}
+
+/**
+ * Where the subject used a built-in that differs: in the phase that went wrong or, for a value that
+ * was made earlier and only used there, the latest uses before it.
+ */
+function callSitesBefore(order: number, pair: ObservationPair, trial: Trial, bundlePath: string) {
+  const captures = pair.flatMap(({ capture }) => capture ?? []);
+  const phases = captures.flatMap(({ phases }) => phases).sort((a, b) => b.order - a.order);
+  const nearestFirst = [
+    ...phases.filter((phase) => phase.order <= order).map(({ callSites }) => callSites),
+    captures.flatMap(({ earlierCallSites }) => earlierCallSites),
+  ];
+  const sites = trial.scenario.differences.flatMap((difference) => {
+    const groups = nearestFirst.map((all) => all.filter((site) => site.difference === difference));
+    return groups.find((group) => group.length > 0) ?? [];
+  });
+  const located = sites
+    .flatMap((site) => locateCallSite(site, bundlePath) ?? [])
+    .map((site) => ({ ...site, file: shownPath(site.file) }));
+  const distinct = new Map(located.map((site) => [JSON.stringify(site), site]));
+  return [...distinct.values()].slice(0, CALL_SITES_MAX);
+}
+
+/** The first tick, from the failure on and while both sides just play, on which their hashes differ. */
+function hashNoticedTick({ logs, between }: Failure): number | null {
+  const nextTick = ({ peer, serial }: PeerObservation) => {
+    const next = logs[peer].at(serial + 1);
+    return next?.cause === 'step' ? next : undefined;
+  };
+  let [first, second]: readonly (PeerObservation | undefined)[] = between ?? [];
+  for (; first && second; [first, second] = [nextTick(first), nextTick(second)]) {
+    if (first.position === second.position && !sameHash(first, second)) {
+      return Math.max(first.tick, second.tick);
+    }
+  }
+  return null;
+}
+
+/** A case ends where state first differs. The hash may take longer, so the match is played on. */
+async function whenHashNoticed(executor: Executor, failure: Failure, options: PlayOptions) {
+  const { trial } = failure;
+  const soon = hashNoticedTick(failure);
+  const ticks = ticksOf(executor.loaded.subject);
+  if (soon !== null || trial.scenario.ticks >= ticks) return soon;
+  const longer = await executor.play({ ...trial, scenario: { ...trial.scenario, ticks } }, options);
+  return longer.failure ? hashNoticedTick(longer.failure) : null;
+}
+
+/**
+ * Plays a failure again, with ever closer focus, to name its path, system and call sites.
+ *
+ * @param depth `brief` is cheaper, and its used peers could show other values than new ones.
  */
 export async function explain(
-  table: Table,
-  confirmed: Confirmed,
+  executor: Executor,
+  failure: Failure,
   depth: 'brief' | 'full',
-): Promise<Finding> {
-  const { trial, outcome } = confirmed;
-  const outline = outlineOf(table, trial, outcome);
-  const pair = pairOf(outcome);
-  if (pair === undefined) return outline;
-
-  const isFull = depth === 'full';
-  const options: PlayOptions = { ...confirmed.options, announce: false, traceCallSites: isFull };
+  traceCallSites = depth === 'full',
+): Promise<Failure> {
+  const { between: pair, trial, kind } = failure;
+  if (pair === undefined) return failure;
+  const { loaded } = executor;
+  const timeoutMs = executor.timeoutMs * PATIENCE;
+  // The cheapest isolation that repeats the failure is kept for the later looks.
+  let isolations = ISOLATIONS.slice(depth === 'full' ? 1 : 0);
+  const options = (isolation = isolations[0]) => ({ isolation, timeoutMs, traceCallSites });
   const look = async (more: Partial<Focus>) => {
-    const again = await replayWithFocus(table, trial, pair, {
-      ...options,
-      focus: focusOn(pair, more),
-    });
-    return again && pairOf(again);
+    for (const [index, isolation] of isolations.entries()) {
+      const again = await lookAgain(executor, failure, options(isolation), more);
+      if (again) isolations = isolations.slice(index);
+      if (again) return again;
+    }
+    return undefined;
   };
-  let seen: SightingPair | undefined;
-  // The cheapest isolation that repeats the failure. Used peers could show other values, though.
-  for (const isolation of (['warm', 'instance', 'process'] as const).slice(isFull ? 1 : 0)) {
-    options.isolation = isolation;
-    seen = await look({});
-    if (seen) break;
-  }
-  if (seen === undefined) return flakyFinding(table, trial, outcome);
 
-  const { kind } = outline;
-  const between = (states: unknown[]) => differencesBetween(table, trial, kind, states);
-  const atEnd = between(seen.map(({ capture }) => capture?.state));
-  const isHashOnly = pair[0].digest === pair[1].digest && atEnd.length === 0;
   // Of peers that meet at a position, the one that came later made the difference show.
   const latest = pair.filter(({ tick }) => tick === Math.max(pair[0].tick, pair[1].tick));
   const calls = latest.map(({ cause }) => cause).filter((cause) => cause !== 'step');
   const call = calls.findLast((cause) => cause !== 'create') ?? calls.at(0);
+  const seen = statesOf(pair) ? pair : await look({});
+  if (seen === undefined) return { ...withPath(loaded, failure), system: call ?? 'step' };
+
+  const { patterns = [], values } = withPath(loaded, failure, statesOf(seen));
   const hasPhases = call === undefined && kind !== 'blind-spot';
+  const phases = patterns.length === 0 && values.length > 0 ? 'hash' : 'state';
   // Reading state in mid-tick can disturb a simulation. The system then stays unnamed.
-  const phased = hasPhases ? await look({ phases: isHashOnly ? 'hash' : 'state' }) : undefined;
+  const phased = hasPhases ? await look({ phases }) : undefined;
   const culprit = phased && culpritPhase(phased);
+  const hasRivals = culprit && patterns.length > 1 && pair[0].tick === pair[1].tick;
+  const midway = hasRivals ? await look({ phases, stateAtOrder: culprit.order }) : undefined;
 
-  let root = atEnd.at(0);
-  if (culprit && atEnd.length > 1 && pair[0].tick === pair[1].tick) {
-    const midway = await look({ phases: 'state', stateAtOrder: culprit.order });
-    const first = between(midway?.map(({ capture }) => capture?.stateAtOrder) ?? []);
-    const firstPaths = new Set(first.map(({ path }) => path));
-    root = atEnd.find(({ path }) => firstPaths.has(path)) ?? root;
-  }
-
-  const values =
-    root?.values ?? (isHashOnly ? pair.map(({ hash }) => ({ text: showValue(hash).text })) : []);
-  const captures = (phased ?? seen).flatMap(({ capture }) => capture ?? []);
-  const { differences } = trial.scenario;
-  const hasHash = outcome.methods.includes('hash');
+  const onlyBytes = 'stateBytes() differs, and state() shows no difference.';
+  const asksHash = kind === 'desync' && depth === 'full';
   return {
-    ...outline,
-    path: root?.path || null,
-    pattern: root?.pattern ?? null,
+    ...withPath(loaded, failure, statesOf(seen), statesOf(midway, 'stateAtOrder')),
     system: call ?? culprit?.system ?? 'step',
-    message:
-      outline.message ??
-      (root || isHashOnly ? undefined : 'stateBytes() differs, and state() shows no difference.'),
-    values: values.map((value, side) => ({ side: sideOf(pair[side], outcome.logs), ...value })),
-    otherPaths: atEnd
-      .filter((other) => other !== root)
-      .slice(0, OTHER_PATHS_MAX)
-      .map(({ path }) => path),
-    hashNoticedTick:
-      kind === 'desync' && isFull
-        ? hasHash
-          ? await whenHashNoticed(table, confirmed, options)
-          : outline.tick
-        : undefined,
+    message: failure.message ?? (values.length > 0 ? undefined : onlyBytes),
+    hashNoticedTick: asksHash ? await whenHashNoticed(executor, failure, options()) : undefined,
     callSites: callSitesBefore(
       culprit?.order ?? Infinity,
-      captures,
-      differences,
-      table.loaded.bundlePath,
+      phased ?? seen,
+      trial,
+      loaded.bundlePath,
     ),
   };
 }

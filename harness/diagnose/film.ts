@@ -1,19 +1,20 @@
 import { serialize } from 'node:v8';
-import type { Trial } from '../contract/trial.js';
-import { sameHash } from '../play/compare.js';
-import type { Outcome, Table } from '../play/table.js';
-import type { Focus, Sighting } from '../runtime/protocol.js';
+import type { Trial } from '../contract/scenario.js';
+import { ObservationPairer, sameHash } from '../play/compare.js';
+import type { Executor } from '../play/executor.js';
+import type { FailureFacts, Logs, ObservationPair } from '../play/failure.js';
+import { isInCall } from '../play/failure.js';
+import type { Outcome } from '../play/outcome.js';
+import type { Focus, PeerObservation } from '../runtime/protocol.js';
 import { plainTrial } from './confirm.js';
-import { filmPairs, isSamePair, tickOfPair } from './film-pairs.js';
-import type { Finding } from './finding.js';
-import { focusOn, kindOf, pairOf, type SightingPair } from './symptom.js';
+import { focusOn, originOf } from './explain.js';
 
 /** Both sides' state at one moment of a failing case. */
 export interface Shot {
   /** Its place among all the comparable moments. */
   index: number;
   /** Each has its `capture`. */
-  pair: SightingPair;
+  pair: ObservationPair;
   /** What last replaced each side's state: `create`, `restore` or a method such as `applyRepair`. */
   origins: string[];
 }
@@ -37,40 +38,40 @@ const UNLIKE = 'The case did not fail in this way when it was played again, so n
 export const noFilm = (note: string): Film => ({ shots: [], momentCount: 0, notes: [note] });
 
 /** A hang or a death loses the observations before it, so that match stops just short. */
-function playUpTo(table: Table, trial: Trial, tick: number): Play {
+function playUpTo(executor: Executor, trial: Trial, tick: number): Play {
   return (focus) =>
-    table.use(trial, { isolation: 'process', focus }, async (peers) => {
+    executor.use(trial, { isolation: 'process', focus }, async (peers) => {
       await (await peers.start(trial.scenario)).advanceTo(tick);
       return undefined;
     });
 }
 
 /** A way to play the case that fails as found, and if possible goes on until the hash noticed. */
-async function rehearse(table: Table, stored: Trial, finding: Finding) {
-  const plain = plainTrial(table, stored);
-  const isPlain = finding.property === plain.property;
+async function rehearse(executor: Executor, stored: Trial, failure: FailureFacts) {
+  const plain = plainTrial(executor.loaded, stored);
+  const isPlain = failure.property === plain.property;
   const trial = isPlain ? plain : stored;
-  const isStop = finding.kind === 'crash' || finding.kind === 'hang';
+  const isStop = isInCall(failure);
   if (isStop && isPlain) {
-    const play = playUpTo(table, trial, finding.tick - 1);
+    const play = playUpTo(executor, trial, failure.tick - 1);
     return { play, outcome: await play([]) };
   }
   const { ticks } = trial.scenario;
-  const playOn = finding.kind === 'desync' || finding.kind === 'hash-only';
-  const longer = playOn ? (finding.hashNoticedTick ?? finding.tick) + TICKS_AFTER : ticks;
+  const playOn = failure.kind === 'desync' || failure.kind === 'hash-only';
+  const longer = playOn ? (failure.hashNoticedTick ?? failure.tick) + TICKS_AFTER : ticks;
   for (const length of new Set([Math.max(longer, ticks), ticks])) {
     const timed = { ...trial, scenario: { ...trial.scenario, ticks: length } };
-    const play: Play = (focus) => table.play(timed, { isolation: 'process', focus });
+    const play: Play = (focus) => executor.play(timed, { isolation: 'process', focus });
     const outcome = await play([]);
-    const { failure } = outcome;
-    if (failure === undefined || kindOf(failure) !== finding.kind) continue;
-    if (!('tick' in failure) || failure.tick === finding.tick) return { play, outcome };
+    const again = outcome.failure;
+    if (again?.kind === failure.kind && (isStop || again.tick === failure.tick))
+      return { play, outcome };
   }
   return undefined;
 }
 
 /** The indexes of the moments, most telling first. */
-function byInterest(pairs: SightingPair[], failed: SightingPair, tick: number): number[] {
+function byInterest(pairs: ObservationPair[], failed: ObservationPair, tick: number): number[] {
   const exact = pairs.findIndex((pair) => isSamePair(pair, failed));
   const isFailure = exact >= 0 && tickOfPair(failed) <= tick;
   const nearest = pairs.findLastIndex((pair) => tickOfPair(pair) <= tick);
@@ -99,23 +100,26 @@ async function shoot(play: Play, wanted: Shot[], positions: boolean): Promise<Sh
 }
 
 /** Plays a failure's case again, and keeps both sides' state on a bounded number of ticks. */
-export async function filmFailure(table: Table, trial: Trial, finding: Finding): Promise<Film> {
-  if (finding.kind === 'flaky') return noFilm('A flaky failure cannot be played again.');
-  const rehearsal = await rehearse(table, trial, finding);
+export async function filmFailure(
+  executor: Executor,
+  trial: Trial,
+  failure: FailureFacts,
+): Promise<Film> {
+  if (failure.kind === 'flaky') return noFilm('A flaky failure cannot be played again.');
+  const rehearsal = await rehearse(executor, trial, failure);
   if (rehearsal === undefined) return noFilm(UNLIKE);
   const { play, outcome } = rehearsal;
-  const [first, second] = pairOf(outcome) ?? outcome.logs.map((log) => log.at(-1));
+  const [first, second] = outcome.failure?.between ?? outcome.logs.map((log) => log.at(-1));
   const pairs = first && second ? filmPairs(outcome.logs, [first, second]) : [];
   if (!first || !second || pairs.length === 0) {
     return noFilm('The peers had no state to compare before the failure.');
   }
-  const order = byInterest(pairs, [first, second], finding.tick);
-  const originOf = ({ peer, serial }: Sighting) =>
-    outcome.logs[peer].findLast((seen) => seen.serial <= serial && seen.cause !== 'step')?.cause ??
-    'create';
-  const wanted = order
-    .slice(0, SHOTS_MAX)
-    .map((index) => ({ index, pair: pairs[index], origins: pairs[index].map(originOf) }));
+  const order = byInterest(pairs, [first, second], failure.tick);
+  const wanted = order.slice(0, SHOTS_MAX).map((index) => ({
+    index,
+    pair: pairs[index],
+    origins: pairs[index].map((seen) => originOf(outcome.logs, seen)),
+  }));
 
   // One shot first: it tells how many will fit, and whether positions() works.
   const mapped = await shoot(play, wanted.slice(0, 1), true);
@@ -131,4 +135,56 @@ export async function filmFailure(table: Table, trial: Trial, finding: Finding):
     momentCount: pairs.length,
     notes: hasMap ? [] : ['There is no map, because a call of positions() failed.'],
   };
+}
+
+export const tickOfPair = ([first, second]: ObservationPair) => Math.max(first.tick, second.tick);
+const isSamePair = (a: ObservationPair, b: ObservationPair) => a[0] === b[0] && a[1] === b[1];
+
+/** Whether `later` is the same simulation one tick on, or just after a repair. */
+function follows(
+  earlier: PeerObservation | undefined,
+  later: PeerObservation | undefined,
+): boolean {
+  if (!earlier || !later || later.cause === 'create') return false;
+  return later.tick === earlier.tick + (later.cause === 'step' ? 1 : 0);
+}
+
+/** The unbroken run of one peer's observations around this one. */
+function trackThrough(logs: Logs, { peer, serial }: PeerObservation): PeerObservation[] {
+  const log = logs[peer];
+  let [first, last] = [serial, serial];
+  while (follows(log[first - 1], log[first])) first--;
+  while (follows(log[last], log[last + 1])) last++;
+  return log.slice(first, last + 1);
+}
+
+function byTick(track: PeerObservation[]): Map<number, PeerObservation[]> {
+  const groups = new Map<number, PeerObservation[]>();
+  for (const seen of track) groups.set(seen.tick, [...(groups.get(seen.tick) ?? []), seen]);
+  return groups;
+}
+
+/** A repaired peer is observed twice on one tick, and both are shown against the other peer. */
+function pairsAtEqualTicks(tracks: PeerObservation[][]): ObservationPair[] {
+  const [firsts, seconds] = tracks.map(byTick);
+  return [...firsts].flatMap(([tick, own]) =>
+    own.flatMap((first) => (seconds.get(tick) ?? []).map((second) => [first, second] as const)),
+  );
+}
+
+/** All comparable pairs from the two simulations that made `pair`, in the order of play. */
+function filmPairs(logs: Logs, pair: ObservationPair): ObservationPair[] {
+  const tracks = pair.map((seen) => trackThrough(logs, seen));
+  const hasRoles =
+    pair[0].peer !== pair[1].peer && tracks.flat().some(({ position }) => position !== undefined);
+  if (!hasRoles) return pairsAtEqualTicks(tracks);
+  const pairs = [...new ObservationPairer('position').newPairs(...tracks)] as ObservationPair[];
+  // While a position lasts, both peers' observations make a pair on each tick. One is enough.
+  const keys = pairs.map((one) =>
+    [
+      tickOfPair(one),
+      ...one.flatMap(({ position, digest, hash }) => [position, digest, hash]),
+    ].join(),
+  );
+  return pairs.filter((one, index) => isSamePair(one, pair) || keys[index] !== keys[index + 1]);
 }

@@ -1,27 +1,21 @@
 import which from 'which';
+import type { Engine } from '../contract/scenario.js';
 import { InputError } from '../plumbing/input-error.js';
-import { PeerProcess, plainLaunch } from './node/peer-process.js';
-import { patient } from './seat.js';
-
-/** A JavaScript runtime for the second peer. */
-export interface Engine {
-  path: string;
-  /** `bun`, or `node` and its major version. A case records this, and finds it on the PATH. */
-  name: string;
-}
+import { PeerConnection, patient } from './peer-connection.js';
+import type { PeerDriver } from './peer-driver.js';
+import { plainLaunch } from './peer-driver.js';
 
 export function findProgram(program: string): string | undefined {
   return which.sync(program, { nothrow: true }) ?? undefined;
 }
 
 /** Starts the program once, to learn which engine it is. */
-export async function findEngine(program: string, runtimePath: string): Promise<Engine> {
+export async function findEngine(program: string, driver: PeerDriver): Promise<Engine> {
   const path = findProgram(program);
   if (path === undefined) throw new InputError(`The engine ${program} was not found.`);
-  const launch = plainLaunch(runtimePath, path);
-  const peer = new PeerProcess(launch);
+  const peer = new PeerConnection(driver, plainLaunch({ path, name: program }));
   try {
-    const { engine } = await peer.request('boot', launch.environment, patient());
+    const { engine } = await peer.request('boot', peer.launch.environment, patient());
     return { path, name: engine };
   } catch (error) {
     const cause = (error as Error).message;

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Dice } from '../contract/dice.js';
 import { fresh, ref } from '../contract/labels.js';
-import { danglingLabels } from '../load/dangling-labels.js';
+import { danglingLabels } from '../load/label-slots.js';
 import { generateScenario } from './generate-scenario.js';
 import { fakeSource } from './testing/fake-subject.js';
 

@@ -1,15 +1,15 @@
-import { ticksOf } from '../contract/defaults.js';
 import type { Dice } from '../contract/dice.js';
 import type { Difference } from '../contract/differences.js';
 import type { MatchScript, Scenario, TimedCommand } from '../contract/scenario.js';
+import { ticksOf } from '../contract/subject.js';
 import type { EnvironmentSettings } from '../differences/settings.js';
-import type { LoadedSubject } from '../load/loaded-subject.js';
+import type { LoadedSubject } from '../load/load-subject.js';
 import { CommandWriter } from './command-writer.js';
 import { withoutUnusedParts } from './without-unused-parts.js';
 
 /** What a scenario is to have. The dice decide the rest. */
 export interface Recipe {
-  differences: readonly Difference[];
+  differences: readonly string[];
   environment?: Partial<EnvironmentSettings>;
   mode?: string;
   /** The simulation's methods, which say whether it needs delays and which faults suit it. */
@@ -92,7 +92,7 @@ export function generateScenario(source: Source, recipe: Recipe, dice: Dice): Sc
   const match = generateMatch(source, recipe, dice, ticksOf(subject));
   const { script } = match;
   const has = (difference: Difference) => recipe.differences.includes(difference);
-  const hasRoles = recipe.methods?.some((method) => method === 'send' || method === 'position');
+  const hasRoles = recipe.methods?.includes('send');
 
   const localTypes = has('local-commands') ? Object.keys(subject.localCommands ?? {}) : [];
   const localCount = dice.between(1, 10);
@@ -121,7 +121,7 @@ export function generateScenario(source: Source, recipe: Recipe, dice: Dice): Sc
     return dice.chance(0.2) ? { ...earlier, seed: script.seed } : earlier;
   });
   const delayMax = dice.pick([0, 2, 5, 15]);
-  const delayCount = recipe.methods?.includes('send') && delayMax > 0 ? dice.between(1, 9) : 0;
+  const delayCount = hasRoles && delayMax > 0 ? dice.between(1, 9) : 0;
 
   return withoutUnusedParts({
     ...script,

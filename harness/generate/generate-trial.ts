@@ -1,8 +1,9 @@
+import type * as fc from 'fast-check';
 import type { Dice } from '../contract/dice.js';
-import type { Trial } from '../contract/trial.js';
-import type { LoadedSubject } from '../load/loaded-subject.js';
+import type { Scenario, Trial } from '../contract/scenario.js';
+import type { LoadedSubject } from '../load/load-subject.js';
+import { propertyNamed } from '../load/load-subject.js';
 import { generateScenario, type Recipe } from './generate-scenario.js';
-import { planArbitrary } from './plan-arbitrary.js';
 
 /** A scenario for the property, with the property's own choices. */
 export function generateTrial(
@@ -11,8 +12,17 @@ export function generateTrial(
   recipe: Recipe,
   dice: Dice,
 ): Pick<Trial, 'property' | 'scenario' | 'plan'> {
-  const injectsFaults = loaded.properties.find(({ name }) => name === property)?.injectsFaults;
+  const injectsFaults = propertyNamed(loaded, property).injectsFaults;
   const scenario = generateScenario(loaded, { ...recipe, injectsFaults }, dice);
   const plan = dice.draw(planArbitrary(loaded, property, scenario), `The plan of ${property}`);
   return { property, scenario, plan };
+}
+
+export function planArbitrary(
+  loaded: LoadedSubject,
+  property: string,
+  scenario: Scenario,
+): fc.Arbitrary<unknown> {
+  const { plan } = propertyNamed(loaded, property);
+  return typeof plan === 'function' ? plan(scenario) : plan;
 }

@@ -19,7 +19,7 @@ export function withoutUnusedParts(scenario: Scenario): Scenario {
     has('local-commands') && localCommands?.length ? { ...match, localCommands } : match;
   return {
     ...scenario,
-    differences: DIFFERENCES.filter(has),
+    differences: [...new Set([...DIFFERENCES.filter(has), ...scenario.differences.toSorted()])],
     environment: Object.fromEntries(settings),
     localCommands: has('local-commands') ? scenario.localCommands : [],
     frames: has('frames') ? scenario.frames : [],

@@ -1,10 +1,10 @@
 import leven from 'leven';
 import * as z from 'zod';
 import { DIFFERENCES } from '../contract/differences.js';
-import { TICKS_MAX } from '../contract/limits.js';
+import { TICKS_MAX } from '../contract/scenario.js';
 import type { Subject } from '../contract/subject.js';
-import { describeIssue } from '../plumbing/describe-issue.js';
 import { InputError } from '../plumbing/input-error.js';
+import { describeIssue } from '../plumbing/read-json.js';
 
 // By shape, since the subject may bring its own copy of fast-check.
 const isArbitrary = (value: unknown) => typeof Object(value).generate === 'function';

@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { convertPathToPattern, globSync } from 'tinyglobby';
 import * as z from 'zod';
-import { describeIssue } from '../plumbing/describe-issue.js';
+import { describeIssue } from '../plumbing/read-json.js';
 import { withSlashes } from './assets.js';
 import type { Project } from './project.js';
 

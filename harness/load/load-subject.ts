@@ -1,15 +1,11 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Property } from '../contract/property.js';
-import { placeOfThrow } from '../diagnose/source-places.js';
-import { plainLaunch } from '../drivers/node/peer-process.js';
-import { PeerFailure } from '../drivers/peer-failure.js';
-import { patient, Seat } from '../drivers/seat.js';
+import type { Subject } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
 import { bundleSubject } from './bundle-subject.js';
 import { checkSubject } from './check-subject.js';
 import { LabelSlots } from './label-slots.js';
-import type { LoadedSubject } from './loaded-subject.js';
 import { quietly } from './quietly.js';
 
 /** What the command line supplies, so that the harness need know no model and no property. */
@@ -22,33 +18,22 @@ export interface Installation {
   properties: readonly Property[];
   /** A temporary folder for bundles. */
   folder: string;
-  runtimePath: string;
 }
 
-/** A module that exits or loops at import would take the harness with it, so a peer tries first. */
-async function tryImport(bundlePath: string, runtimePath: string, reference: string) {
-  const seat = new Seat(bundlePath);
-  try {
-    await seat.prepare(plainLaunch(runtimePath), 'process', patient());
-  } catch (error) {
-    if (!(error instanceof PeerFailure)) throw error;
-    const place = placeOfThrow(error.details.trace ?? '', bundlePath);
-    const where = place ? `${place.file}:${place.line}:${place.column}: ` : '';
-    throw new InputError(`Cannot load the subject ${reference}: ${where}${error.message}`);
-  } finally {
-    seat.close();
-  }
-}
-
-/** @param reference A built-in name, or a module's path. */
+/**
+ * @param reference A built-in name, or a module's path.
+ * @param tryImport Imports the bundle somewhere else first: a module that exits or loops at import
+ * would take the harness with it.
+ */
 export async function loadSubject(
   reference: string,
   installation: Installation,
+  tryImport: (bundlePath: string) => Promise<void>,
 ): Promise<LoadedSubject> {
-  const { builtIns, folder, aliases, runtimePath } = installation;
+  const { builtIns, folder, aliases } = installation;
   const builtIn = builtIns.get(reference);
   const bundlePath = await bundleSubject(builtIn ?? reference, folder, aliases);
-  if (!builtIn) await tryImport(bundlePath, runtimePath, reference);
+  if (!builtIn) await tryImport(bundlePath);
   const module = await quietly(() => import(pathToFileURL(bundlePath).href)).catch((error) => {
     throw new InputError(`Cannot load the subject ${reference}: ${error}`);
   });
@@ -61,8 +46,22 @@ export async function loadSubject(
     subject,
     source: builtIn ? reference : resolve(reference),
     bundlePath,
-    runtimePath,
     properties,
     labels: new LabelSlots(subject),
   };
+}
+
+/** A subject that is bundled, checked and ready to play. */
+export interface LoadedSubject {
+  subject: Subject;
+  /** The built-in name, or the module's absolute path. */
+  source: string;
+  bundlePath: string;
+  /** The built-in properties, then the subject's own. The first plays a scenario plainly. */
+  properties: readonly Property[];
+  labels: LabelSlots;
+}
+
+export function propertyNamed({ properties }: LoadedSubject, name: string): Property {
+  return properties.find((property) => property.name === name) as Property;
 }

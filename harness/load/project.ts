@@ -5,7 +5,7 @@ import { parse } from 'dotenv';
 import { expand } from 'dotenv-expand';
 import { createPathsMatcher, getTsconfig, type TsConfigResult } from 'get-tsconfig';
 import { resolve as resolveAsNode } from 'import-meta-resolve';
-import { readText } from '../plumbing/read-text.js';
+import { readText } from '../plumbing/files.js';
 import { type Alias, readViteConfig, type ViteConfig } from './vite-config.js';
 
 const CONFIG_EXTENSIONS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'];

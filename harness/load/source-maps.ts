@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { originalPositionFor } from '@jridgewell/trace-mapping';
 import type { Difference } from '../contract/differences.js';
 import type { Frame, RawCallSite } from '../differences/usage-log.js';
+import { shownPath } from '../plumbing/files.js';
 import { plainColumn } from './instrument-bundle.js';
 import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
@@ -49,4 +50,15 @@ export function locateCallSite(site: RawCallSite, bundlePath: string): CallSite 
     if (place) return { difference: site.difference, builtIn: site.builtIn, ...place };
   }
   return undefined;
+}
+
+/** The innermost frame of a stack trace that is in the subject's own source. */
+export function placeOfThrow(trace: string, bundlePath: string): Frame | undefined {
+  // A stack that overflowed ends in any of the functions that recur.
+  if (trace.startsWith('RangeError: Maximum call stack')) return undefined;
+  const frame = /subject\.mjs(?:\?instance=\d+)?:(\d+):(\d+)/.exec(trace);
+  if (frame === null) return undefined;
+  const [line, column] = [Number(frame[1]), Number(frame[2])];
+  const place = locateFrame({ file: bundlePath, line, column }, bundlePath);
+  return place && { ...place, file: shownPath(place.file) };
 }

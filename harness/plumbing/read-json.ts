@@ -1,8 +1,7 @@
 import { parse } from '@humanwhocodes/momoa';
 import type * as z from 'zod';
-import { describeIssue } from './describe-issue.js';
+import { readText } from './files.js';
 import { InputError } from './input-error.js';
-import { readText } from './read-text.js';
 
 interface JsonFormat<Schema> {
   /** Such as "case". */
@@ -43,4 +42,12 @@ export async function readJson<Schema extends z.ZodType>(
   const { data, error } = schema.safeParse(json, { reportInput: true });
   if (error) throw new InputError(`${path}: is not a valid ${noun}: ${describeIssue(error)}`);
   return data as z.output<Schema>;
+}
+
+/** The first thing that is wrong, with its place. Parse with `reportInput` to get "is missing". */
+export function describeIssue({ issues: [issue] }: z.ZodError): string {
+  const place = issue.path.map(String).join('.');
+  if (issue.input === undefined && place) return `${place} is missing.`;
+  const cause = issue.message.replace(/^Invalid (input|option): /, '');
+  return `${place ? `${place}: ` : ''}${cause}.`;
 }

@@ -1,12 +1,12 @@
-import { counted } from '../plumbing/counted.js';
-import type { CaseResult, Failure, Report, SubjectReport } from '../run/report-schema.js';
+import { counted } from '../plumbing/text.js';
+import type { CaseResult, Report, ReportedFailure, SubjectReport } from '../run/report-schema.js';
 
 /** A property or a stored case, as a line of a table or as a test. */
 export interface Check {
   name: string;
   status: 'passed' | 'failed' | 'skipped';
   detail: string;
-  failures: Failure[];
+  failures: ReportedFailure[];
 }
 
 const CASE_OUTCOMES: Record<CaseResult['status'], [Check['status'], detail: string]> = {
@@ -17,7 +17,7 @@ const CASE_OUTCOMES: Record<CaseResult['status'], [Check['status'], detail: stri
   'not-run': ['skipped', 'not run'],
 };
 
-function propertyChecks({ properties }: SubjectReport, failures: Failure[]): Check[] {
+function propertyChecks({ properties }: SubjectReport, failures: ReportedFailure[]): Check[] {
   const failuresOf = (name: string) => failures.filter(({ property }) => property === name);
   const searched = properties.map(
     ({ name, status, reason, runs, ticksCompared }): Check => ({
@@ -38,7 +38,7 @@ function propertyChecks({ properties }: SubjectReport, failures: Failure[]): Che
   return [...searched, ...unlisted];
 }
 
-function caseCheck(result: CaseResult, failures: Failure[]): Check {
+function caseCheck(result: CaseResult, failures: ReportedFailure[]): Check {
   const [status, outcome] = CASE_OUTCOMES[result.status];
   return {
     name: result.case,

@@ -1,4 +1,4 @@
-import { plainText } from '../plumbing/plain-text.js';
+import { plainText } from '../plumbing/text.js';
 import type { DetectionTable } from '../run/detect-defects.js';
 
 const HEADINGS = ['Defect', 'Seeds', 'Scenarios', 'Commands', 'Property', 'Kind', 'Differences'];

@@ -1,10 +1,9 @@
+import type { Difference } from '../contract/differences.js';
 import type { CaseData } from '../corpus/case-schema.js';
-import type { Kind } from '../diagnose/finding.js';
 import { REMEDIES } from '../differences/remedies.js';
-import { counted } from '../plumbing/counted.js';
-import { inlineJson } from '../plumbing/inline-json.js';
-import { plainText } from '../plumbing/plain-text.js';
-import type { Failure } from '../run/report-schema.js';
+import type { Kind } from '../play/failure.js';
+import { counted, inlineJson, plainText } from '../plumbing/text.js';
+import type { ReportedFailure } from '../run/report-schema.js';
 
 type Row = readonly [label: string, text: string];
 
@@ -15,13 +14,13 @@ const MEANINGS: Record<Kind, string> = {
   'no-convergence': 'the peers differ after repair',
   crash: 'the simulation threw or died',
   hang: 'a call did not return',
-  flaky: 'a failure did not repeat',
+  flaky: 'it comes and goes',
 };
 
 const STEPS_SHOWN_MAX = 30;
 const LINE_LENGTH_MAX = 400;
 
-const placeText = ({ file, line, column }: NonNullable<Failure['thrownAt']>) =>
+const placeText = ({ file, line, column }: NonNullable<ReportedFailure['thrownAt']>) =>
   `${file}:${line}:${column}`;
 const labelled = (label: string, texts: string[]) =>
   texts.map((text, index): Row => [index === 0 ? label : '', text]);
@@ -40,7 +39,7 @@ export function failureHeadline({
   tick,
   unmet,
   caseData,
-}: Failure): string {
+}: ReportedFailure): string {
   if (unmet && caseData.expect === 'fail') {
     return plainText(
       `${subject}: a stored ${caseData.property} case does not meet its expectation`,
@@ -54,7 +53,7 @@ function commandText({ type, args, fault }: CaseData['commands'][number]): strin
   return fault ? `${text}  (${fault} by the faulty peer)` : text;
 }
 
-function stepsOf({ caseData, events }: Failure): string[] {
+function stepsOf({ caseData, events }: ReportedFailure): string[] {
   const timed = (commands: CaseData['commands'] = [], prefix = '') =>
     commands.map((command) => ({ tick: command.tick, text: `${prefix}${commandText(command)}` }));
   const own = [
@@ -93,7 +92,7 @@ export function settingsOf(data: CaseData): string {
     .join(', ');
 }
 
-function rowsOf(failure: Failure): Row[] {
+function rowsOf(failure: ReportedFailure): Row[] {
   const { path, values, differences, hashNoticedTick, thrownAt, otherPaths } = failure;
   const noticed = hashNoticedTick === null ? 'never noticed' : `noticed on tick ${hashNoticedTick}`;
   return [
@@ -105,14 +104,17 @@ function rowsOf(failure: Failure): Row[] {
     ...labelled('also', otherPaths.length > 0 ? [otherPaths.join(', ')] : []),
     ['system', failure.system],
     ...labelled('hash', hashNoticedTick === undefined ? [] : [noticed]),
-    ['differences', differences.join(', ') || 'none needed'],
+    [
+      'differences',
+      differences.join(', ') || (failure.kind === 'flaky' ? 'none blamed' : 'none needed'),
+    ],
     ...labelled(
       'call site',
       failure.callSites.map((site) => `${placeText(site)} (${site.builtIn})`),
     ),
     ...labelled(
       'remedy',
-      differences.map((difference) => REMEDIES[difference]),
+      differences.flatMap((difference) => REMEDIES[difference as Difference] ?? []),
     ),
     ['settings', settingsOf(failure.caseData)],
     ...labelled('commands', stepsOf(failure)),
@@ -120,7 +122,7 @@ function rowsOf(failure: Failure): Row[] {
 }
 
 /** The lines under a failure's headline. They are safe for a terminal and for a CI log. */
-export function failureDetails(failure: Failure): string[] {
+export function failureDetails(failure: ReportedFailure): string[] {
   const cut = (text: string) =>
     text.length > LINE_LENGTH_MAX ? `${text.slice(0, LINE_LENGTH_MAX)}…` : text;
   const rows = [
@@ -131,6 +133,6 @@ export function failureDetails(failure: Failure): string[] {
   return rows.map(([label, text]) => plainText(`  ${label.padEnd(width)}  ${text}`));
 }
 
-export function describeFailure(failure: Failure): string {
+export function describeFailure(failure: ReportedFailure): string {
   return [failureHeadline(failure), ...failureDetails(failure)].join('\n');
 }

@@ -1,6 +1,5 @@
 import colors from 'picocolors';
-import { counted } from '../plumbing/counted.js';
-import { plainText } from '../plumbing/plain-text.js';
+import { counted, plainText } from '../plumbing/text.js';
 import type { CaseResult, PropertyReport, Report, SubjectReport } from '../run/report-schema.js';
 import { factsOf } from './checks-of.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';

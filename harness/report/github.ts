@@ -1,10 +1,9 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import { sourceOf } from '../corpus/subject-reference.js';
-import { counted } from '../plumbing/counted.js';
-import { plainText } from '../plumbing/plain-text.js';
-import type { Failure, Report, SubjectReport } from '../run/report-schema.js';
+import { sourceOf } from '../corpus/case-schema.js';
+import { counted, plainText } from '../plumbing/text.js';
+import type { Report, ReportedFailure, SubjectReport } from '../run/report-schema.js';
 import { type Check, checksOf, factsOf } from './checks-of.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
 import { element } from './html/element.js';
@@ -26,7 +25,7 @@ function command(level: string, properties: Properties, lines: string[]): string
 }
 
 /** The call site or the throw; else the stored case, or the subject's module. */
-function placeOf(failure: Failure, workspace: string): Properties {
+function placeOf(failure: ReportedFailure, workspace: string): Properties {
   const inRepository = (file: string) => {
     const path = relative(workspace, resolve(file));
     const segments = path.split(sep);

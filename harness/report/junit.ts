@@ -1,5 +1,5 @@
 import XmlBuilder from 'fast-xml-builder';
-import { plainText } from '../plumbing/plain-text.js';
+import { plainText } from '../plumbing/text.js';
 import type { Report } from '../run/report-schema.js';
 import { type Check, checksOf } from './checks-of.js';
 import { describeFailure, failureHeadline } from './describe-failure.js';

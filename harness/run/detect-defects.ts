@@ -1,13 +1,16 @@
-import { runsOf } from '../contract/defaults.js';
+import { runsOf } from '../contract/subject.js';
 import { saveCase, subjectFolder } from '../corpus/save-case.js';
-import type { LoadedSubject } from '../load/loaded-subject.js';
-import { inLanes } from './lanes.js';
-import type { Failure, Report } from './report-schema.js';
+import type { PlayableSubject } from '../play/executor.js';
+import { inWorkers } from '../play/executor.js';
+import type { Report, ReportedFailure } from './report-schema.js';
 import { searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
 
 interface Detection
-  extends Pick<Failure, 'property' | 'kind' | 'path' | 'system' | 'differences' | 'commands'> {
+  extends Pick<
+    ReportedFailure,
+    'property' | 'kind' | 'path' | 'system' | 'differences' | 'commands'
+  > {
   seed: number;
   /** Scenarios per property, up to the first that failed. */
   scenarios: number;
@@ -26,10 +29,7 @@ export interface DetectionTable {
   defects: { name: string; description: string; found: Detection[] }[];
 }
 
-/** Searched in turn, one property would play a whole batch before the next met the defect at once. */
-const PROPERTIES_AT_ONCE = 3;
-
-function detectionOf(seed: number, failure: Failure): Detection {
+function detectionOf(seed: number, failure: ReportedFailure): Detection {
   const { property, kind, path, system, differences, commands, search } = failure;
   const scenarios = (search?.scenario ?? 0) + 1;
   return {
@@ -47,7 +47,7 @@ function detectionOf(seed: number, failure: Failure): Detection {
 
 /** Searches for each defect on each seed, as `run` would, up to its first failure. */
 export async function detectDefects(
-  loaded: LoadedSubject,
+  loaded: PlayableSubject,
   names: readonly string[],
   seeds: number,
   settings: RunSettings,
@@ -57,16 +57,16 @@ export async function detectDefects(
   const jobs = names.flatMap((defect) =>
     Array.from({ length: seeds }, (_, index) => ({ defect, seed: index + 1 })),
   );
-  const failures = new Map<(typeof jobs)[number], Failure>();
-  await inLanes(loaded, settings, jobs, async (job) => {
+  const failures = new Map<(typeof jobs)[number], ReportedFailure>();
+  await inWorkers(loaded, settings, jobs, async (job) => {
     if (signal?.aborted) return;
     const status = () =>
       progress.status(`${subject.name}: ${job.defect}, seed ${job.seed} of ${seeds}`);
     const alone = {
-      workers: PROPERTIES_AT_ONCE,
+      workers: 1,
       stopAtFirst: true,
       corpus: undefined,
-      progress: { status, note: status },
+      progress: { status, note: status, found: status },
     };
     const [failure] = (await searchSubject(loaded, { ...settings, ...job, ...alone })).failures;
     // A failure that is there without the defect is another bug, and no detection.
@@ -77,7 +77,10 @@ export async function detectDefects(
   const defects: DetectionTable['defects'] = [];
   for (const name of names) {
     const own = jobs.filter((job) => job.defect === name && failures.has(job));
-    const found = own.map((job) => ({ seed: job.seed, failure: failures.get(job) as Failure }));
+    const found = own.map((job) => ({
+      seed: job.seed,
+      failure: failures.get(job) as ReportedFailure,
+    }));
     const size = ({ failure }: (typeof found)[number]) => [
       failure.commands,
       JSON.stringify(failure.caseData).length,

@@ -4,7 +4,8 @@ import { mergeReports } from './merge-reports.js';
 import { reportSchema } from './report-schema.js';
 
 // The failing report of shard 1 of 1, as format 1 wrote it.
-const STORED = JSON.parse(readFileSync(new URL('fixtures/format-1.json', import.meta.url), 'utf8'));
+const FILE = JSON.parse(readFileSync(new URL('fixtures/format-1.json', import.meta.url), 'utf8'));
+const STORED = reportSchema.parse(FILE);
 const [SUBJECT] = STORED.subjects;
 const [FAILURE] = STORED.failures;
 const PASSED = { ...SUBJECT.properties[0], failedScenario: undefined };
@@ -23,7 +24,7 @@ function failingShard(index, scenario) {
 }
 
 test('a report of format 1 opens whole', () => {
-  expect(reportSchema.parse(STORED)).toEqual(STORED);
+  expect(STORED).toMatchObject(FILE);
   expect(mergeReports([{ path: 'stored.json', report: STORED }])).toEqual({
     ...STORED,
     shard: undefined,

@@ -1,9 +1,8 @@
-import { failureKey } from '../diagnose/finding.js';
+import { bugKey } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
-import type { Failure, PropertyReport, Report, SubjectReport } from './report-schema.js';
+import type { PropertyReport, Report, ReportedFailure, SubjectReport } from './report-schema.js';
 import { sumTotals } from './totals.js';
-import { settle } from './verdict.js';
-import { winningFailures } from './winning-failures.js';
+import { inReportOrder, settle } from './verdict.js';
 
 interface ShardFile {
   path: string;
@@ -68,9 +67,20 @@ function mergeSubject(parts: SubjectReport[]): SubjectReport {
 }
 
 /** In a soak every distinct failure stays, once. */
-function distinct(failures: Failure[]): Failure[] {
+function distinct(failures: ReportedFailure[]): ReportedFailure[] {
   const smallestLast = failures.toSorted((a, b) => b.commands - a.commands);
-  return [...new Map(smallestLast.map((failure) => [failureKey(failure), failure])).values()];
+  return [...new Map(smallestLast.map((failure) => [bugKey(failure), failure])).values()];
+}
+
+/** What one machine would have reported: where each search ended, and one for each property. */
+function firstFailures(failures: ReportedFailure[], properties: PropertyReport[]) {
+  const ends = new Map(properties.map(({ name, failedScenario }) => [name, failedScenario]));
+  const firsts = inReportOrder(failures, properties)
+    .filter(({ search }) => search && ends.get(search.property) === search.scenario)
+    .sort((a, b) => (a.search?.scenario ?? 0) - (b.search?.scenario ?? 0));
+  const isFirst = (failure: ReportedFailure) =>
+    failure === firsts.find(({ property }) => property === failure.property);
+  return inReportOrder(firsts.filter(isFirst), properties);
 }
 
 /** The report of the whole run. Refuses a missing, repeated or foreign shard. */
@@ -88,7 +98,7 @@ export function mergeReports(files: ShardFile[]): Report {
       .flatMap((report) => report.failures)
       .filter(({ subject }) => subject === name);
     const searched = own.filter(({ search }) => search);
-    const found = soak ? distinct(searched) : winningFailures(searched, properties);
+    const found = soak ? distinct(searched) : firstFailures(searched, properties);
     return [...own.filter(({ search }) => !search), ...found];
   });
   return settle({

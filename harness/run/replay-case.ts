@@ -1,18 +1,21 @@
-import type { Trial } from '../contract/trial.js';
-import { judgeCase } from '../corpus/judge-case.js';
+import type { Trial } from '../contract/scenario.js';
+import { commandCount } from '../contract/scenario.js';
+import type { CaseData } from '../corpus/case-schema.js';
+import { subjectSeenFrom } from '../corpus/case-schema.js';
 import type { StoredCase } from '../corpus/read-cases.js';
-import { subjectSeenFrom } from '../corpus/subject-reference.js';
-import { type Confirmed, confirm } from '../diagnose/confirm.js';
+import { confirm } from '../diagnose/confirm.js';
+import { diagnose } from '../diagnose/diagnose.js';
 import { explain } from '../diagnose/explain.js';
-import type { Finding } from '../diagnose/finding.js';
-import type { Table } from '../play/table.js';
-import { failureOf } from './failure-of.js';
-import type { CaseResult, Failure, Totals } from './report-schema.js';
+import type { Isolation } from '../drivers/peer-pool.js';
+import type { Executor } from '../play/executor.js';
+import type { Failure } from '../play/failure.js';
+import { failureOf } from '../play/failure.js';
+import { reported } from './keep-failure.js';
+import type { CaseResult, ReportedFailure, Totals } from './report-schema.js';
 import { totalsOf } from './totals.js';
-
 export interface Replayed {
   result: CaseResult;
-  failure: Failure | undefined;
+  failure: ReportedFailure | undefined;
   totals: Totals;
 }
 
@@ -22,60 +25,87 @@ export interface ReplayOptions {
   showOutput?: boolean;
 }
 
+interface Judgement {
+  /** How the case fails, if it does. */
+  confirmed: Failure | undefined;
+  /** Why it does not meet its expectation, if it does not. */
+  unmet?: string;
+}
+
+export const RENEW =
+  'If the simulation was changed on purpose, `lockcheck run --update` looks for the failure again.';
 /** It is no misfit, since a subject may well cope without one. */
 const NO_SETUP = 'The subject has a setup, and the case has none: if it is older, add one to it.';
 
-/** For a case that should fail and passes, all that is known is what it once showed. */
-function recordedFinding({ data }: StoredCase): Finding {
-  const recorded = data.failure ?? { kind: 'desync', tick: data.ticks, path: null, system: 'step' };
-  return {
-    property: data.property,
-    ...recorded,
-    pattern: null,
-    values: [],
-    otherPaths: [],
-    callSites: [],
-    events: [],
-  };
+async function judgeIn(
+  isolation: Isolation,
+  executor: Executor,
+  data: CaseData,
+  trial: Trial,
+): Promise<Judgement> {
+  const recorded = data.failure?.kind;
+  const options = { isolation, announce: recorded === 'hang' };
+  const confirmed = await confirm(executor, trial, options);
+  if (data.expect === 'pass') return { confirmed, unmet: confirmed && 'It is expected to pass.' };
+  // One play of a failure that comes and goes shows nothing either way.
+  if (recorded === 'flaky') return { confirmed };
+  if (!confirmed) return { confirmed, unmet: `It is expected to fail, and it passes. ${RENEW}` };
+
+  if (confirmed.property !== trial.property || confirmed.kind !== (recorded ?? confirmed.kind)) {
+    const expected = `${trial.property}${recorded ? ` with a ${recorded}` : ''}`;
+    const unmet = `It is expected to fail ${expected}, and it fails in another way. ${RENEW}`;
+    return { confirmed, unmet };
+  }
+  const without =
+    trial.defect && (await confirm(executor, { ...trial, defect: undefined }, options));
+  if (!without) return { confirmed };
+  const unmet = `It is expected to pass without the defect ${trial.defect}, and it fails.`;
+  return { confirmed: without, unmet };
 }
 
-async function storedFailure(
-  table: Table,
-  stored: StoredCase,
-  trial: Trial,
-  confirmed: Confirmed | undefined,
-) {
-  const shown = confirmed
-    ? { trial: confirmed.trial, finding: await explain(table, confirmed, 'full') }
-    : { trial, finding: recordedFinding(stored) };
-  const failure = failureOf(table.loaded, shown);
-  const subject = subjectSeenFrom(process.cwd(), table.loaded.source);
-  return { ...failure, case: stored.path, caseData: { ...stored.data, subject } };
+/** Holds a case to its `expect`. New module instances decide for it, and only new processes against. */
+async function judge(executor: Executor, data: CaseData, trial: Trial): Promise<Judgement> {
+  // An expected failure takes up to four plays, which can share one instance.
+  const sharesInstance = data.expect === 'fail' && trial.scenario.history.length === 0;
+  if (sharesInstance) await executor.use(trial, { isolation: 'instance' }, async () => undefined);
+  const quick = await judgeIn(sharesInstance ? 'warm' : 'instance', executor, data, trial);
+  return quick.unmet === undefined ? quick : judgeIn('process', executor, data, trial);
+}
+
+/** A stored case's failure, with the differences that it really needs. */
+export async function diagnoseAsStored(executor: Executor, confirmed: Failure): Promise<Failure> {
+  const start = await explain(executor, confirmed, 'brief');
+  return diagnose(executor, start, { shrinks: false, signal: undefined });
 }
 
 export async function replayCase(
-  table: Table,
-  stored: StoredCase,
+  executor: Executor,
+  { path, data }: StoredCase,
   trial: Trial,
   options: ReplayOptions,
 ): Promise<Replayed> {
-  const { path, data } = stored;
-  const announce = data.failure?.kind === 'hang';
-  if (options.showOutput) await table.play(trial, { isolation: 'process', showOutput: true });
-  const { confirmed, unmet } = options.expected
-    ? await judgeCase(table, data, trial)
-    : { confirmed: await confirm(table, trial, { announce }), unmet: undefined };
-  const totals = totalsOf(trial.scenario, table.latestTally);
+  const { loaded } = executor;
+  if (options.showOutput) await executor.play(trial, { isolation: 'process', showOutput: true });
+  const { confirmed, unmet }: Judgement = options.expected
+    ? await judge(executor, data, trial)
+    : { confirmed: await confirm(executor, trial, { announce: data.failure?.kind === 'hang' }) };
+  const totals = totalsOf(trial.scenario, executor.latest);
   if (options.expected ? unmet === undefined : confirmed === undefined) {
-    return {
-      result: { case: path, status: confirmed ? 'failed-as-expected' : 'passed' },
-      failure: undefined,
-      totals,
-    };
+    const status = confirmed ? 'failed-as-expected' : 'passed';
+    return { result: { case: path, status }, failure: undefined, totals };
   }
-  const found = await storedFailure(table, stored, trial, confirmed);
-  const lacksSetup = table.loaded.subject.setup !== undefined && data.setup === undefined;
+  // Of a case that should fail and passes, all that is known is what it once showed.
+  const found = confirmed
+    ? await diagnoseAsStored(executor, confirmed)
+    : failureOf(trial, { kind: 'desync', tick: data.ticks, ...data.failure, pattern: null });
+  const lacksSetup = loaded.subject.setup !== undefined && data.setup === undefined;
   const reason = lacksSetup && found.kind === 'crash' ? `${unmet ?? ''} ${NO_SETUP}`.trim() : unmet;
-  const failure = { ...found, unmet: reason };
+  const failure = {
+    ...reported(loaded, found),
+    commands: commandCount(trial.scenario),
+    case: path,
+    caseData: { ...data, subject: subjectSeenFrom(process.cwd(), loaded.source) },
+    unmet: reason,
+  };
   return { result: { case: path, status: 'failed', reason }, failure, totals };
 }

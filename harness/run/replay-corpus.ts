@@ -1,33 +1,21 @@
 import { isProcessDifference } from '../contract/differences.js';
-import type { Trial } from '../contract/trial.js';
-import { RENEW } from '../corpus/judge-case.js';
-import { misfit } from '../corpus/misfit.js';
-import { casePathsIn, readCases, type StoredCase } from '../corpus/read-cases.js';
-import { meetRequirements } from '../corpus/requirements.js';
-import { subjectFolder } from '../corpus/save-case.js';
-import type { LoadedSubject } from '../load/loaded-subject.js';
-import { InputError } from '../plumbing/input-error.js';
-import { inLanes } from './lanes.js';
-import { renewCase } from './renew-case.js';
-import { type Replayed, replayCase } from './replay-case.js';
+import type { Engine, Trial } from '../contract/scenario.js';
+import { meetRequirements, misfit, misfitError } from '../corpus/open-case.js';
+import type { StoredCase } from '../corpus/read-cases.js';
+import { casePathsIn, readCases } from '../corpus/read-cases.js';
+import { replaceCase, subjectFolder } from '../corpus/save-case.js';
+import type { PlayableSubject } from '../play/executor.js';
+import { inWorkers } from '../play/executor.js';
+import type { InputError } from '../plumbing/input-error.js';
+import type { Replayed } from './replay-case.js';
+import { RENEW, replayCase } from './replay-case.js';
+import type { ReportedFailure } from './report-schema.js';
+import { searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
 import { sumTotals } from './totals.js';
 
 const NOT_RENEWED =
   'The search did not find its failure again. If that is fixed, expect the case to pass, or delete it.';
-
-export function misfitError(
-  { path, data }: StoredCase,
-  reason: string,
-  wasSought = false,
-): InputError {
-  const advice =
-    data.expect === 'fail' && !wasSought
-      ? '`lockcheck run --update` looks for its failure again, and replaces it if it finds it'
-      : 'Edit the case to match the subject, or delete it';
-  const outcome = wasSought ? '; the search did not find its failure again' : '';
-  return new InputError(`${path}: no longer fits its subject: ${reason}${outcome}. ${advice}.`);
-}
 
 /** Takes back the advice to run the update that has just failed. */
 function noteNotRenewed({ result, failure }: Replayed): void {
@@ -40,7 +28,7 @@ function unplayed(path: string, status: 'not-run' | 'updated', reason: string): 
 
 /** Holds each of the subject's stored cases to its expectation. None is ever passed over in silence. */
 export async function replayCorpus(
-  loaded: LoadedSubject,
+  loaded: PlayableSubject,
   corpus: string,
   settings: RunSettings,
 ): Promise<Replayed[]> {
@@ -55,7 +43,7 @@ export async function replayCorpus(
     if (reason && !isRenewable(stored)) throw misfitError(stored, reason);
     const engine =
       settings.engine?.name === stored.data.requires?.engine ? settings.engine : undefined;
-    const trial = await meetRequirements(stored, loaded.runtimePath, engine);
+    const trial = await meetRequirements(stored, loaded.driver, engine);
     if ('missing' in trial) {
       replayed.set(stored, unplayed(stored.path, 'not-run', `needs ${trial.missing.join(', ')}`));
       continue;
@@ -69,10 +57,10 @@ export async function replayCorpus(
   const keyOf = ([, { scenario }]: [StoredCase, Trial]) =>
     scenario.differences.filter(isProcessDifference).join();
   playable.sort((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)));
-  await inLanes(loaded, settings, playable, async ([stored, trial], table) => {
+  await inWorkers(loaded, settings, playable, async ([stored, trial], executor) => {
     if (settings.signal?.aborted) return;
     settings.progress.status(`${name}: case ${replayed.size + 1} of ${cases.length}`);
-    replayed.set(stored, await replayCase(table, stored, trial, { expected: true }));
+    replayed.set(stored, await replayCase(executor, stored, trial, { expected: true }));
   });
 
   for (const [stored, { engine }] of trials) {
@@ -87,4 +75,48 @@ export async function replayCorpus(
   }
   for (const error of misfits.values()) throw error;
   return cases.flatMap((stored) => replayed.get(stored) ?? []);
+}
+
+const RENEWAL_RUNS_MIN = 2000;
+
+/**
+ * Searches again for an expected failure that no longer fails or fits, and replaces its case only
+ * if it finds it. Gives the new case's path.
+ */
+async function renewCase(
+  loaded: PlayableSubject,
+  stored: StoredCase,
+  engine: Engine | undefined,
+  settings: RunSettings,
+): Promise<string | undefined> {
+  const { property, defect, differences, exact = false, failure: recorded, note } = stored.data;
+  const isDeclared = defect === undefined || Object.hasOwn(loaded.subject.defects ?? {}, defect);
+  if (!isDeclared || !loaded.properties.some(({ name }) => name === property)) return undefined;
+  settings.progress.note(`${loaded.subject.name}: looking again for the failure of ${stored.path}`);
+  const { failures } = await searchSubject(loaded, {
+    ...settings,
+    runs: Number.isFinite(settings.runs)
+      ? Math.max(settings.runs, RENEWAL_RUNS_MIN)
+      : RENEWAL_RUNS_MIN,
+    properties: [property],
+    differences,
+    defect,
+    exact,
+    engine,
+    soakMs: undefined,
+    shard: undefined,
+    corpus: undefined,
+  });
+  // A new bug must not slip into the corpus as the expected one.
+  const isTheSame = (found: ReportedFailure) =>
+    found.property === property &&
+    found.caseData.defect === defect &&
+    found.caseData.requires?.engine === engine?.name &&
+    (defect !== undefined ||
+      (found.kind === (recorded?.kind ?? found.kind) &&
+        found.differences.length === differences.length &&
+        (differences.length > 0 || found.pattern === (recorded?.pattern ?? found.pattern))));
+  const found = failures.find(isTheSame);
+  if (found === undefined || settings.signal?.aborted) return undefined;
+  return replaceCase(stored.path, { ...found.caseData, expect: 'fail', note });
 }

@@ -1,12 +1,10 @@
 import * as z from 'zod';
-import { DIFFERENCES } from '../contract/differences.js';
 import { caseSchema } from '../corpus/case-schema.js';
-import { findingSchema } from '../diagnose/finding.js';
+import { failureSchema } from '../play/failure.js';
 
 export const REPORT_FORMAT = 1;
 
 const count = z.int().min(0);
-const differences = z.array(z.enum(DIFFERENCES));
 
 /** Sums, so that batches and shards add up. */
 const totalsSchema = z.object({
@@ -24,12 +22,14 @@ const totalsSchema = z.object({
   blindSpots: z
     .record(z.string(), z.object({ faults: count, noticed: count, ticksUntilNoticedSum: count }))
     .describe('By `unhashed` pattern.'),
+  knownFailures: count.default(0).describe('Scenarios that ended at a known bug.'),
+  warnings: z.array(z.string()).default([]).describe('What the verdict does not show.'),
+  unplayed: z.array(z.string()).default([]).describe('Why a part of the run could not be played.'),
 });
 
-const failureSchema = z.object({
+const reportedFailureSchema = z.object({
   subject: z.string(),
-  ...findingSchema.shape,
-  differences: differences.describe('Those that the failure needs.'),
+  ...failureSchema.shape,
   commands: count.describe('Replicated, local and earlier-match commands together.'),
   case: z.string().nullable().describe('The case file; null where none was written.'),
   caseData: caseSchema.describe('The case, with its subject named from the working folder.'),
@@ -79,7 +79,7 @@ export const reportSchema = z
     seed: z.int().nullable().describe('Null for a replay.'),
     runs: totalsSchema.shape.runs,
     ticksCompared: count,
-    failures: z.array(failureSchema),
+    failures: z.array(reportedFailureSchema),
     inconclusive: z.array(z.string()).describe('Why a run with no failure proves too little.'),
     subjects: z.array(subjectSchema),
     shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
@@ -90,7 +90,7 @@ export const reportSchema = z
   .meta({ title: 'A lockcheck report' });
 
 export type Report = z.infer<typeof reportSchema>;
-export type Failure = z.infer<typeof failureSchema>;
+export type ReportedFailure = z.infer<typeof reportedFailureSchema>;
 export type SubjectReport = z.infer<typeof subjectSchema>;
 export type PropertyReport = z.infer<typeof propertySchema>;
 export type CaseResult = z.infer<typeof caseResultSchema>;

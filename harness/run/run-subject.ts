@@ -1,17 +1,18 @@
-import { differencesOf, runsOf } from '../contract/defaults.js';
-import type { LoadedSubject } from '../load/loaded-subject.js';
-import { blankSubjectReport } from './blank-subject-report.js';
+import { differencesOf, runsOf } from '../contract/subject.js';
+import { subjectSeenFrom } from '../corpus/case-schema.js';
+import type { PlayableSubject } from '../play/executor.js';
 import { replayCorpus } from './replay-corpus.js';
-import type { Failure, SubjectReport } from './report-schema.js';
+import type { ReportedFailure, SubjectReport } from './report-schema.js';
 import { fingerprintOf, searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
+import { sumTotals } from './totals.js';
 
 /** Replays the subject's corpus, then searches. Of the shards, the first replays. */
 export async function runSubject(
-  loaded: LoadedSubject,
+  loaded: PlayableSubject,
   settings: RunSettings,
   { replaysCorpus }: { replaysCorpus: boolean },
-): Promise<{ subject: SubjectReport; failures: Failure[] }> {
+): Promise<{ subject: SubjectReport; failures: ReportedFailure[] }> {
   const { subject } = loaded;
   const { corpus, shard, soakMs } = settings;
   // Before the search, during which the sources may be edited.
@@ -40,5 +41,20 @@ export async function runSubject(
       ...stored.filter((old) => !failures.some((found) => found.case === old.case)),
       ...failures,
     ],
+  };
+}
+
+/** A subject's part of a report, before anything has been played. */
+export function blankSubjectReport({ subject, source }: PlayableSubject): SubjectReport {
+  return {
+    name: subject.name,
+    module: subjectSeenFrom(process.cwd(), source),
+    fingerprint: '',
+    hasFullBudget: false,
+    isWhole: false,
+    declaredProbes: [...(subject.probes ?? [])],
+    properties: [],
+    cases: [],
+    ...sumTotals([]),
   };
 }

@@ -1,153 +1,180 @@
-import { setImmediate } from 'node:timers/promises';
-import type { Scenario } from '../contract/scenario.js';
-import type { Isolation } from '../drivers/seat.js';
-import type { LoadedSubject } from '../load/loaded-subject.js';
-import type { Table } from '../play/table.js';
-import { type Batch, batchesOf } from './batches.js';
-import { inLanes } from './lanes.js';
-import type { Found } from './reduce.js';
-import type { Totals } from './report-schema.js';
+import type { Trial } from '../contract/scenario.js';
+import { plainTrial } from '../diagnose/confirm.js';
+import { asFlaky } from '../diagnose/diagnose.js';
+import type { KnownBugs } from '../diagnose/known-bugs.js';
+import { Triage } from '../diagnose/triage.js';
+import type { Batch, TrialSource } from '../generate/trial-source.js';
+import type { Executor, PlayableSubject } from '../play/executor.js';
+import { inWorkers, withExecutor } from '../play/executor.js';
+import type { Failure } from '../play/failure.js';
+import { keepFailure } from './keep-failure.js';
+import type { ReportedFailure, Totals } from './report-schema.js';
 import type { RunSettings } from './settings.js';
 import { sumTotals, totalsOf } from './totals.js';
-import { type Suspect, triage } from './triage.js';
-import { FIRST_BATCHES, trialAt } from './trial-at.js';
-
-/** Warm peers can share a stale cache. So in the first batches a used one sometimes meets a peer that is new. */
-const SCENARIOS_PER_NEW_PEER = 8;
-
-/** Lets a soak deal with each failure as it comes, and go on. */
-export interface Soak {
-  isKnown(table: Table, suspect: Suspect): Promise<boolean>;
-  keep(table: Table, found: Found): Promise<void>;
+/** A batch, with where its trials come from. */
+export interface Job {
+  batch: Batch;
+  source: TrialSource;
 }
 
-/** Plays generated scenarios until each property has failed or spent its budget. */
+/** Where in a search a failure was met. */
+interface Place {
+  property: string;
+  scenario: number;
+}
+
+/** The run loop: plays trials until each property has failed or spent its budget. */
 export class Search {
-  /** For each property that was searched, its failure with the lowest scenario index. */
-  readonly firstFailures = new Map<string, Found>();
-  private readonly played: { batch: Batch; totals: Totals }[] = [];
+  readonly failures: ReportedFailure[] = [];
+  /** Property → the scenario at which its search ended. A soak goes on, and has none. */
+  readonly stops = new Map<string, number>();
+  private readonly parts: { batch: Batch; property: string; totals: Totals }[] = [];
   private readonly deadline: number;
+  private readonly unfinished = new Set<Promise<unknown>>();
+  /** One failure is dealt with at a time, and play waits: it would nearly always be in vain. */
+  private diagnosis: Promise<void> | undefined;
   private scenarios = 0;
-  /** Failures that are being confirmed, with their scenario indexes. */
-  private readonly inTriage = new Map<Promise<unknown>, number>();
 
   constructor(
-    private readonly loaded: LoadedSubject,
+    private readonly loaded: PlayableSubject,
     private readonly settings: RunSettings,
-    private readonly methods: readonly string[],
-    private readonly soak?: Soak,
+    private readonly known: KnownBugs,
   ) {
     this.deadline = performance.now() + (settings.soakMs ?? Infinity);
   }
 
-  run(): Promise<void> {
-    return inLanes(this.loaded, this.settings, this.openBatches(), (batch, table) =>
-      this.playBatch(batch, table),
-    );
+  run(jobs: Iterable<Job>): Promise<void> {
+    const { loaded, settings, unfinished } = this;
+    return inWorkers(loaded, settings, this.whileOpen(jobs), (job, warm) => {
+      const earlierJobs = Promise.allSettled(settings.soakMs === undefined ? unfinished : []);
+      const work = withExecutor(loaded, settings.timeoutMs, (fresh) =>
+        this.playBatch(job, warm, fresh, earlierJobs),
+      );
+      unfinished.add(work);
+      return work.finally(() => {
+        unfinished.delete(work);
+        warm.close();
+      });
+    });
   }
 
   /** Leaves out what other workers played beyond a failure, which timing decides. */
   totalsFor(property: string): Totals {
-    const counted = this.played.filter(
-      ({ batch }) =>
-        batch.property === property && batch.firstScenario <= this.lastScenario(property),
+    const counted = this.parts.filter(
+      (part) =>
+        part.property === property && part.batch.firstScenario <= this.lastScenario(property),
     );
     return sumTotals(counted.map(({ totals }) => totals));
   }
 
   private lastScenario(property: string): number {
-    const stoppers = this.settings.stopAtFirst
-      ? [...this.firstFailures.values()]
-      : [this.firstFailures.get(property)];
-    return Math.min(...stoppers.map((found) => found?.search.scenario ?? Infinity));
+    const stops = this.settings.stopAtFirst ? this.stops.values() : [this.stops.get(property)];
+    return Math.min(...Array.from(stops, (scenario) => scenario ?? Infinity));
   }
 
-  private isOpen(property: string, index: number): boolean {
+  private isOpen(property: string, scenario: number): boolean {
     if (this.settings.signal?.aborted || performance.now() > this.deadline) return false;
-    return index <= this.lastScenario(property);
+    return scenario < this.lastScenario(property);
   }
 
-  /** Playing on while an earlier scenario's failure is confirmed would nearly always be in vain. */
-  private async isOpenAfterTriage(property: string, index: number): Promise<boolean> {
-    for (const [verifying, scenario] of this.inTriage)
-      if (scenario < index) await verifying.then(() => setImmediate());
-    return this.isOpen(property, index);
-  }
-
-  private *openBatches(): Generator<Batch> {
-    for (const batch of batchesOf(this.settings)) {
-      if (!this.settings.properties.some((property) => this.isOpen(property, batch.firstScenario)))
-        return;
-      if (this.isOpen(batch.property, batch.firstScenario)) yield batch;
+  private *whileOpen(jobs: Iterable<Job>): Generator<Job> {
+    for (const job of jobs) {
+      const { firstScenario } = job.batch;
+      if (!this.settings.properties.some((name) => this.isOpen(name, firstScenario))) return;
+      yield job;
     }
   }
 
-  private async playBatch(batch: Batch, table: Table): Promise<void> {
-    const { loaded, settings, methods, soak } = this;
-    const { property, firstScenario, endScenario } = batch;
-    const totals: Totals[] = [];
-    let earlier: Scenario[] = [];
-    let isolation: Isolation = 'warm';
-    /** Flaky, unless the rest of the batch shows a failure that does repeat. */
-    let unrepeated: Found | undefined;
-    // A slow subject's batch could take all of a soak, and leave the other properties unplayed.
-    const turnEnd = performance.now() + (settings.soakMs ?? Infinity) / settings.properties.length;
-    table.close();
-    for (let index = firstScenario; index < endScenario && this.isOpen(property, index); index++) {
-      if (performance.now() > turnEnd) break;
-      if (settings.stopAtFirst && !(await this.isOpenAfterTriage(property, index))) break;
-      const trial = trialAt(loaded, settings, methods, batch, index);
-      const newFirstPeer =
-        trial.scenario.history.length > 0 &&
-        property === loaded.properties[0].name &&
-        index % SCENARIOS_PER_NEW_PEER === SCENARIOS_PER_NEW_PEER - 1 &&
-        batch.number < FIRST_BATCHES;
-      const outcome = await table.play(trial, { isolation, newFirstPeer });
-      totals.push(totalsOf(trial.scenario, outcome.tally));
-      this.reportProgress();
-      if (outcome.failure === undefined) {
-        earlier.push(trial.scenario);
+  private async playBatch(
+    job: Job,
+    warm: Executor,
+    fresh: Executor,
+    earlierJobs: Promise<unknown>,
+  ) {
+    const { settings, known } = this;
+    const triage = new Triage(warm, fresh, settings.differences.includes('history'));
+    const played = new Map(settings.properties.map((name) => [name, [] as Totals[]]));
+    const places = new WeakMap<Trial, Place>();
+    const isWanted = async (property: string, scenario: number) => {
+      while (this.diagnosis) await this.diagnosis;
+      return this.isOpen(property, scenario);
+    };
+    // Failures are dealt with in the order of their scenarios, so the workers' timing cannot show.
+    const inTurn = async (place: Place, work: () => Promise<void>) => {
+      await earlierJobs;
+      while (this.diagnosis) await this.diagnosis;
+      if (!this.isOpen(place.property, place.scenario) && settings.soakMs === undefined) return;
+      const done = work().finally(() => {
+        this.diagnosis = undefined;
+      });
+      this.diagnosis = done.catch(() => {});
+      await done;
+    };
+
+    for await (const { trial, scenario, options } of job.source.trials(job.batch, isWanted)) {
+      const outcome = await triage.play(trial, options);
+      const totals = totalsOf(trial.scenario, outcome);
+      played.get(trial.property)?.push(totals);
+      this.showProgress();
+      if (outcome.failure === undefined) continue;
+      const place = { property: trial.property, scenario };
+      const unknown = await known.subtract(fresh, outcome.failure);
+      if (unknown === undefined) {
+        totals.knownFailures++;
         continue;
       }
-      const suspect = { trial, outcome, earlier };
-      earlier = [];
-      if (await soak?.isKnown(table, suspect)) continue;
-      const verified = await this.verify(table, suspect, index);
-      const found = verified && {
-        property: verified.trial.property,
-        verified,
-        search: { property, scenario: index },
-      };
-      const isFlaky = verified !== undefined && 'finding' in verified;
-      if (found && !(isFlaky && isolation === 'warm')) {
-        await this.record(table, isFlaky ? (unrepeated ?? found) : found);
-        unrepeated = undefined;
-      } else {
-        // Module state may be behind it, so from here on each scenario gets an instance of its own.
-        isolation = 'instance';
-        unrepeated ??= found;
-      }
-      table.close();
+      places.set(unknown.trial, place);
+      await inTurn(place, async () => {
+        if (await this.repeatsPlainFailure(warm, unknown)) return this.stop(place);
+        const { failure, warning } = await triage.rule(unknown);
+        if (warning) totals.warnings.push(`Scenario ${scenario} of ${trial.property}: ${warning}`);
+        if (failure) await this.keep(fresh, failure, places.get(failure.trial) ?? place);
+      });
     }
-    if (unrepeated) await this.record(table, unrepeated);
-    this.played.push({ batch, totals: sumTotals(totals) });
-  }
 
-  private verify(table: Table, suspect: Suspect, index: number) {
-    const verifying = triage(table, suspect, this.settings.differences.includes('history'));
-    this.inTriage.set(verifying, index);
-    return verifying.finally(() => this.inTriage.delete(verifying));
-  }
-
-  private async record(table: Table, found: Found): Promise<void> {
-    if (this.soak) return this.soak.keep(table, found);
-    const { property, scenario } = found.search;
-    if (scenario < (this.firstFailures.get(property)?.search.scenario ?? Infinity)) {
-      this.firstFailures.set(property, found);
+    const { unrepeated } = triage;
+    const place = unrepeated && places.get(unrepeated.trial);
+    if (place)
+      await inTurn(place, async () => this.keep(fresh, await asFlaky(fresh, unrepeated), place));
+    for (const [property, totals] of played) {
+      this.parts.push({ batch: job.batch, property, totals: sumTotals(totals) });
     }
   }
 
-  private reportProgress(): void {
+  /** A run reports one failure for each property. Which of a shard's it is, only `merge` knows. */
+  private isReported(property: string): boolean {
+    const { soakMs, shard } = this.settings;
+    return !soakMs && !shard && this.failures.some((failure) => failure.property === property);
+  }
+
+  private async repeatsPlainFailure(warm: Executor, { trial }: Failure): Promise<boolean> {
+    const plain = plainTrial(this.loaded, trial);
+    if (!this.isReported(plain.property)) return false;
+    return (await warm.play(plain, { isolation: 'warm' })).failure !== undefined;
+  }
+
+  private stop({ property, scenario }: Place): void {
+    if (this.settings.soakMs === undefined) this.stops.set(property, scenario);
+  }
+
+  private async keep(executor: Executor, confirmed: Failure, place: Place): Promise<void> {
+    const { settings, known } = this;
+    const unknown = await known.subtract(executor, confirmed);
+    if (unknown === undefined) return;
+    const kept = await keepFailure(executor, unknown, settings, (failure) => {
+      if (known.has(failure)) return false;
+      if (settings.soakMs !== undefined) known.add(failure);
+      this.stop(place);
+      // Shrinking can show that the failures of several properties are one plain divergence.
+      return !this.isReported(failure.property);
+    });
+    if (kept === undefined) return;
+    const failure = { ...kept.failure, search: { ...place, ...kept.effort } };
+    this.failures.push(failure);
+    if (settings.soakMs !== undefined) settings.progress.found(failure);
+  }
+
+  private showProgress(): void {
     const { runs, properties, shard, progress } = this.settings;
     const budget = Number.isFinite(runs) && !shard ? ` of ${runs * properties.length}` : '';
     progress.status(`${this.loaded.subject.name}: ${++this.scenarios}${budget} scenarios`);

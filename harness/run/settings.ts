@@ -1,5 +1,5 @@
-import type { Difference } from '../contract/differences.js';
-import type { Engine } from '../drivers/find-engine.js';
+import type { TrialSettings } from '../generate/trial-source.js';
+import type { ReportedFailure } from './report-schema.js';
 
 /** Hears how a run is going. */
 export interface Progress {
@@ -7,20 +7,15 @@ export interface Progress {
   status(text: string): void;
   /** Something worth a lasting line. */
   note(text: string): void;
+  /** A soak has found a failure, and goes on. */
+  found(failure: ReportedFailure): void;
 }
 
 /** One subject's run, with every default filled in. */
-export interface RunSettings {
-  seed: number;
+export interface RunSettings extends TrialSettings {
   /** Scenarios per property. A soak has no count, and ends after `soakMs`. */
   runs: number;
   soakMs: number | undefined;
-  /** The names of the properties to search. */
-  properties: readonly string[];
-  differences: readonly Difference[];
-  defect: string | undefined;
-  engine: Engine | undefined;
-  exact: boolean;
   timeoutMs: number;
   /** Undefined to read and write no cases. */
   corpus: string | undefined;

@@ -1,5 +1,5 @@
 import type { Scenario } from '../contract/scenario.js';
-import type { Tally } from '../play/tally.js';
+import type { Outcome } from '../play/outcome.js';
 import type { Totals } from './report-schema.js';
 
 const NOTHING: Totals = {
@@ -9,11 +9,15 @@ const NOTHING: Totals = {
   differences: {},
   faults: { ineffective: 0, repaired: 0, knownBlindSpots: 0 },
   blindSpots: {},
+  knownFailures: 0,
+  warnings: [],
+  unplayed: [],
 };
 
-/** Adds numbers, and objects of numbers key by key. Keys are sorted, so that order never shows. */
+/** Adds numbers, joins lists, and does so in objects key by key. Sorting keeps order from showing. */
 function add(parts: unknown[]): unknown {
   if (typeof parts[0] === 'number') return (parts as number[]).reduce((sum, part) => sum + part);
+  if (Array.isArray(parts[0])) return [...new Set(parts.flat())].sort();
   const byKey = new Map<string, unknown[]>();
   for (const [key, value] of parts.flatMap((part) => Object.entries(part as object))) {
     if (!byKey.has(key)) byKey.set(key, []);
@@ -29,11 +33,11 @@ export function sumTotals(parts: readonly Totals[]): Totals {
   return Object.fromEntries((Object.keys(NOTHING) as (keyof Totals)[]).map(sum));
 }
 
-/** What one check adds to a run's totals. */
-export function totalsOf(scenario: Scenario, tally: Tally): Totals {
-  const countOf = (outcome: string) =>
-    tally.faults.filter((fault) => fault.outcome === outcome).length;
-  const blindSpots = tally.faults.flatMap((fault) => {
+/** What one trial adds to a run's totals. */
+export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
+  const countOf = (result: string) =>
+    outcome.faults.filter((fault) => fault.outcome === result).length;
+  const blindSpots = outcome.faults.flatMap((fault) => {
     if (fault.outcome !== 'blind-spot') return [];
     const { patterns, ticksUntilNoticed } = fault;
     const noticed = ticksUntilNoticed === undefined ? 0 : 1;
@@ -42,12 +46,13 @@ export function totalsOf(scenario: Scenario, tally: Tally): Totals {
   });
   const differences = scenario.differences.map((difference) => [
     difference,
-    { scenarios: 1, met: tally.effects.has(difference) ? 1 : 0 },
+    { scenarios: 1, met: outcome.effects.has(difference) ? 1 : 0 },
   ]);
   return {
+    ...structuredClone(NOTHING),
     runs: 1,
-    ticksCompared: tally.ticksCompared,
-    probes: Object.fromEntries(tally.probes),
+    ticksCompared: outcome.ticksCompared,
+    probes: Object.fromEntries(outcome.probes),
     differences: Object.fromEntries(differences),
     faults: {
       ineffective: countOf('ineffective'),

@@ -1,10 +1,5 @@
-import {
-  type Failure,
-  type PropertyReport,
-  REPORT_FORMAT,
-  type Report,
-  type SubjectReport,
-} from './report-schema.js';
+import type { PropertyReport, Report, ReportedFailure, SubjectReport } from './report-schema.js';
+import { REPORT_FORMAT } from './report-schema.js';
 
 export type Draft = Pick<
   Report,
@@ -13,7 +8,7 @@ export type Draft = Pick<
 
 const UNPLAYED = 'no scenario was played';
 
-function withStatus(property: PropertyReport, failures: Failure[]): PropertyReport {
+function withStatus(property: PropertyReport, failures: ReportedFailure[]): PropertyReport {
   const { reason: _, ...rest } = property;
   if (failures.some((failure) => failure.property === property.name))
     return { ...rest, status: 'failed' };
@@ -80,4 +75,11 @@ export function settle(draft: Draft): Report {
   };
   // So that a program gets from `check()` exactly what `--json` writes.
   return JSON.parse(JSON.stringify(report));
+}
+
+/** By the property whose search met them. Those of one soak's property stay as they were found. */
+export function inReportOrder(failures: ReportedFailure[], properties: PropertyReport[]) {
+  return properties.flatMap(({ name }) =>
+    failures.filter(({ search }) => search?.property === name),
+  );
 }

@@ -3,7 +3,8 @@ import type { Subject } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
 import { showValue } from '../state/show-value.js';
 
-const TAKE_NO_ARGUMENT = ['send', 'position', 'positions', 'drain', 'stateBytes'];
+const PROTOCOL_HOOKS = ['send', 'position', 'drain'];
+const TAKE_NO_ARGUMENT = [...PROTOCOL_HOOKS, 'positions', 'stateBytes'];
 
 function methodsOf(simulation: object): string[] {
   const names = new Set<string>();
@@ -17,10 +18,13 @@ function methodsOf(simulation: object): string[] {
   return [...names].filter((name) => typeof Reflect.get(simulation, name) === 'function');
 }
 
-/** A game's class may have a `position(unit)` or a `send(fleet)` that is none of the contract's. */
-function isOwnHelper(simulation: object, name: string, methods: string[]): boolean {
-  if (name === 'send' && !methods.includes('receive')) return true;
-  return TAKE_NO_ARGUMENT.includes(name) && Reflect.get(simulation, name).length > 0;
+/** A game's class may have a `position()` or a `send(fleet)` that is none of the contract's. */
+function contractMethodsOf(simulation: object): string[] {
+  const methods = methodsOf(simulation).filter(
+    (name) => !(TAKE_NO_ARGUMENT.includes(name) && Reflect.get(simulation, name).length > 0),
+  );
+  const hasProtocol = methods.includes('send') && methods.includes('receive');
+  return methods.filter((name) => hasProtocol || !PROTOCOL_HOOKS.includes(name));
 }
 
 export function requireMethods(methods: ReadonlySet<string>, needed: string[]): void {
@@ -35,8 +39,7 @@ export function checkSimulation(simulation: Simulation, subject: Subject): strin
   if (typeof simulation !== 'object' || simulation === null) {
     throw new InputError(`create() must return a simulation, not ${showValue(simulation).text}.`);
   }
-  const all = methodsOf(simulation);
-  const methods = all.filter((name) => !isOwnHelper(simulation, name, all));
+  const methods = contractMethodsOf(simulation);
   const needed = ['apply', 'step', 'state'];
   if (Object.keys(subject.localCommands ?? {}).length > 0) needed.push('applyLocal');
   if (Object.keys(subject.faults ?? {}).length > 0) needed.push('injectFault');

@@ -21,7 +21,7 @@ export class PeerHandle {
     const { seed, setup, mode, defect, index, differences } = options;
     const { effects, probes } = this;
     const localPlayer = differences.includes('local-player') ? 1 : 0;
-    this.fp = createFloatUnit(floatModeOf(differences));
+    this.fp = createFloatUnit(floatModeOf(differences as Difference[]));
     this.peer = {
       seed,
       setup,

@@ -1,8 +1,7 @@
-import type { Difference } from '../contract/differences.js';
 import type { Observation, PeerIndex } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
 import type { EnvironmentOptions } from '../differences/install-environment.js';
-import type { RawCallSite } from '../load/source-maps.js';
+import type { RawCallSite } from '../differences/usage-log.js';
 
 /** Asks a peer for more than a digest at one of its observations. */
 export interface Focus {
@@ -34,9 +33,9 @@ export interface Capture {
 }
 
 /** An observation with what only the harness needs. */
-export interface Sighting extends Observation {
+export interface PeerObservation extends Observation {
   readonly peer: PeerIndex;
-  /** Counts this peer's observations within one check, so that a second run can find it again. */
+  /** Counts this peer's observations within one trial, so that a second run can find it again. */
   readonly serial: number;
   /** `step` for a tick; else `create`, `restore` or the method that was called. */
   readonly cause: string;
@@ -60,7 +59,7 @@ export interface MatchOptions {
   setup: unknown;
   mode: string | undefined;
   defect: string | undefined;
-  differences: readonly Difference[];
+  differences: readonly string[];
   frames: number[][];
   exact: boolean;
   firstSerial: number;
@@ -79,7 +78,7 @@ export interface Stretch {
 /** What one simulation met in its life. */
 export interface Usage {
   probes: Map<string, number>;
-  effects: Difference[];
+  effects: string[];
   slowestCallMs: number;
 }
 
@@ -106,7 +105,7 @@ export interface Request {
   name: keyof PeerCalls;
   argument: unknown;
   /** A busy peer shows that it is alive this often. At 0 it announces every call. */
-  pulseMs: number;
+  heartbeatMs: number;
 }
 
 /** The call into the subject that a peer is in. */
@@ -115,17 +114,72 @@ export interface Place {
   system: string;
 }
 
-interface Thrown extends Place {
+interface Thrown {
+  place: Place;
   message: string;
   stack: string;
-  /** The subject breaks the contract, which is bad input and not a finding. */
+  /** The subject breaks the contract, which is bad input and not a failure. */
   isInputError: boolean;
+  /** Nothing awaited it. */
+  isStray: boolean;
 }
 
-/** Sightings as one flat list, which crosses between processes four times as fast. */
-export type SightingCells = unknown[];
+/** Observations as one flat list, which crosses between processes four times as fast. */
+export type FlatObservations = unknown[];
 
 export type Reply =
-  | { type: 'pulse'; place: Place }
-  | { type: 'done'; value: unknown; sightings: SightingCells }
-  | { type: 'thrown'; thrown: Thrown; sightings: SightingCells };
+  | { type: 'heartbeat'; place: Place }
+  | { type: 'done'; value: unknown; observations: FlatObservations }
+  | { type: 'thrown'; thrown: Thrown; observations: FlatObservations };
+
+export function flatten(observations: readonly PeerObservation[]): FlatObservations {
+  const cells: FlatObservations = [];
+  for (const each of observations) {
+    cells.push(each.peer, each.serial, each.tick, each.cause, each.digest, each.hash);
+    cells.push(each.position, each.detected, each.hiddenFloats, each.hiddenDoubles);
+    cells.push(each.empty, each.sample, each.capture);
+  }
+  return cells;
+}
+
+/** Appends the observations that `flatten` was given. */
+export function unflatten(cells: FlatObservations, observations: PeerObservation[]): void {
+  for (let at = 0; at < cells.length; ) {
+    const fields: Record<keyof PeerObservation, unknown> = {
+      peer: cells[at++],
+      serial: cells[at++],
+      tick: cells[at++],
+      cause: cells[at++],
+      digest: cells[at++],
+      hash: cells[at++],
+      position: cells[at++],
+      detected: cells[at++],
+      hiddenFloats: cells[at++],
+      hiddenDoubles: cells[at++],
+      empty: cells[at++],
+      sample: cells[at++],
+      capture: cells[at++],
+    };
+    observations.push(fields as PeerObservation);
+  }
+}
+
+const STAGE_SIZE = 1_000_000;
+
+/**
+ * The parts of a tick, in order. A call's stage plus its index in the stage names it on both
+ * peers: it seeds virtual randomness, and lines the peers up when a tick is explained.
+ */
+export const STAGE = {
+  start: 1 * STAGE_SIZE,
+  call: 2 * STAGE_SIZE,
+  frame: 3 * STAGE_SIZE,
+  receive: 4 * STAGE_SIZE,
+  apply: 5 * STAGE_SIZE,
+  local: 6 * STAGE_SIZE,
+  fault: 7 * STAGE_SIZE,
+  mark: 8 * STAGE_SIZE,
+  step: 9 * STAGE_SIZE,
+  send: 10 * STAGE_SIZE,
+  observe: 11 * STAGE_SIZE,
+} as const;

@@ -1,5 +1,5 @@
 import { InputError } from '../plumbing/input-error.js';
-import { plainText } from '../plumbing/plain-text.js';
+import { plainText } from '../plumbing/text.js';
 import { diffState, type StateDifference } from '../state/diff-state.js';
 import { readTrace, type TraceEntry, type TraceSummary } from './read-trace.js';
 import { sameHash } from './same-hash.js';

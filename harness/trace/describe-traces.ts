@@ -1,4 +1,4 @@
-import { plainText } from '../plumbing/plain-text.js';
+import { plainText } from '../plumbing/text.js';
 import type { ShownValue } from '../state/show-value.js';
 import { DIFFERENCES_SHOWN_MAX, type TraceReport } from './compare-traces.js';
 import type { TraceSummary } from './read-trace.js';

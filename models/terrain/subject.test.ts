@@ -1,18 +1,18 @@
 import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, it } from 'vitest';
 import { openWorkbench } from '../../cli/workbench.js';
-import { Table } from '../../harness/play/table.js';
+import { Executor } from '../../harness/play/executor.js';
 import { faults } from './session/faults.js';
 import terrain from './subject.js';
 import { LIMITS, SETTINGS } from './testing/pair.js';
 
 const workbench = await openWorkbench();
 const heedlessPath = fileURLToPath(new URL('fixtures/heedless-subject.ts', import.meta.url));
-const sound = new Table(await workbench.load('terrain'), 60_000);
-const heedless = new Table(await workbench.load(heedlessPath), 60_000);
+const sound = new Executor(await workbench.load('terrain'), 60_000);
+const heedless = new Executor(await workbench.load(heedlessPath), 60_000);
 
 afterAll(async () => {
-  for (const table of [sound, heedless]) table.close();
+  for (const executor of [sound, heedless]) executor.close();
   await workbench.close();
 });
 
@@ -35,7 +35,7 @@ const joiner = { limits: { ...LIMITS, keepOutMarginMm: 3000 }, pageTiles: 0, use
 const joinAt = (tick) => ({ tick, joiner });
 const faultAt = (tick, type) => ({ faults: [at(tick, type, { index: 0 })] });
 
-function play(table, { property, plan = null, commands = [], defect, differences = [] }) {
+function play(executor, { property, plan = null, commands = [], defect, differences = [] }) {
   const scenario = {
     seed: 1,
     setup: { world: SETTINGS, limits: LIMITS, replica: { limits: LIMITS, ...AT_ONCE } },
@@ -44,7 +44,7 @@ function play(table, { property, plan = null, commands = [], defect, differences
     differences,
     ...{ environment: {}, localCommands: [], frames: [[]], history: [], faults: [], delays: [] },
   };
-  return table.play({ property, scenario, plan, defect, exact: false }, { isolation: 'warm' });
+  return executor.play({ property, scenario, plan, defect, exact: false }, { isolation: 'warm' });
 }
 
 const SITUATIONS = [

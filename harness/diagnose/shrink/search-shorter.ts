@@ -13,7 +13,8 @@ export async function searchShorter(
   shrinker: Shrinker,
   cut: (shrinker: Shrinker) => Promise<void>,
 ): Promise<void> {
-  const { table, methods } = shrinker;
+  const { executor } = shrinker;
+  const methods = shrinker.outcome?.methods;
   const budget = () =>
     Math.min(
       SCENARIOS_MAX,
@@ -25,7 +26,9 @@ export async function searchShorter(
     const recipe = { differences, environment, mode, methods, limits };
     const rival = shrinker.fork();
     const dice = new Dice(`shorter/${index}`);
-    if (!(await rival.attempt(generateTrial(table.loaded, shrinker.best.property, recipe, dice))))
+    if (
+      !(await rival.attempt(generateTrial(executor.loaded, shrinker.best.property, recipe, dice)))
+    )
       continue;
     await cut(rival);
     if (commandCount(rival.scenario) < commandCount(shrinker.scenario))

@@ -1,9 +1,7 @@
-import type { TimedCommand } from '../../contract/scenario.js';
-import type { Trial } from '../../contract/trial.js';
+import type { TimedCommand, Trial } from '../../contract/scenario.js';
 import { COMMAND_LISTS } from '../../load/label-slots.js';
-import { attemptEarlierMatch } from './command-lists.js';
-import { mapPlanTicks, planTicks } from './plan-ticks.js';
 import type { Shrinker } from './shrinker.js';
+import { attemptEarlierMatch, mapPlanTicks, planTicks } from './shrinker.js';
 
 const SLACK_TICKS = 30;
 const BISECTIONS_MAX = 6;
@@ -37,7 +35,8 @@ async function lower(least: number, works: number, attempt: (value: number) => P
 
 /** Drops what follows the failure, but leaves time for it to come later as commands go. */
 export async function cutTailLoosely(shrinker: Shrinker): Promise<void> {
-  const { failureTick, scenario } = shrinker;
+  const { scenario } = shrinker;
+  const failureTick = shrinker.failure.tick;
   const lists = COMMAND_LISTS.map((list) => [
     list,
     scenario[list].filter(({ tick }) => tick <= failureTick),
@@ -68,8 +67,12 @@ export async function shortenTime(shrinker: Shrinker): Promise<void> {
   const attemptTicks = (ticks: number) => shrinker.attemptScenario({ ticks });
   const lastEventTick = Math.max(1, ...eventTicks(shrinker.best));
   // A repair is followed beyond the scenario's end, so its failure can come after that.
-  if (shrinker.failureTick > lastEventTick) await attemptTicks(lastEventTick);
-  await lower(Math.max(lastEventTick, shrinker.failureTick), shrinker.scenario.ticks, attemptTicks);
+  if (shrinker.failure.tick > lastEventTick) await attemptTicks(lastEventTick);
+  await lower(
+    Math.max(lastEventTick, shrinker.failure.tick),
+    shrinker.scenario.ticks,
+    attemptTicks,
+  );
 
   for (const [index, match] of shrinker.scenario.history.entries()) {
     const atOnce = (commands: TimedCommand[] = []) => moved(commands, () => 1);

@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { mapLeaves } from '../../contract/map-leaves.js';
 import { asStored } from '../../contract/tagged-json.js';
 import { diffState } from '../../state/diff-state.js';
-import { removeChunks } from './remove-chunks.js';
+import { removeChunks } from './remove-parts.js';
 
 type Fields = Record<string, unknown>;
 type Attempt = (value: unknown) => Promise<boolean>;

@@ -1,12 +1,16 @@
-import type { Difference } from '../../contract/differences.js';
-import type { Scenario } from '../../contract/scenario.js';
+import { createHash } from 'node:crypto';
+import { mapLeaves } from '../../contract/map-leaves.js';
+import type { MatchScript, Scenario, TimedCommand, Trial } from '../../contract/scenario.js';
 import { toTagged } from '../../contract/tagged-json.js';
-import type { Trial } from '../../contract/trial.js';
-import type { Isolation } from '../../drivers/seat.js';
-import type { PlayOptions, Table } from '../../play/table.js';
-import type { Focus } from '../../runtime/protocol.js';
-import { focusOn, type Identity, kindOf, pairOf, shows, symptomOf } from '../symptom.js';
-import { tidy } from './tidy.js';
+import type { Isolation } from '../../drivers/peer-pool.js';
+import { withoutUnusedParts } from '../../generate/without-unused-parts.js';
+import type { CommandList, LabelSlots } from '../../load/label-slots.js';
+import { COMMAND_LISTS, danglingLabels } from '../../load/label-slots.js';
+import type { Executor, PlayOptions } from '../../play/executor.js';
+import type { Failure } from '../../play/failure.js';
+import { isInCall, looksLike } from '../../play/failure.js';
+import type { Outcome } from '../../play/outcome.js';
+import { focusOn, locate } from '../explain.js';
 
 const ATTEMPTS_MAX = 3000;
 /** While a hang is shrunk, a call counts as hung after this many times the slowest healthy one. */
@@ -22,22 +26,23 @@ export interface ShrinkOptions {
 
 /** Holds the simplest trial so far, and takes another only if it shows the same failure. */
 export class Shrinker {
-  failureTick: number;
-  /** The differences that the subject met in the best trial. */
-  effects: ReadonlySet<Difference>;
-  methods: readonly string[] = [];
+  /** How the best trial fails. */
+  failure: Failure;
+  /** What happened in its play. */
+  outcome: Outcome | undefined;
   private readonly tried = new Set<string>();
-  /** Where the best trial fails. A candidate often fails there too, which saves a second play. */
-  private focus: Focus[] = [];
 
+  /** @param target The failure to keep: its kind, and its field or throw. */
   constructor(
-    readonly table: Table,
-    public best: Trial,
-    private readonly identity: Identity,
+    readonly executor: Executor,
+    private readonly target: Failure,
     private readonly options: ShrinkOptions,
   ) {
-    this.failureTick = best.scenario.ticks;
-    this.effects = new Set(best.scenario.differences);
+    this.failure = target;
+  }
+
+  get best(): Trial {
+    return this.failure.trial;
   }
 
   get scenario(): Scenario {
@@ -46,10 +51,12 @@ export class Shrinker {
 
   /** A shrinker of its own for another trial with the same failure. */
   fork(): Shrinker {
-    return new Shrinker(this.table, this.best, this.identity, {
+    const rival = new Shrinker(this.executor, this.target, {
       ...this.options,
       onProgress: undefined,
     });
+    rival.failure = this.failure;
+    return rival;
   }
 
   attemptScenario(change: Partial<Scenario>): Promise<boolean> {
@@ -59,37 +66,130 @@ export class Shrinker {
   /** Keeps the change if the failure stays. A trial that was tried before is not tried again. */
   async attempt(change: Partial<Trial>): Promise<boolean> {
     if (this.options.signal?.aborted || this.tried.size >= ATTEMPTS_MAX) return false;
-    const candidate = tidy({ ...this.best, ...change }, this.table.loaded.labels);
-    const key = JSON.stringify(toTagged(candidate));
+    const candidate = tidy({ ...this.best, ...change }, this.executor.loaded.labels);
+    const key = keyOf(candidate);
     if (this.tried.has(key)) return false;
     this.tried.add(key);
+    const isKept = await this.keepIfItShows(candidate);
+    if (isKept) this.options.onProgress?.(candidate);
+    return isKept;
+  }
 
-    const playOptions = this.playOptions();
-    const outcome = await this.table.play(candidate, { ...playOptions, focus: this.focus });
-    if (!outcome.failure || kindOf(outcome.failure) !== this.identity.kind) return false;
-    const symptom = await symptomOf(this.table, candidate, outcome, playOptions);
-    if (!symptom || !shows(symptom, this.identity)) return false;
+  /** Whether a trial shows the failure in each of several plays, or hides it in each. */
+  async always(wanted: 'shows' | 'hides', trial: Trial, plays: number): Promise<boolean> {
+    const candidate = tidy(trial, this.executor.loaded.labels);
+    this.tried.add(keyOf(candidate));
+    for (let play = 0; play < plays; play++) {
+      if ((await this.keepIfItShows(candidate)) !== (wanted === 'shows')) return false;
+    }
+    return true;
+  }
 
-    this.best = candidate;
-    this.failureTick = symptom.tick;
-    this.methods = outcome.methods;
-    // A peer that hung or died has told nothing of what it met.
-    this.effects = symptom.system ? new Set(candidate.scenario.differences) : outcome.tally.effects;
-    this.focus = focusOn(pairOf(outcome) ?? []);
-    this.options.onProgress?.(candidate);
+  private async keepIfItShows(trial: Trial): Promise<boolean> {
+    const { executor, target } = this;
+    const options = this.playOptions();
+    // A candidate often fails where the best trial does, which saves a second play.
+    const outcome = await executor.play(trial, {
+      ...options,
+      focus: focusOn(this.failure.between),
+    });
+    if (outcome.failure?.kind !== target.kind) return false;
+    const failure = await locate(executor, outcome.failure, options);
+    if (!failure || !looksLike(failure, target)) return false;
+    [this.failure, this.outcome] = [failure, outcome];
     return true;
   }
 
   private playOptions(): PlayOptions {
-    const { table, identity, options } = this;
-    const scaledMs = Math.max(HANG_LIMIT_MS_MIN, HANG_FACTOR * table.slowestCallMs);
+    const { executor, target } = this;
+    const scaledMs = Math.max(HANG_LIMIT_MS_MIN, HANG_FACTOR * executor.slowestCallMs);
+    const hangsIn = { system: target.system, timeoutMs: Math.min(scaledMs, executor.timeoutMs) };
     return {
-      isolation: options.isolation,
-      announce: identity.kind === 'hang' || identity.kind === 'crash',
-      suspect:
-        identity.kind === 'hang'
-          ? { system: identity.system, timeoutMs: Math.min(scaledMs, table.timeoutMs) }
-          : undefined,
+      isolation: this.options.isolation,
+      // A throw says where it came from. A peer that hangs or dies must have said so beforehand.
+      announce: isInCall(target) && target.peerError?.trace === undefined,
+      hangsIn: target.kind === 'hang' ? hangsIn : undefined,
     };
   }
+}
+
+const keyOf = (trial: Trial) =>
+  createHash('sha1')
+    .update(JSON.stringify(toTagged(trial)))
+    .digest('base64');
+
+/** One list of commands in the best trial. */
+export interface ListView {
+  /** The subject's table that its types come from. */
+  table: CommandList;
+  get(): readonly TimedCommand[];
+  attempt(commands: TimedCommand[]): Promise<boolean>;
+}
+
+export function attemptEarlierMatch(
+  shrinker: Shrinker,
+  index: number,
+  change: Partial<MatchScript>,
+) {
+  const { history } = shrinker.scenario;
+  return shrinker.attemptScenario({
+    history: history.with(index, { ...history[index], ...change }),
+  });
+}
+
+export function commandLists(shrinker: Shrinker): ListView[] {
+  const own = COMMAND_LISTS.map(
+    (table): ListView => ({
+      table,
+      get: () => shrinker.scenario[table],
+      attempt: (commands) => shrinker.attemptScenario({ [table]: commands }),
+    }),
+  );
+  const earlier = shrinker.scenario.history.flatMap((_, index) =>
+    (['commands', 'localCommands'] as const).map(
+      (table): ListView => ({
+        table,
+        get: () => shrinker.scenario.history[index][table] ?? [],
+        attempt: (commands) => attemptEarlierMatch(shrinker, index, { [table]: commands }),
+      }),
+    ),
+  );
+  return [...own, ...earlier];
+}
+
+const TICK_SLOT = /\/(tick|[^/]*Tick)$/;
+
+/** A plan with each of its ticks replaced. */
+export function mapPlanTicks(plan: unknown, move: (tick: number) => number): unknown {
+  return mapLeaves(plan, (leaf, slot) =>
+    typeof leaf === 'number' && TICK_SLOT.test(slot) ? move(leaf) : leaf,
+  );
+}
+
+export function planTicks(plan: unknown): number[] {
+  const ticks: number[] = [];
+  mapPlanTicks(plan, (tick) => ticks.push(tick));
+  return ticks;
+}
+
+function tidyScript<Script extends MatchScript & Partial<Pick<Scenario, CommandList>>>(
+  script: Script,
+  labels: LabelSlots,
+): Script {
+  const dangling = danglingLabels(script, labels);
+  const lists = COMMAND_LISTS.filter((list) => list in script).map((list) => [
+    list,
+    script[list]?.filter((command) => command.tick <= script.ticks && !dangling.has(command)),
+  ]);
+  return { ...script, ...Object.fromEntries(lists) };
+}
+
+/** Drops what a cut has orphaned, so that a candidate is a trial that could have been generated. */
+export function tidy(trial: Trial, labels: LabelSlots): Trial {
+  const scenario = tidyScript(withoutUnusedParts(trial.scenario), labels);
+  return {
+    ...trial,
+    scenario: { ...scenario, history: scenario.history.map((match) => tidyScript(match, labels)) },
+    plan: mapPlanTicks(trial.plan, (tick) => Math.min(tick, scenario.ticks)),
+  };
 }

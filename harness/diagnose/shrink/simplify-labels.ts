@@ -1,6 +1,6 @@
 import type { Scenario, TimedCommand } from '../../contract/scenario.js';
 import { COMMAND_LISTS, type LabelSlots } from '../../load/label-slots.js';
-import type { LoadedSubject } from '../../load/loaded-subject.js';
+import type { LoadedSubject } from '../../load/load-subject.js';
 import type { Shrinker } from './shrinker.js';
 
 /** Merging tries pairs, so it waits until few labels are left. */
@@ -51,7 +51,7 @@ function mayRepeatLabels(scenario: Scenario, { subject, labels }: LoadedSubject)
 
 /** Lets one thing stand for two, which frees the command that made the other. */
 export async function mergeLabels(shrinker: Shrinker): Promise<void> {
-  const slots = shrinker.table.loaded.labels;
+  const slots = shrinker.executor.loaded.labels;
   const { scenario } = shrinker;
   const made = labelsMade(scenario, slots);
   const removable = made.filter(({ maker }) => maker !== undefined);
@@ -61,7 +61,7 @@ export async function mergeLabels(shrinker: Shrinker): Promise<void> {
     const others = made.filter((other) => other.kind === kind && other.maker !== maker);
     for (const other of others.slice(-LABELS_MERGED_MAX)) {
       const merged = renamed({ ...scenario, commands }, slots, new Map([[label, other.label]]));
-      if (!mayRepeatLabels(merged, shrinker.table.loaded)) continue;
+      if (!mayRepeatLabels(merged, shrinker.executor.loaded)) continue;
       if (await shrinker.attemptScenario(merged)) return mergeLabels(shrinker);
     }
   }
@@ -69,7 +69,7 @@ export async function mergeLabels(shrinker: Shrinker): Promise<void> {
 
 /** Numbers labels from 1, so that one failure found twice is one case. */
 export async function renumberLabels(shrinker: Shrinker): Promise<void> {
-  const slots = shrinker.table.loaded.labels;
+  const slots = shrinker.executor.loaded.labels;
   const taken = new Set([...slots.initial.values()].flat());
   const names = new Map<string, string>();
   for (const { label, kind, maker } of labelsMade(shrinker.scenario, slots)) {

@@ -1,12 +1,12 @@
 import type { CommandTable } from '../../contract/subject.js';
-import { planArbitrary } from '../../generate/plan-arbitrary.js';
-import { attemptEarlierMatch, commandLists } from './command-lists.js';
-import { removeChunks } from './remove-chunks.js';
+import { planArbitrary } from '../../generate/generate-trial.js';
+import { removeChunks } from './remove-parts.js';
 import { shrinkValue } from './shrink-value.js';
 import type { Shrinker } from './shrinker.js';
+import { attemptEarlierMatch, commandLists } from './shrinker.js';
 
 export async function simplifyArguments(shrinker: Shrinker): Promise<void> {
-  const { subject } = shrinker.table.loaded;
+  const { subject } = shrinker.executor.loaded;
   for (const list of commandLists(shrinker)) {
     // From the end: a simpler command can make fewer labels, which takes later commands with it.
     for (let index = list.get().length - 1; index >= 0; index--) {
@@ -20,13 +20,13 @@ export async function simplifyArguments(shrinker: Shrinker): Promise<void> {
 
 export async function simplifyPlan(shrinker: Shrinker): Promise<void> {
   const { property, scenario, plan } = shrinker.best;
-  const arbitrary = planArbitrary(shrinker.table.loaded, property, scenario);
+  const arbitrary = planArbitrary(shrinker.executor.loaded, property, scenario);
   await shrinkValue(arbitrary, plan, (simpler) => shrinker.attempt({ plan: simpler }));
 }
 
 /** The seed, the setup, frames and delays. */
 export async function simplifySettings(shrinker: Shrinker): Promise<void> {
-  const { setup } = shrinker.table.loaded.subject;
+  const { setup } = shrinker.executor.loaded.subject;
   if (shrinker.scenario.seed > 1) await shrinker.attemptScenario({ seed: 1 });
   if (setup) {
     await shrinkValue(setup, shrinker.scenario.setup, (simpler) =>

@@ -2,7 +2,7 @@ import { InputError } from '../../plumbing/input-error.js';
 import { LineError } from '../../plumbing/json-lines/line-error.js';
 import { parseLine } from '../../plumbing/json-lines/parse-line.js';
 import { stringifyLine } from '../../plumbing/json-lines/stringify-line.js';
-import { plainText } from '../../plumbing/plain-text.js';
+import { plainText } from '../../plumbing/text.js';
 import { type Launch, ProgramProcess } from './program-process.js';
 
 const PROTOCOL = 1;

@@ -1,5 +1,5 @@
 import { type ComponentChildren, h, type VNode } from 'preact';
-import { plainText } from '../../plumbing/plain-text.js';
+import { plainText } from '../../plumbing/text.js';
 
 /** Preact escapes markup. This also spells out what a page would hide or obey, as the terminal does. */
 function legible(child: ComponentChildren): ComponentChildren {

@@ -1,7 +1,8 @@
 import { type ComponentChildren, h } from 'preact';
+import type { Difference } from '../../contract/differences.js';
 import type { Film } from '../../diagnose/film.js';
 import { REMEDIES } from '../../differences/remedies.js';
-import type { Failure } from '../../run/report-schema.js';
+import type { ReportedFailure } from '../../run/report-schema.js';
 import { failureHeadline, replayLine, settingsOf } from '../describe-failure.js';
 import { clipped } from './clipped.js';
 import { contrasted } from './contrasted.js';
@@ -14,10 +15,10 @@ type Fact = [label: string, lines: ComponentChildren[]];
 const MESSAGE_LENGTH_MAX = 4000;
 
 const code = (text: string) => element('code', '', clipped(text));
-const place = ({ file, line, column }: NonNullable<Failure['thrownAt']>) =>
+const place = ({ file, line, column }: NonNullable<ReportedFailure['thrownAt']>) =>
   code(`${file}:${line}:${column}`);
 
-function valueFacts({ values }: Failure): Fact[] {
+function valueFacts({ values }: ReportedFailure): Fact[] {
   return values.map(({ side, text, bits }, index) => {
     const other = values.at(1 - index) ?? { text, bits };
     const shown = [
@@ -29,7 +30,7 @@ function valueFacts({ values }: Failure): Fact[] {
 }
 
 /** What went wrong. */
-function symptomFacts(failure: Failure): Fact[] {
+function symptomFacts(failure: ReportedFailure): Fact[] {
   const { unmet, message, path, system, hashNoticedTick: noticed } = failure;
   const hash = noticed === null ? 'never noticed' : `noticed on tick ${noticed}`;
   return [
@@ -43,8 +44,17 @@ function symptomFacts(failure: Failure): Fact[] {
 }
 
 /** Why, and what to do next. */
-function causeFacts({ differences, callSites, thrownAt, caseData, case: path }: Failure): Fact[] {
-  const remedies = differences.map((name) => [element('strong', '', name), `: ${REMEDIES[name]}`]);
+function causeFacts({
+  differences,
+  callSites,
+  thrownAt,
+  caseData,
+  case: path,
+}: ReportedFailure): Fact[] {
+  const remedies = differences.map((name) => [
+    element('strong', '', name),
+    `: ${REMEDIES[name as Difference]}`,
+  ]);
   return [
     ['differences', remedies.length > 0 ? remedies : ['none needed']],
     ['call site', callSites.map((site) => [place(site), ` (${site.builtIn})`])],
@@ -65,7 +75,7 @@ function factList(facts: Fact[]) {
 }
 
 /** A failure's explanation and its player. The script takes the player over from the data after it. */
-export function failureSection(failure: Failure, film: Film | undefined) {
+export function failureSection(failure: ReportedFailure, film: Film | undefined) {
   const shown = film && reelOf(failure, film);
   const notes = shown?.notes ?? ['This report has many failures. Replay this one with --html.'];
   // No `<` may be left in the data: a browser would end the script at `</script>`, even in a string.

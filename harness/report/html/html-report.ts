@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { Film } from '../../diagnose/film.js';
-import type { Failure, Report } from '../../run/report-schema.js';
+import type { Report, ReportedFailure } from '../../run/report-schema.js';
 import { factsOf } from '../checks-of.js';
 import { element } from './element.js';
 import { failureSection } from './failure-section.js';
@@ -55,7 +55,7 @@ function head({ verdict, subjects }: Report, script: string) {
  */
 export async function htmlReport(
   report: Report,
-  films: ReadonlyMap<Failure, Film>,
+  films: ReadonlyMap<ReportedFailure, Film>,
 ): Promise<string> {
   const { verdict, failures, subjects, inconclusive } = report;
   const script = await bundleScript();

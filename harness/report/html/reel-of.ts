@@ -1,8 +1,8 @@
 import type { Film, Shot } from '../../diagnose/film.js';
-import { tickOfPair } from '../../diagnose/film-pairs.js';
-import type { Kind } from '../../diagnose/finding.js';
+import { tickOfPair } from '../../diagnose/film.js';
 import { sameHash } from '../../play/compare.js';
-import type { Failure } from '../../run/report-schema.js';
+import type { Kind } from '../../play/failure.js';
+import type { ReportedFailure } from '../../run/report-schema.js';
 import type { Capture } from '../../runtime/protocol.js';
 import { showValue } from '../../state/show-value.js';
 import { marksOf } from './marks-of.js';
@@ -66,7 +66,7 @@ function framesOf({ shots }: Film, rows: StateRows, exact: boolean) {
 }
 
 /** What the player shows of a failure, and a note on each thing that had to be left out. */
-export function reelOf(failure: Failure, film: Film): { reel: Reel; notes: string[] } {
+export function reelOf(failure: ReportedFailure, film: Film): { reel: Reel; notes: string[] } {
   const { tick, path, kind, hashNoticedTick: noticedTick } = failure;
   const exact = failure.caseData.exact ?? false;
   const rows = new StateRows(exact, path);

@@ -1,7 +1,6 @@
 import type { CaseData } from '../../corpus/case-schema.js';
-import { counted } from '../../plumbing/counted.js';
-import { inlineJson } from '../../plumbing/inline-json.js';
-import type { Failure } from '../../run/report-schema.js';
+import { counted, inlineJson } from '../../plumbing/text.js';
+import type { ReportedFailure } from '../../run/report-schema.js';
 import { clipped } from './clipped.js';
 import type { TimelineEvent } from './reel.js';
 
@@ -19,7 +18,7 @@ function laneOf(action: string): TimelineEvent['lane'] {
 }
 
 /** A new simulation starts on tick 0, but belongs where the snapshot is restored into it. */
-function callEvents(events: Failure['events']): TimelineEvent[] {
+function callEvents(events: ReportedFailure['events']): TimelineEvent[] {
   return events.map(({ tick, peer, action }, index) => {
     const restore =
       action.startsWith('new ') && events.slice(index).find((next) => next.action === 'restore');
@@ -32,7 +31,7 @@ function callEvents(events: Failure['events']): TimelineEvent[] {
 }
 
 /** All that was done to the peers, in tick order. */
-export function timelineEvents({ caseData, events }: Failure): TimelineEvent[] {
+export function timelineEvents({ caseData, events }: ReportedFailure): TimelineEvent[] {
   const earlier = (caseData.history ?? []).flatMap(({ commands, localCommands = [], ticks }) => [
     `earlier match on peer 1, ${counted(ticks, 'tick')}`,
     ...[

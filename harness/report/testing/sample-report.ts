@@ -1,8 +1,13 @@
-import type { Failure, PropertyReport, Report, SubjectReport } from '../../run/report-schema.js';
+import type {
+  PropertyReport,
+  Report,
+  ReportedFailure,
+  SubjectReport,
+} from '../../run/report-schema.js';
 import { sumTotals } from '../../run/totals.js';
 import { settle } from '../../run/verdict.js';
 
-export function sampleFailure(changes: Partial<Failure> = {}): Failure {
+export function sampleFailure(changes: Partial<ReportedFailure> = {}): ReportedFailure {
   const { property = 'hash-equality' } = changes;
   return {
     subject: 'game',
@@ -42,7 +47,10 @@ export function sampleProperty(
 }
 
 /** A run of one subject, which passes unless it is given a reason not to. */
-export function sampleReport(changes: Partial<SubjectReport>, failures: Failure[] = []): Report {
+export function sampleReport(
+  changes: Partial<SubjectReport>,
+  failures: ReportedFailure[] = [],
+): Report {
   const subject: SubjectReport = {
     ...sumTotals([]),
     name: 'game',

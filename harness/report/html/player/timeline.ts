@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { plainText } from '../../../plumbing/plain-text.js';
+import { plainText } from '../../../plumbing/text.js';
 import { element } from '../element.js';
 import { type Frame, LANES, type Reel, type Stop, type TimelineEvent } from '../reel.js';
 

@@ -1,0 +1,113 @@
+import type { MatchScript, TimedCommand, Trial } from '../contract/scenario.js';
+import { tolerates } from '../contract/subject.js';
+import { fromTagged, toTagged } from '../contract/tagged-json.js';
+import type { LoadedSubject } from '../load/load-subject.js';
+import type { Failure } from '../play/failure.js';
+import { InputError } from '../plumbing/input-error.js';
+import type { CaseData } from './case-schema.js';
+import { CASE_FORMAT, subjectSeenFrom } from './case-schema.js';
+
+const tagged = (value: unknown) => (value === undefined ? undefined : toTagged(value));
+const unlessEmpty = <List extends object>(list: List) =>
+  Object.values(list).some((item) => item !== undefined) ? list : undefined;
+const stored = (commands: TimedCommand[]) =>
+  commands.map(({ tick, type, args, fault }) => ({ tick, type, args: tagged(args), fault }));
+
+function storedMatch({ mode, seed, setup, ticks, commands, localCommands = [] }: MatchScript) {
+  return {
+    mode,
+    seed,
+    setup: tagged(setup),
+    ticks,
+    commands: stored(commands),
+    localCommands: unlessEmpty(stored(localCommands)),
+  };
+}
+
+/** The case for a failure, with its subject named from the working folder. */
+export function caseOf({ subject, source }: LoadedSubject, failure: Failure): CaseData {
+  const { trial } = failure;
+  const { scenario, defect } = trial;
+  const isExpected = defect !== undefined || !tolerates(subject, scenario.differences);
+  const { kind, tick, path, pattern, system } = failure;
+  const data: CaseData = {
+    format: CASE_FORMAT,
+    subject: subjectSeenFrom(process.cwd(), source),
+    property: trial.property,
+    expect: isExpected ? 'fail' : 'pass',
+    failure: { kind, tick, path, pattern, system },
+    defect,
+    exact: trial.exact || undefined,
+    requires: unlessEmpty({
+      engine: trial.engine?.name,
+      programs: unlessEmpty([...(subject.requires ?? [])]),
+    }),
+    differences: scenario.differences,
+    environment: unlessEmpty(scenario.environment),
+    ...storedMatch(scenario),
+    faults: unlessEmpty(stored(scenario.faults)),
+    frames: unlessEmpty(scenario.frames),
+    delays: unlessEmpty(scenario.delays),
+    history: unlessEmpty(scenario.history.map(storedMatch)),
+    plan: tagged(trial.plan),
+  };
+  return JSON.parse(JSON.stringify(data));
+}
+
+type StoredMatch = NonNullable<CaseData['history']>[number];
+
+function untagged(json: unknown, place: string): unknown {
+  try {
+    return fromTagged(json);
+  } catch (error) {
+    throw new InputError(`${place} ${(error as Error).message}.`);
+  }
+}
+
+function commandsOf(stored: CaseData['commands'], ticks: number, place: string): TimedCommand[] {
+  const commands = stored.map((command, index) => {
+    if (command.tick > ticks) {
+      throw new InputError(
+        `${place}.${index}.tick is ${command.tick}, after the last tick, ${ticks}.`,
+      );
+    }
+    return { ...command, args: untagged(command.args, `${place}.${index}.args`) };
+  });
+  return commands.sort((a, b) => a.tick - b.tick);
+}
+
+function matchOf(
+  { mode, seed, setup, ticks, commands, localCommands }: StoredMatch,
+  prefix: string,
+): MatchScript {
+  return {
+    mode,
+    seed,
+    setup: untagged(setup, `${prefix}setup`),
+    ticks,
+    commands: commandsOf(commands, ticks, `${prefix}commands`),
+    localCommands: localCommands && commandsOf(localCommands, ticks, `${prefix}localCommands`),
+  };
+}
+
+/** The trial that a case describes, on the harness's own engine. */
+export function trialOfCase(data: CaseData): Trial {
+  const match = matchOf(data, '');
+  return {
+    property: data.property,
+    defect: data.defect,
+    exact: data.exact ?? false,
+    engine: undefined,
+    plan: untagged(data.plan, 'plan'),
+    scenario: {
+      ...match,
+      differences: data.differences,
+      environment: data.environment ?? {},
+      localCommands: match.localCommands ?? [],
+      faults: commandsOf(data.faults ?? [], data.ticks, 'faults'),
+      frames: data.frames ?? [],
+      delays: data.delays ?? [],
+      history: (data.history ?? []).map((earlier, index) => matchOf(earlier, `history.${index}.`)),
+    },
+  };
+}

@@ -1,0 +1,136 @@
+import type { PeerIndex } from '../contract/property.js';
+import { InputError } from '../plumbing/input-error.js';
+import type { PeerCalls, PeerObservation, Place, Reply } from '../runtime/protocol.js';
+import { unflatten } from '../runtime/protocol.js';
+import type { Launch, PeerChannel, PeerDriver } from './peer-driver.js';
+
+interface Details {
+  kind: 'crash' | 'hang';
+  peer: PeerIndex;
+  message: string;
+  /** Unknown for a peer that died or hung while it was not announcing its calls. */
+  place: Place | undefined;
+  /** The stack of what the subject threw. */
+  trace?: string;
+  /** Set where it happened in an earlier match: the index of that match in `history`. */
+  historyIndex?: number;
+}
+
+/** The subject threw, died or hung on a peer. */
+export class PeerError extends Error {
+  override name = 'PeerError';
+
+  constructor(readonly details: Details) {
+    super(details.message);
+  }
+}
+
+/** Waits for both peers. If both fail, the error on the earlier tick is the one thrown. */
+export async function bothPeers<Value>(work: Promise<Value>[]): Promise<Value[]> {
+  const results = await Promise.allSettled(work);
+  const tickOf = (error: unknown) =>
+    error instanceof PeerError ? (error.details.place?.tick ?? Number.MAX_VALUE) : -1;
+  const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []));
+  if (errors.length > 0) throw errors.sort((a, b) => tickOf(a) - tickOf(b))[0];
+  return results.map((result) => (result as PromiseFulfilledResult<Value>).value);
+}
+
+export interface Watchdog {
+  timeoutMs: number;
+  /** Have the peer name each call before it makes it. Slow, but it locates a hang or a death. */
+  announce: boolean;
+  /** A shorter limit for the one announced call that is known to hang. */
+  hangsIn?: { system: string; timeoutMs: number };
+}
+
+const HEARTBEATS_PER_TIMEOUT = 10;
+/** Starting is no call of the simulation's, and can be slow on a busy machine. */
+const START_TIMEOUT_MS_MIN = 60_000;
+
+/** The watchdog for starting a peer. */
+export function patient(timeoutMs = 0): Watchdog {
+  return { timeoutMs: Math.max(timeoutMs, START_TIMEOUT_MS_MIN), announce: true };
+}
+
+/** One peer of any driver, asked one thing at a time and watched for hangs. */
+export class PeerConnection {
+  /** Set once the subject has thrown, died or hung here. Only `dispose` is answered after that. */
+  error: Error | undefined;
+  /** False once the peer cannot start another match. A throw that was caught leaves it true. */
+  isSound = true;
+  private isAlive = true;
+  private readonly channel: PeerChannel;
+  private announced: Place | undefined;
+  private onReply: ((reply: Reply | Error) => void) | undefined;
+
+  constructor(
+    driver: PeerDriver,
+    readonly launch: Launch,
+  ) {
+    this.channel = driver.start(launch, {
+      replied: (reply) => this.receive(reply),
+      ended: (cause) => this.fail('crash', cause),
+    });
+  }
+
+  /** @param log Receives the observations that the peer made, also when it then fails. */
+  request<Name extends keyof PeerCalls>(
+    name: Name,
+    argument: Parameters<PeerCalls[Name]>[0],
+    { timeoutMs, announce, hangsIn }: Watchdog,
+    log: PeerObservation[] = [],
+  ): Promise<ReturnType<PeerCalls[Name]>> {
+    if (this.error && !(name === 'dispose' && this.isAlive)) return Promise.reject(this.error);
+    const heartbeatMs = announce ? 0 : timeoutMs / HEARTBEATS_PER_TIMEOUT;
+    this.announced = undefined;
+    this.channel.send({ name, argument, heartbeatMs });
+
+    return new Promise((resolve, reject) => {
+      let replies = 0;
+      const watch = (limitMs: number) =>
+        setTimeout(() => {
+          // If this process was the slow one, an answer is waiting unread.
+          const seen = replies;
+          const message = `A call did not return within ${limitMs} ms.`;
+          setImmediate(() => replies === seen && this.fail('hang', message));
+        }, limitMs + heartbeatMs);
+      let timer = watch(timeoutMs);
+      this.onReply = (reply) => {
+        replies++;
+        clearTimeout(timer);
+        if (!(reply instanceof Error) && reply.type === 'heartbeat') {
+          if (announce) this.announced = reply.place;
+          timer = watch(hangsIn?.system === reply.place.system ? hangsIn.timeoutMs : timeoutMs);
+          return;
+        }
+        this.onReply = undefined;
+        if (reply instanceof Error) return reject(reply);
+        unflatten(reply.observations, log);
+        if (reply.type === 'thrown' || this.error) return reject(this.error);
+        resolve(reply.value as ReturnType<PeerCalls[Name]>);
+      };
+    });
+  }
+
+  kill(): void {
+    this.isAlive = this.isSound = false;
+    this.channel.kill();
+  }
+
+  private receive(reply: Reply): void {
+    if (reply.type === 'thrown') {
+      const { place, message, stack: trace, isInputError, isStray } = reply.thrown;
+      if (isStray || place.system === 'import') this.isSound = false;
+      this.error ??= isInputError
+        ? new InputError(message)
+        : new PeerError({ kind: 'crash', peer: this.launch.peer, message, place, trace });
+    }
+    this.onReply?.(reply);
+  }
+
+  private fail(kind: 'crash' | 'hang', message: string): void {
+    this.kill();
+    this.error ??= new PeerError({ kind, peer: this.launch.peer, message, place: this.announced });
+    this.onReply?.(this.error);
+  }
+}

@@ -1,0 +1,37 @@
+import type { PeerIndex } from '../contract/property.js';
+import type { Engine } from '../contract/scenario.js';
+import type { EnvironmentOptions } from '../differences/install-environment.js';
+import type { Reply, Request } from '../runtime/protocol.js';
+
+/** All that is fixed for the life of a peer. */
+export interface Launch {
+  peer: PeerIndex;
+  /** Default: the one that runs the harness. */
+  engine: Engine | undefined;
+  environment: EnvironmentOptions;
+  /** Pass on what the subject prints. */
+  showOutput: boolean;
+}
+
+/** A first peer: no differences, and silent. */
+export function plainLaunch(engine?: Engine): Launch {
+  const environment = { differences: [], settings: {}, traceCallSites: false };
+  return { peer: 0, engine, environment, showOutput: false };
+}
+
+interface PeerListener {
+  replied(reply: Reply): void;
+  /** @param cause A sentence, such as "The peer's process ended with SIGSEGV." */
+  ended(cause: string): void;
+}
+
+export interface PeerChannel {
+  send(request: Request): void;
+  /** Ends the peer and all that it started. It may be called twice. */
+  kill(): void;
+}
+
+/** Starts a peer and carries calls to it. Nothing above it knows of processes, pipes or browsers. */
+export interface PeerDriver {
+  start(launch: Launch, listener: PeerListener): PeerChannel;
+}

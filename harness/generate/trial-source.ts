@@ -1,0 +1,32 @@
+import type { Trial } from '../contract/scenario.js';
+import type { PlayOptions } from '../play/executor.js';
+/** A range of scenario numbers that is played in order, under every property, in peers of its own. */
+export interface Batch {
+  /** Counts a run's batches, from 0. It picks the second peer's locale, zone and clock. */
+  number: number;
+  firstScenario: number;
+  endScenario: number;
+}
+
+/** What every trial of a run has in common. */
+export interface TrialSettings extends Pick<Trial, 'defect' | 'exact' | 'engine'> {
+  seed: number;
+  /** The names of the properties to check. */
+  properties: readonly string[];
+  differences: readonly string[];
+}
+
+export interface NumberedTrial {
+  trial: Trial;
+  scenario: number;
+  options?: Partial<PlayOptions>;
+}
+
+/** Whether the run still wants a property's scenario. It waits while a failure is diagnosed. */
+export type IsWanted = (property: string, scenario: number) => Promise<boolean>;
+
+/** Where trials come from. The run loop knows nothing else of it. */
+export interface TrialSource {
+  /** A batch's trials. They depend on the seed, and never on timing or on the other properties. */
+  trials(batch: Batch, isWanted: IsWanted): AsyncIterable<NumberedTrial>;
+}

@@ -1,0 +1,183 @@
+import { DIFFERENCES, isProcessDifference } from '../contract/differences.js';
+import type { PeerIndex, Violation } from '../contract/property.js';
+import { PEER_INDEXES } from '../contract/property.js';
+import type { Trial } from '../contract/scenario.js';
+import type { Watchdog } from '../drivers/peer-connection.js';
+import { bothPeers, PeerError } from '../drivers/peer-connection.js';
+import type { Launch, PeerDriver } from '../drivers/peer-driver.js';
+import { plainLaunch } from '../drivers/peer-driver.js';
+import type { Isolation } from '../drivers/peer-pool.js';
+import { PeerPool } from '../drivers/peer-pool.js';
+import type { LoadedSubject } from '../load/load-subject.js';
+import { propertyNamed } from '../load/load-subject.js';
+import { placeOfThrow } from '../load/source-maps.js';
+import type { Focus } from '../runtime/protocol.js';
+import type { Failure, ObservationPair } from './failure.js';
+import { failureOf } from './failure.js';
+import { Outcome } from './outcome.js';
+import { TrialPeers } from './peers.js';
+import type { RemotePlayer } from './player.js';
+/** A loaded subject, with what starts its peers. */
+export interface PlayableSubject extends LoadedSubject {
+  driver: PeerDriver;
+}
+
+export interface PlayOptions extends Partial<Watchdog> {
+  isolation: Isolation;
+  focus?: readonly Focus[];
+  traceCallSites?: boolean;
+  showOutput?: boolean;
+  /** Play the first peer in one that has played nothing yet, whatever the isolation. */
+  newFirstPeer?: boolean;
+  /**
+   * For a failure that may not repeat, read both states while they are there: at the end of the
+   * trial, or on the first tick on which they differ, which is slow.
+   */
+  keepsStates?: 'at-end' | 'at-once';
+}
+
+/** Plays trials of one subject, one after another, on warm or new peers. */
+export class Executor {
+  /** How many trials have been played here. */
+  plays = 0;
+  /** The slowest call that has returned here. */
+  slowestCallMs = 0;
+  latest = new Outcome();
+  private readonly pool: PeerPool;
+  /** Peers that stand in until the end of a trial. */
+  private readonly newcomers: PeerPool;
+
+  constructor(
+    readonly loaded: PlayableSubject,
+    readonly timeoutMs: number,
+  ) {
+    this.pool = new PeerPool(loaded.driver, loaded.bundlePath);
+    this.newcomers = new PeerPool(loaded.driver, loaded.bundlePath);
+  }
+
+  /** Checks the trial's property. */
+  play(trial: Trial, options: PlayOptions): Promise<Outcome> {
+    const property = propertyNamed(this.loaded, trial.property);
+    return this.use(trial, options, (peers) =>
+      property.check(peers, trial.scenario, structuredClone(trial.plan)),
+    );
+  }
+
+  /** Gives `drive` two peers in the trial's environment, and disposes of what it leaves live. */
+  async use(
+    trial: Trial,
+    options: PlayOptions,
+    drive: (peers: TrialPeers) => Promise<Violation | undefined>,
+    indexes: readonly PeerIndex[] = PEER_INDEXES,
+  ): Promise<Outcome> {
+    this.plays++;
+    const outcome = new Outcome();
+    this.latest = outcome;
+    let peers: TrialPeers | undefined;
+    const fail = (error: unknown) => {
+      if (!(error instanceof PeerError)) throw error;
+      outcome.failure ??= this.failureOfError(trial, outcome, error);
+    };
+    try {
+      const sides = indexes.map((index) => this.sideFor(index, trial, options, outcome));
+      peers = new TrialPeers(this.loaded.subject, trial, await bothPeers(sides), options);
+      if (indexes.includes(1)) await peers.playHistory();
+      const violation = await drive(peers);
+      if (violation) {
+        const { logs, events } = outcome;
+        const between = violation.between as ObservationPair | undefined;
+        outcome.failure = failureOf(trial, { ...violation, between, logs, events });
+        if (options.keepsStates) outcome.failure.states = await peers.keepStates();
+      }
+    } catch (error) {
+      fail(error);
+    } finally {
+      await peers?.endMatch().catch(fail);
+      this.newcomers.close();
+    }
+    this.slowestCallMs = Math.max(this.slowestCallMs, outcome.slowestCallMs);
+    return outcome;
+  }
+
+  /** Gives `drive` a first peer's simulation of the trial's match, on tick 0, and starts no second. */
+  alone(trial: Trial, drive: (player: RemotePlayer) => Promise<void>): Promise<Outcome> {
+    return this.use(
+      trial,
+      { isolation: 'warm' },
+      async (peers) => void (await drive(await peers.startAlone())),
+      [0],
+    );
+  }
+
+  close(): void {
+    this.pool.close();
+  }
+
+  private async sideFor(index: PeerIndex, trial: Trial, options: PlayOptions, outcome: Outcome) {
+    const { timeoutMs = this.timeoutMs, announce = false, hangsIn, showOutput = false } = options;
+    const { differences, environment: settings } = trial.scenario;
+    const launch: Launch = { ...plainLaunch(), peer: index, showOutput };
+    if (index === 1) {
+      launch.engine = trial.engine;
+      launch.environment = {
+        differences: DIFFERENCES.filter(
+          (one) => isProcessDifference(one) && differences.includes(one),
+        ),
+        settings,
+        traceCallSites: options.traceCallSites ?? false,
+      };
+    }
+    const startNewPeer = () => this.newcomers.take(launch, 'process', timeoutMs);
+    const peer = await (index === 0 && options.newFirstPeer
+      ? startNewPeer()
+      : this.pool.take(launch, options.isolation, timeoutMs));
+    return { peer, watchdog: { timeoutMs, announce, hangsIn }, outcome, startNewPeer };
+  }
+
+  private failureOfError(trial: Trial, { logs, events }: Outcome, { details }: PeerError): Failure {
+    const { kind, peer, place, message, trace = '' } = details;
+    return failureOf(trial, {
+      kind,
+      ...place,
+      message: `On peer ${peer}: ${message}`,
+      thrownAt: placeOfThrow(trace, this.loaded.bundlePath),
+      peerError: details,
+      logs,
+      events,
+    });
+  }
+}
+
+/** Runs `work` with a new executor, and ends its peers afterwards. */
+export async function withExecutor<Result>(
+  loaded: PlayableSubject,
+  timeoutMs: number,
+  work: (executor: Executor) => Promise<Result>,
+): Promise<Result> {
+  const executor = new Executor(loaded, timeoutMs);
+  try {
+    return await work(executor);
+  } finally {
+    executor.close();
+  }
+}
+
+/** Works through jobs with several executors at once. An error ends the rest before it is thrown. */
+export async function inWorkers<Job>(
+  loaded: PlayableSubject,
+  { workers, timeoutMs }: { workers: number; timeoutMs: number },
+  jobs: Iterable<Job>,
+  work: (job: Job, executor: Executor) => Promise<unknown>,
+): Promise<void> {
+  const queue = jobs[Symbol.iterator]();
+  const errors: unknown[] = [];
+  const worker = async (executor: Executor) => {
+    while (errors.length === 0) {
+      const { done, value } = queue.next();
+      if (done) return;
+      await work(value, executor).catch((error) => errors.push(error));
+    }
+  };
+  await Promise.all(Array.from({ length: workers }, () => withExecutor(loaded, timeoutMs, worker)));
+  if (errors.length > 0) throw errors[0];
+}

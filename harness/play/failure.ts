@@ -1,0 +1,96 @@
+import * as z from 'zod';
+import type { Trial } from '../contract/scenario.js';
+import type { PeerError } from '../drivers/peer-connection.js';
+import type { PeerObservation } from '../runtime/protocol.js';
+
+const sideSchema = z.object({
+  side: z.string().describe('Whose value this is, such as "peer 0" or "peer 1, restored".'),
+  text: z.string(),
+  bits: z.string().optional().describe('For a float: its bits in hexadecimal.'),
+});
+
+const placeSchema = z.object({ file: z.string(), line: z.int(), column: z.int() });
+
+/** The part of a failure that a report holds. */
+export const failureSchema = z.object({
+  property: z.string(),
+  kind: z.enum(['desync', 'hash-only', 'blind-spot', 'no-convergence', 'crash', 'hang', 'flaky']),
+  tick: z.int(),
+  path: z.string().nullable(),
+  pattern: z.string().nullable().describe('The path, with * for each index, id and label.'),
+  system: z.string(),
+  message: z.string().optional(),
+  values: z.array(sideSchema).describe('Both values at the path; both hashes for hash-only.'),
+  otherPaths: z.array(z.string()).describe('Some further paths that differ on that tick.'),
+  hashNoticedTick: z
+    .int()
+    .nullable()
+    .optional()
+    .describe("When the subject's own hash first differed; null if it never did."),
+  callSites: z.array(placeSchema.extend({ difference: z.string(), builtIn: z.string() })),
+  thrownAt: placeSchema.optional(),
+  events: z
+    .array(z.object({ tick: z.int(), peer: z.int(), action: z.string() }))
+    .describe('Snapshots, restores and repairs, in the order in which they were done.'),
+  differences: z.array(z.string()).describe('Those that the failure needs.'),
+});
+
+export type FailureFacts = z.infer<typeof failureSchema>;
+export type Kind = FailureFacts['kind'];
+export type ObservationPair = readonly [PeerObservation, PeerObservation];
+/** Each peer's observations in one trial, by serial. */
+export type Logs = readonly [PeerObservation[], PeerObservation[]];
+
+/** A trial that failed. The executor makes it with what one play shows, and diagnosis fills it in. */
+export interface Failure extends FailureFacts {
+  trial: Trial;
+  logs: Logs;
+  /** The observations that should agree. */
+  between?: ObservationPair;
+  /** The pattern of every path that differs, once the states have been read. */
+  patterns?: string[];
+  /** Both peers' states where they were last seen to differ, under `keepsStates`. */
+  states?: unknown[];
+  /** For a crash or a hang. */
+  peerError?: PeerError['details'];
+}
+
+/** A failure of which little is known yet. */
+export function failureOf(trial: Trial, facts: Partial<Failure> & Pick<Failure, 'kind'>): Failure {
+  return {
+    trial,
+    logs: [[], []],
+    property: trial.property,
+    tick: 0,
+    path: null,
+    pattern: null,
+    system: 'step',
+    values: [],
+    otherPaths: [],
+    callSites: [],
+    events: [],
+    differences: [],
+    ...facts,
+  };
+}
+
+/** Whether it is a crash or a hang, which is known by its call and not by a field. */
+export const isInCall = ({ kind }: Pick<Failure, 'kind'>) => kind === 'crash' || kind === 'hang';
+
+/** Whether a failure has the kind and the field or throw of another, whatever its cause. */
+export function looksLike(failure: Failure, other: FailureFacts): boolean {
+  if (failure.kind !== other.kind) return false;
+  if (isInCall(failure)) return placeOf(failure) === placeOf(other);
+  const { patterns = [] } = failure;
+  return other.pattern === null ? patterns.length === 0 : patterns.includes(other.pattern);
+}
+
+/** A line that throws is one bug whichever command led to it. */
+const placeOf = ({ system, thrownAt }: FailureFacts) => JSON.stringify(thrownAt ?? system);
+
+/** Equal for diagnosed failures that are one bug. */
+export function bugKey(failure: FailureFacts): string {
+  const { property, kind, pattern, differences, callSites } = failure;
+  const place = isInCall(failure) ? placeOf(failure) : pattern;
+  return JSON.stringify([property, kind, place, differences, callSites.at(0)]);
+}

@@ -1,0 +1,131 @@
+import type { Player } from '../contract/property.js';
+import type { TimedCommand } from '../contract/scenario.js';
+import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
+import type {
+  MatchOptions,
+  PeerCalls,
+  PeerObservation,
+  Stretch,
+  TimedMessage,
+} from '../runtime/protocol.js';
+import type { Outcome } from './outcome.js';
+/** One side of a trial: its peer, and where its results go. */
+export interface Side {
+  peer: PeerConnection;
+  watchdog: Watchdog;
+  outcome: Outcome;
+  /** Starts a new peer, for the rest of the trial. */
+  startNewPeer(): Promise<PeerConnection>;
+}
+
+export type Script = Pick<Stretch, 'commands' | 'localCommands' | 'faults'>;
+
+/** Drives one peer's simulation of one match. */
+export class RemotePlayer implements Player {
+  tick = 0;
+  readonly observations: PeerObservation[] = [];
+  private isLive = false;
+
+  constructor(
+    private readonly side: Side,
+    private readonly options: Omit<MatchOptions, 'firstSerial'>,
+    private readonly script: Script,
+  ) {}
+
+  get latest(): PeerObservation {
+    return this.observations[this.observations.length - 1];
+  }
+
+  /** Gives the names of the simulation's methods. */
+  create(): Promise<string[]> {
+    this.tick = 0;
+    this.isLive = true;
+    const firstSerial = this.side.outcome.logs[this.options.index].length;
+    return this.request('create', { ...this.options, firstSerial });
+  }
+
+  async advanceTo(tick: number, commands?: TimedCommand[]): Promise<void> {
+    // Local commands and faults name what the scenario's own commands made.
+    await this.play(tick, [], commands && { commands, localCommands: [], faults: [] });
+  }
+
+  /** Returns the messages that the simulation sent. */
+  async play(toTick: number, inbox: TimedMessage[], script = this.script): Promise<TimedMessage[]> {
+    const fromTick = this.tick;
+    if (toTick <= fromTick) return [];
+    const due = (list: TimedCommand[]) =>
+      list.filter(({ tick }) => tick > fromTick && tick <= toTick);
+    this.tick = toTick;
+    return this.request('play', {
+      toTick,
+      inbox,
+      commands: due(script.commands),
+      localCommands: due(script.localCommands),
+      faults: due(script.faults),
+    });
+  }
+
+  state(partsLeftOut?: ReadonlySet<string>): Promise<unknown> {
+    return this.request('state', partsLeftOut);
+  }
+
+  digestParts(): Promise<Map<string, number>> {
+    return this.request('digestParts', undefined);
+  }
+
+  snapshot(): Promise<unknown> {
+    return this.call('snapshot');
+  }
+
+  restore(snapshot: unknown, tick: number): Promise<void> {
+    this.tick = tick;
+    this.note('restore');
+    return this.request('restore', { snapshot, tick });
+  }
+
+  async restart(instance: 'same' | 'new'): Promise<void> {
+    await this.dispose();
+    if (instance === 'new') this.side.peer = await this.side.startNewPeer();
+    await this.create();
+    this.note(instance === 'new' ? 'new module instance' : 'new simulation');
+  }
+
+  call(method: string, ...args: unknown[]): Promise<unknown> {
+    // Every match of such a subject ends so, which makes it no event.
+    if (method !== 'drain') this.note(method);
+    return this.request('call', { method, args });
+  }
+
+  async observe(): Promise<PeerObservation> {
+    await this.request('observe', undefined);
+    return this.latest;
+  }
+
+  async dispose(): Promise<void> {
+    if (!this.isLive) return;
+    this.isLive = false;
+    const { probes, effects, slowestCallMs } = await this.request('dispose', undefined);
+    const { outcome } = this.side;
+    for (const [probe, times] of probes) outcome.reached(probe, times);
+    for (const effect of effects) outcome.effects.add(effect);
+    outcome.slowestCallMs = Math.max(outcome.slowestCallMs, slowestCallMs);
+  }
+
+  private note(action: string): void {
+    this.side.outcome.events.push({ tick: this.tick, peer: this.options.index, action });
+  }
+
+  private async request<Name extends keyof PeerCalls>(
+    name: Name,
+    argument: Parameters<PeerCalls[Name]>[0],
+  ): Promise<ReturnType<PeerCalls[Name]>> {
+    const { peer, watchdog, outcome } = this.side;
+    const log = outcome.logs[this.options.index];
+    const known = log.length;
+    try {
+      return await peer.request(name, argument, watchdog, log);
+    } finally {
+      for (let serial = known; serial < log.length; serial++) this.observations.push(log[serial]);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+// Taken before the clocks are replaced.
+import type { Place } from './protocol.js';
+
+const realNowMs = performance.now.bind(performance);
+
+/** Knows which call the peer is in, and tells the watchdog that calls still return. */
+export class Heartbeat {
+  readonly place: Place = { tick: 0, system: 'import' };
+  private intervalMs = Infinity;
+  private sentMs = 0;
+  private enteredMs = 0;
+  private slowestCallMs = 0;
+
+  /** @param send Resolves once the beat has left. */
+  constructor(private readonly send: (place: Place) => Promise<void>) {}
+
+  restart(intervalMs: number): void {
+    this.intervalMs = intervalMs;
+    this.sentMs = this.enteredMs = realNowMs();
+  }
+
+  /** Returns a promise when a beat is on its way, which must leave before the call can hang. */
+  enter(tick: number, system: string): Promise<void> | undefined {
+    const nowMs = realNowMs();
+    this.slowestCallMs = Math.max(this.slowestCallMs, nowMs - this.enteredMs);
+    this.enteredMs = nowMs;
+    this.place.tick = tick;
+    this.place.system = system;
+    if (nowMs - this.sentMs < this.intervalMs) return undefined;
+    this.sentMs = nowMs;
+    return this.send(this.place);
+  }
+
+  takeSlowestCallMs(): number {
+    const { slowestCallMs } = this;
+    this.slowestCallMs = 0;
+    return slowestCallMs;
+  }
+}

@@ -1,0 +1,121 @@
+import type { Awaitable } from '../contract/simulation.js';
+import type { Subject } from '../contract/subject.js';
+import type { Environment, EnvironmentOptions } from '../differences/install-environment.js';
+import { InputError } from '../plumbing/input-error.js';
+import { showValue } from '../state/show-value.js';
+import { Heartbeat } from './heartbeat.js';
+import { PeerMatch } from './match.js';
+import type { ModuleInstance } from './observer.js';
+import type { FlatObservations, PeerCalls, Reply, Request } from './protocol.js';
+import { flatten } from './protocol.js';
+
+/** What a driver's program supplies, so that the runtime needs no particular engine. */
+export interface Platform {
+  /** Such as `node20`. */
+  engine: string;
+  installEnvironment(options: EnvironmentOptions): Environment;
+  importModule(url: string): Promise<{ default: unknown }>;
+  /** Prepares a reply, and returns what sends it. Throws if it cannot be cloned. */
+  pack(reply: Reply): () => void;
+  /** Resolves after a real turn of the event loop. */
+  nextTurn(): Promise<void>;
+}
+
+type Handlers = {
+  [Name in keyof PeerCalls]: (
+    argument: Parameters<PeerCalls[Name]>[0],
+  ) => Awaitable<ReturnType<PeerCalls[Name]>>;
+};
+
+/** The inside of one peer: its environment, its module instance and its one live match. */
+export class PeerHost {
+  private instance!: ModuleInstance;
+  private environment!: Environment;
+  private match!: PeerMatch;
+  /** The request that has not been answered yet. A stray error answers it early. */
+  private open: Request | undefined;
+  private readonly heartbeat: Heartbeat;
+
+  private readonly handlers: Handlers = {
+    boot: (options) => {
+      this.environment = this.platform.installEnvironment(options);
+      return { engine: this.platform.engine };
+    },
+    load: async (url) => {
+      const { environment, heartbeat } = this;
+      await heartbeat.enter(0, 'import');
+      environment.enter(0, 0, 0);
+      const subject = (await this.platform.importModule(url)).default as Subject;
+      this.instance = { subject, environment, heartbeat, earlierCallSites: new Map() };
+    },
+    create: (options) => {
+      this.match = new PeerMatch(this.instance, options);
+      return this.match.create();
+    },
+    play: (stretch) => this.match.play(stretch),
+    call: ({ method, args }) => this.match.call(method, args),
+    restore: ({ snapshot, tick }) => this.match.restore(snapshot, tick),
+    observe: () => this.match.observeAfterCall(),
+    digestParts: () => this.match.observer.digestParts(),
+    state: (partsLeftOut) => this.match.observer.copyOfState(partsLeftOut),
+    dispose: () => this.match.dispose(),
+  };
+
+  constructor(private readonly platform: Platform) {
+    this.heartbeat = new Heartbeat((place) => {
+      platform.pack({ type: 'heartbeat', place })();
+      return platform.nextTurn();
+    });
+  }
+
+  async answer(request: Request): Promise<void> {
+    this.open = request;
+    this.heartbeat.restart(request.heartbeatMs);
+    let send: () => void;
+    try {
+      send = this.packValue(await this.handlers[request.name](request.argument as never));
+    } catch (error) {
+      send = this.packThrown(error, false);
+    }
+    // Unhandled rejections surface now, and so count for the request that caused them.
+    await this.platform.nextTurn();
+    if (this.open === request) send();
+  }
+
+  /** For an error that nothing awaited. */
+  reportStray(error: unknown): void {
+    this.open = undefined;
+    this.packThrown(error, true)();
+  }
+
+  private packValue(value: unknown): () => void {
+    try {
+      return this.platform.pack({ type: 'done', value, observations: this.takeObservations() });
+    } catch (error) {
+      const cause = (error as Error).message.replace(/\s+/g, ' ').slice(-200);
+      const { system } = this.heartbeat.place;
+      throw new InputError(`${system}() must return data that can be cloned: ${cause}`);
+    }
+  }
+
+  private packThrown(error: unknown, isStray: boolean): () => void {
+    const { name, message, stack } = (error ?? {}) as Partial<Error>;
+    // By name, since a subject is bundled with its own copy of the class.
+    const isInputError = name === 'InputError';
+    const described = typeof message === 'string' ? `${name}: ${message}` : showValue(error).text;
+    const { tick, system } = this.heartbeat.place;
+    const thrown = {
+      // The call that the peer happens to be in is not the one that caused a stray error.
+      place: { tick, system: isStray ? 'step' : system },
+      message: isInputError ? `${message}` : described + (isStray ? ' (nothing awaited it)' : ''),
+      stack: String(stack ?? ''),
+      isInputError,
+      isStray,
+    };
+    return this.platform.pack({ type: 'thrown', thrown, observations: this.takeObservations() });
+  }
+
+  private takeObservations(): FlatObservations {
+    return flatten(this.match?.observer.observations.splice(0) ?? []);
+  }
+}
