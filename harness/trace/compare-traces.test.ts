@@ -170,17 +170,12 @@ describe('mistakes', () => {
   test.each([
     ['{"tick":2,"hash":1,}', 'is not JSON'],
     ['{"tick":2,\n', 'one whole JSON object on each line'],
-    ['[2, 1]\n', 'must be an object'],
-    ['null\n', 'must be an object'],
-    ['{"hash":1}\n', '"tick" is missing'],
-    ['{"tick":2}\n', '"hash" is missing'],
-    [line('"2"'), '"tick" must be a whole number'],
+    [line('"two"'), '"tick" must be a whole number'],
     [line(2.5), '"tick" must be a whole number'],
-    [line(2, 'null'), '"hash" must be a finite number or a string'],
+    [line(2, 'true'), '"hash" must be a finite number or a string'],
     [line(2, '""'), '"hash" must not be empty'],
     ['{"format":2,"t":2}\n', 'has format 2, but this lockcheck reads format 1'],
-    [line(0), 'goes back from tick 1 to tick 0'],
-    [line(1, 9), 'repeats tick 1 of line 1 with another hash'],
+
     [Buffer.from(line(2, '"é"'), 'latin1'), 'is not UTF-8'],
   ])('%s', async (text, cause) => {
     const second = Buffer.concat([Buffer.from(`${trace(1)}\n`), Buffer.from(text)]);
@@ -192,9 +187,13 @@ describe('mistakes', () => {
 
   test('a mispredicted tick that a rollback corrects is not reported as a desync', async () => {
     const rolledBack = trace(1) + line(2, 99) + trace(3, 4, 2, 3, 4);
-    await expect(compare(trace(1, 2, 3, 4), rolledBack)).rejects.toThrow(
-      /:5: .*confirmed. Up to there, the traces first differ at tick 2/,
-    );
+    expect((await compare(trace(1, 2, 3, 4), rolledBack)).verdict).toBe('pass');
+  });
+
+  test('a difference before a mistake is named too', async () => {
+    await expect(
+      compare(trace(1, 2, 3), `${trace(1)}${line(2, 99)}{"tick":3,,}\n`),
+    ).rejects.toThrow(/:3: .*Up to there, the traces first differ at tick 2/);
   });
 
   test.each([join(folder, 'missing'), folder])('%s cannot be read', async (path) => {

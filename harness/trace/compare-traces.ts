@@ -1,8 +1,25 @@
+import { stat } from 'node:fs/promises';
 import { InputError } from '../plumbing/input-error.js';
-import { plainText } from '../plumbing/text.js';
-import { diffState, type StateDifference } from '../state/diff-state.js';
-import { readTrace, type TraceEntry, type TraceSummary } from './read-trace.js';
+import { plainText } from '../plumbing/plain-text.js';
+import {
+  DIFFERENCES_SHOWN_MAX,
+  type Difference,
+  type DiffOptions,
+  diffRecorded,
+  isCutShortOf,
+  sharedFields,
+} from './diff-entries.js';
+import type { LogOptions } from './find-layout.js';
+import { rankOf } from './key-names.js';
+import { readTrace, type TraceSummary, unreadTrace } from './read-trace.js';
+import { TooFarBack } from './recent-ticks.js';
 import { sameHash } from './same-hash.js';
+import type { TraceEntry } from './trace-entry.js';
+
+/** Going back further than this is not taken for a rollback unless the user says so. */
+const ROLLBACK_TICKS_MAX = 1000;
+
+export type CompareOptions = DiffOptions & LogOptions;
 
 interface Place {
   tick: number;
@@ -13,22 +30,25 @@ export interface TraceReport {
   format: 1;
   verdict: 'pass' | 'fail' | 'inconclusive';
   traces: [TraceSummary, TraceSummary];
-  /** Ticks that both traces have. */
+  /** Ticks on which both traces have a hash, or both have state. */
   ticksCompared: number;
-  /** Those of them on which both have state, up to the first whose state differs. */
+  hashesCompared: number;
+  /** Those on which both have state, up to the first whose state differs. */
   statesCompared: number;
   overlap: { firstTick: number; lastTick: number } | null;
-  /** The first tick on which hash or state differs. */
+  /** The first tick on which the traces differ. */
   tick: number | null;
   /** The first path that differs, on the first tick whose state does. */
   path: string | null;
   /** The last tick compared before `tick`. */
   lastEqualTick: number | null;
   hash: (Place & { values: [string, string]; isStateEqual: boolean }) | null;
-  state: (Place & { differences: Pick<StateDifference, 'path' | 'values'>[] }) | null;
+  state: (Place & { differences: Difference[] }) | null;
+  /** Where only the order of entities differs. That is no difference while the hashes agree. */
+  order: (Place & Difference & { isDifference: boolean }) | null;
+  /** Keys that differ from the start although the hashes agree, and so are each peer's own. */
+  ownKeys: string[];
 }
-
-export const DIFFERENCES_SHOWN_MAX = 10;
 
 /**
  * Compares two traces on the ticks that both have, in constant memory. Both are read to the end,
@@ -36,44 +56,40 @@ export const DIFFERENCES_SHOWN_MAX = 10;
  */
 export async function compareTraces(
   paths: readonly [string, string],
-  { exact }: { exact: boolean },
+  options: CompareOptions,
 ): Promise<TraceReport> {
-  const report = emptyReport(paths);
-  const stateDifferences = (first: TraceEntry, second: TraceEntry) =>
-    first.state === undefined || second.state === undefined || first.text === second.text
-      ? []
-      : diffState(first.state, second.state, { exact, countMax: DIFFERENCES_SHOWN_MAX });
-  const agree = (first: TraceEntry, second: TraceEntry) =>
-    sameHash(first.hash, second.hash) === true && stateDifferences(first, second).length === 0;
-
-  function compare(first: TraceEntry, second: TraceEntry): void {
-    const { tick } = first;
-    const place: Place = { tick, lines: [first.line, second.line] };
-    const comparesState = !report.state && first.state !== undefined && second.state !== undefined;
-    if (comparesState) {
-      report.statesCompared++;
-      const differences = stateDifferences(first, second).map(({ path, values }) => ({
-        path,
-        values,
-      }));
-      if (differences.length > 0) report.state = { ...place, differences };
+  // Most traces never go back, so few ticks are held at first. A file can be read again; a pipe cannot.
+  for (let ticksHeld = options.rollback ?? 0; ; ) {
+    const report = emptyReport(paths);
+    try {
+      await fillIn(report, options, ticksHeld);
+      return report;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!(error.cause instanceof TooFarBack)) {
+        const found =
+          report.tick === null
+            ? ''
+            : ` Up to there, the traces first differ at tick ${report.tick}.`;
+        throw new InputError(`${error.message}${found}`);
+      }
+      const { ticks } = error.cause;
+      const areFiles = (await Promise.all(paths.map((path) => stat(path)))).every((one) =>
+        one.isFile(),
+      );
+      if (!areFiles || ticks <= ticksHeld || ticks > ROLLBACK_TICKS_MAX) throw error;
+      ticksHeld = 2 * ticks;
     }
-    if (!report.hash) {
-      const isSame = sameHash(first.hash, second.hash);
-      if (isSame === undefined) throw incomparable(paths, [first, second]);
-      const isStateEqual = comparesState && !report.state;
-      if (!isSame)
-        report.hash = { ...place, values: [`${first.hash}`, `${second.hash}`], isStateEqual };
-    }
-    if (report.tick === null && (report.hash || report.state)) {
-      report.tick = tick;
-      report.lastEqualTick = report.overlap?.lastTick ?? null;
-    }
-    report.ticksCompared++;
-    report.overlap = { firstTick: report.overlap?.firstTick ?? tick, lastTick: tick };
   }
+}
 
-  const [firsts, seconds] = report.traces.map((summary) => readTrace(summary, agree));
+async function fillIn(
+  report: TraceReport,
+  options: CompareOptions,
+  ticksHeld: number,
+): Promise<void> {
+  const compare = tickComparer(report, options);
+  const [firsts, seconds] = report.traces.map((summary) => readTrace(summary, options, ticksHeld));
   try {
     let first = (await firsts.next()).value;
     let second = (await seconds.next()).value;
@@ -83,30 +99,108 @@ export async function compareTraces(
       if (lead <= 0) first = (await firsts.next()).value;
       if (lead >= 0) second = (await seconds.next()).value;
     }
-  } catch (error) {
-    if (!(error instanceof InputError) || report.tick === null) throw error;
-    throw new InputError(
-      `${error.message} Up to there, the traces first differ at tick ${report.tick}.`,
-    );
   } finally {
     await Promise.all([firsts.return(), seconds.return()]);
   }
-
   report.path = report.state?.differences[0].path ?? null;
   if (report.overlap) report.verdict = report.tick === null ? 'pass' : 'fail';
-  return report;
+}
+
+function tickComparer(report: TraceReport, options: CompareOptions) {
+  const keysSeen = new Set<string>();
+
+  /** The pairs of values that both entries have recorded. */
+  function partsOf(first: TraceEntry, second: TraceEntry, hashesAgree: boolean | undefined) {
+    const parts: [unknown, unknown][] = [];
+    if (first.state !== undefined && second.state !== undefined)
+      parts.push([first.state, second.state]);
+    else if (
+      first.fields &&
+      second.fields &&
+      first.state === undefined &&
+      second.state === undefined
+    ) {
+      const fields = sharedFields(first.fields, second.fields);
+      for (const key of Object.keys(fields[0])) {
+        const isNew = !keysSeen.has(key);
+        if (isNew) keysSeen.add(key);
+        if (isNew && hashesAgree && isOwn(key, [fields[0][key], fields[1][key]]))
+          report.ownKeys.push(key);
+      }
+      for (const key of report.ownKeys) for (const side of fields) delete side[key];
+      const isIgnored = hashesAgree && first.isFormat1 && second.isFormat1;
+      if (!isIgnored && Object.keys(fields[0]).length > 0) parts.push(fields);
+    }
+    if (first.entities && second.entities) parts.push([first.entities, second.entities]);
+    return parts;
+  }
+
+  const isOwn = (key: string, values: [unknown, unknown]) =>
+    !options.state &&
+    report.ticksCompared === 0 &&
+    rankOf(key, 'hash', {}) < 0 &&
+    values.every((value) => typeof value !== 'object') &&
+    diffRecorded(values, true, options).differences.length > 0;
+
+  function compareHashes(first: TraceEntry, second: TraceEntry): boolean | undefined {
+    if (first.hash === undefined || second.hash === undefined) return undefined;
+    const isSame = sameHash(first.hash, second.hash);
+    if (isSame === undefined && !report.hash) throw incomparable(report, [first, second]);
+    report.hashesCompared++;
+    return isSame === true;
+  }
+
+  return (first: TraceEntry, second: TraceEntry): void => {
+    const cutSide = isCutShortOf(first, second) ? 0 : isCutShortOf(second, first) ? 1 : undefined;
+    if (cutSide !== undefined) {
+      report.traces[cutSide].cutLine ??= [first, second][cutSide].line;
+      return;
+    }
+    const { tick } = first;
+    const place: Place = { tick, lines: [first.line, second.line] };
+    const hashesAgree = compareHashes(first, second);
+    const parts = partsOf(first, second, hashesAgree);
+    if (hashesAgree === undefined && parts.length === 0) return;
+
+    const comparesState = !report.state && parts.length > 0;
+    if (comparesState) report.statesCompared++;
+    const isText = first.isText || second.isText;
+    // Equal rows may stand under other headers.
+    if (comparesState && (isText || first.text !== second.text || first.text === '')) {
+      const found = parts.map((part) => diffRecorded(part, isText, options));
+      const differences = found.flatMap((one) => one.differences).slice(0, DIFFERENCES_SHOWN_MAX);
+      const order = found.find((one) => one.order)?.order;
+      const isDifference = !(hashesAgree ?? hasHashOfEachEntity(first));
+      if (differences.length > 0) report.state = { ...place, differences };
+      else if (order && (!report.order || (!report.order.isDifference && isDifference))) {
+        report.order = { ...place, ...order, isDifference };
+      }
+    }
+    if (hashesAgree === false && !report.hash) {
+      const isStateEqual = comparesState && !report.state && !report.order?.isDifference;
+      report.hash = { ...place, values: [`${first.hash}`, `${second.hash}`], isStateEqual };
+    }
+    if (report.tick === null && (report.hash || report.state || report.order?.isDifference)) {
+      report.tick = tick;
+      report.lastEqualTick = report.overlap?.lastTick ?? null;
+    }
+    report.ticksCompared++;
+    report.overlap = { firstTick: report.overlap?.firstTick ?? tick, lastTick: tick };
+  };
+}
+
+function hasHashOfEachEntity({ entities }: TraceEntry): boolean {
+  const [fields = {}] = entities?.values() ?? [];
+  return Object.keys(fields).some((key) => rankOf(key, 'hash', {}) >= 0);
 }
 
 function emptyReport([first, second]: readonly [string, string]): TraceReport {
-  const unread = { ticks: 0, firstTick: null, lastTick: null, repeatedLines: 0, cutLine: null };
   return {
     format: 1,
     verdict: 'inconclusive',
-    traces: [
-      { path: first, ...unread },
-      { path: second, ...unread },
-    ],
+    traces: [unreadTrace(first), unreadTrace(second)],
     ticksCompared: 0,
+    hashesCompared: 0,
     statesCompared: 0,
     overlap: null,
     tick: null,
@@ -114,11 +208,13 @@ function emptyReport([first, second]: readonly [string, string]): TraceReport {
     lastEqualTick: null,
     hash: null,
     state: null,
+    order: null,
+    ownKeys: [],
   };
 }
 
-function incomparable(paths: readonly string[], entries: readonly TraceEntry[]): InputError {
-  const [first, second] = entries.map(({ line }, side) => `${paths[side]}:${line}`);
+function incomparable({ traces }: TraceReport, entries: readonly TraceEntry[]): InputError {
+  const [first, second] = entries.map(({ line }, side) => `${traces[side].path}:${line}`);
   return new InputError(
     plainText(
       `${first} and ${second}: one hash is a number and the other a string of another kind. ` +

@@ -1,108 +1,102 @@
-import { InputError } from '../plumbing/input-error.js';
-import { decodeLine } from '../plumbing/json-lines/decode-line.js';
 import { LineError } from '../plumbing/json-lines/line-error.js';
-import { parseLine } from '../plumbing/json-lines/parse-line.js';
-import { readChunks } from '../plumbing/json-lines/read-chunks.js';
-import { splitLines } from '../plumbing/json-lines/split-lines.js';
-import { plainText } from '../plumbing/text.js';
-import { TRACE_FORMAT, traceLineSchema } from './trace-line.js';
+import { findLayout, type Layout, type LogOptions } from './find-layout.js';
+import type { LogRecord } from './log-record.js';
+import { type FileSummary, mistakeAt, readRecords } from './read-records.js';
+import { RecentTicks, type RewriteCounts } from './recent-ticks.js';
+import { entryReader, type TraceEntry } from './trace-entry.js';
 
-export type Hash = number | bigint | string;
-
-export interface TraceEntry {
-  line: number;
-  text: string;
-  tick: number;
-  hash: Hash;
-  /** Undefined where none was recorded. */
-  state: unknown;
-}
+const SAMPLE_RECORDS = 1000;
+const SAMPLE_CHARACTERS = 256 * 1024;
 
 /** What a trace held. It is complete once the trace has been read to its end. */
-export interface TraceSummary {
-  path: string;
+export interface TraceSummary extends FileSummary, RewriteCounts {
   ticks: number;
   firstTick: number | null;
   lastTick: number | null;
-  /** Lines that only said again what the line before did. */
-  repeatedLines: number;
-  /** The last line's number, if it was left out for being cut short. */
-  cutLine: number | null;
+  /** Null for an empty file. */
+  layout: Layout | null;
+  /** Keys and columns that are not compared, such as a time stamp. */
+  keysLeftOut: string[];
+}
+
+export function unreadTrace(path: string): TraceSummary {
+  const lines = { repeatedLines: 0, cutLine: null, otherLines: 0, isEnded: true };
+  const rollbacks = { rewrittenTicks: 0, rollbackTicksMax: 0 };
+  const ticks = { ticks: 0, firstTick: null, lastTick: null };
+  return { path, ...ticks, ...lines, ...rollbacks, layout: null, keysLeftOut: [] };
 }
 
 /**
- * Yields the entries of `summary.path` in rising order of tick, and fills in the summary.
+ * Yields the entries of `summary.path` in rising order of tick, and fills in the summary. Before it
+ * throws for a mistake in a line, it yields what came before.
  *
- * @param agree Whether two entries for one tick say the same.
+ * @param ticksHeld How far back a rollback is sure to be followed.
  */
 export async function* readTrace(
   summary: TraceSummary,
-  agree: (earlier: TraceEntry, later: TraceEntry) => boolean,
+  options: LogOptions,
+  ticksHeld: number,
 ): AsyncGenerator<TraceEntry, void> {
-  let line = 1;
-  let isEnded = true;
-  let held: TraceEntry | undefined;
-  try {
-    for await (const raw of splitLines(readChunks(summary.path))) {
-      isEnded = raw.isEnded;
-      // A crash can also leave zeros where the end of the file was never written.
-      const length = isEnded ? raw.bytes.length : raw.bytes.findLastIndex(Boolean) + 1;
-      const text = decodeLine({ bytes: raw.bytes.subarray(0, length), isEnded });
-      const entry = text === '' ? undefined : parseEntry(text, line);
-      if (entry && held && entry.tick <= held.tick) {
-        if (entry.tick < held.tick || !agree(held, entry)) throw outOfOrder(held, entry);
-        summary.repeatedLines++;
-        if (held.state === undefined) held = entry;
-      } else if (entry) {
-        if (held) yield held;
-        held = entry;
-        summary.ticks++;
-        summary.firstTick ??= entry.tick;
-        summary.lastTick = entry.tick;
+  const recent = new RecentTicks(summary, ticksHeld, options.rollback !== undefined);
+  let entryOf: ReturnType<typeof entryReader> | undefined;
+
+  function take(records: readonly LogRecord[]): void {
+    if (!entryOf) {
+      if (records.length + summary.otherLines === 0) return;
+      const sample = records.slice(0, 2 * SAMPLE_RECORDS);
+      summary.layout = findLayout(summary.path, sample, options);
+      entryOf = entryReader(summary.layout, sample, options, summary.keysLeftOut);
+    }
+    for (const record of records) {
+      try {
+        const entry = entryOf(record);
+        if (entry) recent.add(entry);
+        else summary.otherLines++;
+      } catch (error) {
+        if (!(error instanceof LineError)) throw error;
+        throw Object.assign(mistakeAt(summary.path, record.line, error.message), { cause: error });
       }
-      line++;
+    }
+  }
+
+  function counted(entries: TraceEntry[]): TraceEntry[] {
+    summary.ticks += entries.length;
+    summary.firstTick ??= entries[0]?.tick ?? null;
+    summary.lastTick = entries.at(-1)?.tick ?? summary.lastTick;
+    return entries;
+  }
+
+  try {
+    for await (const records of withSampleFirst(readRecords(summary, options))) {
+      take(records);
+      for (const entry of counted(recent.release())) yield entry;
     }
   } catch (error) {
-    if (error instanceof LineError && error.isCutShort && !isEnded) summary.cutLine = line;
-    else throw asInputError(error, summary.path, line);
+    // After a line that goes back too far, what is held may be mere predictions.
+    if (!(error as Error).cause) yield* recent.end(true);
+    throw error;
   }
-  if (held) yield held;
+  yield* counted(recent.end(summary.cutLine !== null || !summary.isEnded));
 }
 
-function parseEntry(text: string, line: number): TraceEntry {
-  const value = parseLine(text);
-  const { format, hash } = Object(value) as Record<string, unknown>;
-  if (typeof format === 'number' && format > TRACE_FORMAT) {
-    throw new LineError(
-      `has format ${format}, but this lockcheck reads format ${TRACE_FORMAT}: upgrade lockcheck`,
-    );
+/** Joins the first batches, until there are enough records to tell a layout from. */
+async function* withSampleFirst(
+  batches: AsyncIterable<LogRecord[]>,
+): AsyncGenerator<LogRecord[], void> {
+  let sample: LogRecord[] | undefined = [];
+  let characters = 0;
+  try {
+    for await (const batch of batches) {
+      const records: LogRecord[] = sample ? sample.concat(batch) : batch;
+      if (sample) for (const { text } of batch) characters += text.length;
+      const isEnough: boolean =
+        !sample || records.length >= SAMPLE_RECORDS || characters >= SAMPLE_CHARACTERS;
+      sample = isEnough ? undefined : records;
+      if (isEnough) yield records;
+    }
+  } catch (error) {
+    if (sample?.length) yield sample;
+    throw error;
   }
-  // To JSON, and so to the schema, a long integer is a number like any other.
-  const isLong = typeof hash === 'bigint';
-  const { data, error } = traceLineSchema.safeParse(isLong ? { ...Object(value), hash: 0 } : value);
-  if (!data) {
-    const [{ path, message }] = error.issues;
-    throw new LineError(
-      path.length > 0 ? `is not valid: "${String(path[0])}" ${message}` : message,
-    );
-  }
-  const state = data.state ?? undefined;
-  return { line, text, tick: data.tick, hash: isLong ? hash : data.hash, state };
-}
-
-function outOfOrder(earlier: TraceEntry, later: TraceEntry): LineError {
-  const cause =
-    later.tick < earlier.tick
-      ? `goes back from tick ${earlier.tick} to tick ${later.tick}`
-      : `repeats tick ${later.tick} of line ${earlier.line} with another hash or state`;
-  return new LineError(`${cause}. Record one match per file, and only ticks that are confirmed`);
-}
-
-function asInputError(error: unknown, path: string, line: number): unknown {
-  if (error instanceof LineError) {
-    const hint = error.isCutShort ? '. A trace has one whole JSON object on each line' : '';
-    return new InputError(plainText(`${path}:${line}: this line ${error.message}${hint}.`));
-  }
-  if (!(error instanceof Error && 'syscall' in error)) return error;
-  return new InputError(plainText(`${path}: cannot be read: ${error.message}`));
+  if (sample) yield sample;
 }

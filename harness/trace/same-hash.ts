@@ -1,4 +1,4 @@
-import type { Hash } from './read-trace.js';
+import type { Hash } from './trace-entry.js';
 
 const HEXADECIMAL = /^(?:0x)?([\da-f]+)$/i;
 const FIXED_WIDTH = /^(?:0\d+|\d{8}|\d{16})$/;
