@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
@@ -105,6 +105,23 @@ test('the registry is listed by group, with its totals', async () => {
   expect(output).toContain('Hash group lamp\n  FLamp: Oil\n');
   expect(output).toContain('Saved: 5 fields in 1 fragment. Hashed: 1 field in 1 fragment.');
   expect(report).toMatchObject({ hash: { lamp: { FLamp: ['Oil'] } }, snapshotTags: [] });
+});
+
+test('the check of a header exits 0 where it agrees, and 1 where it does not', async () => {
+  const header = join(folder, 'rows.h');
+  const checkWith = (hashed) => {
+    writeFileSync(
+      header,
+      `#define MB_FOR_EACH_SNAPSHOT_LAMPS_FRAGMENT(X) X(FLamp, Oil, Rate, HoursLit, Spare, Flicker)
+#define MB_FOR_EACH_HASH_LAMP_FRAGMENT(X) X(FLamp, ${hashed})`,
+    );
+    return lockcheck('registry', LAMPS, '--check', header);
+  };
+  expect((await checkWith('Oil')).status).toBe(0);
+  expect(await checkWith('Oil, Rate')).toMatchObject({
+    status: 1,
+    report: { differences: [{ name: 'FLamp.Rate', line: 2 }] },
+  });
 });
 
 test("the battle's audit passes, and nearly all of its fields are in use", async () => {

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { InputError } from '../harness/plumbing/input-error.js';
 
 const OUTPUT_FLAGS = ['json', 'junit', 'html'];
-const MODULE_FILE = /\.[cm]?[jt]sx?$/;
+const MODULE_FILE = /\.(?:[cm]?[jt]sx?|h|hpp)$/;
 
 const realPathOf = (path: string) => realpath(path).catch(() => resolve(path));
 

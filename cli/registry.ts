@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import { checkHeader, describeHeaderCheck } from '../harness/audit/check-header.js';
 import { describeRegistry } from '../harness/audit/describe-registry.js';
 import { registryOf } from '../harness/audit/registry-of.js';
+import { readText } from '../harness/plumbing/read-text.js';
 import { writeJson } from './publish.js';
 import { withWorkbench } from './workbench.js';
 
@@ -9,10 +11,18 @@ export function addRegistryCommand(program: Command): void {
     .command('registry')
     .description('list the fragments, fields and tags that a subject saves, hashes and excuses')
     .argument('<subject>', 'battle, or the path of a subject module that has a registry')
-    .option('--json <file>', 'write the listing as JSON')
-    .action((reference: string, flags: { json?: string }) =>
+    .option('--check <header>', 'compare it with the row macros of a C++ header instead')
+    .option('--json <file>', 'write the listing, or the result of the check, as JSON')
+    .action((reference: string, flags: { check?: string; json?: string }) =>
       withWorkbench(async (load) => {
         const listing = registryOf((await load(reference)).subject);
+        if (flags.check !== undefined) {
+          const check = checkHeader(listing, flags.check, await readText(flags.check));
+          console.log(describeHeaderCheck(check));
+          if (flags.json) await writeJson(flags.json, check);
+          process.exitCode = check.differences.length > 0 ? 1 : 0;
+          return;
+        }
         console.log(describeRegistry(listing));
         const { fields: _, ...rows } = listing;
         if (flags.json) await writeJson(flags.json, rows);

@@ -32,8 +32,16 @@ const TOLERATED: readonly Difference[] = [
   'history',
 ];
 
-/** The commands that can set tiny start values, without them. They do the same as before. */
-const ORDINARY_ARGS = { spawn: ordinarySpawnArgs, impulse: ordinaryImpulseArgs };
+/** Where the engine's rows stand in another order than the kinds' fragments. */
+const FIRST_ROWS = [
+  'FFxConfig_Final',
+  'FLootParams',
+  'FLootParamsRT',
+  'FLootVisualizing',
+  'FLootMoving_Ballistic',
+  'FLootMoving_Interped_Spawn',
+  'FLootMoving_Interped_Gather',
+];
 
 export interface BattleOptions extends Pick<Subject, 'ticks' | 'runs'> {
   /** Names the corpus folder and the report. Default: `battle`. */
@@ -91,7 +99,7 @@ export function defineBattle(options: BattleOptions = {}): Subject {
     faults: generatorsOf(sound.faults),
     differences: TOLERATED,
     modes: mapValues(MODES, (profile) => ({ unhashed: unhashedPaths(sound.registry, profile) })),
-    registry: listRegistry(sound.registry),
+    registry: listRegistry(sound.registry, FIRST_ROWS),
     probes: features.flatMap(({ probes = [] }) => probes),
     defects: Object.fromEntries(defects.map((defect) => [defect.name, defect.description])),
     create(peer: Peer) {

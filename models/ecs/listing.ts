@@ -2,8 +2,16 @@ import type { RegistryListing } from '../../harness/contract/index.js';
 import { isSaved, isSimulation } from './layout.js';
 import type { Registry } from './registry.js';
 
-/** For a subject's `registry`. */
-export function listRegistry({ layouts: [own, ...layouts], slots }: Registry): RegistryListing {
+/**
+ * For a subject's `registry`.
+ *
+ * @param firstRows Fragments that lead their snapshot groups, in this order. The others follow as
+ *   the kinds list them. It lets a listing match an engine's rows, and changes no snapshot.
+ */
+export function listRegistry(
+  { layouts: [own, ...layouts], slots }: Registry,
+  firstRows: readonly string[] = [],
+): RegistryListing {
   const tags = [...new Set(layouts.flatMap(({ kind }) => kind.markers ?? []))].filter(
     ({ storage }) => storage === 'tag',
   );
@@ -48,6 +56,13 @@ export function listRegistry({ layouts: [own, ...layouts], slots }: Registry): R
       listing.hash[group] ??= {};
       for (const row of rows) listing.hash[group][row.name] = [...row.hashOrder];
     }
+  }
+  const placeOf = (name: string) =>
+    firstRows.includes(name) ? firstRows.indexOf(name) : firstRows.length;
+  for (const [group, rows] of Object.entries(listing.snapshot)) {
+    listing.snapshot[group] = Object.fromEntries(
+      Object.entries(rows).sort(([a], [b]) => placeOf(a) - placeOf(b)),
+    );
   }
   return listing;
 }
