@@ -7,7 +7,7 @@ import { type Macro, type MacroCall, readMacros } from './read-row-macros.js';
 const PREFIX = 'MB_FOR_EACH_';
 const ROW_MACRO = /^MB_FOR_EACH_(?:SNAPSHOT|HASH)_(?!.*(?:EXCLU|EXCUS|EXEMPT|IGNORE|SKIP))/;
 
-export interface HeaderDifference {
+interface HeaderDifference {
   macro: string;
   /** In the header. Null where it lacks the macro. */
   line: number | null;

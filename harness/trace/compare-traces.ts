@@ -7,17 +7,20 @@ import {
   type DiffOptions,
   diffRecorded,
   isCutShortOf,
+  sharedEntities,
   sharedFields,
 } from './diff-entries.js';
 import type { LogOptions } from './find-layout.js';
 import { rankOf } from './key-names.js';
 import { readTrace, type TraceSummary, unreadTrace } from './read-trace.js';
-import { TooFarBack } from './recent-ticks.js';
+import { type Held, TooFarBack } from './recent-ticks.js';
 import { sameHash } from './same-hash.js';
 import type { TraceEntry } from './trace-entry.js';
 
 /** Going back further than this is not taken for a rollback unless the user says so. */
 const ROLLBACK_TICKS_MAX = 1000;
+const HELD_CHARACTERS_OF_FILE = 2 * 1024;
+const HELD_CHARACTERS_OF_PIPE = 128 * 1024;
 
 export type CompareOptions = DiffOptions & LogOptions;
 
@@ -48,6 +51,8 @@ export interface TraceReport {
   order: (Place & Difference & { isDifference: boolean }) | null;
   /** Keys that differ from the start although the hashes agree, and so are each peer's own. */
   ownKeys: string[];
+  /** Keys and columns that were not compared on some tick, since only one trace has them. */
+  unsharedKeys: string[];
 }
 
 /**
@@ -59,10 +64,14 @@ export async function compareTraces(
   options: CompareOptions,
 ): Promise<TraceReport> {
   // Most traces never go back, so few ticks are held at first. A file can be read again; a pipe cannot.
+  const areFiles = (
+    await Promise.all(paths.map((path) => stat(path).catch(() => undefined)))
+  ).every((one) => one?.isFile());
+  const characters = areFiles ? HELD_CHARACTERS_OF_FILE : HELD_CHARACTERS_OF_PIPE;
   for (let ticksHeld = options.rollback ?? 0; ; ) {
     const report = emptyReport(paths);
     try {
-      await fillIn(report, options, ticksHeld);
+      await fillIn(report, options, { ticks: ticksHeld, characters });
       return report;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -74,41 +83,47 @@ export async function compareTraces(
         throw new InputError(`${error.message}${found}`);
       }
       const { ticks } = error.cause;
-      const areFiles = (await Promise.all(paths.map((path) => stat(path)))).every((one) =>
-        one.isFile(),
-      );
+
       if (!areFiles || ticks <= ticksHeld || ticks > ROLLBACK_TICKS_MAX) throw error;
       ticksHeld = 2 * ticks;
     }
   }
 }
 
-async function fillIn(
-  report: TraceReport,
-  options: CompareOptions,
-  ticksHeld: number,
-): Promise<void> {
-  const compare = tickComparer(report, options);
-  const [firsts, seconds] = report.traces.map((summary) => readTrace(summary, options, ticksHeld));
+async function fillIn(report: TraceReport, options: CompareOptions, held: Held): Promise<void> {
+  const unshared = new Set<string>();
+  const compare = tickComparer(report, options, unshared);
+  const readers = report.traces.map((summary) => readTrace(summary, options, held));
   try {
-    let first = (await firsts.next()).value;
-    let second = (await seconds.next()).value;
-    while (first || second) {
-      const lead = (first ? first.tick : Infinity) - (second ? second.tick : Infinity);
-      if (first && second && lead === 0) compare(first, second);
-      if (lead <= 0) first = (await firsts.next()).value;
-      if (lead >= 0) second = (await seconds.next()).value;
+    const queues: TraceEntry[][] = [[], []];
+    const isOpen = [true, true];
+    while (isOpen[0] || isOpen[1]) {
+      for (const side of [0, 1]) {
+        while (isOpen[side] && queues[side].length === 0) {
+          const { value } = await readers[side].next();
+          isOpen[side] = value !== undefined;
+          queues[side] = value?.reverse() ?? [];
+        }
+      }
+      const [firsts, seconds] = queues;
+      // Once one trace has ended, the other is only read on.
+      if (!isOpen[0] || !isOpen[1]) queues.fill([]);
+      while (firsts.length > 0 && seconds.length > 0) {
+        const [first, second] = [firsts[firsts.length - 1], seconds[seconds.length - 1]];
+        if (first.tick === second.tick) compare(first, second);
+        if (first.tick <= second.tick) firsts.pop();
+        if (first.tick >= second.tick) seconds.pop();
+      }
     }
   } finally {
-    await Promise.all([firsts.return(), seconds.return()]);
+    await Promise.all(readers.map((reader) => reader.return()));
   }
+  report.unsharedKeys = [...unshared];
   report.path = report.state?.differences[0].path ?? null;
   if (report.overlap) report.verdict = report.tick === null ? 'pass' : 'fail';
 }
 
-function tickComparer(report: TraceReport, options: CompareOptions) {
-  const keysSeen = new Set<string>();
-
+function tickComparer(report: TraceReport, options: CompareOptions, unshared: Set<string>) {
   /** The pairs of values that both entries have recorded. */
   function partsOf(first: TraceEntry, second: TraceEntry, hashesAgree: boolean | undefined) {
     const parts: [unknown, unknown][] = [];
@@ -120,18 +135,17 @@ function tickComparer(report: TraceReport, options: CompareOptions) {
       first.state === undefined &&
       second.state === undefined
     ) {
-      const fields = sharedFields(first.fields, second.fields);
+      const fields = sharedFields(first.fields, second.fields, unshared);
       for (const key of Object.keys(fields[0])) {
-        const isNew = !keysSeen.has(key);
-        if (isNew) keysSeen.add(key);
-        if (isNew && hashesAgree && isOwn(key, [fields[0][key], fields[1][key]]))
-          report.ownKeys.push(key);
+        if (hashesAgree && isOwn(key, [fields[0][key], fields[1][key]])) report.ownKeys.push(key);
       }
       for (const key of report.ownKeys) for (const side of fields) delete side[key];
       const isIgnored = hashesAgree && first.isFormat1 && second.isFormat1;
       if (!isIgnored && Object.keys(fields[0]).length > 0) parts.push(fields);
     }
-    if (first.entities && second.entities) parts.push([first.entities, second.entities]);
+    if (first.entities && second.entities) {
+      parts.push(sharedEntities([first, second], report.traces[0].layout?.id ?? [], unshared));
+    }
     return parts;
   }
 
@@ -159,12 +173,13 @@ function tickComparer(report: TraceReport, options: CompareOptions) {
     const { tick } = first;
     const place: Place = { tick, lines: [first.line, second.line] };
     const hashesAgree = compareHashes(first, second);
-    const parts = partsOf(first, second, hashesAgree);
+    const parts =
+      report.state && hashesAgree !== undefined ? [] : partsOf(first, second, hashesAgree);
     if (hashesAgree === undefined && parts.length === 0) return;
 
     const comparesState = !report.state && parts.length > 0;
     if (comparesState) report.statesCompared++;
-    const isText = first.isText || second.isText;
+    const isText = first.syntax !== 'json' || second.syntax !== 'json';
     // Equal rows may stand under other headers.
     if (comparesState && (isText || first.text !== second.text || first.text === '')) {
       const found = parts.map((part) => diffRecorded(part, isText, options));
@@ -210,6 +225,7 @@ function emptyReport([first, second]: readonly [string, string]): TraceReport {
     state: null,
     order: null,
     ownKeys: [],
+    unsharedKeys: [],
   };
 }
 

@@ -84,7 +84,7 @@ function describeDifference(report: TraceReport): string[] {
 }
 
 /** What differs and is not counted. */
-function describeAllowances({ order, ownKeys }: TraceReport): string[] {
+function describeAllowances({ order, ownKeys, unsharedKeys }: TraceReport): string[] {
   const lines = [];
   if (order && !order.isDifference) {
     lines.push(
@@ -92,6 +92,8 @@ function describeAllowances({ order, ownKeys }: TraceReport): string[] {
         'That does not count while the hashes agree.',
     );
   }
+  if (unsharedKeys.length > 0)
+    lines.push(`Not compared where only one trace has them: ${unsharedKeys.join(', ')}.`);
   if (ownKeys.length > 0) {
     lines.push(
       `Taken for each peer's own, being unequal from the start under equal hashes: ${ownKeys.join(', ')}. ` +

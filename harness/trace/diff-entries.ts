@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { stringifyLine } from '../plumbing/json-lines/stringify-line.js';
 import { diffState, type StateDifference } from '../state/diff-state.js';
 import { candidatesFor, isAmong, type NamedKeys, plainName, rankOf } from './key-names.js';
@@ -15,16 +16,48 @@ export interface DiffOptions extends NamedKeys {
   exact: boolean;
 }
 
-/** The keys of both, paired in any spelling, as two objects with the first one's keys. */
-export function sharedFields(first: Fields, second: Fields): Pair<Fields> {
+/**
+ * The keys of both, paired in any spelling, as two objects with the first one's keys.
+ *
+ * @param unshared Gets the other keys.
+ */
+export function sharedFields(first: Fields, second: Fields, unshared: Set<string>): Pair<Fields> {
   const others = Object.keys(second).filter((key) => !Object.hasOwn(first, key));
   const twinOf = (key: string) =>
     Object.hasOwn(second, key) ? key : others.find((other) => plainName(other) === plainName(key));
   const keys = Object.keys(first).filter((key) => twinOf(key) !== undefined);
+  const twins = keys.map(twinOf);
+  for (const key of Object.keys(first)) if (!keys.includes(key)) unshared.add(key);
+  for (const key of others) if (!twins.includes(key)) unshared.add(key);
   return [
     Object.fromEntries(keys.map((key) => [key, first[key]])),
     Object.fromEntries(keys.map((key) => [key, second[twinOf(key) ?? key]])),
   ];
+}
+
+/** Both entries' entities by a label such as `id=7`. Rows of a table keep the columns that both have. */
+export function sharedEntities(
+  entries: Pair<TraceEntry>,
+  idKeys: readonly string[],
+  unshared: Set<string>,
+): Pair<Map<string, Fields>> {
+  const labelOf = (id: string) =>
+    id
+      .split('\n')
+      .map((value, at) => `${idKeys[at]}=${value}`)
+      .join(',');
+  const [first, second] = entries.map(
+    ({ entities = [] }) => new Map([...entities].map(([id, row]) => [labelOf(id), row])),
+  );
+  if (entries.every(({ syntax }) => syntax !== 'table')) return [first, second];
+  for (const [label, row] of first) {
+    const other = second.get(label);
+    if (!other || `${Object.keys(row)}` === `${Object.keys(other)}`) continue;
+    const pair = sharedFields(row, other, unshared);
+    first.set(label, pair[0]);
+    second.set(label, pair[1]);
+  }
+  return [first, second];
 }
 
 /**
@@ -78,8 +111,15 @@ export function diffRecorded(
       ].join(', '),
     });
     if (from >= 0) order ??= { path: tidy(path.join('.')), values: [shown(left), shown(right)] };
+    const equal = new Set(
+      left.filter((label) => isDeepStrictEqual(sides[0].get(label), sides[1].get(label))),
+    );
     const [first, second] = sides.map((side) =>
-      Object.fromEntries([...side].map(([label, entity]) => [`[${label}]`, entity])),
+      Object.fromEntries(
+        [...side]
+          .filter(([label]) => !equal.has(label))
+          .map(([label, entity]) => [`[${label}]`, entity]),
+      ),
     );
     return alignFields(first, second, path);
   }

@@ -14,11 +14,10 @@ import { textReader } from './text-reader.js';
 
 export const TRACE_FORMAT = 1;
 const OBJECT_START = /^\s*\{\s*(?:["}]|$)/;
-const KEYS_CACHED_MAX = 1000;
 
 /** Whether a file is a JSON array, or has objects that take several lines each. */
 export function isJsonDocument(lines: readonly LogLine[]): boolean {
-  const [first, second] = lines.filter(({ text }) => !/^(?:#|\/\/)/.test(text));
+  const [first, second] = lines.filter(({ text }) => !/^(?:#|\/\/|```)/.test(text));
   if (!first) return false;
   if (/^\s*\[\s*(?:[{\]]|$)/.test(first.text)) return true;
   if (!OBJECT_START.test(first.text) || !second) return false;
@@ -28,12 +27,7 @@ export function isJsonDocument(lines: readonly LogLine[]): boolean {
 /** Turns a JSON object into records, wherever a logger or an exporter has put the tick. */
 function objectReader(named: NamedKeys) {
   const readText = textReader(named);
-  const cache = new Map<string, boolean>();
-  function isTick(key: string): boolean {
-    const is = cache.get(key) ?? rankOf(key, 'tick', named) >= 0;
-    if (cache.size < KEYS_CACHED_MAX) cache.set(key, is);
-    return is;
-  }
+  const isTick = (key: string) => rankOf(key, 'tick', named) >= 0;
   const hasTick = (value: unknown): boolean =>
     isFields(value) && Object.keys(value).some((key) => isTick(key) && !Array.isArray(value[key]));
 

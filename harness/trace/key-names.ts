@@ -22,7 +22,8 @@ const USUAL_NAMES: Record<Role, RegExp[]> = {
   tick: whole(
     'tick',
     `${CLOCK}?(tick|frame|turn|step|cycle|update)s?${COUNTER}?`,
-    't|f|n|fr|frm|tk|seq|sequence|round|number',
+    'f|fr|frm|tk',
+    't|n|seq|sequence|round|number',
   ),
   hash: whole(
     'hash',
@@ -42,7 +43,8 @@ const [LOCAL_NAME] = whole(
   [
     '(wall|real|local|system|utc|unix|epoch|log|frame|cpu|step|tick|render|elapsed)?' +
       '(time|timestamp|ts|clock|date|datetime|elapsed|wall|utc|ms|us|ns)(ms|us|ns|s|sec|utc)?',
-    '(ping|rtt|latency|jitter|took)(ms)?|fps|renderframe|loggedat|createdat',
+    '(ping|rtt|latency|jitter|took)(ms)?|fps|renderframe|.*timestamp',
+    '(recv|received?|sent|send|logged|wallclock)(time|at)?(ms|us|ns)?|createdat',
     '(peer|client|machine|host|thread|process)(id|name)?|pid|tid|logger|loglevel|severity|msg',
     '(is)?(predicted|confirmed|resim|resimulated|resimulating|rollback)|format|remote.*',
   ].join('|'),
@@ -59,18 +61,28 @@ export function isAmong(key: string, names: readonly string[] = []): boolean {
   return names.some((name) => plainName(name) === plainName(key));
 }
 
+const RANKS_CACHED_MAX = 10_000;
+const ranks: Record<Role, Map<string, number>> = {
+  tick: new Map(),
+  hash: new Map(),
+  id: new Map(),
+};
+
 /** How surely a key has a role: 0 is the surest, and -1 means that it has not. */
 export function rankOf(key: string, role: Role, named: NamedKeys): number {
   if (named[role]?.length) return isAmong(key, named[role]) ? 0 : -1;
+  const known = ranks[role].get(key);
+  if (known !== undefined) return known;
   const name = plainName(key);
-  return USUAL_NAMES[role].findIndex((pattern) => pattern.test(name));
+  const rank = USUAL_NAMES[role].findIndex((pattern) => pattern.test(name));
+  if (ranks[role].size < RANKS_CACHED_MAX) ranks[role].set(key, rank);
+  return rank;
 }
 
 /** The keys that may have a role, in groups of equal rank, the surest first. */
 export function candidatesFor(keys: readonly string[], role: Role, named: NamedKeys): string[][] {
-  const ranks = keys.map((key) => rankOf(key, role, named));
   return USUAL_NAMES[role]
-    .map((_, rank) => keys.filter((_, at) => ranks[at] === rank))
+    .map((_, rank) => keys.filter((key) => rankOf(key, role, named) === rank))
     .filter((group) => group.length > 0);
 }
 

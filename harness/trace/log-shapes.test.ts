@@ -81,6 +81,10 @@ const SHAPES = [
   ['key=value', lines((t) => `ts=2031-04-05T${t.time}Z level=info tick=${t.tick} hash=${t.hex} hp=${t.hp} took=${t.ping}ms`), 'hp'],
   ['an engine log', lines((t) => `[2031.04.05-09.15.0${t.peer}:123][${t.ping}]LogSync: Display: Frame: ${t.tick}, Checksum: 0x${t.hex}`, 'LogInit: map hash 77\n'), null],
   ['a system log', lines((t) => `Apr  5 ${t.time} pc${t.peer} game[40${t.peer}]: sync.cpp:12 Turn #${t.tick} state hash = ${t.hex}`), null],
+  ['text that is mostly numbers', lines((t) => `[${t.time}] frame ${t.tick} crc 0x${t.hex}`), null],
+  ['CSV with carriage returns alone', (ticks) => lines((t) => `${t.tick},${t.hp}`, 'tick,hp\n')(ticks).replaceAll('\n', '\r'), 'hp'],
+  ['a vector with no brackets', lines((t) => `Frame ${t.tick} Entity 5 Pos 1.5 ${t.hp}.5 Ammo 3`), 'entities[Entity=5].Pos'],
+  ['a hash in base 64', lines((t) => `frame,${t.tick},digest,${btoa(t.hex)}`), null],
   ['a sentence', lines((t) => `${t.time} Checksum for frame ${t.tick} is ${t.hash}.`), null],
   ['a hash with no name', lines((t) => `${t.time} Frame ${t.tick}: ${t.hex.toUpperCase()}`), null],
   ['a tick with no name', lines((t) => `[${t.time}] [0000${t.tick}] crc=${t.hex}`), null],
@@ -168,6 +172,14 @@ describe('entities', () => {
     const report = await compare(log(first, 4, 5, 6), log(second, 4, 6, 5));
     expect(report).toMatchObject({ verdict, state: null, order: { path: 'units' } });
     expect(describeTraces(report)).toContain(words);
+  });
+
+  test('rows are matched in any spelling, on the columns that both have', async () => {
+    const report = await compare(
+      'tick,entity,hp\n1,2500,4100\n',
+      'Tick;Unit ID;HP;Note\n1;2.500;4.100;x\n',
+    );
+    expect(report).toMatchObject({ verdict: 'pass', unsharedKeys: ['Note'] });
   });
 
   test('rows may be sorted by entity', async () => {

@@ -10,7 +10,9 @@ import type { NamedKeys } from './key-names.js';
 import type { LogLine, LogRecord, RecordReader } from './log-record.js';
 import { findTable, tableReader } from './table-reader.js';
 
-const BATCH_CHARACTERS = 32 * 1024;
+const FIRST_BATCH_CHARACTERS = 32 * 1024;
+/** What outlives a garbage collection makes the heap grow, so later batches are small. */
+const BATCH_CHARACTERS = 2 * 1024;
 const TABLE_SEARCH_LINES = 200;
 const decoder = new TextDecoder();
 
@@ -83,21 +85,26 @@ function readerFor(lines: readonly LogLine[], named: NamedKeys): RecordReader {
 async function* readLines(path: string): AsyncGenerator<LogLine[], void> {
   let line = 1;
   let batch: LogLine[] = [];
-  let characters = 0;
+  let room = FIRST_BATCH_CHARACTERS;
   try {
     for await (const { bytes, isEnded } of splitLines(readChunks(path))) {
       // A crash can also leave zeros where the end of the file was never written.
       const written = isEnded ? bytes : bytes.subarray(0, bytes.findLastIndex(Boolean) + 1);
-      const text = decoder.decode(written).trimEnd();
-      if (text !== '') {
-        batch.push({ line, text, isEnded, isUtf8: !text.includes('\ufffd') || isUtf8(written) });
-        characters += text.length;
+      const whole = decoder.decode(written);
+      const isText = !whole.includes('\ufffd') || isUtf8(written);
+      // A carriage return alone ends a line too.
+      const parts = whole.includes('\r') ? whole.split(/\r+(?!$|\r)/) : [whole];
+      for (const [at, part] of parts.entries()) {
+        const text = part.trimEnd();
+        const hasEnd = isEnded || at < parts.length - 1 || part.endsWith('\r');
+        if (text !== '') batch.push({ line, text, isEnded: hasEnd, isUtf8: isText });
+        line++;
       }
-      if (characters >= BATCH_CHARACTERS) {
+      room -= whole.length;
+      if (room <= 0) {
         yield batch;
-        [batch, characters] = [[], 0];
+        [batch, room] = [[], BATCH_CHARACTERS];
       }
-      line++;
     }
   } catch (error) {
     if (error instanceof LineError) throw mistakeAt(path, line, error.message);

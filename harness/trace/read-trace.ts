@@ -2,7 +2,7 @@ import { LineError } from '../plumbing/json-lines/line-error.js';
 import { findLayout, type Layout, type LogOptions } from './find-layout.js';
 import type { LogRecord } from './log-record.js';
 import { type FileSummary, mistakeAt, readRecords } from './read-records.js';
-import { RecentTicks, type RewriteCounts } from './recent-ticks.js';
+import { type Held, RecentTicks, type RewriteCounts } from './recent-ticks.js';
 import { entryReader, type TraceEntry } from './trace-entry.js';
 
 const SAMPLE_RECORDS = 1000;
@@ -27,17 +27,15 @@ export function unreadTrace(path: string): TraceSummary {
 }
 
 /**
- * Yields the entries of `summary.path` in rising order of tick, and fills in the summary. Before it
+ * Yields the entries of `summary.path` in batches, by rising tick, and fills in the summary. Before it
  * throws for a mistake in a line, it yields what came before.
- *
- * @param ticksHeld How far back a rollback is sure to be followed.
  */
 export async function* readTrace(
   summary: TraceSummary,
   options: LogOptions,
-  ticksHeld: number,
-): AsyncGenerator<TraceEntry, void> {
-  const recent = new RecentTicks(summary, ticksHeld, options.rollback !== undefined);
+  held: Held,
+): AsyncGenerator<TraceEntry[], void> {
+  const recent = new RecentTicks(summary, held, options.rollback !== undefined);
   let entryOf: ReturnType<typeof entryReader> | undefined;
 
   function take(records: readonly LogRecord[]): void {
@@ -69,14 +67,14 @@ export async function* readTrace(
   try {
     for await (const records of withSampleFirst(readRecords(summary, options))) {
       take(records);
-      for (const entry of counted(recent.release())) yield entry;
+      yield counted(recent.release());
     }
   } catch (error) {
     // After a line that goes back too far, what is held may be mere predictions.
-    if (!(error as Error).cause) yield* recent.end(true);
+    if (!(error as Error).cause) yield recent.end(true);
     throw error;
   }
-  yield* counted(recent.end(summary.cutLine !== null || !summary.isEnded));
+  yield counted(recent.end(summary.cutLine !== null || !summary.isEnded));
 }
 
 /** Joins the first batches, until there are enough records to tell a layout from. */

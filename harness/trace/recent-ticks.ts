@@ -3,10 +3,14 @@ import { LineError } from '../plumbing/json-lines/line-error.js';
 import { sameHash } from './same-hash.js';
 import type { TraceEntry } from './trace-entry.js';
 
-/** Without `--rollback`, as many ticks are held as fit in this much text. */
-const HELD_CHARACTERS = 128 * 1024;
 /** Rollback libraries predict up to eight ticks, so they may return that far to a match's start. */
 const FIRST_ROLLBACK_TICKS_MAX = 8;
+
+/** How far back a rollback is followed: this many ticks, or this much text if that is more. */
+export interface Held {
+  ticks: number;
+  characters: number;
+}
 
 export interface RewriteCounts {
   /** Lines that only said again what an earlier one did. */
@@ -46,7 +50,7 @@ export class RecentTicks {
 
   constructor(
     private readonly counts: RewriteCounts,
-    private readonly ticksHeld: number,
+    private readonly limit: Held,
     /** The user has said that the trace rolls back. */
     private readonly isRollbackKnown: boolean,
   ) {}
@@ -74,11 +78,11 @@ export class RecentTicks {
   release(): TraceEntry[] {
     const { held } = this;
     const oldestKept = Math.min(
-      (held.at(-1)?.tick ?? 0) - this.ticksHeld,
+      (held.at(-1)?.tick ?? 0) - this.limit.ticks,
       this.open?.tick ?? Infinity,
     );
     let count = 0;
-    while (this.characters > HELD_CHARACTERS && held[count].tick < oldestKept) {
+    while (this.characters > this.limit.characters && held[count].tick < oldestKept) {
       this.characters -= sizeOf(held[count]);
       this.releasedTick = held[count++].tick;
     }
@@ -125,10 +129,16 @@ export class RecentTicks {
     const { open: entry, held, counts } = this;
     if (!entry) return;
     this.open = undefined;
+    if (entry.tick > (held.at(-1)?.tick ?? -Infinity)) {
+      this.rollbackTick = undefined;
+      held.push(entry);
+      this.characters += sizeOf(entry);
+      return;
+    }
     const at = held.findLastIndex(({ tick }) => tick < entry.tick) + 1;
-    const earlier = held.at(at);
-    if (!earlier || this.rollbackTick !== undefined) this.rollbackTick = earlier && entry.tick;
-    if (earlier?.tick !== entry.tick) {
+    const earlier = held[at];
+    if (this.rollbackTick !== undefined) this.rollbackTick = entry.tick;
+    if (earlier.tick !== entry.tick) {
       held.splice(at, 0, entry);
       this.characters += sizeOf(entry);
       return;

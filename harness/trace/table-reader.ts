@@ -17,10 +17,14 @@ interface Table {
   firstLine: number;
 }
 
+const PARSERS = Object.fromEntries(
+  DELIMITERS.map((delimiter) => [delimiter, new Papa.Parser({ delimiter, newline: '\n' })]),
+);
+
 /** `isOpen` while a quoted cell goes on in the next line. */
 function split(text: string, delimiter: string): { cells: string[]; isOpen: boolean } {
   if (delimiter === SPACES) return { cells: text.trim().split(/\s+/), isOpen: false };
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
+  const { data, errors }: Papa.ParseResult<string[]> = PARSERS[delimiter].parse(text, 0, false);
   const isOpen = errors[0]?.code === 'MissingQuotes';
   const cells = (data[0] ?? []).map((cell) => cell.trim());
   return { cells: cells.slice(0, cells.findLastIndex(Boolean) + 1), isOpen };
@@ -54,7 +58,13 @@ export function findTable(lines: readonly LogLine[], named: NamedKeys): Table | 
       );
       if (header) return { delimiter, header, firstLine: lines[at].line };
     }
-    const isWide = (row: string[]) => isRow(row) && isMostlyValues(row);
+    // In a line of text, the word for the tick stands in the row itself.
+    const isWide = (row: string[]) =>
+      isRow(row) &&
+      isMostlyValues(row) &&
+      !row.some((cell) =>
+        cell.split(/[^\p{L}_]+/u).some((word) => word.length > 2 && isTick(word)),
+      );
     if (!guess && rows.filter(isWide).length > rows.length / 2) {
       const at = rows.findIndex(isWide);
       const above = rows[at - 1] ?? [];

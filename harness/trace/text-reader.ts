@@ -15,10 +15,13 @@ const TIME_STAMP =
   /(?:\d{4}[-./]\d\d[-./]\d\d[-T ]?)?(?<![\d.])\d\d?([:.])\d\d\1\d\d(?:[.,:]\d+)?(?:Z|[-+]\d\d:?\d\d)?/g;
 /** Words, numbers, and whatever stands in quotes or is a bracketed list of numbers. */
 const TOKEN =
-  /"[^"]*"|'[^'\s]*'|[([{<]\s*[-+.\d][^()[\]{}<>,]*,[^()[\]{}<>]*[)\]}>]|[-+]?[\p{L}\p{N}_](?:[\p{L}\p{N}_.+/-]|,(?=[-\d]))*(?<![.])|[=:]/gu;
+  /"[^"]*"|'[^'\s]*'|[([{<]\s*[-+.\d][^()[\]{}<>,]*,[^()[\]{}<>]*[)\]}>]|[-+]?[\p{L}\p{N}_](?:[\p{L}\p{N}_.+/-]|(?<=\d),(?=[-\d]))*(?<![.])|[=:]/gu;
 const BARE_HASH = /^(?:-?\d+|0x[\da-f]+|(?=.*\d)[\da-f]{4,}|[\da-f]{8,})$/i;
+const ENCODED_HASH = /^(?=.*\d|.*[a-z].*[A-Z].*[A-Z])[\w+/-]{8,}$/;
 /** Such a line gives the other peer's hash, which must not pass for this one's. */
 const OF_OTHER_PEER = /^(?!.*\blocal).*\b(?:remote|received|recv|mismatch)/i;
+
+const ROLES = ['tick', 'hash', 'id'] as const;
 
 interface Pair {
   key: string;
@@ -49,12 +52,18 @@ export function textReader(named: NamedKeys): (line: LogLine) => LogRecord | und
         value !== undefined &&
         (joint === '=' ||
           isValue(value) ||
-          (BARE_HASH.test(value) && has('hash', key) && !has('hash', value)) ||
+          ((BARE_HASH.test(value) || ENCODED_HASH.test(value)) &&
+            has('hash', key) &&
+            !has('hash', value)) ||
           (/\d/.test(value) && after !== '=' && has('id', key)) ||
           (joint === ':' && !startsPair && !has('hash', value)));
       if (isPair) {
-        pairs.push({ key, value, isSure: joint === '=' });
+        const values = [value];
         at += joint ? 2 : 1;
+        // As in "pos 1.5 2 0".
+        const isList = !ROLES.some((role) => has(role, key));
+        while (isList && isValue(tokens[at + 1])) values.push(tokens[++at]);
+        pairs.push({ key, value: values.join(' '), isSure: joint === '=' });
       } else if (key !== '=' && key !== ':') rest.push(key);
     }
     return { pairs, rest };

@@ -17,12 +17,11 @@ export interface TraceEntry {
   state: unknown;
   /** The other keys or columns. Some may be the peer's own, under a name that does not show it. */
   fields: Fields | undefined;
-  /** By a label such as `id=7`, in the order written. */
+  /** By the values of their ids, joined with line feeds, in the order written. */
   entities: Map<string, Fields> | undefined;
   /** Format 1 promises that other keys are ignored, so they may only explain a hash that differs. */
   isFormat1: boolean;
-  /** Numbers are still strings, as they were written. */
-  isText: boolean;
+  syntax: LogRecord['syntax'];
   /** The file ends here with no line feed, perhaps in the middle of a value or of the tick's rows. */
   mayBeCut: 'in its last line' | 'after its last line' | undefined;
 }
@@ -92,17 +91,18 @@ export function entryReader(
     const state = hasState ? (all.state ?? undefined) : undefined;
 
     const compared: [string, unknown][] = [];
-    for (const key of Object.keys(all)) {
+    for (const key in all) {
       if (key === layout.tick || key === hashKey || (hasState && key === 'state')) continue;
       const use = isEntity && layout.id.includes(key) ? undefined : useOf(key, all[key]);
       if (use === 'compared') compared.push([key, all[key]]);
       if (use && MARKS_PREDICTION[use]?.test(`${all[key]}`)) return undefined;
     }
-    let fields = compared.some(([, value]) => value !== null)
-      ? Object.fromEntries(compared)
-      : undefined;
+    const fields =
+      !isEntity && compared.some(([, value]) => value !== null)
+        ? Object.fromEntries(compared)
+        : undefined;
     if (hash === undefined && state === undefined) {
-      if (!fields) return undefined;
+      if (!fields && !(isEntity && (compared.length > 0 || syntax !== 'text'))) return undefined;
       // An event has a tick too, but other keys than the lines that have a hash.
       const isOfTick =
         named.state ||
@@ -115,14 +115,12 @@ export function entryReader(
 
     let entities: TraceEntry['entities'];
     if (isEntity) {
-      const label = layout.id.map((key) => `${key}=${all[key]}`).join(',');
-      entities = new Map([[label, fields ?? {}]]);
-      fields = undefined;
+      const id = layout.id.map((key) => wholeNumberOf(all[key]) ?? all[key]).join('\n');
+      entities = new Map([[id, Object.fromEntries(compared)]]);
     }
     const { line, text } = record;
-    const isText = syntax !== 'json';
-    const mayBeCut = isText && !record.isEnded ? 'in its last line' : undefined;
-    return { line, tick, text, hash, state, fields, entities, isFormat1, isText, mayBeCut };
+    const mayBeCut = syntax !== 'json' && !record.isEnded ? 'in its last line' : undefined;
+    return { line, tick, text, hash, state, fields, entities, isFormat1, syntax, mayBeCut };
   };
 }
 

@@ -25,7 +25,7 @@ function numberOf(text: string): unknown {
  */
 export function readingsOf(written: string): unknown[] {
   if (/^(?:true|false)$/i.test(written)) return [written.toLowerCase() === 'true'];
-  const text = written.replace('−', '-');
+  const text = written.normalize('NFKC').replace('−', '-');
   const ungrouped = GROUPED.filter(([form]) => form.test(text)).map(([, mark]) =>
     text.replace(mark, ''),
   );
@@ -34,11 +34,19 @@ export function readingsOf(written: string): unknown[] {
     .filter((value) => value !== undefined);
 }
 
+/** `4.100` is 4100 only where a whole number is expected. */
+function withoutPoint(value: unknown): number | undefined {
+  const isGrouped = typeof value === 'string' && /^-?[1-9]\d{0,2}\.\d{3}$/.test(value);
+  return isGrouped ? Number(value.replace('.', '')) : undefined;
+}
+
 /** The whole number that a value is, or spells. */
 export function wholeNumberOf(value: unknown): number | undefined {
   if (typeof value !== 'string') return Number.isSafeInteger(value) ? (value as number) : undefined;
   if (/^\d{1,15}$/.test(value)) return Number(value);
-  return readingsOf(value).find(Number.isSafeInteger) as number | undefined;
+  return [...readingsOf(value), withoutPoint(value)].find(Number.isSafeInteger) as
+    | number
+    | undefined;
 }
 
 /** Two values, of which one or both were written as text, in the form in which they are compared. */
@@ -48,6 +56,10 @@ export function readPair(...pair: [unknown, unknown]): [unknown, unknown] {
   );
   const shared = lefts.filter((left) => rights.some((right) => Object.is(left, right)));
   if (shared.length > 0) return [shared[0], shared[0]];
+  if (
+    pair.some((value, at) => `${withoutPoint(value)}` === `${pair[1 - at]}` && withoutPoint(value))
+  )
+    return [pair[0], pair[0]];
   // Bits are easier to compare by eye as they were written.
   const isBits = pair.some((value) => typeof value === 'string' && HEXADECIMAL.test(value));
   return lefts.length === 1 && rights.length === 1 && !isBits ? [lefts[0], rights[0]] : pair;
