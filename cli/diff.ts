@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { writeText } from '../harness/plumbing/write-text.js';
+import { writeText } from '../harness/plumbing/files.js';
 import { type CompareOptions, compareTraces } from '../harness/trace/compare-traces.js';
 import { describeTraces } from '../harness/trace/describe-traces.js';
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { checkHeader, describeHeaderCheck } from '../harness/audit/check-header.js';
 import { describeRegistry } from '../harness/audit/describe-registry.js';
 import { registryOf } from '../harness/audit/registry-of.js';
-import { readText } from '../harness/plumbing/read-text.js';
+import { readText } from '../harness/plumbing/files.js';
 import { writeJson } from './publish.js';
 import { withWorkbench } from './workbench.js';
 

@@ -1,7 +1,6 @@
 import type { RegistryListing } from '../contract/registry.js';
-import { counted } from '../plumbing/counted.js';
 import { InputError } from '../plumbing/input-error.js';
-import { plainText } from '../plumbing/plain-text.js';
+import { counted, plainText } from '../plumbing/text.js';
 import { type Macro, type MacroCall, readMacros } from './read-row-macros.js';
 
 const PREFIX = 'MB_FOR_EACH_';

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { InputError } from '../plumbing/input-error.js';
-import { plainText } from '../plumbing/plain-text.js';
+import { plainText } from '../plumbing/text.js';
 import {
   DIFFERENCES_SHOWN_MAX,
   type Difference,

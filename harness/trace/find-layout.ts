@@ -1,6 +1,6 @@
 import { InputError } from '../plumbing/input-error.js';
 import { stringifyLine } from '../plumbing/json-lines/stringify-line.js';
-import { plainText } from '../plumbing/plain-text.js';
+import { plainText } from '../plumbing/text.js';
 import { candidatesFor, isAmong, isLocal, type NamedKeys, rankOf } from './key-names.js';
 import type { LogRecord } from './log-record.js';
 import { wholeNumberOf } from './written-values.js';

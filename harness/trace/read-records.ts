@@ -4,7 +4,7 @@ import { LineError } from '../plumbing/json-lines/line-error.js';
 import { parseLine } from '../plumbing/json-lines/parse-line.js';
 import { readChunks } from '../plumbing/json-lines/read-chunks.js';
 import { splitLines } from '../plumbing/json-lines/split-lines.js';
-import { plainText } from '../plumbing/plain-text.js';
+import { plainText } from '../plumbing/text.js';
 import { documentReader, isJsonDocument, lineReader } from './json-reader.js';
 import type { NamedKeys } from './key-names.js';
 import type { LogLine, LogRecord, RecordReader } from './log-record.js';

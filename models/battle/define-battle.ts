@@ -5,8 +5,6 @@ import {
   type Subject,
 } from '../../harness/contract/index.js';
 import { listRegistry, unhashedPaths } from '../ecs/index.js';
-import { ordinaryImpulseArgs } from './agents/commands/blows.js';
-import { ordinarySpawnArgs } from './agents/commands/spawn.js';
 import { Battle } from './core/battle.js';
 import type { Commands, Defect, Feature } from './core/feature.js';
 import { MODES } from './core/modes.js';
