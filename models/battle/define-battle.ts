@@ -5,6 +5,8 @@ import {
   type Subject,
 } from '../../harness/contract/index.js';
 import { listRegistry, unhashedPaths } from '../ecs/index.js';
+import { ordinaryImpulseArgs } from './agents/commands/blows.js';
+import { ordinarySpawnArgs } from './agents/commands/spawn.js';
 import { Battle } from './core/battle.js';
 import type { Commands, Defect, Feature } from './core/feature.js';
 import { MODES } from './core/modes.js';
@@ -29,6 +31,9 @@ const TOLERATED: readonly Difference[] = [
   'local-commands',
   'history',
 ];
+
+/** The commands that can set tiny start values, without them. They do the same as before. */
+const ORDINARY_ARGS = { spawn: ordinarySpawnArgs, impulse: ordinaryImpulseArgs };
 
 /** Where the engine's rows stand in another order than the kinds' fragments. */
 const FIRST_ROWS = [
