@@ -1,4 +1,4 @@
-import type { EnvironmentSettings } from '../differences/settings.js';
+import type { EnvironmentSettings } from './differences.js';
 import type { Command } from './simulation.js';
 
 export interface TimedCommand extends Command {

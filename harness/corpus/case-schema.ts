@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import { TICKS_MAX } from '../contract/scenario.js';
-import { environmentSettingsSchema } from '../differences/settings-schema.js';
+import { settingsSchema } from '../differences/table.js';
 import { failureSchema } from '../play/failure.js';
 
 export const CASE_FORMAT = 1;
@@ -51,7 +51,7 @@ export const caseSchema = z
       })
       .optional(),
     differences: z.array(z.string()),
-    environment: environmentSettingsSchema.optional(),
+    environment: settingsSchema(z).optional(),
     ...match,
     faults: commands.optional(),
     frames: z.array(z.array(z.number().min(0))).optional(),

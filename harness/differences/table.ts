@@ -78,6 +78,24 @@ export function effectiveSettings(
   );
 }
 
+/** The settings that belong to these differences. */
+export function settingsUsedBy(
+  differences: readonly string[],
+  settings: Partial<EnvironmentSettings>,
+): Partial<EnvironmentSettings> {
+  const used = SETTINGS.filter(
+    (row) => differences.includes(row.difference) && row.key in settings,
+  );
+  return Object.fromEntries(used.map(({ key }) => [key, settings[key]]));
+}
+
+/** What to change when a failure needs the difference. A subject's own differences have none. */
+export function remediesOf(difference: string): string[] {
+  return Object.hasOwn(DIFFERENCE_TABLE, difference)
+    ? [DIFFERENCE_TABLE[difference as Difference].remedy]
+    : [];
+}
+
 /** Settings as a case stores them: only those that its differences need. */
 export function settingsSchema(z: typeof Zod) {
   type Shape = { [Key in SettingKey]: Zod.ZodType<EnvironmentSettings[Key]> };

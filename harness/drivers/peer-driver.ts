@@ -1,6 +1,6 @@
 import type { PeerIndex } from '../contract/property.js';
 import type { Engine } from '../contract/scenario.js';
-import type { EnvironmentOptions } from '../differences/install-environment.js';
+import type { EnvironmentOptions } from '../differences/environment.js';
 import type { Reply, Request } from '../runtime/protocol.js';
 
 /** All that is fixed for the life of a peer. */

@@ -1,7 +1,7 @@
 import { Dice } from '../contract/dice.js';
 import { isProcessDifference } from '../contract/differences.js';
 import type { Trial } from '../contract/scenario.js';
-import { settingsForBatch } from '../differences/settings.js';
+import { settingsForBatch } from '../differences/table.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { generateTrial } from './generate-trial.js';
 import type { Batch, IsWanted, NumberedTrial, TrialSettings, TrialSource } from './trial-source.js';

@@ -1,8 +1,7 @@
 import type { Dice } from '../contract/dice.js';
-import type { Difference } from '../contract/differences.js';
+import type { Difference, EnvironmentSettings } from '../contract/differences.js';
 import type { MatchScript, Scenario, TimedCommand } from '../contract/scenario.js';
 import { ticksOf } from '../contract/subject.js';
-import type { EnvironmentSettings } from '../differences/settings.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { CommandWriter } from './command-writer.js';
 import { withoutUnusedParts } from './without-unused-parts.js';

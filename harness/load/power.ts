@@ -1,4 +1,4 @@
-import { POWER_HOOK } from '../differences/power-hook.js';
+import { POWER_HOOK } from '../differences/libm.js';
 
 /** esbuild lowers `**` to a helper. The new one is on one line too, so the source map holds. */
 export function redirectPower(code: string): string {

@@ -1,6 +1,5 @@
-import type { Difference } from '../contract/differences.js';
 import type { CaseData } from '../corpus/case-schema.js';
-import { REMEDIES } from '../differences/remedies.js';
+import { remediesOf } from '../differences/table.js';
 import type { Kind } from '../play/failure.js';
 import { counted, inlineJson, plainText } from '../plumbing/text.js';
 import type { ReportedFailure } from '../run/report-schema.js';
@@ -114,7 +113,7 @@ function rowsOf(failure: ReportedFailure): Row[] {
     ),
     ...labelled(
       'remedy',
-      differences.flatMap((difference) => REMEDIES[difference as Difference] ?? []),
+      differences.flatMap((difference) => remediesOf(difference)),
     ),
     ['settings', settingsOf(failure.caseData)],
     ...labelled('commands', stepsOf(failure)),

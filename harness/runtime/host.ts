@@ -1,6 +1,6 @@
 import type { Awaitable } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
-import type { Environment, EnvironmentOptions } from '../differences/install-environment.js';
+import type { Environment, EnvironmentOptions } from '../differences/environment.js';
 import { InputError } from '../plumbing/input-error.js';
 import { showValue } from '../state/show-value.js';
 import { Heartbeat } from './heartbeat.js';

@@ -1,6 +1,6 @@
 import type { Simulation } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
-import type { Environment } from '../differences/install-environment.js';
+import type { Environment } from '../differences/environment.js';
 import type { RawCallSite } from '../differences/usage-log.js';
 import { copyState } from '../state/copy-state.js';
 import { digestState } from '../state/digest-state.js';

@@ -1,6 +1,6 @@
 import type { Observation, PeerIndex } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
-import type { EnvironmentOptions } from '../differences/install-environment.js';
+import type { EnvironmentOptions } from '../differences/environment.js';
 import type { RawCallSite } from '../differences/usage-log.js';
 
 /** Asks a peer for more than a digest at one of its observations. */

@@ -1,8 +1,7 @@
 import type { Difference } from '../../contract/differences.js';
 import type { FloatMode, FloatUnit } from '../../contract/float-unit.js';
 import { EmulatedArithmetic } from './emulated-arithmetic.js';
-import { floatModeOf } from './float-mode.js';
-import { differencesOf, flagsOf } from './mode-flags.js';
+import { differencesOf, flagsOf, floatModeOf } from './float-mode.js';
 
 interface ObservedFloatUnit extends FloatUnit {
   /** The differences that changed some result since the last call. */

@@ -6,8 +6,8 @@ import {
   stepDouble,
   stepFloat,
 } from './float-bits.js';
+import { DAZ, EXTENDED, FMA, FTZ, LIBM, NAN_BITS, TOWARD_ZERO } from './float-mode.js';
 import { lastPlaceError, MATHS_LIBRARY, type MathsFunction } from './maths-library.js';
-import { DAZ, EXTENDED, FMA, FTZ, LIBM, NAN_BITS, TOWARD_ZERO } from './mode-flags.js';
 import { type Operation, operate } from './operate.js';
 
 const ARITHMETIC_FLAGS = EXTENDED | FMA | TOWARD_ZERO | DAZ | FTZ;

@@ -1,5 +1,5 @@
 import { compose, DOUBLE_EXPONENT_MIN } from './float-bits.js';
-import { FTZ, TOWARD_ZERO } from './mode-flags.js';
+import { FTZ, TOWARD_ZERO } from './float-mode.js';
 import { exactMulAdd, isModerate, productError, sumError, sumToOdd } from './rounding-error.js';
 
 const PRECISION_BITS = 53;

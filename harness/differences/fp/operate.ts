@@ -6,8 +6,8 @@ import {
   stepDouble,
   stepFloat,
 } from './float-bits.js';
+import { DAZ, EXTENDED, FMA, FTZ, TOWARD_ZERO } from './float-mode.js';
 import { fuseDoubles } from './fuse-doubles.js';
-import { DAZ, EXTENDED, FMA, FTZ, TOWARD_ZERO } from './mode-flags.js';
 import { compareProduct, sumToOdd, sumTowardZero } from './rounding-error.js';
 
 type Arithmetic = 'add' | 'mul' | 'div' | 'sqrt' | 'mulAdd';

@@ -4,13 +4,25 @@ import { describe, expect, it } from 'vitest';
 import { PROCESS_DIFFERENCES } from '../../contract/differences.js';
 import { bundleSubject } from '../../load/bundle-subject.js';
 import { locateCallSite } from '../../load/source-maps.js';
-import { runProbes, scratchFolder, valuesOf } from './run-probes.js';
+import { type ProbeRequest, runProbes, scratchFolder, valuesOf } from './run-probes.js';
 
 const PROBES = fileURLToPath(new URL('../fixtures/built-ins.js', import.meta.url));
 const lines = readFileSync(PROBES, 'utf8').split('\n');
 const lineOf = (name: string) => lines.findIndex((line) => line.includes(`'${name}':`)) + 1;
 
 const builtInsBundle = await bundleSubject(PROBES, scratchFolder);
+
+const samplesBundle = await bundleSubject(
+  fileURLToPath(new URL('../fixtures/samples.js', import.meta.url)),
+  scratchFolder,
+);
+
+export async function runSamples(
+  options: Partial<ProbeRequest> = {},
+  engine = process.execPath,
+): Promise<Record<string, unknown>> {
+  return valuesOf(await runProbes(engine, samplesBundle, options));
+}
 
 /** What the shims promise on every engine. */
 export function describeShims(engine: string): void {

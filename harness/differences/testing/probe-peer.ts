@@ -1,10 +1,11 @@
 // A stand-in for a peer: installs an environment, then calls each probe that a bundle exports.
 import { pathToFileURL } from 'node:url';
-import { installEnvironment } from '../install-environment.js';
+import { installEnvironment } from '../environment.js';
+import { nodeHost } from '../node-host.js';
 import type { ProbeRequest, ProbeResult } from './run-probes.js';
 
 const { bundlePath, differences, settings, moment }: ProbeRequest = JSON.parse(process.argv[2]);
-const environment = installEnvironment({ differences, settings, traceCallSites: true });
+const environment = installEnvironment({ differences, settings, traceCallSites: true }, nodeHost());
 const probes: Record<string, () => unknown> = (await import(pathToFileURL(bundlePath).href))
   .default;
 

@@ -5,10 +5,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll } from 'vitest';
-import type { Difference } from '../../contract/differences.js';
+import type { Difference, EnvironmentSettings } from '../../contract/differences.js';
 import { bundlePeerRuntime } from '../../load/bundle-peer-runtime.js';
-import { processVariables } from '../process-variables.js';
-import type { EnvironmentSettings } from '../settings.js';
+import { processVariables } from '../node-host.js';
 import type { RawCallSite } from '../usage-log.js';
 
 export interface ProbeRequest {

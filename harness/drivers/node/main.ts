@@ -2,7 +2,8 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { installEnvironment } from '../../differences/install-environment.js';
+import { installEnvironment } from '../../differences/environment.js';
+import { nodeHost } from '../../differences/node-host.js';
 import { PeerHost } from '../../runtime/host.js';
 import type { Request } from '../../runtime/protocol.js';
 import type { Packet } from './wire.js';
@@ -29,7 +30,7 @@ function tuneEngine(): void {
 
 const host = new PeerHost({
   engine: bun ? 'bun' : `node${Number.parseInt(node, 10)}`,
-  installEnvironment,
+  installEnvironment: (options) => installEnvironment(options, nodeHost()),
   importModule: (url) => import(url).finally(bun ? undefined : tuneEngine),
   pack(reply) {
     const packet = pack(reply, asText);

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { processVariables } from '../../differences/process-variables.js';
+import { processVariables } from '../../differences/node-host.js';
 import type { Reply } from '../../runtime/protocol.js';
 import type { PeerDriver } from '../peer-driver.js';
 import { endWithCommand, OWN_GROUP } from '../process-groups.js';

@@ -1,7 +1,6 @@
 import { type ComponentChildren, h } from 'preact';
-import type { Difference } from '../../contract/differences.js';
 import type { Film } from '../../diagnose/film.js';
-import { REMEDIES } from '../../differences/remedies.js';
+import { remediesOf } from '../../differences/table.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
 import { failureHeadline, replayLine, settingsOf } from '../describe-failure.js';
 import { clipped } from './clipped.js';
@@ -53,7 +52,7 @@ function causeFacts({
 }: ReportedFailure): Fact[] {
   const remedies = differences.map((name) => [
     element('strong', '', name),
-    `: ${REMEDIES[name as Difference]}`,
+    ...remediesOf(name).map((remedy) => `: ${remedy}`),
   ]);
   return [
     ['differences', remedies.length > 0 ? remedies : ['none needed']],

@@ -1,7 +1,6 @@
 import type { FloatArithmetic } from '../../../contract/float-unit.js';
 import { createFloatUnit } from '../create-float-unit.js';
-import { floatModeOf } from '../float-mode.js';
-import { differencesOf } from '../mode-flags.js';
+import { differencesOf, floatModeOf } from '../float-mode.js';
 
 export const MODE_COUNT = 32;
 const HEADER_LENGTH = 5;

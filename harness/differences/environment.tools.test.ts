@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { describeShims } from './testing/describe-shims.js';
-import { runSamples } from './testing/run-samples.js';
+import { describeShims, runSamples } from './testing/describe-shims.js';
 
 const plain = await runSamples();
 const shimmed = await runSamples({ differences: ['libm'] });

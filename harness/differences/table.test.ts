@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
-import { settingsForBatch } from './settings.js';
-import { environmentSettingsSchema } from './settings-schema.js';
+import * as z from 'zod';
+import { settingsForBatch, settingsSchema } from './table.js';
+
+const environmentSettingsSchema = settingsSchema(z);
 
 it('accepts the settings of every batch, and any part of them', () => {
   for (let batch = 0; batch < 10; batch++) {

@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { PROCESS_DIFFERENCES } from '../contract/differences.js';
-import { settingsForBatch } from './settings.js';
-import { describeShims } from './testing/describe-shims.js';
-import { runSamples } from './testing/run-samples.js';
+import { settingsForBatch } from './table.js';
+import { describeShims, runSamples } from './testing/describe-shims.js';
 
 describeShims(process.execPath);
 

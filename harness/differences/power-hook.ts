@@ -1,1 +1,0 @@
-export { POWER_HOOK } from './libm.js';

@@ -1,1 +1,0 @@
-export { processVariables } from './node-host.js';

@@ -1,4 +1,0 @@
-import * as z from 'zod';
-import { settingsSchema } from './table.js';
-
-export const environmentSettingsSchema = settingsSchema(z);

@@ -1,2 +1,0 @@
-export type { EnvironmentSettings } from '../contract/differences.js';
-export { settingsForBatch } from './table.js';
