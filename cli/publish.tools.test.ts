@@ -141,7 +141,7 @@ describe("a subject's text stays text", () => {
 
   test.each([true, false])('in the page, with scripts %s', async (javaScriptEnabled) => {
     const page = await open('page.html', { javaScriptEnabled });
-    const shown = await page.locator('h2, dl, .player, .subject').allTextContents();
+    const shown = await page.locator('h2, dl, .viewer, .subject').allTextContents();
     expectAllAsText(shown.join(' '), [...EXPLAINED, 'PROBE', 'HASH0', 'ENTITY']);
     expect(await page.locator('img, a').count()).toBe(0);
     expect(await page.locator('script').count()).toBe(3);

@@ -35,8 +35,8 @@ async function writeJunit(path: string, report: Report): Promise<void> {
 
 async function writeHtml(path: string, report: Report, flags: object): Promise<void> {
   const { htmlReport } = await import('../harness/report/html/html-report.js');
-  const { filmFailures } = await import('./film-failures.js');
-  await writeText(path, await htmlReport(report, await filmFailures(report, flags)));
+  const { captureFailures } = await import('./capture-failures.js');
+  await writeText(path, await htmlReport(report, await captureFailures(report, flags)));
 }
 
 /**

@@ -16,3 +16,16 @@ export function element(
   const props = typeof attributes === 'string' ? { class: attributes || undefined } : attributes;
   return h(tag, props, ...children.map(legible)) as VNode;
 }
+
+/** Keeps one long name or value from swelling the page. */
+export function clipped(text: string, lengthMax = 400): string {
+  return text.length > lengthMax ? `${text.slice(0, lengthMax)}…` : text;
+}
+
+/** The text, marked from the first character in which it departs from the other. */
+export function contrasted(text: string, other: string): ComponentChildren {
+  const [own, others] = [[...text], [...other]];
+  const start = own.findIndex((character, index) => character !== others[index]);
+  if (start < 0) return text;
+  return [own.slice(0, start).join(''), element('mark', '', own.slice(start).join(''))];
+}

@@ -1,13 +1,12 @@
 import { type ComponentChildren, h } from 'preact';
-import type { Film } from '../../diagnose/film.js';
+
+import type { CapturedStates } from '../../diagnose/capture-states.js';
 import { remediesOf } from '../../differences/table.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
 import { failureHeadline, replayLine, settingsOf } from '../describe-failure.js';
-import { clipped } from './clipped.js';
-import { contrasted } from './contrasted.js';
-import { element } from './element.js';
-import { Player } from './player/player.js';
-import { reelOf } from './reel-of.js';
+import { clipped, contrasted, element } from './element.js';
+import { viewOf } from './view-of.js';
+import { Viewer } from './viewer/viewer.js';
 
 type Fact = [label: string, lines: ComponentChildren[]];
 
@@ -52,7 +51,7 @@ function causeFacts({
 }: ReportedFailure): Fact[] {
   const remedies = differences.map((name) => [
     element('strong', '', name),
-    ...remediesOf(name).map((remedy) => `: ${remedy}`),
+    `: ${remediesOf(name).join(' ')}`,
   ]);
   return [
     ['differences', remedies.length > 0 ? remedies : ['none needed']],
@@ -73,18 +72,18 @@ function factList(facts: Fact[]) {
   return element('dl', '', entries);
 }
 
-/** A failure's explanation and its player. The script takes the player over from the data after it. */
-export function failureSection(failure: ReportedFailure, film: Film | undefined) {
-  const shown = film && reelOf(failure, film);
+/** A failure's explanation and its viewer. The script takes the viewer over from the data after it. */
+export function failureSection(failure: ReportedFailure, captured: CapturedStates | undefined) {
+  const shown = captured && viewOf(failure, captured);
   const notes = shown?.notes ?? ['This report has many failures. Replay this one with --html.'];
   // No `<` may be left in the data: a browser would end the script at `</script>`, even in a string.
-  const data = shown && { __html: JSON.stringify(shown.reel).replaceAll('<', '\\u003c') };
+  const data = shown && { __html: JSON.stringify(shown.view).replaceAll('<', '\\u003c') };
   return element(
     'section',
     'failure',
     element('h2', '', clipped(failureHeadline(failure))),
     element('div', 'facts', factList(symptomFacts(failure)), factList(causeFacts(failure))),
-    shown && element('div', 'player', h(Player, { reel: shown.reel })),
+    shown && element('div', 'viewer', h(Viewer, { view: shown.view })),
     data && h('script', { type: 'application/json', dangerouslySetInnerHTML: data }),
     notes.map((note) => element('p', 'note', note)),
   );

@@ -1,21 +1,20 @@
 import { createHash } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { h } from 'preact';
+import { type ComponentChildren, h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import type { Film } from '../../diagnose/film.js';
-import type { Report, ReportedFailure } from '../../run/report-schema.js';
-import { factsOf } from '../checks-of.js';
-import { element } from './element.js';
+import type { CapturedStates } from '../../diagnose/capture-states.js';
+import type { Report, ReportedFailure, SubjectReport } from '../../run/report-schema.js';
+import { type Check, checksOf, factsOf } from '../checks-of.js';
+import { clipped, element } from './element.js';
 import { failureSection } from './failure-section.js';
 import { STYLES } from './styles.js';
-import { subjectSection } from './subject-section.js';
 
 const FAILURES_MAX = 100;
 const BADGES = { pass: 'passed', fail: 'failed', inconclusive: 'skipped' };
 
 /** In a checkout, esbuild finds main.ts under this name. */
-const SCRIPT_ENTRY = fileURLToPath(new URL('./player/main.js', import.meta.url));
+const SCRIPT_ENTRY = fileURLToPath(new URL('./viewer/main.js', import.meta.url));
 
 async function bundleScript(): Promise<string> {
   const { outputFiles } = await build({
@@ -51,11 +50,11 @@ function head({ verdict, subjects }: Report, script: string) {
 /**
  * A report as one page that needs no other file. All but the slider and the folds work without scripts.
  *
- * @param films A failure that has none gets its explanation alone.
+ * @param captures A failure that has none gets its explanation alone.
  */
 export async function htmlReport(
   report: Report,
-  films: ReadonlyMap<ReportedFailure, Film>,
+  captures: ReadonlyMap<ReportedFailure, CapturedStates>,
 ): Promise<string> {
   const { verdict, failures, subjects, inconclusive } = report;
   const script = await bundleScript();
@@ -69,11 +68,104 @@ export async function htmlReport(
       element('p', '', factsOf(report)),
     ),
     inconclusive.map((reason) => element('p', 'note', reason)),
-    failures.slice(0, FAILURES_MAX).map((failure) => failureSection(failure, films.get(failure))),
+    failures
+      .slice(0, FAILURES_MAX)
+      .map((failure) => failureSection(failure, captures.get(failure))),
     failures.length > FAILURES_MAX &&
       element('p', 'note', `${failures.length - FAILURES_MAX} more failures are left out.`),
     subjects.map((subject) => subjectSection(report, subject)),
     verbatim('script', script),
   );
   return `<!doctype html>\n${renderToString(element('html', { lang: 'en' }, head(report, script), body))}\n`;
+}
+
+type Cell = ComponentChildren;
+
+const ROWS_MAX = 500;
+
+const badge = (status: Check['status'], text: string = status) =>
+  element('span', `badge ${status}`, text);
+
+function cell(value: Cell) {
+  if (typeof value === 'number') return element('td', 'number', value.toLocaleString('en-US'));
+  return element('td', '', typeof value === 'string' ? clipped(value) : value);
+}
+
+function table(headings: string[], rows: Cell[][]) {
+  if (rows.length === 0) return null;
+  const head = headings.map((heading, column) =>
+    element('th', typeof rows[0][column] === 'number' ? 'number' : '', heading),
+  );
+  const body = rows.slice(0, ROWS_MAX).map((row) => element('tr', '', row.map(cell)));
+  return element(
+    'div',
+    'listing',
+    element('table', '', element('thead', '', element('tr', '', head)), element('tbody', '', body)),
+    rows.length > ROWS_MAX && element('p', 'note', `${rows.length - ROWS_MAX} more are left out.`),
+  );
+}
+
+function checkRows(checks: Check[]): Cell[][] {
+  return checks.map(({ name, status, detail }) => [name, badge(status), detail]);
+}
+
+function differenceRows({ differences }: SubjectReport): Cell[][] {
+  return Object.entries(differences).map(([name, { scenarios, met }]) => [
+    name,
+    scenarios,
+    met > 0 ? met : badge('skipped', 'not seen'),
+  ]);
+}
+
+/** Those that were never reached come first. */
+function probeRows({ declaredProbes, probes }: SubjectReport): Cell[][] {
+  const unreached = declaredProbes.filter((name) => !Object.hasOwn(probes, name));
+  return [...unreached.map((name) => [name, badge('skipped', 'never')]), ...Object.entries(probes)];
+}
+
+function faultRows({
+  faults: { repaired, ineffective, knownBlindSpots },
+}: SubjectReport): Cell[][] {
+  if (repaired + ineffective + knownBlindSpots === 0) return [];
+  return [
+    ['repaired', repaired],
+    ['ineffective', ineffective],
+    ['in a known blind spot', knownBlindSpots],
+  ];
+}
+
+function blindSpotRows({ blindSpots }: SubjectReport): Cell[][] {
+  return Object.entries(blindSpots)
+    .sort(([, a], [, b]) => b.faults - a.faults)
+    .map(([pattern, { faults, noticed, ticksUntilNoticedSum }]) => [
+      pattern,
+      faults,
+      noticed,
+      noticed > 0 ? Math.round(ticksUntilNoticedSum / noticed) : '',
+    ]);
+}
+
+/** What was checked of one subject, and what the scenarios exercised. */
+function subjectSection(report: Report, subject: SubjectReport) {
+  const { properties, cases } = checksOf(report, subject);
+  const passedLast = cases.toSorted((a, b) => +(a.status === 'passed') - +(b.status === 'passed'));
+  return element(
+    'section',
+    'subject',
+    element('h2', '', clipped(subject.name)),
+    table(['Property', 'Status', 'Detail'], checkRows(properties)),
+    table(['Stored case', 'Status', 'Detail'], checkRows(passedLast)),
+    element(
+      'div',
+      'coverage',
+      table(['Difference', 'Scenarios', 'Met in'], differenceRows(subject)),
+      // A replay does not set out to reach the probes.
+      properties.length > 0 && table(['Probe', 'Reached'], probeRows(subject)),
+      table(['Fault outcome', 'Faults'], faultRows(subject)),
+    ),
+    table(
+      ['Known blind spot', 'Faults', 'Noticed later', 'Mean ticks until then'],
+      blindSpotRows(subject),
+    ),
+  );
 }

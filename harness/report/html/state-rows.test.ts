@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffState } from '../../state/diff-state.js';
-import { visibleLines } from './player/visible-lines.js';
 import { StateRows } from './state-rows.js';
+import { visibleLines } from './viewer/state-table.js';
 
 /** The lines that the page shows at first. */
 function opened(first, second, { path = null, exact = false } = {}) {

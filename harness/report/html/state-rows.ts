@@ -1,13 +1,12 @@
 import { builtInName, isTypedArray } from '../../state/built-ins.js';
 import { diffState } from '../../state/diff-state.js';
 import { MISSING, type ShownValue, showValue } from '../../state/show-value.js';
-import { clipped } from './clipped.js';
-import { isWithin, type Row, type Sides } from './reel.js';
-import { ABSENT, canOpen, type Entry, entriesOf, isContainer, sizeOf } from './state-entries.js';
+import { clipped } from './element.js';
+import { isWithin, type Row, type Sides } from './viewer/failure-view.js';
 
 const CHILDREN_MAX = 200;
 const PREVIEWED_SIZE_MAX = 4;
-/** Each frame has this much for what differs, and as much again for what does not. */
+/** Each moment has this much for what differs, and as much again for what does not. */
 const ALLOWANCE_BYTES = 150_000;
 
 type Verdict = 'differs' | 'equal';
@@ -137,4 +136,56 @@ export class StateRows {
     });
     return [children, length];
   }
+}
+
+/** Stands for the value on a side that lacks the key. */
+const ABSENT = Symbol('absent');
+
+interface Entry {
+  key: string;
+  values: Sides<unknown>;
+}
+
+/** A Set has no keys to line its members up by, so it is shown whole. */
+function isContainer(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !(value instanceof Set);
+}
+
+function sizeOf(container: object): number {
+  if (container instanceof Map) return container.size;
+  if (Array.isArray(container) || isTypedArray(container)) return container.length;
+  return Object.keys(container).length;
+}
+
+/** Whether the two can be opened together: containers of one sort, or one on its own. */
+function canOpen(values: Sides<unknown>): boolean {
+  const present = values.filter((value) => value !== ABSENT);
+  return present.every(isContainer) && new Set(present.map(builtInName)).size === 1;
+}
+
+function keyedEntries(container: unknown): [id: string, key: string, value: unknown][] {
+  if (!(container instanceof Map)) {
+    return Object.entries(container as object).map(([key, value]) => [key, key, value]);
+  }
+  // 1 and '1' are two keys, and so are two objects that look alike.
+  const seen = new Map<string, number>();
+  return [...container].map(([key, value]) => {
+    const text = typeof key === 'object' && key !== null ? showValue(key).text : String(key);
+    const id = `${typeof key} ${text}`;
+    seen.set(id, (seen.get(id) ?? 0) + 1);
+    return [`${seen.get(id)} ${id}`, text, value];
+  });
+}
+
+/** The keys of either side, with both values. */
+function entriesOf(containers: Sides<unknown>): Entry[] {
+  const entries = new Map<string, Entry>();
+  for (const [side, container] of containers.entries()) {
+    for (const [id, key, value] of container === ABSENT ? [] : keyedEntries(container)) {
+      const entry = entries.get(id) ?? { key, values: [ABSENT, ABSENT] };
+      entry.values[side] = value;
+      entries.set(id, entry);
+    }
+  }
+  return [...entries.values()];
 }

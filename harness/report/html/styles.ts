@@ -62,22 +62,22 @@ const TIMELINE = `
   color: var(--bad); font-weight: 600; white-space: nowrap }
 .flag.late { border-width: 0 2px 0 0 }
 .flag-1 { top: 18px; color: var(--warn) }
-.lane-name { color: var(--faint); line-height: 18px }
-.lane { display: flex; height: 18px }
+.strip-name { color: var(--faint); line-height: 18px }
+.strip { display: flex; height: 18px }
 .cell { display: flex; flex: 1; min-width: 0; align-items: center; justify-content: center; cursor: pointer }
 .cell small { color: var(--faint); font-size: 11px; white-space: nowrap }
 .cell.now { background: var(--wash) }
 .cell.gap { border-left: 2px dotted var(--faint) }
-.dot { flex: none; min-width: 13px; height: 13px; border-radius: 7px; background: var(--lane);
+.dot { flex: none; min-width: 13px; height: 13px; border-radius: 7px; background: var(--category);
   color: var(--card); font: bold 10px/13px sans-serif; text-align: center }
-.commands { --lane: var(--faint) }
-.faults { --lane: var(--bad) }
-.snapshots, .repairs, .calls { --lane: light-dark(#7a45c9, #bb9af7) }
+.commands { --category: var(--faint) }
+.faults { --category: var(--bad) }
+.snapshots, .repairs, .calls { --category: light-dark(#7a45c9, #bb9af7) }
 .band { width: calc(100% - 1px); height: 4px; background: var(--good) }
 .band.differs { height: 12px; background: var(--bad) }
 .timeline input { grid-column: 2; margin: 0 calc(50% / var(--stops) - 8px); accent-color: var(--side-0) }
 .events { margin: 0; padding: 0; max-height: 320px; overflow: auto; list-style: none }
-.events li { display: flex; align-items: baseline; gap: 10px; padding: 1px 6px; border-left: 3px solid var(--lane) }
+.events li { display: flex; align-items: baseline; gap: 10px; padding: 1px 6px; border-left: 3px solid var(--category) }
 .events button { flex: none; min-width: 48px; color: var(--side-0); font-size: 12px }
 .events .now { background: var(--wash) }
 .events .later { color: var(--faint) }

@@ -1,12 +1,10 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { contrasted } from '../contrasted.js';
-import { element } from '../element.js';
-import type { Frame, Reel, Row } from '../reel.js';
-import { type Line, visibleLines } from './visible-lines.js';
+import { contrasted, element } from '../element.js';
+import { type FailureView, isWithin, type Moment, type Row } from './failure-view.js';
 
 interface Props {
-  reel: Reel;
-  frame: Frame | undefined;
+  view: FailureView;
+  moment: Moment | undefined;
   /** The path of the entity that was clicked on the map. */
   picked: string | null;
 }
@@ -60,13 +58,13 @@ function scrollToRow(box: HTMLElement | null, selector: string): void {
 }
 
 /** Both sides' state in two columns. What the reader opens stays open as the slider moves. */
-export function StateTable({ reel: { rows, path }, frame, picked }: Props) {
+export function StateTable({ view: { rows, path }, moment, picked }: Props) {
   const [choices, setChoices] = useState(new Map<string, boolean>());
   const box = useRef<HTMLElement>(null);
   useLayoutEffect(() => scrollToRow(box.current, picked ? '.picked' : '.pinned'), [picked]);
-  if (!frame) return element('p', 'note', 'The report has no state to compare on this tick.');
+  if (!moment) return element('p', 'note', 'The report has no state to compare on this tick.');
   const choose: Choose = (id, isOpen) => setChoices(new Map(choices).set(id, isOpen));
-  const { sides, hashes, hashDiffers, root } = frame;
+  const { sides, hashes, hashDiffers, root } = moment;
   const headings = sides.map((side, index) => element('th', `side side-${index}`, side));
   const hashRow: Row = { key: 'hash()', texts: hashes ?? [], differs: hashDiffers || undefined };
   const lines: Line[] = [
@@ -84,4 +82,64 @@ export function StateTable({ reel: { rows, path }, frame, picked }: Props) {
       element('tbody', '', body),
     ),
   );
+}
+
+/** A line of the state table. `id` stays the same from tick to tick. */
+type Line = { id: string; depth: number } & (
+  | { row: Row; isOpen: boolean; pinnedPath?: string }
+  | { foldedCount: number }
+  | { cutCount: number }
+);
+
+/** A few equal fields give context. More than this would bury the difference. */
+const EQUAL_RUN_SHOWN_MAX = 4;
+
+/**
+ * What differs is open, and so are the pinned paths. The rest is folded until the reader opens it.
+ *
+ * @param choices By line id: what the reader has opened or closed.
+ */
+export function visibleLines(
+  rows: Row[],
+  root: Row,
+  pinned: (string | null)[],
+  choices: ReadonlyMap<string, boolean>,
+): Line[] {
+  const lines: Line[] = [];
+
+  function addChildren(parent: Row, prefix: string, depth: number): void {
+    const children = (parent.children ?? []).map((index) => {
+      const [row, path] = [rows[index], `${prefix}${rows[index].key}`];
+      const isOnPath = pinned.some((one) => isWithin(one, path));
+      return { row, path, isOnPath, matters: isOnPath || row.differs === true };
+    });
+    const folds = children.some(({ matters }) => matters) && !choices.get(`equal ${prefix}`);
+    for (let start = 0; start < children.length; ) {
+      let end = start;
+      while (end < children.length && !children[end].matters) end++;
+      if (folds && end - start > EQUAL_RUN_SHOWN_MAX) {
+        lines.push({ id: `equal ${prefix}`, depth, foldedCount: end - start });
+        start = end;
+        continue;
+      }
+      for (const { row, path, isOnPath, matters } of children.slice(start, end + 1)) {
+        const id = `row ${path}`;
+        const isOpen = choices.get(id) ?? (isOnPath || (matters && !row.isOneSided));
+        lines.push({
+          id,
+          depth,
+          row,
+          isOpen,
+          pinnedPath: pinned.includes(path) ? path : undefined,
+        });
+        if (isOpen) addChildren(row, `${path}.`, depth + 1);
+      }
+      start = end + 1;
+    }
+    if (parent.cut) lines.push({ id: `cut ${prefix}`, depth, cutCount: parent.cut });
+  }
+
+  if (root.children) addChildren(root, '', 0);
+  else lines.push({ id: 'root', depth: 0, row: root, isOpen: false });
+  return lines;
 }

@@ -1,7 +1,11 @@
 import { sourceOf } from '../harness/corpus/case-schema.js';
 import { trialOfCase } from '../harness/corpus/case-trial.js';
 import { meetRequirements, misfit } from '../harness/corpus/open-case.js';
-import { type Film, filmFailure, noFilm } from '../harness/diagnose/film.js';
+import {
+  type CapturedStates,
+  captureStates,
+  noStates,
+} from '../harness/diagnose/capture-states.js';
 import { findEngine } from '../harness/drivers/find-engine.js';
 import type { PlayableSubject } from '../harness/play/executor.js';
 import { withExecutor } from '../harness/play/executor.js';
@@ -10,9 +14,9 @@ import type { Report, ReportedFailure } from '../harness/run/report-schema.js';
 import { parseOptions } from './check-options.js';
 import { withWorkbench } from './workbench.js';
 
-const FILMS_MAX = 8;
+const FAILURES_MAX = 8;
 
-async function filmOf(
+async function capturesOf(
   loaded: PlayableSubject,
   failure: ReportedFailure,
   flags: object,
@@ -28,34 +32,40 @@ async function filmOf(
   const engine = isReplay || given?.name === data.requires?.engine ? given : undefined;
   const trial = await meetRequirements(stored, loaded.driver, engine);
   if ('missing' in trial) throw new InputError(`It requires ${trial.missing.join(', ')}.`);
-  return withExecutor(loaded, timeout, (executor) => filmFailure(executor, trial, failure));
+  return withExecutor(loaded, timeout, (executor) => captureStates(executor, trial, failure));
 }
 
 /** Plays the first failures again for the HTML report. One that cannot be played gets the reason. */
-export async function filmFailures(
+export async function captureFailures(
   report: Report,
   flags: object,
-): Promise<Map<ReportedFailure, Film>> {
-  const failures = report.failures.slice(0, FILMS_MAX);
+): Promise<Map<ReportedFailure, CapturedStates>> {
+  const failures = report.failures.slice(0, FAILURES_MAX);
   if (report.interrupted || failures.length === 0) {
     const note = 'The run was interrupted, so the case was not played again.';
-    return new Map(failures.map((failure) => [failure, noFilm(note)]));
+    return new Map(failures.map((failure) => [failure, noStates(note)]));
   }
   return withWorkbench(async (load) => {
     const subjects = new Map<string, Promise<PlayableSubject>>();
-    const films = new Map<ReportedFailure, Film>();
+    const captures = new Map<ReportedFailure, CapturedStates>();
     for (const failure of failures) {
       const { subject } = failure.caseData;
       const loading = subjects.get(subject) ?? load(sourceOf('.', subject));
       subjects.set(subject, loading);
       try {
-        films.set(failure, await filmOf(await loading, failure, flags, report.seed === null));
+        captures.set(
+          failure,
+          await capturesOf(await loading, failure, flags, report.seed === null),
+        );
       } catch (error) {
         // The verdict stands, and the page is worth having without the state.
         const cause = (error as Error).message;
-        films.set(failure, noFilm(`No state is shown, as the case could not be played. ${cause}`));
+        captures.set(
+          failure,
+          noStates(`No state is shown, as the case could not be played. ${cause}`),
+        );
       }
     }
-    return films;
+    return captures;
   });
 }

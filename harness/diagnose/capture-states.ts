@@ -10,7 +10,7 @@ import { plainTrial } from './confirm.js';
 import { focusOn, originOf } from './explain.js';
 
 /** Both sides' state at one moment of a failing case. */
-export interface Shot {
+export interface Comparison {
   /** Its place among all the comparable moments. */
   index: number;
   /** Each has its `capture`. */
@@ -19,23 +19,27 @@ export interface Shot {
   origins: string[];
 }
 
-export interface Film {
+export interface CapturedStates {
   /** The most telling first: the failure, where the hash noticed, then what is nearest to those. */
-  shots: Shot[];
+  comparisons: Comparison[];
   /** How many comparable moments the case has. */
-  momentCount: number;
+  comparisonCount: number;
   notes: string[];
 }
 
 type Play = (focus: Focus[]) => Promise<Outcome>;
 
-const SHOTS_MAX = 120;
-const SHOTS_MIN = 4;
+const COMPARISONS_MAX = 120;
+const COMPARISONS_MIN = 4;
 const CAPTURED_BYTES_MAX = 32_000_000;
 const TICKS_AFTER = 8;
 const UNLIKE = 'The case did not fail in this way when it was played again, so no state is shown.';
 
-export const noFilm = (note: string): Film => ({ shots: [], momentCount: 0, notes: [note] });
+export const noStates = (note: string): CapturedStates => ({
+  comparisons: [],
+  comparisonCount: 0,
+  notes: [note],
+});
 
 /** A hang or a death loses the observations before it, so that match stops just short. */
 function playUpTo(executor: Executor, trial: Trial, tick: number): Play {
@@ -47,7 +51,7 @@ function playUpTo(executor: Executor, trial: Trial, tick: number): Play {
 }
 
 /** A way to play the case that fails as found, and if possible goes on until the hash noticed. */
-async function rehearse(executor: Executor, stored: Trial, failure: FailureFacts) {
+async function reproduce(executor: Executor, stored: Trial, failure: FailureFacts) {
   const plain = plainTrial(executor.loaded, stored);
   const isPlain = failure.property === plain.property;
   const trial = isPlain ? plain : stored;
@@ -82,57 +86,61 @@ function byInterest(pairs: ObservationPair[], failed: ObservationPair, tick: num
     pairs.findIndex(([first, second]) => first.digest !== second.digest),
   ].filter((index) => index >= 0);
   const order = new Set(keys);
-  for (let distance = 1; distance < SHOTS_MAX; distance++) {
+  for (let distance = 1; distance < COMPARISONS_MAX; distance++) {
     for (const key of keys) order.add(key - distance).add(key + distance);
   }
   return [...order].filter((index) => index >= 0 && index < pairs.length);
 }
 
-async function shoot(play: Play, wanted: Shot[], positions: boolean): Promise<Shot[]> {
+async function capture(
+  play: Play,
+  wanted: Comparison[],
+  positions: boolean,
+): Promise<Comparison[]> {
   const { logs } = await play(wanted.flatMap(({ pair }) => focusOn(pair, { positions })));
-  return wanted.flatMap((shot) => {
-    const [first, second] = shot.pair.map(({ peer, serial, tick, digest }) => {
+  return wanted.flatMap((comparison) => {
+    const [first, second] = comparison.pair.map(({ peer, serial, tick, digest }) => {
       const seen = logs[peer].at(serial);
       return seen?.capture && seen.tick === tick && seen.digest === digest ? seen : undefined;
     });
-    return first && second ? [{ ...shot, pair: [first, second] as const }] : [];
+    return first && second ? [{ ...comparison, pair: [first, second] as const }] : [];
   });
 }
 
 /** Plays a failure's case again, and keeps both sides' state on a bounded number of ticks. */
-export async function filmFailure(
+export async function captureStates(
   executor: Executor,
   trial: Trial,
   failure: FailureFacts,
-): Promise<Film> {
-  if (failure.kind === 'flaky') return noFilm('A flaky failure cannot be played again.');
-  const rehearsal = await rehearse(executor, trial, failure);
-  if (rehearsal === undefined) return noFilm(UNLIKE);
-  const { play, outcome } = rehearsal;
+): Promise<CapturedStates> {
+  if (failure.kind === 'flaky') return noStates('A flaky failure cannot be played again.');
+  const reproduced = await reproduce(executor, trial, failure);
+  if (reproduced === undefined) return noStates(UNLIKE);
+  const { play, outcome } = reproduced;
   const [first, second] = outcome.failure?.between ?? outcome.logs.map((log) => log.at(-1));
-  const pairs = first && second ? filmPairs(outcome.logs, [first, second]) : [];
+  const pairs = first && second ? comparablePairs(outcome.logs, [first, second]) : [];
   if (!first || !second || pairs.length === 0) {
-    return noFilm('The peers had no state to compare before the failure.');
+    return noStates('The peers had no state to compare before the failure.');
   }
   const order = byInterest(pairs, [first, second], failure.tick);
-  const wanted = order.slice(0, SHOTS_MAX).map((index) => ({
+  const wanted = order.slice(0, COMPARISONS_MAX).map((index) => ({
     index,
     pair: pairs[index],
     origins: pairs[index].map((seen) => originOf(outcome.logs, seen)),
   }));
 
-  // One shot first: it tells how many will fit, and whether positions() works.
-  const mapped = await shoot(play, wanted.slice(0, 1), true);
+  // One comparison first: it tells how many will fit, and whether positions() works.
+  const mapped = await capture(play, wanted.slice(0, 1), true);
   const hasMap = mapped.length > 0;
-  const [sample] = hasMap ? mapped : await shoot(play, wanted.slice(0, 1), false);
+  const [sample] = hasMap ? mapped : await capture(play, wanted.slice(0, 1), false);
   if (sample === undefined)
-    return noFilm('Each play of the case gave a different state, so none is shown.');
+    return noStates('Each play of the case gave a different state, so none is shown.');
   const fitting = Math.floor(CAPTURED_BYTES_MAX / serialize(sample).length);
-  const count = Math.max(fitting, SHOTS_MIN);
-  const others = await shoot(play, wanted.slice(1, count), hasMap);
+  const count = Math.max(fitting, COMPARISONS_MIN);
+  const others = await capture(play, wanted.slice(1, count), hasMap);
   return {
-    shots: [sample, ...others],
-    momentCount: pairs.length,
+    comparisons: [sample, ...others],
+    comparisonCount: pairs.length,
     notes: hasMap ? [] : ['There is no map, because a call of positions() failed.'],
   };
 }
@@ -173,7 +181,7 @@ function pairsAtEqualTicks(tracks: PeerObservation[][]): ObservationPair[] {
 }
 
 /** All comparable pairs from the two simulations that made `pair`, in the order of play. */
-function filmPairs(logs: Logs, pair: ObservationPair): ObservationPair[] {
+function comparablePairs(logs: Logs, pair: ObservationPair): ObservationPair[] {
   const tracks = pair.map((seen) => trackThrough(logs, seen));
   const hasRoles =
     pair[0].peer !== pair[1].peer && tracks.flat().some(({ position }) => position !== undefined);

@@ -1,10 +1,10 @@
 // The script of the page. It is bundled when a report is written.
 import { h, hydrate } from 'preact';
-import { Player } from './player.js';
+import { Viewer } from './viewer.js';
 
 for (const data of document.querySelectorAll('script[type="application/json"]')) {
   hydrate(
-    h(Player, { reel: JSON.parse(data.textContent) }),
+    h(Viewer, { view: JSON.parse(data.textContent) }),
     data.previousElementSibling as Element,
   );
 }

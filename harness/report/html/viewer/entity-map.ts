@@ -1,10 +1,10 @@
 import { useMemo } from 'preact/hooks';
 import { element } from '../element.js';
-import type { Frame, Mark, Point, Reel } from '../reel.js';
+import type { FailureView, MapEntity, Moment, Point } from './failure-view.js';
 
 interface Props {
-  reel: Reel;
-  frame: Frame | undefined;
+  view: FailureView;
+  moment: Moment | undefined;
   pick(path: string): void;
 }
 
@@ -13,10 +13,10 @@ const RADII = [3.5, 7];
 const LABELS_MAX = 6;
 
 /** One scale for all ticks and both axes, so that movement and distance look true. */
-function projectionOf({ stops }: Reel) {
+function projectionOf({ stops }: FailureView) {
   const points = stops
-    .flatMap(({ frame }) => frame?.marks ?? [])
-    .flatMap((mark) => mark.points.filter((point) => point !== null));
+    .flatMap(({ moment }) => moment?.entities ?? [])
+    .flatMap((entity) => entity.points.filter((point) => point !== null));
   // Halves, since the distance between two finite numbers can overflow.
   const [across, up] = [0, 1].map((axis) => {
     const least = points.reduce((bound, point) => Math.min(bound, point[axis] / 2), Infinity);
@@ -34,7 +34,11 @@ function projectionOf({ stops }: Reel) {
   return { project, width: unitsPerPixel * WIDTH };
 }
 
-function shapesOf({ path, points }: Mark, project: (point: Point) => Point, hasLabel: boolean) {
+function shapesOf(
+  { path, points }: MapEntity,
+  project: (point: Point) => Point,
+  hasLabel: boolean,
+) {
   const [first, second] = points.map((point) => point && project(point));
   const [x, y] = (first ?? second) as Point;
   const places = points.map((point) => (point ? `(${point.join(', ')})` : 'missing'));
@@ -51,15 +55,15 @@ function shapesOf({ path, points }: Mark, project: (point: Point) => Point, hasL
 }
 
 /** The first side's entities as dots and the second's as rings: where they agree, each ring has its dot. */
-export function EntityMap({ reel, frame, pick }: Props) {
-  const { project, width } = useMemo(() => projectionOf(reel), [reel]);
-  // Those that differ come first in the frame, and are drawn last, on top.
-  const entities = (frame?.marks ?? [])
-    .map((mark, index) =>
+export function EntityMap({ view, moment, pick }: Props) {
+  const { project, width } = useMemo(() => projectionOf(view), [view]);
+  // Those that differ come first in the moment, and are drawn last, on top.
+  const entities = (moment?.entities ?? [])
+    .map((entity, index) =>
       element(
         'g',
-        { class: mark.differs ? 'entity differs' : 'entity', onClick: () => pick(mark.path) },
-        shapesOf(mark, project, mark.differs === true && index < LABELS_MAX),
+        { class: entity.differs ? 'entity differs' : 'entity', onClick: () => pick(entity.path) },
+        shapesOf(entity, project, entity.differs === true && index < LABELS_MAX),
       ),
     )
     .reverse();
@@ -75,9 +79,9 @@ export function EntityMap({ reel, frame, pick }: Props) {
     element(
       'figcaption',
       '',
-      frame?.sides.map((side, index) => element('span', `side side-${index}`, side)),
+      moment?.sides.map((side, index) => element('span', `side side-${index}`, side)),
       width > 0 && element('span', '', `${Number(width.toPrecision(2))} units across`),
-      frame?.marksCut ? element('span', '', `${frame.marksCut} not drawn`) : null,
+      moment?.entitiesCut ? element('span', '', `${moment.entitiesCut} not drawn`) : null,
     ),
   );
 }

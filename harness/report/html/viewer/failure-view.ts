@@ -1,8 +1,8 @@
-// What the page holds of one failure. It is written into the page as JSON, for the player to read.
+// What the page holds of one failure. It is written into the page as JSON, for the viewer to read.
 
 export type Sides<Value> = [Value, Value];
 
-/** One key of the state. Frames share the rows that are alike, so a row is named by its index. */
+/** One key of the state. Moments share the rows that are alike, so a row is named by its index. */
 export interface Row {
   key: string;
   /** One text where both sides show the same. */
@@ -18,14 +18,14 @@ export interface Row {
 
 export type Point = [x: number, y: number];
 
-export interface Mark {
+export interface MapEntity {
   path: string;
   /** Null on a side that does not have it. */
   points: Sides<Point | null>;
   differs?: true;
 }
 
-export interface Frame {
+export interface Moment {
   tick: number;
   /** Such as "peer 1, restored". */
   sides: Sides<string>;
@@ -33,25 +33,25 @@ export interface Frame {
   hashes?: Sides<string>;
   hashDiffers: boolean;
   root: number;
-  marks: Mark[];
-  marksCut: number;
+  entities: MapEntity[];
+  entitiesCut: number;
 }
 
-export const LANES = ['commands', 'faults', 'snapshots', 'repairs', 'calls'] as const;
+export const CATEGORIES = ['commands', 'faults', 'snapshots', 'repairs', 'calls'] as const;
 
 export interface TimelineEvent {
   tick: number;
-  lane: (typeof LANES)[number];
+  category: (typeof CATEGORIES)[number];
   text: string;
 }
 
-/** A place of the slider. A tick with a repair has two frames, and so two stops. */
+/** A place of the slider. A tick with a repair has two moments, and so two stops. */
 export interface Stop {
   tick: number;
-  frame?: Frame;
+  moment?: Moment;
 }
 
-export interface Reel {
+export interface FailureView {
   stops: Stop[];
   rows: Row[];
   events: TimelineEvent[];

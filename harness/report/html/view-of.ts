@@ -1,0 +1,212 @@
+import type { CaseData } from '../../corpus/case-schema.js';
+import { type CapturedStates, type Comparison, tickOfPair } from '../../diagnose/capture-states.js';
+import { sameHash } from '../../play/compare.js';
+import type { Kind } from '../../play/failure.js';
+import { counted, inlineJson } from '../../plumbing/text.js';
+import type { ReportedFailure } from '../../run/report-schema.js';
+import type { Capture } from '../../runtime/protocol.js';
+import { diffState } from '../../state/diff-state.js';
+import { showValue } from '../../state/show-value.js';
+import { clipped } from './element.js';
+import { StateRows } from './state-rows.js';
+import type {
+  FailureView,
+  MapEntity,
+  Moment,
+  Point,
+  Sides,
+  Stop,
+  TimelineEvent,
+} from './viewer/failure-view.js';
+
+const VIEW_BYTES_MAX = 1_000_000;
+const EVENTS_MAX = 100;
+
+const FLAGS: Record<Kind, string> = {
+  desync: 'first difference',
+  'hash-only': 'hashes differ',
+  'blind-spot': 'missed by the hash',
+  'no-convergence': 'differs after repair',
+  crash: 'crash',
+  hang: 'hang',
+  flaky: 'seen once',
+};
+
+function sidesOf({ pair, origins }: Comparison): Sides<string> {
+  const [first, second] = pair.map(({ peer, tick, position }, side) =>
+    [
+      `peer ${peer}`,
+      origins[side] !== 'create' && `after ${origins[side]}`,
+      pair[0].tick !== pair[1].tick && `tick ${tick}`,
+      position !== undefined && `position ${position}`,
+    ]
+      .filter(Boolean)
+      .join(', '),
+  );
+  return [first, second];
+}
+
+function momentOf(comparison: Comparison, rows: StateRows, exact: boolean): Moment {
+  const { pair } = comparison;
+  const captures = pair.map(({ capture }) => capture as Capture);
+  const hasOwnHash = pair.some(({ hash, digest }) => hash !== digest);
+  return {
+    tick: tickOfPair(pair),
+    sides: sidesOf(comparison),
+    hashes: hasOwnHash ? [showValue(pair[0].hash).text, showValue(pair[1].hash).text] : undefined,
+    hashDiffers: !sameHash(...pair),
+    root: rows.add([captures[0].state, captures[1].state]),
+    ...entitiesOf(captures, exact),
+  };
+}
+
+/** The most telling moments that fit, in the order of play. */
+function momentsOf({ comparisons }: CapturedStates, rows: StateRows, exact: boolean) {
+  const kept: { index: number; moment: Moment }[] = [];
+  let bytes = 0;
+  for (const comparison of comparisons) {
+    if (bytes + rows.bytes > VIEW_BYTES_MAX) break;
+    const moment = momentOf(comparison, rows, exact);
+    bytes += Buffer.byteLength(JSON.stringify(moment));
+    kept.push({ index: comparison.index, moment });
+  }
+  const failed = kept.at(0)?.moment;
+  return { failed, moments: kept.sort((a, b) => a.index - b.index).map(({ moment }) => moment) };
+}
+
+/** What the viewer shows of a failure, and a note on each thing that had to be left out. */
+export function viewOf(
+  failure: ReportedFailure,
+  captured: CapturedStates,
+): { view: FailureView; notes: string[] } {
+  const { tick, path, kind, hashNoticedTick: noticedTick } = failure;
+  const exact = failure.caseData.exact ?? false;
+  const rows = new StateRows(exact, path);
+  const { failed, moments } = momentsOf(captured, rows, exact);
+
+  const all = timelineEvents(failure);
+  const distance = (event: { tick: number }) => Math.abs(event.tick - tick);
+  const nearest = new Set(all.toSorted((a, b) => distance(a) - distance(b)).slice(0, EVENTS_MAX));
+  const events = all.filter((event) => nearest.has(event));
+
+  const bareTicks = new Set([0, tick, noticedTick ?? tick, ...events.map((event) => event.tick)]);
+  for (const moment of moments) bareTicks.delete(moment.tick);
+  const stops: Stop[] = [
+    ...moments.map((moment) => ({ tick: moment.tick, moment })),
+    ...[...bareTicks].map((bare) => ({ tick: bare })),
+  ].sort((a, b) => a.tick - b.tick);
+
+  const isFailure = (stop: Stop) =>
+    failed?.tick === tick ? stop.moment === failed : stop.tick === tick;
+  // The simulation's own check can fire where no two states were seen to differ.
+  const label = kind === 'desync' && failure.values.length === 0 ? 'reported' : FLAGS[kind];
+  const flags = [{ stop: stops.findIndex(isFailure), label }];
+  if (typeof noticedTick === 'number') {
+    const stop = stops.findIndex((one, index) => index >= flags[0].stop && one.tick >= noticedTick);
+    flags.push({ stop, label: 'hash noticed' });
+  }
+
+  const notes = [
+    ...captured.notes,
+    moments.length < captured.comparisonCount &&
+      `State is kept for ${moments.length} of ${captured.comparisonCount} comparisons: those nearest to the failure.`,
+    rows.isCut &&
+      'Parts of the state are left out for size, where the table says so. What differs was kept first.',
+    events.length < all.length &&
+      `The timeline has the ${events.length} of ${all.length} events that are nearest to the failure.`,
+  ].filter((note) => note !== false);
+  return { view: { stops, rows: rows.rows, events, flags, path }, notes };
+}
+
+function commandEvents(
+  commands: CaseData['commands'],
+  category: TimelineEvent['category'],
+  prefix = '',
+) {
+  return commands.map(({ tick, type, args, fault }): TimelineEvent => {
+    const text = `${prefix}${type}${args === undefined ? '' : ` ${inlineJson(args)}`}`;
+    if (fault) return { tick, category: 'faults', text: `${fault} by the faulty peer: ${text}` };
+    return { tick, category, text };
+  });
+}
+
+function categoryOf(action: string): TimelineEvent['category'] {
+  if (/^(snapshot$|restore$|new )/.test(action)) return 'snapshots';
+  return /repair/i.test(action) ? 'repairs' : 'calls';
+}
+
+/** A new simulation starts on tick 0, but belongs where the snapshot is restored into it. */
+function callEvents(events: ReportedFailure['events']): TimelineEvent[] {
+  return events.map(({ tick, peer, action }, index) => {
+    const restore =
+      action.startsWith('new ') && events.slice(index).find((next) => next.action === 'restore');
+    return {
+      tick: restore ? restore.tick : tick,
+      category: categoryOf(action),
+      text: `peer ${peer}: ${action}`,
+    };
+  });
+}
+
+/** All that was done to the peers, in tick order. */
+function timelineEvents({ caseData, events }: ReportedFailure): TimelineEvent[] {
+  const earlier = (caseData.history ?? []).flatMap(({ commands, localCommands = [], ticks }) => [
+    `earlier match on peer 1, ${counted(ticks, 'tick')}`,
+    ...[
+      ...commandEvents(commands, 'commands'),
+      ...commandEvents(localCommands, 'commands', 'local: '),
+    ].map(({ tick, text }) => `earlier match, tick ${tick}: ${text}`),
+  ]);
+  return [
+    ...earlier.map((text): TimelineEvent => ({ tick: 0, category: 'commands', text })),
+    ...commandEvents(caseData.commands, 'commands'),
+    ...commandEvents(caseData.localCommands ?? [], 'commands', 'peer 1 only: '),
+    ...commandEvents(caseData.faults ?? [], 'faults', 'fault: '),
+    ...callEvents(events),
+  ]
+    .map((event) => ({ ...event, text: clipped(event.text) }))
+    .sort((a, b) => a.tick - b.tick);
+}
+
+const ENTITIES_MAX = 300;
+const DIFFERENCES_MAX = 20_000;
+
+/** `positions()` is the subject's, and a desync may well put a NaN there. */
+function pointOf(value: unknown): Point | null {
+  const { 0: x, 1: y } = Object(value);
+  return Number.isFinite(x) && Number.isFinite(y) ? [x, y] : null;
+}
+
+/** Each differing path, and all above it. */
+function differingPaths([first, second]: Capture[], exact: boolean): Set<string> {
+  const paths = new Set<string>();
+  for (const { path } of diffState(first.state, second.state, {
+    exact,
+    countMax: DIFFERENCES_MAX,
+  })) {
+    for (let end = path.length; end > 0; end = path.lastIndexOf('.', end - 1)) {
+      paths.add(path.slice(0, end));
+    }
+  }
+  return paths;
+}
+
+/** Both sides' entities for the map. If there are too many, those that differ stay. */
+function entitiesOf(captures: Capture[], exact: boolean): Pick<Moment, 'entities' | 'entitiesCut'> {
+  const sides = captures.map(({ positions }) => new Map(Object.entries(positions ?? {})));
+  const paths = new Set(sides.flatMap((side) => [...side.keys()]));
+  const differing = paths.size > 0 ? differingPaths(captures, exact) : paths;
+  const entities = [...paths]
+    .map((path): MapEntity => {
+      const differs = differing.has(path) || sides.some((side) => !side.has(path));
+      return {
+        path: clipped(path),
+        points: [pointOf(sides[0].get(path)), pointOf(sides[1].get(path))],
+        differs: differs || undefined,
+      };
+    })
+    .filter(({ points }) => points.some(Boolean))
+    .sort((a, b) => Number(b.differs ?? false) - Number(a.differs ?? false))
+    .slice(0, ENTITIES_MAX);
+  return { entities, entitiesCut: paths.size - entities.length };
+}
