@@ -7,7 +7,8 @@ import { withWorkbench } from '../cli/workbench.js';
 import { auditSubject } from '../harness/audit/audit-subject.js';
 import { createFloatUnit } from '../harness/differences/fp/create-float-unit.js';
 
-const page = readFileSync(new URL('fragments.md', import.meta.url), 'utf8');
+const textOf = (name) => readFileSync(new URL(name, import.meta.url), 'utf8');
+const page = textOf('fragments.md') + textOf('terrain.md');
 const root = mkdtempSync(join(tmpdir(), 'lockcheck-fragments-'));
 afterAll(() => rmSync(root, { recursive: true }));
 
@@ -52,6 +53,34 @@ test('a shield absorbs damage, and state, hash, snapshot, repair and audit cover
 
   const audited = subject.registry.fields.filter(({ name }) => name.startsWith('FShield.'));
   expect(audited.map(({ path }) => shielded.mutateField([path], 0))).toEqual([true, true, true]);
+});
+
+test('a totem stuns an agent, and both are state that a snapshot brings back', async () => {
+  const { subject } = await withWorkbench((load) => load(inGuide('totem-battle.ts')));
+  const peer = { seed: 1, mode: 'specified', fp: createFloatUnit({}), mark() {}, reached() {} };
+  const [played, restored] = [0, 1].map(() => subject.create(peer));
+  const agent = 'agent#1';
+  played.apply({ type: 'spawn', args: { id: agent, team: 0, x: 0, y: 0, toggled: ['appear', 'defence'] } });
+  played.apply({ type: 'plantTotem', args: { x: 1, y: 1 } });
+  played.step();
+  played.apply({ type: 'hurt', args: { agent, amount: 10 } });
+  restored.restore(played.snapshot());
+  const { agents, totems } = restored.state();
+  expect([agents[1].FStunnedTag, Object.values(totems)[0].FTotem]).toEqual([true, { TicksLeft: 59 }]);
+  expect(agents[1].FHealth.Maximum[0] - agents[1].FHealth.Current[0]).toBe(20);
+});
+
+test('an override changes the hashed fields of a fragment, and their order', async () => {
+  const { subject } = await withWorkbench((load) => load(inGuide('hashed-start.ts')));
+  expect(subject.registry.hash.agent.FLocating).toEqual(['InitialLocation', 'Location']);
+});
+
+test('a terrain operation passes, and fails once it rolls dice', async () => {
+  const options = { ...quickly, runs: 15, differences: ['random'], property: 'late-join' };
+  expect((await check(inGuide('terraced-terrain.ts'), options)).verdict).toBe('pass');
+  const path = project('dice', (code) => code.replace('cell.code -', 'Math.random() * 99 -'));
+  const { failures } = await check(path('terraced-terrain.ts'), options);
+  expect(failures[0].caseData.commands.map(({ type }) => type)).toEqual(['terrace']);
 });
 
 test('without the declaration of a field that it writes, a run fails as the page says', async () => {
