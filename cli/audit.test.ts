@@ -56,6 +56,15 @@ test('a sound subject passes, and its idle fields and outputs are listed', async
   expect(output).toContain('  FLamp: Oil, HoursLit, Spare\n');
 });
 
+test('fields that change play and are not hashed are listed, the slowest to be noticed first', async () => {
+  const { output, report } = await auditLamps('--defect', 'overheats');
+  expect(report.blindSpots.default).toMatchObject([
+    { name: 'FLamp.HoursLit', paths: ['lamps.*.FLamp.HoursLit'], ticksUntilNoticed: null },
+    { name: 'FLamp.Rate', hashedElsewhere: false, ticksUntilNoticed: 1 },
+  ]);
+  expect(output).toContain('  over 40 ticks  FLamp: HoursLit\n  1 tick         FLamp: Rate\n');
+});
+
 test.each([
   ['unregistered', 'FLamp.Soot is written, but not registered. Add `Soot: float,`'],
   ['refused', 'With lamps.*.FLamp.Spare changed, the simulation threw: '],
@@ -130,6 +139,10 @@ test("the battle's audit passes, and nearly all of its fields are in use", async
   const { surviveSnapshot, moveHash, leaveDefault, changeAnother } = report.totals;
   expect(surviveSnapshot.passed).toBeGreaterThanOrEqual(539);
   expect(moveHash['specified-fx'].passed).toBeGreaterThanOrEqual(178);
+  const namesIn = (mode) => report.blindSpots[mode].map(({ name }) => name);
+  expect(namesIn('full')).toEqual([]);
+  expect(namesIn('specified')).toEqual(expect.arrayContaining(['FHealth.Current', 'FTeam.index']));
+  expect(namesIn('specified-fx')).not.toContain('FProjectileParams.Health');
   expect(leaveDefault.passed / leaveDefault.of).toBeGreaterThanOrEqual(0.9);
   expect(changeAnother.passed / changeAnother.of).toBeGreaterThanOrEqual(0.75);
 });

@@ -43,6 +43,7 @@ export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
         'lockcheck/battle': ownFile('models/battle/index'),
         'lockcheck/ecs': ownFile('models/ecs/index'),
         'lockcheck/native': ownFile('harness/drivers/native/index'),
+        'lockcheck/terrain': ownFile('models/terrain/index'),
       },
       properties: [hashEquality, snapshotRoundTrip, repairConvergence],
       folder,

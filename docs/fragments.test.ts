@@ -60,13 +60,19 @@ test('a totem stuns an agent, and both are state that a snapshot brings back', a
   const peer = { seed: 1, mode: 'specified', fp: createFloatUnit({}), mark() {}, reached() {} };
   const [played, restored] = [0, 1].map(() => subject.create(peer));
   const agent = 'agent#1';
-  played.apply({ type: 'spawn', args: { id: agent, team: 0, x: 0, y: 0, toggled: ['appear', 'defence'] } });
+  played.apply({
+    type: 'spawn',
+    args: { id: agent, team: 0, x: 0, y: 0, toggled: ['appear', 'defence'] },
+  });
   played.apply({ type: 'plantTotem', args: { x: 1, y: 1 } });
   played.step();
   played.apply({ type: 'hurt', args: { agent, amount: 10 } });
   restored.restore(played.snapshot());
   const { agents, totems } = restored.state();
-  expect([agents[1].FStunnedTag, Object.values(totems)[0].FTotem]).toEqual([true, { TicksLeft: 59 }]);
+  expect([agents[1].FStunnedTag, Object.values(totems)[0].FTotem]).toEqual([
+    true,
+    { TicksLeft: 59 },
+  ]);
   expect(agents[1].FHealth.Maximum[0] - agents[1].FHealth.Current[0]).toBe(20);
 });
 

@@ -16,6 +16,17 @@ export interface FieldVerdict {
   changes: string | null;
 }
 
+/** A field that changes play, and that a mode's hash leaves out. */
+export interface BlindSpot {
+  name: string;
+  /** The kinds on which the hash leaves it out, as patterns of state paths. */
+  paths: string[];
+  /** Whether the hash does hold it on some other kind. */
+  hashedElsewhere: boolean;
+  /** From a change to the first tick with another hash. Null if none came while it was watched. */
+  ticksUntilNoticed: number | null;
+}
+
 export interface Share {
   passed: number;
   of: number;
@@ -46,6 +57,8 @@ export interface AuditReport {
   otherTotals: Totals;
   /** Command type → whether it changed the outcome of some scenario. */
   commands: Record<string, boolean>;
+  /** By mode. Those that the hash takes longest to notice come first. */
+  blindSpots: Record<string, BlindSpot[]>;
   fields: FieldVerdict[];
 }
 

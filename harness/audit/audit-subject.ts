@@ -13,6 +13,7 @@ import { findIdleCommands } from './find-idle-commands.js';
 import { findProblems, judgeFields, type ModeEvidence } from './judge-fields.js';
 import { registryOf } from './registry-of.js';
 import { surveyPlay } from './survey-play.js';
+import { timeBlindSpots } from './time-blind-spots.js';
 import { traceInfluence } from './trace-influence.js';
 
 /** The search for influence may play this many ticks for each scenario of the budget. */
@@ -47,11 +48,18 @@ async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: A
     const visibility = await checkVisibility(lab, moments, mode);
     problems.push(...visibility.problems);
     const isUnhashed = (path: string) => coveredBy(path.split('.')) !== undefined;
-    modes.push({ name: mode ?? 'default', isUnhashed, results: visibility.results });
+    modes.push({ name: mode ?? 'default', mode, isUnhashed, results: visibility.results });
   }
   const survival = await checkSurvival(lab, moments);
   problems.push(...survival.problems);
   const influence = await traceInfluence(lab, moments, dice, runs * INFLUENCE_TICKS_PER_RUN);
+  const { changes: witnesses, failures } = influence;
+  const blindSpots: AuditReport['blindSpots'] = {};
+  for (const mode of modes) {
+    const timed = await timeBlindSpots(lab, moments, witnesses, mode);
+    blindSpots[mode.name] = timed.blindSpots;
+    failures.push(...timed.failures);
+  }
   const idleCommands = await findIdleCommands(lab, Object.keys(subject.commands), outcomes);
   return {
     modes,
@@ -60,7 +68,9 @@ async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: A
     problems,
     idleCommands,
     played: outcomes.size,
-    ...influence,
+    changes: new Map([...witnesses].map(([name, { changed }]) => [name, lab.fields[changed].name])),
+    failures: [...new Set(failures)],
+    blindSpots,
   };
 }
 
@@ -105,6 +115,7 @@ export async function auditSubject(
     commands: Object.fromEntries(
       Object.keys(subject.commands).map((type) => [type, !idleCommands.includes(type)]),
     ),
+    blindSpots: evidence.blindSpots,
     fields,
   };
 }

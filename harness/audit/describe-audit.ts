@@ -1,8 +1,10 @@
 import { counted, plainText } from '../plumbing/text.js';
-import type { AuditReport, FieldVerdict, Share, Totals } from './audit-report.js';
+import type { AuditReport, BlindSpot, FieldVerdict, Share, Totals } from './audit-report.js';
+import { WATCHED_TICKS } from './time-blind-spots.js';
 
 const PROBLEMS_SHOWN_MAX = 20;
 const SHARE_WIDTH = 20;
+const DELAY_WIDTH = 15;
 
 function describeShare({ passed, of }: Share): string {
   const percent = passed < of ? ` (${Math.floor((100 * passed) / of)}%)` : '';
@@ -36,7 +38,7 @@ function describeTotals({ totals, otherTotals, commands }: AuditReport): string[
 }
 
 /** One line for each fragment. */
-function byFragment(fields: readonly FieldVerdict[]): string[] {
+function byFragment(fields: readonly { name: string }[]): string[] {
   const members = new Map<string, string[]>();
   for (const { name } of fields) {
     const [fragment, ...field] = name.split('.');
@@ -51,6 +53,27 @@ function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
 }
 
+/** The fields under each delay, the longest first. */
+function describeBlindSpots(mode: string, blindSpots: readonly BlindSpot[]): string[] {
+  const delays = new Set(blindSpots.map(({ ticksUntilNoticed }) => ticksUntilNoticed));
+  const rows = [...delays].flatMap((ticks) => {
+    const label = ticks === null ? `over ${WATCHED_TICKS} ticks` : counted(ticks, 'tick');
+    const lines = byFragment(
+      blindSpots
+        .filter((one) => one.ticksUntilNoticed === ticks)
+        .map(({ name, hashedElsewhere }) => ({
+          name: hashedElsewhere ? `${name} (on some kinds)` : name,
+        })),
+    );
+    return lines.map((line, index) => (index === 0 ? label : '').padEnd(DELAY_WIDTH) + line);
+  });
+  const count = counted(blindSpots.length, 'field');
+  return section(
+    `The hash (${mode}) leaves out ${count} on which play depends. It noticed a change after:`,
+    rows,
+  );
+}
+
 export function describeAudit(report: AuditReport): string {
   const { subject, seed, runs, problems, commands } = report;
   const fieldsThat = (test: (field: FieldVerdict) => boolean) =>
@@ -60,6 +83,7 @@ export function describeAudit(report: AuditReport): string {
     `Field audit of ${subject}: seed ${seed}, ${counted(runs, 'scenario')}`,
     '',
     ...describeTotals(report),
+    ...Object.entries(report.blindSpots).flatMap(([mode, own]) => describeBlindSpots(mode, own)),
     ...section(
       'Never left their default:',
       fieldsThat((one) => one.reached && !one.leavesDefault),

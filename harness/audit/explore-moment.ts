@@ -1,5 +1,6 @@
 import type { Player } from '../contract/property.js';
 import type { FieldLab } from './field-lab.js';
+import type { Moment } from './moments.js';
 
 /** The ticks after the moment at which fields are compared. Trials start and end at these stops. */
 const STOPS_TICKS = [0, 1, 3, 6, 9, 12, 16, 20, 24, 28, 32, 36, 40];
@@ -8,9 +9,17 @@ const RESTORE_TICKS = 2;
 /** Several fields of a group often have an effect, so halves would nearly all need splitting again. */
 const WAYS = 4;
 
+/** Where a change to a field went on to change another. */
+export interface Witness {
+  moment: Moment;
+  variation: number;
+  field: number;
+  changed: number;
+}
+
 interface Effect {
   /** The field outside the group that changed. */
-  name: string;
+  changed: number;
   /** The stop at which it showed. */
   stop: number;
   /** The group's fields that were not yet overwritten at the stop before. */
@@ -25,15 +34,16 @@ export class MomentExplorer {
   onTrial: number[] = [];
   private readonly stops: { tick: number; snapshot: unknown; digests: Int32Array }[] = [];
 
-  /** @param changes Receives field name → the name of another field that it changed. */
+  /** @param changes Receives the name of each field that had an effect, with the evidence. */
   constructor(
     private readonly lab: FieldLab,
-    private readonly changes: Map<string, string>,
+    private readonly changes: Map<string, Witness>,
+    private readonly moment: Moment,
     private readonly variation: number,
   ) {}
 
-  async playUndisturbed(player: Player, fromTick: number): Promise<void> {
-    for (const tick of STOPS_TICKS.map((delay) => fromTick + delay)) {
+  async playUndisturbed(player: Player): Promise<void> {
+    for (const tick of STOPS_TICKS.map((delay) => this.moment.tick + delay)) {
       await player.advanceTo(tick);
       const snapshot = await player.snapshot();
       // As in every trial, so that a faulty restore is not taken for an influence.
@@ -57,9 +67,15 @@ export class MomentExplorer {
 
   /** Splits a group that had an effect. A field is credited only for what it does on its own. */
   private async blame(player: Player, group: number[], effect: Effect, from: number) {
-    const { suspects, name, stop } = effect;
+    const { suspects, changed, stop } = effect;
     if (group.length === 1) {
-      this.changes.set(this.lab.fields[group[0]].name, name);
+      const { moment, variation } = this;
+      this.changes.set(this.lab.fields[group[0]].name, {
+        moment,
+        variation,
+        field: group[0],
+        changed,
+      });
       return;
     }
     const size = Math.ceil(suspects.length / WAYS);
@@ -92,11 +108,13 @@ export class MomentExplorer {
       await player.advanceTo(stops[stop].tick);
       const digests = await lab.read(player);
       const differs = (field: number) => digests[field] !== stops[stop].digests[field];
-      const other = lab.fields.find(
-        ({ name, simulation }, field) =>
-          differs(field) && !names.has(name) && (simulation || !isPresentation),
+      const others = [...digests.keys()].filter(
+        (field) => differs(field) && !names.has(lab.fields[field].name),
       );
-      if (other) return { name: other.name, stop, suspects };
+      const changed =
+        others.find((field) => lab.fields[field].simulation) ??
+        (isPresentation ? undefined : others[0]);
+      if (changed !== undefined) return { changed, stop, suspects };
       suspects = suspects.filter(differs);
     }
     return undefined;

@@ -5,6 +5,8 @@ import { fieldNamesIn } from './registry-of.js';
 
 export interface ModeEvidence {
   name: string;
+  /** Undefined for a subject without modes. */
+  mode: string | undefined;
   isUnhashed(path: string): boolean;
   results: ReadonlyMap<number, Visibility>;
 }

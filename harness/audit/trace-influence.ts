@@ -1,7 +1,7 @@
 // Covers: whether a change to a field later changes another. For a simulation field that shows it
 // is in use; for presentation it is a leak. Finding none proves nothing: the search has a budget.
 import type { Dice } from '../contract/dice.js';
-import { MomentExplorer } from './explore-moment.js';
+import { MomentExplorer, type Witness } from './explore-moment.js';
 import { describeFailure, type FieldLab } from './field-lab.js';
 import { type Moment, takeBest } from './moments.js';
 
@@ -12,8 +12,8 @@ const GROUPS_MIN = 3;
 const FAILURES_MAX = 3;
 
 export interface Influence {
-  /** Field name → the name of another field that it changed. */
-  changes: Map<string, string>;
+  /** By the name of each field that changed another. */
+  changes: Map<string, Witness>;
   /** How the simulation failed after a change. */
   failures: string[];
 }
@@ -37,7 +37,7 @@ export async function traceInfluence(
   dice: Dice,
   budgetTicks: number,
 ): Promise<Influence> {
-  const changes = new Map<string, string>();
+  const changes = new Map<string, Witness>();
   const failures: string[] = [];
   const attempts = lab.fields.map(() => 0);
   const untried = new Set(moments);
@@ -55,9 +55,9 @@ export async function traceInfluence(
     if (!moment) break;
     const fields = openAt(moment);
     for (const field of fields) attempts[field]++;
-    const explorer = new MomentExplorer(lab, changes, dice.between(0, 7));
+    const explorer = new MomentExplorer(lab, changes, moment, dice.between(0, 7));
     const failure = await lab.play(moment.scenario, async (player) => {
-      await explorer.playUndisturbed(player, moment.tick);
+      await explorer.playUndisturbed(player);
       for (const group of groupsOf(lab, fields, dice)) {
         if (explorer.spentTicks < ticksLeft) await explorer.examine(player, group);
       }
