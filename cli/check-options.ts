@@ -1,6 +1,6 @@
 import ms, { type StringValue } from 'ms';
 import * as z from 'zod';
-import { DIFFERENCES, type Difference } from '../harness/contract/differences.js';
+import type { DifferenceName } from '../harness/contract/subject.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 
 /** The options of `lockcheck run`, by the same names. */
@@ -15,7 +15,7 @@ export interface CheckOptions {
   property?: string | readonly string[];
   defect?: string;
   /** Replaces the subject's list. */
-  differences?: readonly Difference[] | 'none';
+  differences?: readonly DifferenceName[] | 'none';
   /** Another JavaScript runtime for the second peer. */
   engine?: string;
   /** Compare the bits of floats. */
@@ -24,6 +24,8 @@ export interface CheckOptions {
   timeout?: string | number;
   /** The folder of cases, or false to read and write none. Default: `'corpus'`. */
   corpus?: string | false;
+  /** Write the lines that compared scenarios ran to this file, as lcov. */
+  coverage?: string;
   /** Renew expected failures that no longer fail or fit. */
   update?: boolean;
   /** Pairs of peers that play at once. Default: one for each core. */
@@ -61,12 +63,6 @@ const durationMs = (most: number) => {
   );
 };
 
-const differenceNames = z.array(
-  z.enum(DIFFERENCES, {
-    error: ({ input }) => `has no ${input}; there are ${DIFFERENCES.join(', ')}, and none`,
-  }),
-);
-
 const shard = z
   .string()
   .regex(/^\d+\/\d+$/, 'must be I/N, such as 2/3')
@@ -88,12 +84,16 @@ const optionsSchema = z.object({
     .optional(),
   defect: z.string().optional(),
   differences: z
-    .preprocess((value) => (value === 'none' ? [] : listOf(value)), differenceNames)
+    .preprocess(
+      (value) => (value === 'none' ? [] : listOf(value)),
+      z.array(z.string(), 'must be a list of names, or none'),
+    )
     .optional(),
   engine: z.string().min(1, 'must name a program').optional(),
   exact: z.boolean().default(false),
   timeout: durationMs(TIMER_MS_MAX).default(5000),
-  corpus: z.union([z.string().min(1), z.literal(false)], 'must name a folder').default('corpus'),
+  corpus: z.union([z.string().min(1), z.literal(false)], 'must name a folder').optional(),
+  coverage: z.string().min(1, 'must name a file').optional(),
   update: z.boolean().default(false),
   workers: wholeNumber(1, WORKERS_MAX).optional(),
   shard: shard.optional(),

@@ -1,12 +1,10 @@
-import { realpath, stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
+import { realPathOf } from '../harness/plumbing/files.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 
-const OUTPUT_FLAGS = ['json', 'junit', 'html'];
+const OUTPUT_FLAGS = ['json', 'junit', 'html', 'coverage'];
 const MODULE_FILE = /\.(?:[cm]?[jt]sx?|h|hpp)$/;
-
-const realPathOf = (path: string) => realpath(path).catch(() => resolve(path));
 
 /** A forgotten file name, as in `replay --json corpus/game/*.json`, makes an input the output. */
 async function preciousContentOf(path: string): Promise<string | undefined> {

@@ -33,9 +33,11 @@ async function replay(cases: StoredCase[], load: Load, flags: Flags): Promise<Re
         replayed[index] = await replayCase(executor, stored, trial, { expected, showOutput });
       },
     );
+    const blank = blankSubjectReport(loaded);
     subjects.push({
-      ...blankSubjectReport(loaded),
+      ...blank,
       ...sumTotals(replayed.map(({ totals }) => totals)),
+      reach: blank.reach,
       cases: replayed.map(({ result }) => result),
     });
     failures.push(...replayed.flatMap(({ failure }) => failure ?? []));

@@ -1,13 +1,13 @@
 import { randomInt } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import { DIFFERENCES } from '../harness/contract/differences.js';
-import { differencesOf, runsOf } from '../harness/contract/subject.js';
+import { differencesOf, knownDifferencesOf, runsOf } from '../harness/contract/subject.js';
 import { findEngine } from '../harness/drivers/find-engine.js';
 import type { PlayableSubject } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 import type { Progress, RunSettings } from '../harness/run/settings.js';
 import type { ParsedOptions } from './check-options.js';
 
+export const DEFAULT_CORPUS = 'corpus';
 export const SILENT: Progress = { status() {}, note() {}, found() {} };
 
 function checkNames(noun: string, asked: readonly string[], known: string[]): void {
@@ -30,6 +30,12 @@ export async function runSettings(
   const { property, defect, time } = options;
   checkNames('property', property ?? [], subjects.flatMap(propertiesOf));
   checkNames('defect', defect === undefined ? [] : [defect], subjects.flatMap(defectsOf));
+  const differenceNames = subjects.flatMap(({ subject }) => knownDifferencesOf(subject));
+  const unknown = options.differences?.find((name) => !differenceNames.includes(name));
+  if (unknown !== undefined) {
+    const known = [...new Set(differenceNames)].join(', ');
+    throw new InputError(`--differences has no ${unknown}; there are ${known}, and none.`);
+  }
   const seed = options.seed ?? randomInt(2 ** 32);
   const engine = options.engine ? await findEngine(options.engine, subjects[0].driver) : undefined;
   return subjects.map((loaded) => {
@@ -39,12 +45,15 @@ export async function runSettings(
       runs: time === undefined ? (options.runs ?? runsOf(loaded.subject)) : Infinity,
       soakMs: time && time / subjects.length,
       properties: propertiesOf(loaded).filter((name) => property?.includes(name) ?? true),
-      differences: DIFFERENCES.filter((difference) => differences.includes(difference)),
+      differences: knownDifferencesOf(loaded.subject).filter((difference) =>
+        differences.includes(difference),
+      ),
       defect: defectsOf(loaded).find((name) => name === defect),
       engine,
       exact: options.exact,
       timeoutMs: options.timeout,
-      corpus: options.corpus || undefined,
+      corpus: (options.corpus ?? DEFAULT_CORPUS) || undefined,
+      isCorpusNamed: options.corpus !== undefined,
       update: options.update,
       workers: options.workers ?? availableParallelism(),
       shard: options.shard,

@@ -1,4 +1,5 @@
 import type { PlayableSubject } from '../harness/play/executor.js';
+import { writeText } from '../harness/plumbing/files.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 import type { Report, ReportedFailure, SubjectReport } from '../harness/run/report-schema.js';
 import { runSubject } from '../harness/run/run-subject.js';
@@ -28,6 +29,7 @@ export async function runSubjects(
   const allSettings = await runSettings(loaded, options, progress);
   const subjects: SubjectReport[] = [];
   const failures: ReportedFailure[] = [];
+  let lcov = '';
   for (const [index, settings] of allSettings.entries()) {
     if (settings.properties.length === 0) continue;
     progress.note(`${names[index]}: searching with seed ${settings.seed}`);
@@ -39,7 +41,12 @@ export async function runSubjects(
     const result = await runSubject(loaded[index], settings, { replaysCorpus });
     subjects.push(result.subject);
     failures.push(...result.failures);
+    lcov += result.lcov;
   }
+  if (options.coverage)
+    await writeText(options.coverage, lcov).catch((error) =>
+      progress.note(`warning: ${error.message}`),
+    );
   return settle({
     seed: allSettings[0].seed,
     subjects,

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { PlayableSubject } from '../harness/play/executor.js';
 import { parseOptions } from './check-options.js';
 import { type OutputOptions, publish } from './publish.js';
+import { DEFAULT_CORPUS } from './run-settings.js';
 import { runSubjects } from './run-subjects.js';
 import { inTerminal } from './terminal.js';
 import { withWorkbench } from './workbench.js';
@@ -24,11 +25,12 @@ export function addRunCommand(program: Command): void {
     .option('--engine <program>', 'run the second peer on another Node, or on Bun')
     .option('--exact', 'compare the bits of floats: -0 and subnormals are not folded')
     .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
-    .option('--corpus <folder>', 'where cases are read and written', 'corpus')
+    .option('--corpus <folder>', `where cases are read and written (default: ${DEFAULT_CORPUS})`)
     .option('--no-corpus', 'read and write no cases')
     .option('--update', 'renew expected failures that no longer fail or fit')
     .option('--workers <n>', 'pairs of peers that play at once (default: one for each core)')
     .option('--shard <i/n>', 'play one part of the run; needs --seed')
+    .option('--coverage <file>', 'write the lines that compared scenarios ran, as lcov')
     .option('--json <file>', 'write the report as JSON')
     .option('--junit <file>', 'write the report as JUnit XML')
     .option('--html <file>', 'write the report as one HTML page')

@@ -1,13 +1,14 @@
 import { relative, sep } from 'node:path';
 import { beforeAll, describe, type TestContext, test } from 'vitest';
 import { meetRequirements, misfit, misfitError } from '../harness/corpus/open-case.js';
-import { casePathsIn, readCase } from '../harness/corpus/read-cases.js';
+import { findCases, readCase } from '../harness/corpus/read-cases.js';
 import { subjectFolder } from '../harness/corpus/save-case.js';
 import { Executor } from '../harness/play/executor.js';
 import { shownPath } from '../harness/plumbing/files.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 import { plainText } from '../harness/plumbing/text.js';
 import { describeFailure } from '../harness/report/describe-failure.js';
+import { narrowedNote, warningsOf } from '../harness/report/reach.js';
 import { replayCase } from '../harness/run/replay-case.js';
 import type { Report } from '../harness/run/report-schema.js';
 import type { RunSettings } from '../harness/run/settings.js';
@@ -66,13 +67,13 @@ async function judgeStoredCase(
 
 async function addTests(reference: string, options: ParsedOptions): Promise<void> {
   // Vitest may list the tests and run none, so nothing stays open from here to the first test.
-  const [name, settings] = await withWorkbench(async (load) => {
+  const [name, settings, casePaths] = await withWorkbench(async (load) => {
     const loaded = await load(reference);
     const [own] = await runSettings([loaded], options, SILENT);
-    return [loaded.subject.name, own] as const;
+    const cases = own.corpus ? (await findCases(own.corpus, loaded)).paths : [];
+    return [loaded.subject.name, own, cases] as const;
   });
   const folder = settings.corpus && subjectFolder(settings.corpus, name);
-  const casePaths = folder ? await casePathsIn(folder) : [];
 
   let executor: Executor;
   beforeAll(async () => {
@@ -97,8 +98,15 @@ async function addTests(reference: string, options: ParsedOptions): Promise<void
   };
   for (const property of settings.properties) {
     test(plainText(property), MANNER, async (context) => {
+      const isFirst = run === undefined;
       run ??= search(context);
-      judgeProperty(await run, property, context);
+      const report = await run;
+      // The properties share their run, so its notes go with the first that is tested.
+      const notes = isFirst
+        ? [narrowedNote(report) ?? [], warningsOf(report, report.subjects[0])].flat()
+        : [];
+      for (const note of notes) await context.annotate(plainText(note), 'warning');
+      judgeProperty(report, property, context);
     });
   }
   for (const path of casePaths) {

@@ -1,5 +1,6 @@
 // Covers: the hash sees a fault by the next checkpoint, and repair brings the peer back for good.
 // Does not cover: faults that leave no difference, or none outside `unhashed`. Those are counted.
+
 import * as fc from 'fast-check';
 import type {
   Match,
@@ -11,12 +12,16 @@ import type {
   Violation,
 } from '../harness/contract/property.js';
 import type { Scenario } from '../harness/contract/scenario.js';
+import { faultTicksOf } from '../harness/contract/scenario.js';
 import { hasRoles } from '../harness/contract/simulation.js';
 import { sameHash } from '../harness/play/compare.js';
 import { playPlainly } from './hash-equality.js';
 
 const TARGETED_REPAIR = ['repairRequest', 'repairResponse', 'applyRepair'];
+const SNAPSHOTS = ['snapshot', 'restore'];
 
+const canRepair = (peers: Pick<Peers, 'has'>) =>
+  [TARGETED_REPAIR, SNAPSHOTS].some((methods) => methods.every((method) => peers.has(method)));
 const latestOf = ({ players }: Match) => [players[0].latest, players[1].latest] as const;
 
 /** The two peers' observations from a tick on, which both have played without a break since. */
@@ -51,14 +56,14 @@ async function checkUnnoticed(peers: Peers, match: Match, scenario: Scenario, fa
 }
 
 async function checkRepairByHarness(peers: Peers, scenario: Scenario, faultyPeer: PeerIndex) {
-  const faults = [...scenario.commands.filter(({ fault }) => fault), ...scenario.faults];
-  if (faults.length === 0) return undefined;
-  const faultTick = Math.max(...faults.map(({ tick }) => tick));
+  const faultTick = Math.max(...faultTicksOf(scenario));
+  if (faultTick < 0) return undefined;
   const interval = peers.checkpointTicks;
   const checkpoint = Math.min(Math.ceil(faultTick / interval) * interval, scenario.ticks);
   const match = await peers.start(scenario, { faultyPeer });
   await match.advanceTo(checkpoint);
   if (sameHash(...latestOf(match))) return checkUnnoticed(peers, match, scenario, faultTick);
+  if (!canRepair(peers)) return void peers.recordFault({ outcome: 'noticed' });
 
   const [faulty, healthy] = [match.players[faultyPeer], match.players[1 - faultyPeer]];
   let repairTick = checkpoint;
@@ -105,7 +110,9 @@ export const repairConvergence: Property<{ faultyPeer: PeerIndex }> = {
   injectsFaults: true,
   needs(has) {
     if (hasRoles({ has })) return ['injectFault'];
-    return TARGETED_REPAIR.some(has) ? TARGETED_REPAIR : ['snapshot', 'restore'];
+    if (TARGETED_REPAIR.some(has)) return TARGETED_REPAIR;
+    // Finding out that a hash misses a fault needs no repair.
+    return has('hash') ? [] : SNAPSHOTS;
   },
   async check(peers, scenario, { faultyPeer }) {
     // A repair would wipe out a divergence that the fault did not cause.

@@ -76,7 +76,7 @@ export interface Peers {
 }
 
 export type FaultOutcome =
-  | { outcome: 'ineffective' | 'repaired' }
+  | { outcome: 'ineffective' | 'noticed' | 'repaired' }
   | { outcome: 'blind-spot'; patterns: string[]; ticksUntilNoticed: number | undefined };
 
 /** A claim about every scenario. All properties get the same shrinker, corpus and reports. */

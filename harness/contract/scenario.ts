@@ -14,6 +14,8 @@ export interface MatchScript {
   setup?: unknown;
   mode?: string;
   ticks: number;
+  /** What each of the subject's `inputs` holds until a command of its name changes it. */
+  inputs?: Record<string, unknown>;
   commands: TimedCommand[];
   /** Under `local-commands`, for the second peer. */
   localCommands?: TimedCommand[];
@@ -29,6 +31,10 @@ export interface Scenario extends MatchScript {
   frames: number[][];
   /** Under `history`: what the second peer's module instance plays first. */
   history: MatchScript[];
+  /** Under `local-player`: who the two peers are. Default: 0 and 1. */
+  localPlayers?: [number, number];
+  /** Ticks on which the guided search saw something new, for a plan to aim at. No case stores them. */
+  notableTicks?: number[];
   /** For `injectFault`, on the faulty peer. */
   faults: TimedCommand[];
   /** Extra ticks in transit for what is sent on each tick. Repeats; empty for none. */
@@ -62,4 +68,8 @@ export interface Trial {
   exact: boolean;
   /** What runs the second peer, where that is another engine. */
   engine: Engine | undefined;
+}
+
+export function faultTicksOf({ commands, faults }: Scenario): number[] {
+  return [...commands.filter(({ fault }) => fault), ...faults].map(({ tick }) => tick);
 }

@@ -15,8 +15,10 @@ export interface Peer<Setup = unknown> {
   readonly seed: number;
   /** The match's settings, equal on both peers. */
   readonly setup: Setup;
-  /** 0, or 1 on the second peer under `local-player`. */
+  /** 0, but under `local-player` the two peers are different ones of the subject's `players`. */
   readonly localPlayer: number;
+  /** The differences that are on for this peer, built-in and the subject's own. The first has none. */
+  readonly differences: ReadonlySet<string>;
   /** The planted defect to switch on, if any. */
   readonly defect: string | undefined;
   /** Which of the subject's `modes` this match is played in. */

@@ -1,6 +1,6 @@
 import type * as fc from 'fast-check';
 import type { Difference } from './differences.js';
-import { DEFAULT_DIFFERENCES } from './differences.js';
+import { DEFAULT_DIFFERENCES, DIFFERENCES } from './differences.js';
 import type { Property } from './property.js';
 import type { RegistryListing } from './registry.js';
 import type { Awaitable, Command, Peer, Simulation } from './simulation.js';
@@ -16,22 +16,47 @@ export type CommandOf<Table extends CommandTable> = {
   >;
 }[keyof Table & string];
 
+/** A built-in difference, or one of the subject's own. */
+export type DifferenceName = Difference | (string & {});
+
 /** Path pattern → reason. `*` matches one segment, and a pattern covers all below it. */
 type Unhashed = Readonly<Record<string, string>>;
 
-/** One simulation, and what the harness may do to it. */
-export interface Subject<
-  Commands extends CommandTable = CommandTable,
-  Locals extends CommandTable = CommandTable,
-  Faults extends CommandTable = CommandTable,
-  Setup = unknown,
+// A game's own class, which the harness only hands back. Give the parameter its type.
+// biome-ignore lint/suspicious/noExplicitAny: a type parameter is fixed before `create` is read.
+type Untyped = any;
+
+/** With no table, the commands are whatever `legalCommands` gives. */
+type Replicated<Commands extends CommandTable, Inputs extends CommandTable> = [
+  keyof Commands,
+  keyof Inputs,
+] extends [never, never]
+  ? Command<string, Untyped>
+  : CommandOf<Commands> | CommandOf<Inputs>;
+
+/** What `defineSubject` takes. */
+interface SubjectDefinition<
+  Commands extends CommandTable,
+  Locals extends CommandTable,
+  Faults extends CommandTable,
+  Setup,
+  Inputs extends CommandTable,
 > {
   /** Names the corpus folder and the report. */
   name: string;
-  commands: Commands;
+  /** It may be left out where there are `legalCommands` or `inputs`. */
+  commands?: Commands;
   create(
     peer: Peer<Setup>,
-  ): Awaitable<Simulation<CommandOf<Commands>, CommandOf<Locals>, CommandOf<Faults>>>;
+  ): Awaitable<Simulation<Replicated<Commands, Inputs>, CommandOf<Locals>, CommandOf<Faults>>>;
+  /** Name → arbitrary of a value that is held: `apply` gets each on every tick. */
+  inputs?: Inputs;
+  /** The commands that may be played now. Play draws from these alone. It must change nothing. */
+  legalCommands?(simulation: Untyped): Awaitable<readonly Command[]>;
+  /** Whether the match has ended. It then gets no more commands or ticks. */
+  isOver?(simulation: Untyped): Awaitable<boolean>;
+  /** Under `local-player`, the peers are any two of this many players. Default: 2. */
+  players?: number;
   /** Match settings, equal on both peers. */
   setup?: fc.Arbitrary<Setup>;
   /** Commands for one peer only. They may use `ref`, not `fresh`. */
@@ -46,8 +71,12 @@ export interface Subject<
   checkpointTicks?: number;
   /** Scenarios per property, shared among the modes. Default: 200. */
   runs?: number;
+  /** Scenarios that the guided search may try. Default: it grows with the runs. */
+  explore?: number;
+  /** Name → description of further ways in which the second peer differs. See `peer.differences`. */
+  ownDifferences?: Readonly<Record<string, string>>;
   /** What the simulation must tolerate. Default: every difference that needs no `peer.fp`. */
-  differences?: readonly Difference[] | { except: readonly Difference[] };
+  differences?: readonly DifferenceName[] | { except: readonly DifferenceName[] };
   /** State that `hash()` knowingly leaves out. */
   unhashed?: Unhashed;
   /** Named configurations, all of which are run. Each adds to `unhashed`. */
@@ -64,30 +93,60 @@ export interface Subject<
   requires?: readonly string[];
 }
 
+/** One simulation, and what the harness may do to it. */
+export interface Subject<
+  Commands extends CommandTable = CommandTable,
+  Locals extends CommandTable = CommandTable,
+  Faults extends CommandTable = CommandTable,
+  Setup = unknown,
+  Inputs extends CommandTable = NoCommands,
+> extends SubjectDefinition<Commands, Locals, Faults, Setup, Inputs> {
+  commands: Commands;
+}
+
 type NoCommands = Record<never, never>;
 
 /** Describes a simulation. Make the result your module's default export. */
 export function defineSubject<
-  Commands extends CommandTable,
+  Commands extends CommandTable = NoCommands,
   Locals extends CommandTable = NoCommands,
   Faults extends CommandTable = NoCommands,
   Setup = undefined,
->(subject: Subject<Commands, Locals, Faults, Setup>): Subject<Commands, Locals, Faults, Setup> {
-  return subject;
+  Inputs extends CommandTable = NoCommands,
+>(
+  subject: SubjectDefinition<Commands, Locals, Faults, Setup, Inputs>,
+): Subject<Commands, Locals, Faults, Setup, Inputs> {
+  return subject as Subject<Commands, Locals, Faults, Setup, Inputs>;
 }
+
+export const COMMAND_LISTS = ['commands', 'localCommands', 'faults'] as const;
+export type CommandList = (typeof COMMAND_LISTS)[number];
+
+/** The arbitraries of one of a scenario's lists. A change of an input is one of its `commands`. */
+export function tableOf(subject: Subject, list: CommandList): CommandTable {
+  return { ...subject[list], ...(list === 'commands' && subject.inputs) };
+}
+
+export const isInput = ({ inputs = {} }: Subject, { type }: Command) => Object.hasOwn(inputs, type);
 
 export const ticksOf = (subject: Subject): number => subject.ticks ?? 300;
 export const checkpointTicksOf = (subject: Subject): number => subject.checkpointTicks ?? 10;
 export const runsOf = (subject: Subject): number => subject.runs ?? 200;
 
 /** The differences that the subject claims to tolerate. */
-export function differencesOf({ differences = { except: [] } }: Subject): Difference[] {
+export function differencesOf({ differences = { except: [] }, ownDifferences }: Subject): string[] {
   if (!('except' in differences)) return [...differences];
-  return DEFAULT_DIFFERENCES.filter((difference) => !differences.except.includes(difference));
+  const usual = [...DEFAULT_DIFFERENCES, ...Object.keys(ownDifferences ?? {})];
+  return usual.filter((difference) => !differences.except.includes(difference));
+}
+
+/** Every difference that a run of the subject can have. */
+export function knownDifferencesOf({ ownDifferences }: Subject): string[] {
+  return [...DIFFERENCES, ...Object.keys(ownDifferences ?? {})];
 }
 
 export function tolerates(subject: Subject, differences: readonly string[]): boolean {
-  const tolerated: string[] = differencesOf(subject);
+  const tolerated = differencesOf(subject);
   return differences.every((difference) => tolerated.includes(difference));
 }
 

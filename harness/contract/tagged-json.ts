@@ -6,7 +6,7 @@ const NESTING_MAX = 100;
 const SPECIAL_NUMBERS = ['-0', 'NaN', 'Infinity', '-Infinity'];
 const TYPED_ARRAY = /^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$/;
 
-const mapFields = (object: object, map: (value: unknown) => unknown) =>
+export const mapValues = (object: object, map: (value: unknown) => unknown) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value)]));
 
 function tagOf(object: object): string | undefined {
@@ -41,7 +41,7 @@ export function toTagged(value: unknown, depth = 0): unknown {
   if (builtInName(value) !== 'Object') {
     throw new InputError(`holds a ${builtInName(value)}, which a case cannot store`);
   }
-  const fields = mapFields(value, inner);
+  const fields = mapValues(value, inner);
   return tagOf(fields) ? { $object: fields } : fields;
 }
 
@@ -60,7 +60,7 @@ function untag(tag: string, content: unknown, inner: (item: unknown) => unknown)
     const itemType = tag.startsWith('$Big') ? 'bigint' : 'number';
     if (Kind && items.every((item) => typeof item === itemType)) return Kind.from(items);
   } else if (tag === '$object' && typeof content === 'object' && content !== null) {
-    return mapFields(content, inner);
+    return mapValues(content, inner);
   }
   throw new InputError(
     `holds ${JSON.stringify({ [tag]: content }).slice(0, 80)}, which is no known value`,
@@ -73,10 +73,20 @@ export function fromTagged(json: unknown, depth = 0): unknown {
   const inner = (item: unknown) => fromTagged(item, depth + 1);
   if (Array.isArray(json)) return json.map(inner);
   const tag = tagOf(json);
-  return tag ? untag(tag, Reflect.get(json, tag), inner) : mapFields(json, inner);
+  return tag ? untag(tag, Reflect.get(json, tag), inner) : mapValues(json, inner);
 }
 
 /** The value as it will be after a case has stored it, so that search and replay see the same. */
 export function asStored<Value>(value: Value): Value {
   return fromTagged(toTagged(value)) as Value;
+}
+
+/** A simulation may keep or change its arguments. This is many times faster than `structuredClone`. */
+export function copyOfArguments(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyOfArguments);
+  if (Object.getPrototypeOf(value) !== Object.prototype) return structuredClone(value);
+  const copy: Record<string, unknown> = { ...value };
+  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = copyOfArguments(copy[key]);
+  return copy;
 }

@@ -4,7 +4,7 @@ import { TICKS_MAX } from '../contract/scenario.js';
 import { settingsSchema } from '../differences/table.js';
 import { failureSchema } from '../play/failure.js';
 
-export const CASE_FORMAT = 1;
+export const CASE_FORMAT = 2;
 
 const ticks = z.int().min(0).max(TICKS_MAX);
 const value = z.unknown().describe('JSON, with tags such as { "$bigint": "1" } for the rest.');
@@ -21,6 +21,7 @@ const match = {
   seed: z.int().min(0).max(0xffffffff),
   setup: value.optional(),
   ticks,
+  inputs: z.record(z.string(), value).optional(),
   commands,
   localCommands: commands.optional(),
 };
@@ -29,7 +30,7 @@ const match = {
 export const caseSchema = z
   .strictObject({
     $schema: z.string().optional(),
-    format: z.literal(CASE_FORMAT),
+    format: z.literal([1, CASE_FORMAT]),
     subject: z.string().min(1).describe('A built-in subject, or a module relative to this file.'),
     property: z.string(),
     expect: z.enum(['pass', 'fail']),
@@ -53,6 +54,7 @@ export const caseSchema = z
     differences: z.array(z.string()),
     environment: settingsSchema(z).optional(),
     ...match,
+    localPlayers: z.tuple([z.int().min(0), z.int().min(0)]).optional(),
     faults: commands.optional(),
     frames: z.array(z.array(z.number().min(0))).optional(),
     delays: z.array(ticks).optional(),
@@ -63,6 +65,21 @@ export const caseSchema = z
 
 /** A case as it is in its file. */
 export type CaseData = z.infer<typeof caseSchema>;
+
+/** All that format 1 has. Format 2 only adds to it. */
+const FORMAT_1 = new Set(
+  `$schema format subject property expect note failure defect exact requires differences environment
+  mode seed setup ticks commands localCommands faults frames delays history plan
+  locale timezone clockRate clockOffsetMs ftz daz nan-bits fma extended-precision rounding
+  libm random clock sort local-player local-commands from restores`.split(/\s+/),
+);
+
+/** The lowest format that holds a case, so that an older lockcheck can read what it understands. */
+export function formatOf(data: CaseData): CaseData['format'] {
+  const plan = data.property === 'snapshot-round-trip' ? Object(data.plan) : {};
+  const names = [data, data.environment ?? {}, plan].flatMap(Object.keys);
+  return [...names, ...data.differences].every((name) => FORMAT_1.has(name)) ? 1 : CASE_FORMAT;
+}
 
 /** A module is named by its path. A bare word is a built-in subject. */
 const isModule = (reference: string) => /[./\\]/.test(reference);

@@ -1,11 +1,11 @@
 import type { MatchScript, TimedCommand, Trial } from '../contract/scenario.js';
 import { tolerates } from '../contract/subject.js';
-import { fromTagged, toTagged } from '../contract/tagged-json.js';
+import { fromTagged, mapValues, toTagged } from '../contract/tagged-json.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import type { Failure } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { CaseData } from './case-schema.js';
-import { CASE_FORMAT, subjectSeenFrom } from './case-schema.js';
+import { CASE_FORMAT, formatOf, subjectSeenFrom } from './case-schema.js';
 
 const tagged = (value: unknown) => (value === undefined ? undefined : toTagged(value));
 const unlessEmpty = <List extends object>(list: List) =>
@@ -13,12 +13,21 @@ const unlessEmpty = <List extends object>(list: List) =>
 const stored = (commands: TimedCommand[]) =>
   commands.map(({ tick, type, args, fault }) => ({ tick, type, args: tagged(args), fault }));
 
-function storedMatch({ mode, seed, setup, ticks, commands, localCommands = [] }: MatchScript) {
+function storedMatch({
+  mode,
+  seed,
+  setup,
+  ticks,
+  inputs,
+  commands,
+  localCommands = [],
+}: MatchScript) {
   return {
     mode,
     seed,
     setup: tagged(setup),
     ticks,
+    inputs: inputs && mapValues(inputs, (value) => toTagged(value)),
     commands: stored(commands),
     localCommands: unlessEmpty(stored(localCommands)),
   };
@@ -45,13 +54,15 @@ export function caseOf({ subject, source }: LoadedSubject, failure: Failure): Ca
     differences: scenario.differences,
     environment: unlessEmpty(scenario.environment),
     ...storedMatch(scenario),
+    localPlayers: scenario.localPlayers,
     faults: unlessEmpty(stored(scenario.faults)),
     frames: unlessEmpty(scenario.frames),
     delays: unlessEmpty(scenario.delays),
     history: unlessEmpty(scenario.history.map(storedMatch)),
     plan: tagged(trial.plan),
   };
-  return JSON.parse(JSON.stringify(data));
+  const defined: CaseData = JSON.parse(JSON.stringify(data));
+  return { ...defined, format: formatOf(defined) };
 }
 
 type StoredMatch = NonNullable<CaseData['history']>[number];
@@ -77,7 +88,7 @@ function commandsOf(stored: CaseData['commands'], ticks: number, place: string):
 }
 
 function matchOf(
-  { mode, seed, setup, ticks, commands, localCommands }: StoredMatch,
+  { mode, seed, setup, ticks, inputs, commands, localCommands }: StoredMatch,
   prefix: string,
 ): MatchScript {
   return {
@@ -85,6 +96,7 @@ function matchOf(
     seed,
     setup: untagged(setup, `${prefix}setup`),
     ticks,
+    inputs: inputs && mapValues(inputs, (value) => untagged(value, `${prefix}inputs`)),
     commands: commandsOf(commands, ticks, `${prefix}commands`),
     localCommands: localCommands && commandsOf(localCommands, ticks, `${prefix}localCommands`),
   };
@@ -105,6 +117,7 @@ export function trialOfCase(data: CaseData): Trial {
       environment: data.environment ?? {},
       localCommands: match.localCommands ?? [],
       faults: commandsOf(data.faults ?? [], data.ticks, 'faults'),
+      localPlayers: data.localPlayers,
       frames: data.frames ?? [],
       delays: data.delays ?? [],
       history: (data.history ?? []).map((earlier, index) => matchOf(earlier, `history.${index}.`)),

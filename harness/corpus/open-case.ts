@@ -1,13 +1,30 @@
-import type { Engine, MatchScript, Scenario, Trial } from '../contract/scenario.js';
+import type { Engine, MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
+import type { CommandList, CommandTable, Subject } from '../contract/subject.js';
+import { COMMAND_LISTS, isInput, knownDifferencesOf, tableOf } from '../contract/subject.js';
 import { findEngine, findProgram } from '../drivers/find-engine.js';
 import type { PeerDriver } from '../drivers/peer-driver.js';
 import { planArbitrary } from '../generate/generate-trial.js';
-import { COMMAND_LISTS, type CommandList, danglingLabels } from '../load/label-slots.js';
+import { danglingLabels } from '../load/label-slots.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { InputError } from '../plumbing/input-error.js';
+import { misfitOfValue } from './argument-shapes.js';
 import type { StoredCase } from './read-cases.js';
 
 const declares = (table: object | undefined, name: string) => Object.hasOwn(table ?? {}, name);
+
+export function misfitOfCommand(subject: Subject, list: CommandList, command: TimedCommand) {
+  const { type, tick, args } = command;
+  // Only play can tell whether it is legal.
+  if (list === 'commands' && subject.legalCommands && !isInput(subject, command)) return undefined;
+  const table = tableOf(subject, list);
+  if (!declares(table, type)) return `${type}, on tick ${tick}, is not among the subject's ${list}`;
+  const reason = misfitOfValue(table[type], args, 'args');
+  return reason && `in ${type}, on tick ${tick}, ${reason}`;
+}
+
+export function illegalReason({ type, tick }: TimedCommand): string {
+  return `${type}, on tick ${tick}, is not among the legal commands`;
+}
 
 function misfitOfMatch(
   { subject, labels }: LoadedSubject,
@@ -16,10 +33,22 @@ function misfitOfMatch(
   if (match.mode !== undefined && !declares(subject.modes, match.mode)) {
     return `the subject has no mode ${match.mode}`;
   }
+  const inputs: CommandTable = subject.inputs ?? {};
+  for (const name of new Set([...Object.keys(inputs), ...Object.keys(match.inputs ?? {})])) {
+    if (!declares(inputs, name)) return `the subject has no input ${name}`;
+    if (!declares(match.inputs, name)) return `it has no value under "inputs" for ${name}`;
+    const reason = misfitOfValue(inputs[name], match.inputs?.[name], `inputs.${name}`);
+    if (reason) return reason;
+  }
+  if (subject.setup && match.setup !== undefined) {
+    const reason = misfitOfValue(subject.setup, match.setup, 'setup');
+    if (reason) return reason;
+  }
   for (const list of COMMAND_LISTS) {
-    const unknown = match[list]?.find(({ type }) => !declares(subject[list], type));
-    if (unknown)
-      return `${unknown.type}, on tick ${unknown.tick}, is not among the subject's ${list}`;
+    for (const command of match[list] ?? []) {
+      const reason = misfitOfCommand(subject, list, command);
+      if (reason) return reason;
+    }
   }
   for (const [{ type, tick }, label] of danglingLabels(match, labels)) {
     return `${type}, on tick ${tick}, names ${label}, which no earlier command makes`;
@@ -36,6 +65,12 @@ export function misfit(
   if (!properties.some(({ name }) => name === property)) return `there is no property ${property}`;
   if (defect !== undefined && !declares(subject.defects, defect)) {
     return `the subject has no defect ${defect}`;
+  }
+  const unknown = scenario.differences.find((name) => !knownDifferencesOf(subject).includes(name));
+  if (unknown !== undefined) return `there is no difference ${unknown}`;
+  const { localPlayers = [0, 1] } = scenario;
+  if (Math.max(...localPlayers) >= (subject.players ?? 2)) {
+    return `the subject has no player ${Math.max(...localPlayers)}`;
   }
   // A subject's own plan may be one that fast-check cannot recognise.
   const isBuiltIn = !subject.properties?.some(({ name }) => name === property);

@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join, sep } from 'node:path';
 import type { Trial } from '../contract/scenario.js';
+import type { LoadedSubject } from '../load/load-subject.js';
+import { realPathOf, shownPath } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import { readJson } from '../plumbing/read-json.js';
 import { CASE_FORMAT, type CaseData, caseSchema, sourceOf } from './case-schema.js';
 import { trialOfCase } from './case-trial.js';
+import { subjectFolder } from './save-case.js';
 
 export interface StoredCase {
   path: string;
@@ -48,4 +52,31 @@ export async function readCases(paths: readonly string[]): Promise<StoredCase[]>
       cases.push(await readCase(file));
   }
   return cases;
+}
+
+/**
+ * A subject's cases: those in its folder, and those elsewhere in the corpus that name its module,
+ * as they do after it has been renamed.
+ */
+export async function findCases(corpus: string, { subject, source }: LoadedSubject) {
+  const folder = subjectFolder(corpus, subject.name);
+  const paths = await casePathsIn(folder);
+  const warnings = new Set<string>();
+  for (const path of await casePathsIn(corpus)) {
+    if (path.startsWith(folder + sep)) continue;
+    // Whatever else is there is for the run of its own subject to refuse.
+    const other = await readCase(path).catch(() => undefined);
+    const home = shownPath(dirname(path));
+    if (other && (await realPathOf(other.source)) === (await realPathOf(source))) {
+      paths.push(path);
+      warnings.add(
+        `The cases in ${home} name this subject, and were played. Move them to ${shownPath(folder)}.`,
+      );
+    } else if (other && isAbsolute(other.source) && !existsSync(other.source)) {
+      warnings.add(
+        `The cases in ${home} were not played: their subject, ${shownPath(other.source)}, is gone. If it has moved, change their "subject".`,
+      );
+    }
+  }
+  return { paths, warnings: [...warnings] };
 }

@@ -17,7 +17,17 @@ interface Ruling {
 }
 
 function matchesOf(scenario: Scenario): MatchScript[] {
-  const { differences, environment, frames, history, faults, delays, ...match } = scenario;
+  const {
+    differences,
+    environment,
+    frames,
+    history,
+    faults,
+    delays,
+    localPlayers,
+    notableTicks,
+    ...match
+  } = scenario;
   const commands = match.commands.map(({ fault: _, ...command }) => command);
   return [...history, { ...match, commands }];
 }

@@ -1,9 +1,9 @@
 import type { Dice } from '../contract/dice.js';
 import { type LabelRole, withLabelSource } from '../contract/labels.js';
 import type { TimedCommand } from '../contract/scenario.js';
-import type { CommandTable, Subject } from '../contract/subject.js';
+import type { CommandList, CommandTable, Subject } from '../contract/subject.js';
 import { toTagged } from '../contract/tagged-json.js';
-import type { CommandList, LabelSlots } from '../load/label-slots.js';
+import type { LabelSlots } from '../load/label-slots.js';
 import { AimedRandom } from './aimed-random.js';
 
 interface Label {

@@ -12,6 +12,7 @@ export function withoutUnusedParts(scenario: Scenario): Scenario {
     differences: [...new Set([...DIFFERENCES.filter(has), ...scenario.differences.toSorted()])],
     environment: settingsUsedBy(scenario.differences, scenario.environment),
     localCommands: has('local-commands') ? scenario.localCommands : [],
+    localPlayers: has('local-player') ? scenario.localPlayers : undefined,
     frames: has('frames') ? scenario.frames : [],
     history: has('history') ? scenario.history.map(earlier) : [],
   };

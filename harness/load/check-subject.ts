@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { DIFFERENCES } from '../contract/differences.js';
 import { TICKS_MAX } from '../contract/scenario.js';
 import type { Subject } from '../contract/subject.js';
+import { knownDifferencesOf } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
 import { describeIssue } from '../plumbing/read-json.js';
 
@@ -14,13 +15,19 @@ const arbitrary = z.custom(isArbitrary, 'must be a fast-check arbitrary');
 const method = z.custom(isFunction, 'must be a function');
 const table = z.record(z.string(), arbitrary);
 const count = z.int().positive();
-const differences = z.array(z.enum(DIFFERENCES));
+const differences = z.array(z.string());
 const texts = z.record(z.string(), z.string());
 
 const subjectSchema = z.looseObject({
   name: z.string().min(1),
-  commands: table,
+  commands: table.optional(),
   create: method,
+  inputs: table.optional(),
+  legalCommands: method.optional(),
+  isOver: method.optional(),
+  players: z.int().min(2).optional(),
+  explore: z.int().min(0).optional(),
+  ownDifferences: texts.optional(),
   setup: arbitrary.optional(),
   localCommands: table.optional(),
   faults: table.optional(),
@@ -53,18 +60,42 @@ const subjectSchema = z.looseObject({
     .optional(),
 });
 
+const HOOKS = ['legalCommands', 'isOver'];
+
 /** A subject may hold helpers of its own, but a misspelt member would silently check less. */
 function misspellingIn(subject: object): string | undefined {
   const members = Object.keys(subjectSchema.shape);
   const absent = members.filter((member) => !(member in subject));
   for (const [key, value] of Object.entries(subject)) {
-    if (members.includes(key) || isFunction(value)) continue;
+    // Singulars such as `player` and `input` are ordinary names for a game's own data.
+    if (members.includes(key) || ['player', 'input', 'layers'].includes(key)) continue;
     const meant = absent.find(
-      (member) => leven(key.toLowerCase(), member.toLowerCase()) <= (member.length > 7 ? 2 : 1),
+      // A function is a helper, unless it is nearly one of the hooks.
+      (member) =>
+        (!isFunction(value) || HOOKS.includes(member)) &&
+        leven(key.toLowerCase(), member.toLowerCase()) <= (member.length > 7 ? 2 : 1),
     );
     if (meant) return `${key} is not a member. Did you mean ${meant}?`;
   }
   return undefined;
+}
+
+/** What is wrong between members that are each right by themselves. */
+function conflictIn(subject: Subject): string | undefined {
+  const { commands, inputs = {}, differences = [], ownDifferences = {} } = subject;
+  const known = knownDifferencesOf(subject);
+  const listed = 'except' in differences ? differences.except : differences;
+  const unknown = listed.find((name) => !known.includes(name));
+  const taken = DIFFERENCES.find((name) => Object.hasOwn(ownDifferences, name));
+  const unspeakable = Object.keys(ownDifferences).find((name) => /^$|^none$|,|^\s|\s$/.test(name));
+  const twice = Object.keys(inputs).find((name) => Object.hasOwn(commands ?? {}, name));
+  if (!(commands ?? subject.legalCommands ?? subject.inputs)) return 'commands is missing.';
+  if (unknown !== undefined)
+    return `differences: has no ${unknown}; there are ${known.join(', ')}.`;
+  if (taken) return `ownDifferences: ${taken} is a built-in difference. Choose another name.`;
+  if (unspeakable !== undefined)
+    return `ownDifferences: "${unspeakable}" cannot be given to --differences.`;
+  return twice && `${twice} is both a command and an input.`;
 }
 
 /** @param shownPath The module's path, for the message. */
@@ -75,7 +106,10 @@ export function checkSubject(exported: unknown, shownPath: string): Subject {
     );
   }
   const { error } = subjectSchema.safeParse(exported, { reportInput: true });
-  const problem = misspellingIn(exported) ?? (error && describeIssue(error));
+  const problem =
+    misspellingIn(exported) ?? (error ? describeIssue(error) : conflictIn(exported as Subject));
   if (problem) throw new InputError(`${shownPath} is not a valid subject: ${problem}`);
-  return exported as Subject;
+  return 'commands' in exported && exported.commands
+    ? (exported as Subject)
+    : Object.create(exported, { commands: { value: {} } });
 }

@@ -1,14 +1,15 @@
+import { shownPath } from '../plumbing/files.js';
 import { AT_IMPORT } from './count-branches.js';
 import { notesOf } from './instrument-bundle.js';
-
-const NEVER_RAN_MAX = 10;
 
 /** How much of the subject's own files has run. */
 export interface Coverage {
   /** Lines that hold code. */
   lines: number;
   linesRun: number;
-  /** The largest functions that never ran, without those written inside them. `size` is in lines. */
+  /** A bit for each line, in base 64: whether it ran. Shards are joined by it. */
+  lineMask: string;
+  /** The functions that never ran, largest first. `size` is in lines. */
   neverRan: { name: string; file: string; line: number; size: number }[];
   lcov: string;
 }
@@ -17,6 +18,7 @@ export interface Coverage {
 export function coverageOf(bundlePath: string, hit: ReadonlySet<number>): Coverage {
   const { table } = notesOf(bundlePath);
   const ran = (counter: number) => counter === AT_IMPORT || hit.has(counter);
+  const bits: boolean[] = [];
   const coverage = { lines: 0, linesRun: 0, lcov: '' };
   for (const file of Object.keys(table.lines).sort()) {
     const pairs = table.lines[file];
@@ -25,6 +27,7 @@ export function coverageOf(bundlePath: string, hit: ReadonlySet<number>): Covera
       lines.set(pairs[at], lines.get(pairs[at]) || ran(pairs[at + 1]));
     }
     const linesRun = [...lines.values()].filter(Boolean).length;
+    for (const [, hasRun] of [...lines].sort(([a], [b]) => a - b)) bits.push(hasRun);
     coverage.lines += lines.size;
     coverage.linesRun += linesRun;
     const functions = table.functions.filter((found) => found.file === file);
@@ -49,9 +52,10 @@ export function coverageOf(bundlePath: string, hit: ReadonlySet<number>): Covera
     ].join('\n');
   }
   const neverRan = table.functions
-    .filter(({ counter, outer }) => !ran(counter) && ran(outer))
+    .filter(({ counter }) => !ran(counter))
     .sort((a, b) => b.size - a.size)
-    .slice(0, NEVER_RAN_MAX)
-    .map(({ name, file, line, size }) => ({ name, file, line, size }));
-  return { ...coverage, neverRan };
+    .map(({ name, file, line, size }) => ({ name, file: shownPath(file), line, size }));
+  const mask = Buffer.alloc(Math.ceil(bits.length / 8));
+  for (const [at, hasRun] of bits.entries()) if (hasRun) mask[at >> 3] |= 1 << (at & 7);
+  return { ...coverage, lineMask: mask.toString('base64'), neverRan };
 }

@@ -4,9 +4,10 @@ import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../differences/testing/run-probes.js';
+import { BRANCHES } from '../runtime/branches.js';
 import { bundleSubject } from './bundle-subject.js';
 import { coverageOf } from './coverage.js';
-import { BRANCHES, bundleCountingDependencies } from './instrument-bundle.js';
+import { bundleCountingDependencies } from './instrument-bundle.js';
 import { locateFrame } from './source-maps.js';
 import { writeProject } from './testing/write-project.js';
 

@@ -1,5 +1,6 @@
 // The last step of bundling. It counts branches and makes classes readable, only ever by inserting
 // text within a line, and keeps beside the bundle what is needed to take the insertions out again.
+
 import { readFileSync } from 'node:fs';
 import { copyFile, mkdtemp, readFile, realpath, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
@@ -7,14 +8,12 @@ import { fileURLToPath } from 'node:url';
 import { decodedMappings, type TraceMap, traceSegment } from '@jridgewell/trace-mapping';
 import { type AnyNode, parse } from 'acorn';
 import { InputError } from '../plumbing/input-error.js';
+import { BRANCHES } from '../runtime/branches.js';
 import { DECLARATIONS } from '../state/declarations.js';
 import { type BranchTable, COUNTS, countBranches, type Script } from './count-branches.js';
 import { DECLARE, quote } from './declare-classes.js';
 import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
 import { readSourceMaps, type SourceMaps } from './text-maps.js';
-
-/** The key of the global Int32Array in which the latest module instance counts its branches. */
-export const BRANCHES = 'lockcheck.branches';
 
 const LOCKCHECK = resolve(dirname(fileURLToPath(import.meta.url)), '..', '..');
 const [HARNESS, MODELS] = [join(LOCKCHECK, 'harness'), join(LOCKCHECK, 'models')];

@@ -3,11 +3,9 @@ import { type LabelRole, withLabelSource } from '../contract/labels.js';
 import { mapLeaves } from '../contract/map-leaves.js';
 import type { MatchScript, Scenario, TimedCommand } from '../contract/scenario.js';
 import type { Command } from '../contract/simulation.js';
-import type { Subject } from '../contract/subject.js';
+import type { CommandList, Subject } from '../contract/subject.js';
+import { COMMAND_LISTS } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
-
-export const COMMAND_LISTS = ['commands', 'localCommands', 'faults'] as const;
-export type CommandList = (typeof COMMAND_LISTS)[number];
 
 interface Slot {
   roles: Set<LabelRole>;
@@ -39,6 +37,8 @@ export class LabelSlots {
   constructor(private readonly subject: Subject) {
     this.initial = new Map(Object.entries(subject.labels ?? {}));
     for (const list of COMMAND_LISTS) {
+      // The game itself says what legal commands may name.
+      if (list === 'commands' && subject.legalCommands) continue;
       for (const type of Object.keys(subject[list] ?? {})) this.sample(list, type);
     }
   }

@@ -1,7 +1,7 @@
 import { DIFFERENCES, isProcessDifference } from '../contract/differences.js';
 import type { PeerIndex, Violation } from '../contract/property.js';
 import { PEER_INDEXES } from '../contract/property.js';
-import type { Trial } from '../contract/scenario.js';
+import type { TimedCommand, Trial } from '../contract/scenario.js';
 import type { Watchdog } from '../drivers/peer-connection.js';
 import { bothPeers, PeerError } from '../drivers/peer-connection.js';
 import type { Launch, PeerDriver } from '../drivers/peer-driver.js';
@@ -34,6 +34,8 @@ export interface PlayOptions extends Partial<Watchdog> {
    * trial, or on the first tick on which they differ, which is slow.
    */
   keepsStates?: 'at-end' | 'at-once';
+  /** Earlier ticks are played without being observed. */
+  observesFromTick?: number;
 }
 
 /** Plays trials of one subject, one after another, on warm or new peers. */
@@ -44,6 +46,8 @@ export class Executor {
   slowestCallMs = 0;
   latest = new Outcome();
   private readonly pool: PeerPool;
+  /** Asks `legalCommands` in a peer of its own, so that the others' history stays as a trial says. */
+  private referee: Executor | undefined;
   /** Peers that stand in until the end of a trial. */
   private readonly newcomers: PeerPool;
 
@@ -100,17 +104,38 @@ export class Executor {
   }
 
   /** Gives `drive` a first peer's simulation of the trial's match, on tick 0, and starts no second. */
-  alone(trial: Trial, drive: (player: RemotePlayer) => Promise<void>): Promise<Outcome> {
+  alone(
+    trial: Trial,
+    drive: (player: RemotePlayer) => Promise<unknown>,
+    options: PlayOptions = { isolation: 'warm' },
+  ): Promise<Outcome> {
     return this.use(
       trial,
-      { isolation: 'warm' },
+      options,
       async (peers) => void (await drive(await peers.startAlone())),
       [0],
     );
   }
 
+  /** The commands of a trial's matches that `legalCommands` does not list when their turn comes. */
+  async illegalCommands(trial: Trial): Promise<TimedCommand[]> {
+    if (!this.loaded.subject.legalCommands) return [];
+    this.referee ??= new Executor(this.loaded, this.timeoutMs);
+    const illegal: TimedCommand[] = [];
+    for (const match of [...trial.scenario.history, trial.scenario]) {
+      const outcome = await this.referee.alone(
+        { ...trial, scenario: { ...trial.scenario, ...match, localCommands: [] } },
+        (player) => player.advanceTo(match.ticks, match.commands),
+        { isolation: 'warm', observesFromTick: Infinity },
+      );
+      illegal.push(...outcome.illegal.map((place) => match.commands[place]));
+    }
+    return illegal;
+  }
+
   close(): void {
     this.pool.close();
+    this.referee?.close();
   }
 
   private async sideFor(index: PeerIndex, trial: Trial, options: PlayOptions, outcome: Outcome) {
@@ -127,11 +152,18 @@ export class Executor {
         traceCallSites: options.traceCallSites ?? false,
       };
     }
+    const dropsIllegal = this.loaded.subject.legalCommands !== undefined;
     const startNewPeer = () => this.newcomers.take(launch, 'process', timeoutMs);
     const peer = await (index === 0 && options.newFirstPeer
       ? startNewPeer()
       : this.pool.take(launch, options.isolation, timeoutMs));
-    return { peer, watchdog: { timeoutMs, announce, hangsIn }, outcome, startNewPeer };
+    return {
+      peer,
+      watchdog: { timeoutMs, announce, hangsIn },
+      outcome,
+      startNewPeer,
+      dropsIllegal,
+    };
   }
 
   private failureOfError(trial: Trial, { logs, events }: Outcome, { details }: PeerError): Failure {

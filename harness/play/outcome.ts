@@ -1,4 +1,5 @@
 import type { FaultOutcome } from '../contract/property.js';
+import type { Usage } from '../runtime/protocol.js';
 import type { Failure, Logs } from './failure.js';
 /** What happened in one trial. */
 export class Outcome {
@@ -14,6 +15,24 @@ export class Outcome {
   readonly faults: FaultOutcome[] = [];
   /** What the property did to a peer: `snapshot`, `restore`, `new simulation` or a method's name. */
   readonly events: Failure['events'] = [];
+
+  /** For each simulation, a byte for each branch: whether it was taken. */
+  readonly branches: Uint8Array[] = [];
+  /** A match was played until `isOver`. */
+  hasEnded = false;
+  /** The places of the commands that were left out as illegal. */
+  illegal: number[] = [];
+  readonly warnings: string[] = [];
+
+  add(usage: Usage): void {
+    for (const [probe, times] of usage.probes) this.reached(probe, times);
+    for (const effect of usage.effects) this.effects.add(effect);
+    this.slowestCallMs = Math.max(this.slowestCallMs, usage.slowestCallMs);
+    this.branches.push(usage.branches);
+    this.hasEnded ||= usage.hasEnded;
+    this.illegal = usage.illegal;
+    this.warnings.push(...usage.warnings);
+  }
 
   reached(probe: string, times = 1): void {
     this.probes.set(probe, (this.probes.get(probe) ?? 0) + times);

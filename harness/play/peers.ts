@@ -7,8 +7,9 @@ import type {
   Violation,
 } from '../contract/property.js';
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
+import { faultTicksOf } from '../contract/scenario.js';
 import type { Subject } from '../contract/subject.js';
-import { checkpointTicksOf, unhashedOf } from '../contract/subject.js';
+import { checkpointTicksOf, isInput, unhashedOf } from '../contract/subject.js';
 import { bothPeers, PeerError } from '../drivers/peer-connection.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { Focus, PeerObservation } from '../runtime/protocol.js';
@@ -22,9 +23,14 @@ import { RemotePlayer } from './player.js';
 /** Building named state is dear for a subject with `stateBytes()`, so one match in this many does. */
 const MATCHES_PER_STATE_SAMPLE = 4;
 
-function asMisapplied(command: TimedCommand): TimedCommand[] {
-  if (command.fault === 'missed') return [];
-  return command.fault === 'doubled' ? [command, structuredClone(command)] : [command];
+/** The commands as a faulty peer gets them. An input is held, so a change that it misses comes a tick late. */
+function asMisapplied(subject: Subject, commands: TimedCommand[]): TimedCommand[] {
+  const given = commands.flatMap((command) => {
+    if (command.fault === 'doubled') return [command, structuredClone(command)];
+    if (command.fault !== 'missed') return command;
+    return isInput(subject, command) ? { ...command, tick: command.tick + 1 } : [];
+  });
+  return given.sort((a, b) => a.tick - b.tick);
 }
 
 /** Two whole copies of a large state would take gigabytes, so only parts that differ are fetched. */
@@ -45,7 +51,11 @@ export class TrialPeers implements Peers {
     private readonly subject: Subject,
     private readonly trial: Trial,
     private readonly sides: readonly Side[],
-    private readonly options: { focus?: readonly Focus[]; keepsStates?: string },
+    private readonly options: {
+      focus?: readonly Focus[];
+      keepsStates?: string;
+      observesFromTick?: number;
+    },
   ) {
     this.checkpointTicks = checkpointTicksOf(subject);
     this.outcome = sides[0].outcome;
@@ -70,7 +80,7 @@ export class TrialPeers implements Peers {
       try {
         await player.create();
         await player.advanceTo(earlier.ticks);
-        await player.dispose();
+        await player.dispose(false);
       } catch (error) {
         if (error instanceof PeerError) error.details.historyIndex = index;
         throw error;
@@ -84,11 +94,17 @@ export class TrialPeers implements Peers {
     const playerOn = (index: PeerIndex) => {
       const isFaulty = index === options.faultyPeer;
       const hasLocals = index === 1 && scenario.differences.includes('local-commands');
-      return this.playerFor(index, scenario, scenario, {
-        commands: isFaulty ? scenario.commands.flatMap(asMisapplied) : scenario.commands,
-        localCommands: hasLocals ? scenario.localCommands : [],
-        faults: isFaulty ? scenario.faults : [],
-      });
+      return this.playerFor(
+        index,
+        scenario,
+        scenario,
+        {
+          commands: isFaulty ? asMisapplied(this.subject, scenario.commands) : scenario.commands,
+          localCommands: hasLocals ? scenario.localCommands : [],
+          faults: isFaulty ? scenario.faults : [],
+        },
+        isFaulty ? Math.min(...faultTicksOf(scenario)) : undefined,
+      );
     };
     const players = [playerOn(0), playerOn(1)] as const;
     this.players = [...players];
@@ -100,8 +116,9 @@ export class TrialPeers implements Peers {
 
   async startAlone(): Promise<RemotePlayer> {
     const { scenario } = this.trial;
+    const { commands } = scenario;
     const player = this.playerFor(0, scenario, scenario, {
-      ...scenario,
+      commands,
       localCommands: [],
       faults: [],
     });
@@ -140,11 +157,22 @@ export class TrialPeers implements Peers {
     this.outcome.faults.push(outcome);
   }
 
-  private playerFor(index: PeerIndex, scenario: Scenario, match: MatchScript, script: Script) {
+  private playerFor(
+    index: PeerIndex,
+    scenario: Scenario,
+    match: MatchScript,
+    script: Omit<Script, 'inputs'>,
+    faultTick?: number,
+  ) {
     const differences = index === 1 ? scenario.differences : [];
     const options = {
       index,
       differences,
+      localPlayer: scenario.differences.includes('local-player')
+        ? (scenario.localPlayers?.[index] ?? index)
+        : 0,
+      faultTick,
+      observesFromTick: this.options.observesFromTick,
       seed: match.seed,
       setup: match.setup,
       mode: match.mode,
@@ -154,6 +182,6 @@ export class TrialPeers implements Peers {
       focus: this.options.focus?.filter(({ peer }) => peer === index) ?? [],
       sampleTick: match.seed % MATCHES_PER_STATE_SAMPLE === 0 ? match.ticks : undefined,
     };
-    return new RemotePlayer(this.sides[index], options, script);
+    return new RemotePlayer(this.sides[index], options, { ...script, inputs: match.inputs ?? {} });
   }
 }

@@ -14,11 +14,16 @@ export interface Side {
   peer: PeerConnection;
   watchdog: Watchdog;
   outcome: Outcome;
+  /** Whether commands other than the scenario's own must be checked against `legalCommands`. */
+  dropsIllegal: boolean;
   /** Starts a new peer, for the rest of the trial. */
   startNewPeer(): Promise<PeerConnection>;
 }
 
-export type Script = Pick<Stretch, 'commands' | 'localCommands' | 'faults'>;
+export type Script = Pick<
+  Stretch,
+  'inputs' | 'commands' | 'localCommands' | 'faults' | 'dropsIllegal'
+>;
 
 /** Drives one peer's simulation of one match. */
 export class RemotePlayer implements Player {
@@ -46,7 +51,13 @@ export class RemotePlayer implements Player {
 
   async advanceTo(tick: number, commands?: TimedCommand[]): Promise<void> {
     // Local commands and faults name what the scenario's own commands made.
-    await this.play(tick, [], commands && { commands, localCommands: [], faults: [] });
+    const { inputs } = this.script;
+    const { dropsIllegal } = this.side;
+    await this.play(
+      tick,
+      [],
+      commands && { inputs, commands, localCommands: [], faults: [], dropsIllegal },
+    );
   }
 
   /** Returns the messages that the simulation sent. */
@@ -55,10 +66,16 @@ export class RemotePlayer implements Player {
     if (toTick <= fromTick) return [];
     const due = (list: TimedCommand[]) =>
       list.filter(({ tick }) => tick > fromTick && tick <= toTick);
+    const inputs = { ...script.inputs };
+    for (const { tick, type, args } of script.commands) {
+      if (tick <= fromTick && Object.hasOwn(inputs, type)) inputs[type] = args;
+    }
     this.tick = toTick;
     return this.request('play', {
       toTick,
       inbox,
+      inputs,
+      dropsIllegal: script.dropsIllegal,
       commands: due(script.commands),
       localCommands: due(script.localCommands),
       faults: due(script.faults),
@@ -101,14 +118,14 @@ export class RemotePlayer implements Player {
     return this.latest;
   }
 
-  async dispose(): Promise<void> {
+  /** @param wasCompared False for an earlier match, whose reach does not count. */
+  async dispose(wasCompared = true): Promise<void> {
     if (!this.isLive) return;
     this.isLive = false;
-    const { probes, effects, slowestCallMs } = await this.request('dispose', undefined);
-    const { outcome } = this.side;
-    for (const [probe, times] of probes) outcome.reached(probe, times);
-    for (const effect of effects) outcome.effects.add(effect);
-    outcome.slowestCallMs = Math.max(outcome.slowestCallMs, slowestCallMs);
+    const usage = await this.request('dispose', undefined);
+    this.side.outcome.add(
+      wasCompared ? usage : { ...usage, branches: new Uint8Array(), hasEnded: false },
+    );
   }
 
   private note(action: string): void {

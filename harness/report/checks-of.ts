@@ -1,5 +1,6 @@
 import { counted } from '../plumbing/text.js';
 import type { CaseResult, Report, ReportedFailure, SubjectReport } from '../run/report-schema.js';
+import { narrowedNote } from './reach.js';
 
 /** A property or a stored case, as a line of a table or as a test. */
 export interface Check {
@@ -57,12 +58,15 @@ export function checksOf(report: Report, subject: SubjectReport) {
 }
 
 /** The size of the run, and what repeats it. */
-export function factsOf({ runs, ticksCompared, seed, shard, durationMs }: Report): string {
-  return [
+export function factsOf(report: Report): string {
+  const { runs, ticksCompared, seed, shard, durationMs } = report;
+  const narrowed = narrowedNote(report);
+  const facts = [
     counted(runs, seed === null ? 'case' : 'scenario'),
     `${counted(ticksCompared, 'tick')} compared`,
     ...(seed === null ? [] : [`seed ${seed}`]),
     ...(shard ? [`shard ${shard.index}/${shard.count}`] : []),
     `${(durationMs / 1000).toFixed(1)} s`,
   ].join(', ');
+  return narrowed ? `${facts} (${narrowed})` : facts;
 }

@@ -83,9 +83,33 @@ function stepsOf({ caseData, events }: ReportedFailure): string[] {
 }
 
 export function settingsOf(data: CaseData): string {
-  const { mode, defect, requires, seed, setup, environment, frames, delays, plan } = data;
+  const {
+    mode,
+    defect,
+    requires,
+    seed,
+    setup,
+    environment,
+    frames,
+    delays,
+    plan,
+    inputs,
+    localPlayers,
+  } = data;
   const engine = requires?.engine;
-  const settings = { mode, defect, engine, seed, plan, ...environment, frames, delays, setup };
+  const settings = {
+    mode,
+    defect,
+    engine,
+    seed,
+    plan,
+    ...environment,
+    localPlayers,
+    frames,
+    delays,
+    inputs,
+    setup,
+  };
   return Object.entries(settings)
     .flatMap(([name, value]) => (value === undefined ? [] : `${name} ${inlineJson(value)}`))
     .join(', ');
@@ -107,6 +131,9 @@ function rowsOf(failure: ReportedFailure): Row[] {
       'differences',
       differences.join(', ') || (failure.kind === 'flaky' ? 'none blamed' : 'none needed'),
     ],
+    ...Object.entries(failure.ownDifferences ?? {}).map(
+      ([name, text]): Row => ['', `${name}: ${text}`],
+    ),
     ...labelled(
       'call site',
       failure.callSites.map((site) => `${placeText(site)} (${site.builtIn})`),

@@ -3,6 +3,7 @@ import { counted, plainText } from '../plumbing/text.js';
 import type { CaseResult, PropertyReport, Report, SubjectReport } from '../run/report-schema.js';
 import { factsOf } from './checks-of.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
+import { reachLines, warningsOf } from './reach.js';
 
 const BLIND_SPOTS_SHOWN_MAX = 5;
 const PAINT = {
@@ -38,11 +39,12 @@ function caseLines(cases: CaseResult[]): string[] {
 }
 
 function faultLines({ faults, blindSpots }: SubjectReport): string[] {
-  const { repaired, ineffective, knownBlindSpots } = faults;
-  if (repaired + ineffective + knownBlindSpots === 0) return [];
+  const { repaired, ineffective, knownBlindSpots, noticed } = faults;
+  const unrepaired = `${noticed} noticed by the hash (repair needs snapshot() and restore())`;
+  if (noticed + repaired + ineffective + knownBlindSpots === 0) return [];
   const commonest = Object.entries(blindSpots).sort(([, a], [, b]) => b.faults - a.faults);
   return [
-    `faults: ${repaired} repaired, ${ineffective} ineffective, ${knownBlindSpots} in known blind spots`,
+    `faults: ${noticed > 0 ? unrepaired : `${repaired} repaired`}, ${ineffective} ineffective, ${knownBlindSpots} in known blind spots`,
     ...commonest
       .slice(0, BLIND_SPOTS_SHOWN_MAX)
       .map(([pattern, { faults, noticed, ticksUntilNoticedSum }]) => {
@@ -70,13 +72,18 @@ function coverageLines({ differences, declaredProbes, probes }: SubjectReport): 
   ].filter(Boolean);
 }
 
-function subjectLines(subject: SubjectReport): string[] {
+function subjectLines(report: Report, subject: SubjectReport): string[] {
   const coverage =
-    subject.properties.length > 0 ? [...faultLines(subject), ...coverageLines(subject)] : [];
+    subject.properties.length > 0
+      ? [...faultLines(subject), ...coverageLines(subject), ...reachLines(subject)]
+      : [];
   return [
     colors.bold(plainText(subject.name)),
     ...subject.properties.map(propertyLine),
     ...[...caseLines(subject.cases), ...coverage].map((line) => plainText(`  ${line}`)),
+    ...warningsOf(report, subject).map(
+      (text) => `  ${colors.yellow('warning')}  ${plainText(text)}`,
+    ),
   ];
 }
 
@@ -84,14 +91,14 @@ function subjectLines(subject: SubjectReport): string[] {
 export function describeReport(report: Report): string {
   const { verdict } = report;
   const blocks = [
-    ...report.subjects.map(subjectLines),
+    ...report.subjects.map((subject) => subjectLines(report, subject)),
     ...report.failures.map((failure) => [
       colors.red(failureHeadline(failure)),
       ...failureDetails(failure),
     ]),
     [
       ...report.inconclusive.map(plainText),
-      `${PAINT[verdict](colors.bold(verdict.toUpperCase()))}: ${factsOf(report)}`,
+      `${PAINT[verdict](colors.bold(verdict.toUpperCase()))}: ${plainText(factsOf(report))}`,
     ],
   ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');

@@ -7,6 +7,7 @@ import type { Report, ReportedFailure, SubjectReport } from '../run/report-schem
 import { type Check, checksOf, factsOf } from './checks-of.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
 import { element } from './html/element.js';
+import { narrowedNote, reachLines, warningsOf } from './reach.js';
 
 type Properties = Record<string, string | number | undefined>;
 
@@ -55,6 +56,14 @@ export function annotations(report: Report, workspace: string): string[] {
       return command('error', properties, [failureHeadline(failure), ...failureDetails(failure)]);
     }),
     ...report.inconclusive.map((reason) => command('error', { title: 'Inconclusive' }, [reason])),
+    ...[narrowedNote(report) ?? []]
+      .flat()
+      .map((note) => command('notice', { title: 'Pass' }, [note])),
+    ...report.subjects.flatMap((subject) =>
+      warningsOf(report, subject).map((text) =>
+        command('warning', { title: subject.name }, [text]),
+      ),
+    ),
     ...notRun.map((result) =>
       command('warning', { title: 'Case not run' }, [`${result.case} ${result.reason}`]),
     ),
@@ -89,7 +98,10 @@ export function stepSummary(report: Report): string {
   const lines = (texts: string[]) => h('pre', null, h('code', null, texts.join('\n')));
   const blocks = [
     ...report.inconclusive.map((reason) => lines([plainText(reason)])),
-    ...report.subjects.map((subject) => subjectTable(report, subject)),
+    ...report.subjects.flatMap((subject) => {
+      const notes = [...warningsOf(report, subject), ...reachLines(subject)].map(plainText);
+      return [subjectTable(report, subject), ...(notes.length > 0 ? [lines(notes)] : [])];
+    }),
     ...report.failures.map((failure) =>
       lines([failureHeadline(failure), ...failureDetails(failure)]),
     ),
@@ -102,8 +114,8 @@ export function stepSummary(report: Report): string {
   });
   const cut = blocks.length - fitting.length;
   const parts = [
-    `## lockcheck: ${report.verdict}`,
-    factsOf(report),
+    `## lockcheck: ${report.verdict}${narrowedNote(report) ? ' (narrowed)' : ''}`,
+    renderToString(element('p', '', element('code', '', factsOf(report)))),
     ...fitting,
     ...(cut > 0 ? [`Left out for size: ${counted(cut, 'section')}. The log has everything.`] : []),
   ];

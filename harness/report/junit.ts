@@ -1,8 +1,9 @@
 import XmlBuilder from 'fast-xml-builder';
 import { plainText } from '../plumbing/text.js';
 import type { Report } from '../run/report-schema.js';
-import { type Check, checksOf } from './checks-of.js';
+import { type Check, checksOf, factsOf } from './checks-of.js';
 import { describeFailure, failureHeadline } from './describe-failure.js';
+import { reachLines, warningsOf } from './reach.js';
 
 interface Problem {
   '@message': string;
@@ -58,10 +59,15 @@ export function junitXml(report: Report): string {
       ...properties.map((check) => testCaseOf(`${subject.name}.properties`, check)),
       ...cases.map((check) => testCaseOf(`${subject.name}.cases`, check)),
     ];
-    return { name: subject.name, tests };
+    const verdict = `${report.verdict}: ${factsOf(report)}`;
+    return {
+      name: subject.name,
+      tests,
+      notes: [verdict, ...warningsOf(report, subject), ...reachLines(subject)],
+    };
   });
   if (report.verdict === 'inconclusive') {
-    suites.push({ name: 'lockcheck', tests: [inconclusiveCase(report)] });
+    suites.push({ name: 'lockcheck', tests: [inconclusiveCase(report)], notes: [] });
   }
   const seed = { property: { '@name': 'seed', '@value': report.seed } };
   const builder = new XmlBuilder({
@@ -77,13 +83,14 @@ export function junitXml(report: Report): string {
       '@name': 'lockcheck',
       ...countsOf(suites.flatMap(({ tests }) => tests)),
       '@time': (report.durationMs / 1000).toFixed(3),
-      testsuite: suites.map(({ name, tests }) => ({
+      testsuite: suites.map(({ name, tests, notes }) => ({
         '@name': plainText(name),
         ...countsOf(tests),
         // The xUnit schema allows this on a suite, but not on the list of suites.
         '@skipped': tests.filter(({ skipped }) => skipped).length,
         properties: report.seed === null ? undefined : seed,
         testcase: tests,
+        'system-out': notes.map(plainText).join('\n'),
       })),
     },
   });

@@ -15,9 +15,13 @@ import type { RunSettings } from './settings.js';
 
 /** A failure as a report holds it, before it has a file. */
 export function reported(loaded: LoadedSubject, failure: Failure): ReportedFailure {
+  const own = Object.entries(loaded.subject.ownDifferences ?? {}).filter(([name]) =>
+    failure.differences.includes(name),
+  );
   return {
     subject: loaded.subject.name,
     ...failureSchema.parse(failure),
+    ownDifferences: own.length > 0 ? Object.fromEntries(own) : undefined,
     commands: commandCount(failure.trial.scenario),
     case: null,
     caseData: caseOf(loaded, failure),

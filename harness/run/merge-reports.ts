@@ -53,11 +53,23 @@ function mergeProperty(parts: PropertyReport[]): PropertyReport {
   };
 }
 
+function mergeCoverage(parts: SubjectReport['reach'][]) {
+  const masks = parts.map(({ lineMask = '' }) => Buffer.from(lineMask, 'base64'));
+  const joined = [...masks[0]].map((_, at) => masks.reduce((byte, mask) => byte | mask[at], 0));
+  const keys = parts.map(({ neverRan }) => new Set(neverRan.map((one) => JSON.stringify(one))));
+  return {
+    linesRun: joined.reduce((sum, byte) => sum + byte.toString(2).replaceAll('0', '').length, 0),
+    neverRan: parts[0].neverRan.filter((one) => keys.every((all) => all.has(JSON.stringify(one)))),
+  };
+}
+
 function mergeSubject(parts: SubjectReport[]): SubjectReport {
   const [first] = parts;
+  const sums = sumTotals(parts);
   return {
     ...first,
-    ...sumTotals(parts),
+    ...sums,
+    reach: { ...first.reach, ...sums.reach, ...mergeCoverage(parts.map(({ reach }) => reach)) },
     hasFullBudget: parts.some(({ hasFullBudget }) => hasFullBudget),
     cases: parts.flatMap(({ cases }) => cases),
     properties: first.properties.map((_, index) =>

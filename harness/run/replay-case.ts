@@ -2,6 +2,7 @@ import type { Trial } from '../contract/scenario.js';
 import { commandCount } from '../contract/scenario.js';
 import type { CaseData } from '../corpus/case-schema.js';
 import { subjectSeenFrom } from '../corpus/case-schema.js';
+import { illegalReason, misfitError } from '../corpus/open-case.js';
 import type { StoredCase } from '../corpus/read-cases.js';
 import { confirm } from '../diagnose/confirm.js';
 import { diagnose } from '../diagnose/diagnose.js';
@@ -80,11 +81,14 @@ export async function diagnoseAsStored(executor: Executor, confirmed: Failure): 
 
 export async function replayCase(
   executor: Executor,
-  { path, data }: StoredCase,
+  stored: StoredCase,
   trial: Trial,
   options: ReplayOptions,
 ): Promise<Replayed> {
   const { loaded } = executor;
+  const { path, data } = stored;
+  const [illegal] = await executor.illegalCommands(trial);
+  if (illegal) throw misfitError(stored, illegalReason(illegal));
   if (options.showOutput) await executor.play(trial, { isolation: 'process', showOutput: true });
   const { confirmed, unmet }: Judgement = options.expected
     ? await judge(executor, data, trial)

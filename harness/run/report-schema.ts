@@ -2,9 +2,35 @@ import * as z from 'zod';
 import { caseSchema } from '../corpus/case-schema.js';
 import { failureSchema } from '../play/failure.js';
 
-export const REPORT_FORMAT = 1;
+export const REPORT_FORMAT = 2;
 
 const count = z.int().min(0);
+
+const reachSums = {
+  explored: count.default(0).describe('Scenarios that the guided search tried.'),
+  uncompared: count.default(0).describe('Those that it kept, and that the budget had no room for.'),
+  matchesFinished: count.default(0).describe('Compared scenarios that ran until `isOver`.'),
+  matchesChanged: count.default(0).describe('Compared scenarios in which state or hash changed.'),
+  commands: z
+    .record(z.string(), z.object({ played: count, effective: count }))
+    .default({})
+    .describe(
+      "By type, in the first property's scenarios. `effective` is estimated from a sample.",
+    ),
+};
+
+const reachSchema = z.object({
+  ...reachSums,
+  hasCommands: z.boolean().default(false).describe('It has commands, legal commands or inputs.'),
+  hasEnd: z.boolean().default(false).describe('The subject has `isOver`.'),
+  lines: count.default(0).describe("Lines of code in the subject's own files."),
+  linesRun: count.default(0).describe('Those that compared scenarios ran.'),
+  lineMask: z.string().optional().describe("In a shard's report: which they are."),
+  neverRan: z
+    .array(z.object({ name: z.string(), file: z.string(), line: count, size: count }))
+    .default([])
+    .describe('The largest functions that never ran. `size` is in lines.'),
+});
 
 /** Sums, so that batches and shards add up. */
 const totalsSchema = z.object({
@@ -18,18 +44,28 @@ const totalsSchema = z.object({
       met: count.describe('Those in which the subject was seen to use what it changes.'),
     }),
   ),
-  faults: z.object({ ineffective: count, repaired: count, knownBlindSpots: count }),
+  faults: z.object({
+    ineffective: count,
+    repaired: count,
+    knownBlindSpots: count,
+    noticed: count.default(0).describe('By the hash of a simulation that cannot be repaired.'),
+  }),
   blindSpots: z
     .record(z.string(), z.object({ faults: count, noticed: count, ticksUntilNoticedSum: count }))
     .describe('By `unhashed` pattern.'),
   knownFailures: count.default(0).describe('Scenarios that ended at a known bug.'),
   warnings: z.array(z.string()).default([]).describe('What the verdict does not show.'),
   unplayed: z.array(z.string()).default([]).describe('Why a part of the run could not be played.'),
+  reach: z.object(reachSums),
 });
 
 const reportedFailureSchema = z.object({
   subject: z.string(),
   ...failureSchema.shape,
+  ownDifferences: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('The descriptions of those among `differences`.'),
   commands: count.describe('Replicated, local and earlier-match commands together.'),
   case: z.string().nullable().describe('The case file; null where none was written.'),
   caseData: caseSchema.describe('The case, with its subject named from the working folder.'),
@@ -70,11 +106,16 @@ const subjectSchema = z.object({
   properties: z.array(propertySchema),
   cases: z.array(caseResultSchema),
   ...totalsSchema.shape,
+  leftOut: z
+    .array(z.string())
+    .default([])
+    .describe('What a default run has, and this one had not.'),
+  reach: reachSchema.prefault({}),
 });
 
 export const reportSchema = z
   .object({
-    format: z.literal(REPORT_FORMAT),
+    format: z.literal([1, REPORT_FORMAT]).describe('2 if one of its cases is of format 2.'),
     verdict: z.enum(['pass', 'fail', 'inconclusive']),
     seed: z.int().nullable().describe('Null for a replay.'),
     runs: totalsSchema.shape.runs,

@@ -1,7 +1,10 @@
-import { differencesOf, runsOf } from '../contract/subject.js';
+import { existsSync } from 'node:fs';
+import { differencesOf, runsOf, tableOf } from '../contract/subject.js';
 import { subjectSeenFrom } from '../corpus/case-schema.js';
+import { findCases, readCases } from '../corpus/read-cases.js';
+import { coverageOf } from '../load/coverage.js';
 import type { PlayableSubject } from '../play/executor.js';
-import { replayCorpus } from './replay-corpus.js';
+import { knownBugsOf, replayCorpus } from './replay-corpus.js';
 import type { ReportedFailure, SubjectReport } from './report-schema.js';
 import { fingerprintOf, searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
@@ -12,27 +15,55 @@ export async function runSubject(
   loaded: PlayableSubject,
   settings: RunSettings,
   { replaysCorpus }: { replaysCorpus: boolean },
-): Promise<{ subject: SubjectReport; failures: ReportedFailure[] }> {
+): Promise<{ subject: SubjectReport; failures: ReportedFailure[]; lcov: string }> {
   const { subject } = loaded;
   const { corpus, shard, soakMs } = settings;
   // Before the search, during which the sources may be edited.
   const fingerprint = fingerprintOf(loaded, settings);
-  const replays = replaysCorpus && corpus !== undefined && (shard?.index ?? 1) === 1;
-  const replayed = replays ? await replayCorpus(loaded, corpus, settings) : [];
-  const { properties, failures, totals } = await searchSubject(loaded, settings);
+  const { paths, warnings } =
+    corpus === undefined ? { paths: [], warnings: [] } : await findCases(corpus, loaded);
+  if (corpus !== undefined && settings.isCorpusNamed && !existsSync(corpus)) {
+    warnings.push(`The corpus folder ${corpus} does not exist, so no stored case was played.`);
+  }
+  const replays = replaysCorpus && (shard?.index ?? 1) === 1;
+  const replayed = replays ? await replayCorpus(loaded, await readCases(paths), settings) : [];
+  // A renewed case has a new name.
+  const known = await knownBugsOf(
+    loaded,
+    replays ? replayed.map(({ result }) => result.case) : paths,
+    settings,
+  );
+  const { properties, failures, totals, branches } = await searchSubject(loaded, settings, known);
+  const { lcov, ...coverage } = coverageOf(loaded.bundlePath, branches);
+  const unplayed = replayed
+    .filter(({ result }) => shard && result.status === 'not-run')
+    .map(({ result }) => `a shard could not play ${result.case}, which ${result.reason}.`);
+  const leftOut = [
+    ...loaded.properties
+      .map(({ name }) => name)
+      .filter((name) => !settings.properties.includes(name)),
+    ...differencesOf(subject).filter((name) => !settings.differences.includes(name)),
+  ];
+  const types = Object.keys(tableOf(subject, 'commands'));
+  const unused = Object.fromEntries(types.map((type) => [type, { played: 0, effective: 0 }]));
+  const blank = blankSubjectReport(loaded);
+  const sums = sumTotals([
+    totals,
+    { ...blank, warnings, unplayed, reach: { ...blank.reach, commands: unused } },
+  ]);
 
   const played = properties.filter(({ reason }) => reason === undefined).map(({ runs }) => runs);
   const budget = soakMs === undefined ? settings.runs : Math.min(...played) * (shard?.count ?? 1);
   const stored = replayed.flatMap(({ failure }) => failure ?? []);
   return {
     subject: {
-      ...blankSubjectReport(loaded),
-      ...totals,
+      ...blank,
+      ...sums,
+      reach: { ...blank.reach, ...sums.reach, ...coverage },
       fingerprint,
       hasFullBudget: budget >= runsOf(subject),
-      isWhole:
-        settings.properties.length === loaded.properties.length &&
-        differencesOf(subject).every((difference) => settings.differences.includes(difference)),
+      isWhole: leftOut.length === 0,
+      leftOut,
       properties,
       cases: replayed.map(({ result }) => result),
     },
@@ -41,11 +72,13 @@ export async function runSubject(
       ...stored.filter((old) => !failures.some((found) => found.case === old.case)),
       ...failures,
     ],
+    lcov,
   };
 }
 
 /** A subject's part of a report, before anything has been played. */
 export function blankSubjectReport({ subject, source }: PlayableSubject): SubjectReport {
+  const nothing = sumTotals([]);
   return {
     name: subject.name,
     module: subjectSeenFrom(process.cwd(), source),
@@ -55,6 +88,16 @@ export function blankSubjectReport({ subject, source }: PlayableSubject): Subjec
     declaredProbes: [...(subject.probes ?? [])],
     properties: [],
     cases: [],
-    ...sumTotals([]),
+    ...nothing,
+    leftOut: [],
+    reach: {
+      ...nothing.reach,
+      hasCommands:
+        subject.legalCommands !== undefined || Object.keys(tableOf(subject, 'commands')).length > 0,
+      hasEnd: subject.isOver !== undefined,
+      lines: 0,
+      linesRun: 0,
+      neverRan: [],
+    },
   };
 }

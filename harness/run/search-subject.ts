@@ -96,6 +96,13 @@ export async function searchSubject(
     }),
   );
   const failures = inReportOrder(search.failures, properties);
-  const unplayed = lack ? [`The subject ${lack}.`] : [];
-  return { properties, failures, totals: { ...sumTotals(totals), unplayed } };
+  const unplayed = lack
+    ? [`it ${lack}, so ${settings.shard ? 'a shard' : 'the run'} played nothing.`]
+    : [];
+  return {
+    properties,
+    failures,
+    totals: { ...sumTotals(totals), unplayed },
+    branches: search.branches(),
+  };
 }

@@ -1,3 +1,4 @@
+import { Dice } from '../contract/dice.js';
 import type { Trial } from '../contract/scenario.js';
 import { plainTrial } from '../diagnose/confirm.js';
 import { asFlaky } from '../diagnose/diagnose.js';
@@ -7,10 +8,12 @@ import type { Batch, TrialSource } from '../generate/trial-source.js';
 import type { Executor, PlayableSubject } from '../play/executor.js';
 import { inWorkers, withExecutor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
+import type { Played } from './command-effects.js';
+import { commandEffects, playedOf } from './command-effects.js';
 import { keepFailure } from './keep-failure.js';
 import type { ReportedFailure, Totals } from './report-schema.js';
 import type { RunSettings } from './settings.js';
-import { sumTotals, totalsOf } from './totals.js';
+import { reachTotals, sumTotals, totalsOf } from './totals.js';
 /** A batch, with where its trials come from. */
 export interface Job {
   batch: Batch;
@@ -23,12 +26,21 @@ interface Place {
   scenario: number;
 }
 
+/** What one property's trials in one batch came to. */
+interface Part {
+  batch: Batch;
+  property: string;
+  totals: Totals[];
+  /** The branches of the subject's own files that they took. */
+  branches: Set<number>;
+}
+
 /** The run loop: plays trials until each property has failed or spent its budget. */
 export class Search {
   readonly failures: ReportedFailure[] = [];
   /** Property → the scenario at which its search ended. A soak goes on, and has none. */
   readonly stops = new Map<string, number>();
-  private readonly parts: { batch: Batch; property: string; totals: Totals }[] = [];
+  private readonly parts: Part[] = [];
   private readonly deadline: number;
   private readonly unfinished = new Set<Promise<unknown>>();
   /** One failure is dealt with at a time, and play waits: it would nearly always be in vain. */
@@ -58,13 +70,21 @@ export class Search {
     });
   }
 
-  /** Leaves out what other workers played beyond a failure, which timing decides. */
   totalsFor(property: string): Totals {
-    const counted = this.parts.filter(
-      (part) =>
-        part.property === property && part.batch.firstScenario <= this.lastScenario(property),
+    return sumTotals(
+      this.counted().flatMap((part) => (part.property === property ? part.totals : [])),
     );
-    return sumTotals(counted.map(({ totals }) => totals));
+  }
+
+  branches(): Set<number> {
+    return new Set(this.counted().flatMap(({ branches }) => [...branches]));
+  }
+
+  /** Leaves out what other workers played beyond a failure, which timing decides. */
+  private counted(): Part[] {
+    return this.parts.filter(
+      ({ batch, property }) => batch.firstScenario <= this.lastScenario(property),
+    );
   }
 
   private lastScenario(property: string): number {
@@ -93,7 +113,11 @@ export class Search {
   ) {
     const { settings, known } = this;
     const triage = new Triage(warm, fresh, settings.differences.includes('history'));
-    const played = new Map(settings.properties.map((name) => [name, [] as Totals[]]));
+    const { batch } = job;
+    const parts = settings.properties.map(
+      (property): Part => ({ batch, property, totals: [], branches: new Set() }),
+    );
+    const passed: Played[] = [];
     const places = new WeakMap<Trial, Place>();
     const isWanted = async (property: string, scenario: number) => {
       while (this.diagnosis) await this.diagnosis;
@@ -114,7 +138,13 @@ export class Search {
     for await (const { trial, scenario, options } of job.source.trials(job.batch, isWanted)) {
       const outcome = await triage.play(trial, options);
       const totals = totalsOf(trial.scenario, outcome);
-      played.get(trial.property)?.push(totals);
+      const part = parts[settings.properties.indexOf(trial.property)];
+      part.totals.push(totals);
+      for (const taken of outcome.branches) {
+        for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1))
+          part.branches.add(at);
+      }
+      if (part === parts[0] && !outcome.failure) passed.push(playedOf(trial, outcome));
       this.showProgress();
       if (outcome.failure === undefined) continue;
       const place = { property: trial.property, scenario };
@@ -136,9 +166,16 @@ export class Search {
     const place = unrepeated && places.get(unrepeated.trial);
     if (place)
       await inTurn(place, async () => this.keep(fresh, await asFlaky(fresh, unrepeated), place));
-    for (const [property, totals] of played) {
-      this.parts.push({ batch: job.batch, property, totals: sumTotals(totals) });
+    if (!settings.signal?.aborted && batch.endScenario <= this.lastScenario(parts[0].property)) {
+      const commands = await commandEffects(
+        warm,
+        passed,
+        new Dice(`${settings.seed}/effects ${batch.number}`),
+      );
+      parts[0].totals.push(reachTotals({ commands }));
     }
+    // A soak must not keep each trial's totals.
+    this.parts.push(...parts.map((part) => ({ ...part, totals: [sumTotals(part.totals)] })));
   }
 
   /** A run reports one failure for each property. Which of a shard's it is, only `merge` knows. */

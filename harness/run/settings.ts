@@ -19,6 +19,8 @@ export interface RunSettings extends TrialSettings {
   timeoutMs: number;
   /** Undefined to read and write no cases. */
   corpus: string | undefined;
+  /** The user named the folder, so it should be there. */
+  isCorpusNamed: boolean;
   update: boolean;
   workers: number;
   shard: { index: number; count: number } | undefined;

@@ -1,5 +1,7 @@
 import type { Scenario } from '../contract/scenario.js';
+import { sameHash } from '../play/compare.js';
 import type { Outcome } from '../play/outcome.js';
+import type { PeerObservation } from '../runtime/protocol.js';
 import type { Totals } from './report-schema.js';
 
 const NOTHING: Totals = {
@@ -7,11 +9,12 @@ const NOTHING: Totals = {
   ticksCompared: 0,
   probes: {},
   differences: {},
-  faults: { ineffective: 0, repaired: 0, knownBlindSpots: 0 },
+  faults: { ineffective: 0, repaired: 0, knownBlindSpots: 0, noticed: 0 },
   blindSpots: {},
   knownFailures: 0,
   warnings: [],
   unplayed: [],
+  reach: { explored: 0, uncompared: 0, matchesFinished: 0, matchesChanged: 0, commands: {} },
 };
 
 /** Adds numbers, joins lists, and does so in objects key by key. Sorting keeps order from showing. */
@@ -29,8 +32,28 @@ function add(parts: unknown[]): unknown {
 }
 
 export function sumTotals(parts: readonly Totals[]): Totals {
-  const sum = (key: keyof Totals) => [key, add([NOTHING, ...parts].map((part) => part[key]))];
-  return Object.fromEntries((Object.keys(NOTHING) as (keyof Totals)[]).map(sum));
+  const sumOf = (zero: object, all: object[]) =>
+    Object.fromEntries(
+      Object.keys(zero).map((key) => [
+        key,
+        add([zero, ...all].map((part) => Reflect.get(part, key))),
+      ]),
+    );
+  // A subject's report is one of the parts too, and has more than sums.
+  const reaches = parts.map(({ reach }) => reach);
+  const sums = sumOf(
+    NOTHING,
+    parts.map((part) => ({ ...part, reach: {} })),
+  );
+  return { ...sums, reach: sumOf(NOTHING.reach, reaches) } as Totals;
+}
+
+function changes(log: readonly PeerObservation[]): boolean {
+  return log.some(
+    (seen, serial) =>
+      seen.cause === 'step' &&
+      !(seen.digest === log[serial - 1].digest && sameHash(seen, log[serial - 1])),
+  );
 }
 
 /** What one trial adds to a run's totals. */
@@ -49,7 +72,7 @@ export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
     { scenarios: 1, met: outcome.effects.has(difference) ? 1 : 0 },
   ]);
   return {
-    ...structuredClone(NOTHING),
+    ...NOTHING,
     runs: 1,
     ticksCompared: outcome.ticksCompared,
     probes: Object.fromEntries(outcome.probes),
@@ -57,8 +80,19 @@ export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
     faults: {
       ineffective: countOf('ineffective'),
       repaired: countOf('repaired'),
+      noticed: countOf('noticed'),
       knownBlindSpots: countOf('blind-spot'),
     },
     blindSpots: Object.fromEntries(blindSpots),
+    warnings: outcome.warnings,
+    reach: {
+      ...NOTHING.reach,
+      matchesFinished: +outcome.hasEnded,
+      matchesChanged: +outcome.logs.some(changes),
+    },
   };
+}
+
+export function reachTotals(reach: Partial<Totals['reach']>): Totals {
+  return { ...NOTHING, reach: { ...NOTHING.reach, ...reach } };
 }

@@ -6,6 +6,7 @@ export type Draft = Pick<
   'seed' | 'subjects' | 'failures' | 'shard' | 'soak' | 'interrupted' | 'durationMs'
 >;
 
+const NEVER_RAN_MAX = 10;
 const UNPLAYED = 'no scenario was played';
 
 function withStatus(property: PropertyReport, failures: ReportedFailure[]): PropertyReport {
@@ -20,44 +21,73 @@ function withStatus(property: PropertyReport, failures: ReportedFailure[]): Prop
   return { ...rest, status: 'skipped', reason: property.reason ?? UNPLAYED };
 }
 
+export function idleCommandsOf({ reach }: SubjectReport): string[] {
+  return Object.keys(reach.commands).filter((type) => reach.commands[type].effective === 0);
+}
+
+export function unreachedProbesOf({ declaredProbes, probes }: SubjectReport): string[] {
+  return declaredProbes.filter((probe) => !Object.hasOwn(probes, probe));
+}
+
 /** Why the subject's results prove too little, even if nothing failed. */
 function doubtsAbout(subject: SubjectReport, { shard, seed }: Draft): string[] {
+  if (subject.unplayed.length > 0) return subject.unplayed;
   // A replay claims only that its cases pass, and a shard may have been dealt no batch.
   if (seed === null || (shard && subject.runs === 0)) return [];
   if (subject.ticksCompared === 0) {
-    const cause = subject.runs > 0 ? ': its state is empty' : '';
-    return [`${subject.name}: nothing was compared${cause}.`];
+    const isEmpty = subject.runs > subject.knownFailures;
+    return [`nothing was compared${isEmpty ? ': its state is empty' : ''}.`];
   }
   if (shard) return [];
   const unplayed = subject.properties
     .filter(({ runs, reason = UNPLAYED }) => runs === 0 && reason === UNPLAYED)
     .map(({ name }) => name);
-  if (unplayed.length > 0) return [`${subject.name}: no time was left for ${unplayed.join(', ')}.`];
+  if (unplayed.length > 0) return [`no time was left for ${unplayed.join(', ')}.`];
+  const types = Object.keys(subject.reach.commands);
+  if (subject.reach.hasCommands && subject.reach.matchesChanged === 0) {
+    return ['its state never changed within a match. Check that state() reads the live game.'];
+  }
+  if (subject.reach.hasCommands && idleCommandsOf(subject).length === types.length) {
+    return [
+      'no command had an effect. Check that apply() knows their types, and that state() shows what they change.',
+    ];
+  }
   if (!subject.hasFullBudget) return [];
-  const doubts: string[] = [];
-  const { repaired, knownBlindSpots, ineffective } = subject.faults;
-  if (
-    subject.properties.some(({ injectsFaults, runs }) => injectsFaults && runs > 0) &&
-    repaired + knownBlindSpots === 0
-  ) {
-    doubts.push(
-      `${subject.name}: none of ${ineffective} faults took effect, so repair was never tried.`,
-    );
+  const { ineffective, ...effective } = subject.faults;
+  const triesRepair = subject.properties.some(
+    ({ injectsFaults, runs }) => injectsFaults && runs > 0,
+  );
+  const unreached = subject.isWhole ? unreachedProbesOf(subject) : [];
+  return [
+    triesRepair &&
+      (subject.reach.hasCommands || ineffective > 0) &&
+      Object.values(effective).every((count) => count === 0) &&
+      `none of ${ineffective} faults took effect, so repair was never tried.`,
+    unreached.length > 0 && `these probes were never reached: ${unreached.join(', ')}.`,
+  ].filter((doubt) => doubt !== false);
+}
+
+/** A shard's report keeps all that `merge` needs. Others keep what a person reads. */
+function trimmed({ lineMask, neverRan, ...reach }: SubjectReport['reach']): SubjectReport['reach'] {
+  const isInside = (inner: (typeof neverRan)[0], outer: (typeof neverRan)[0]) =>
+    inner.file === outer.file && inner.line > outer.line && inner.line < outer.line + outer.size;
+  const outermost: typeof neverRan = [];
+  for (const one of neverRan) {
+    if (outermost.length < NEVER_RAN_MAX && !outermost.some((outer) => isInside(one, outer)))
+      outermost.push(one);
   }
-  const unreached = subject.declaredProbes.filter((probe) => !Object.hasOwn(subject.probes, probe));
-  if (subject.isWhole && unreached.length > 0) {
-    doubts.push(`${subject.name}: these probes were never reached: ${unreached.join(', ')}.`);
-  }
-  return doubts;
+  return { ...reach, neverRan: outermost };
 }
 
 /** Draws the verdict and each property's status from what was seen. */
 export function settle(draft: Draft): Report {
   const { seed, failures, subjects, ...rest } = draft;
-  const doubts = subjects.flatMap((subject) => doubtsAbout(subject, draft));
+  const doubts = subjects.flatMap((subject) =>
+    doubtsAbout(subject, draft).map((doubt) => `${subject.name}: ${doubt}`),
+  );
   if (draft.interrupted) doubts.splice(0, doubts.length, 'The run was interrupted.');
   const report: Report = {
-    format: REPORT_FORMAT,
+    format: failures.some(({ caseData }) => caseData.format > 1) ? REPORT_FORMAT : 1,
     verdict: failures.length > 0 ? 'fail' : doubts.length > 0 ? 'inconclusive' : 'pass',
     seed,
     runs: subjects.reduce((sum, { runs }) => sum + runs, 0),
@@ -68,6 +98,7 @@ export function settle(draft: Draft): Report {
       const own = failures.filter((failure) => failure.subject === subject.name);
       return {
         ...subject,
+        reach: draft.shard ? subject.reach : trimmed(subject.reach),
         properties: subject.properties.map((property) => withStatus(property, own)),
       };
     }),

@@ -1,5 +1,14 @@
-import type { Simulation } from '../contract/simulation.js';
-import { checkMessages, checkSimulation, requireMethods } from './check-simulation.js';
+import type { Command, Simulation } from '../contract/simulation.js';
+import { isInput } from '../contract/subject.js';
+import { asStored, copyOfArguments } from '../contract/tagged-json.js';
+import { digestState } from '../state/digest-state.js';
+import { takeBranches } from './branches.js';
+import {
+  checkLegalCommands,
+  checkMessages,
+  checkSimulation,
+  requireMethods,
+} from './check-simulation.js';
 import type { ModuleInstance } from './observer.js';
 import { Observer } from './observer.js';
 import { PeerHandle } from './peer-handle.js';
@@ -8,8 +17,7 @@ import { STAGE } from './protocol.js';
 
 const ONE_FRAME = [1 / 60];
 const NOTHING_DUE: never[] = [];
-const DELIVERIES = [
-  { list: 'commands', stage: 'apply', method: 'apply' },
+const ONE_SIDED = [
   { list: 'localCommands', stage: 'local', method: 'applyLocal' },
   { list: 'faults', stage: 'fault', method: 'injectFault' },
 ] as const;
@@ -28,7 +36,14 @@ export class PeerMatch {
   tick = 0;
   readonly handle: PeerHandle;
   readonly observer: Observer;
+  /** What `isOver` last said. */
+  hasEnded = false;
   private marks = 0;
+  /** Commands applied on this tick. */
+  private applied = 0;
+  private commandsGiven = 0;
+  private readonly illegal: number[] = [];
+  private isRepaired = false;
   private latestCall = 'step';
 
   constructor(
@@ -50,37 +65,83 @@ export class PeerMatch {
     await this.enter('create', STAGE.start);
     this.simulation = (await subject.create(this.handle.peer)) as Required<Simulation>;
     this.methods = new Set(checkSimulation(this.simulation, subject));
+    await this.askIfOver();
     await this.observer.observe('create');
     return [...this.methods];
   }
 
   async play(stretch: Stretch): Promise<TimedMessage[]> {
-    const { simulation } = this;
+    const { simulation, instance } = this;
+    const { inputs } = stretch;
     const sent: TimedMessage[] = [];
     while (this.tick < stretch.toTick) {
-      // A tick's frames wait for the next tick, so that a snapshot sees the state that was compared.
-      if (this.tick > 0 && this.methods.has('frame')) await this.renderFrames();
-      const tick = ++this.tick;
+      await this.beginTick();
+      const { tick } = this;
       for (const [index, { bytes }] of takeDue(stretch.inbox, tick).entries()) {
         await this.run('receive', STAGE.receive + index, () => simulation.receive(bytes));
       }
-      for (const { list, stage, method } of DELIVERIES) {
+      const due = takeDue(stretch.commands, tick);
+      for (const command of due)
+        if (isInput(instance.subject, command)) inputs[command.type] = command.args;
+      for (const type in inputs) await this.apply({ type, args: copyOfArguments(inputs[type]) });
+      for (const command of due) {
+        const place = this.commandsGiven++;
+        if (isInput(instance.subject, command)) continue;
+        if (stretch.dropsIllegal && !(await this.isLegal(command))) this.illegal.push(place);
+        else await this.apply(command);
+      }
+      for (const { list, stage, method } of ONE_SIDED) {
         for (const [index, { type, args }] of takeDue(stretch[list], tick).entries()) {
+          if (this.hasEnded) break;
           if (stage === 'local') this.handle.noteEffect('local-commands');
-          const deliver = () => simulation[method]({ type, args });
-          await this.run(`${stage}:${type}`, STAGE[stage] + index, deliver);
+          await this.run(`${stage}:${type}`, STAGE[stage] + index, () =>
+            simulation[method]({ type, args }),
+          );
         }
       }
-      this.marks = 0;
-      await this.run('step', STAGE.step, () => simulation.step());
+      await this.step();
       if (this.methods.has('send')) {
         await this.enter('send', STAGE.send);
         for (const bytes of checkMessages(await simulation.send()))
           sent.push({ tick, bytes: new Uint8Array(bytes) });
       }
-      await this.observer.observe('step');
+      if (tick >= (this.options.observesFromTick ?? 0)) await this.observer.observe('step');
     }
     return sent;
+  }
+
+  /** A tick's frames wait for the next tick, so that a snapshot sees the state that was compared. */
+  async beginTick(): Promise<void> {
+    if (this.tick > 0 && this.methods.has('frame') && !this.hasEnded) await this.renderFrames();
+    this.tick++;
+    this.applied = this.marks = 0;
+  }
+
+  async apply({ type, args }: Command): Promise<void> {
+    if (this.hasEnded) return;
+    const { faultTick = Infinity } = this.options;
+    try {
+      await this.run(`apply:${type}`, STAGE.apply + this.applied++, () =>
+        this.simulation.apply({ type, args }),
+      );
+    } catch (error) {
+      // What was legal for the healthy peer need not be for a damaged one.
+      const isDamaged = this.tick >= faultTick && !this.isRepaired;
+      if (!(isDamaged && this.instance.subject.legalCommands)) throw error;
+    }
+    if (this.instance.subject.isOver) await this.askIfOver();
+  }
+
+  async step(): Promise<void> {
+    if (this.hasEnded) return;
+    await this.run('step', STAGE.step, () => this.simulation.step());
+    if (this.instance.subject.isOver) await this.askIfOver();
+  }
+
+  async legalCommands(): Promise<readonly Command[]> {
+    if (this.hasEnded) return [];
+    await this.enter('legalCommands', STAGE.observe + 2);
+    return checkLegalCommands(await this.instance.subject.legalCommands?.(this.simulation));
   }
 
   async call(method: string, args: unknown[]): Promise<unknown> {
@@ -99,11 +160,15 @@ export class PeerMatch {
     this.tick = tick;
     await this.enter('restore', STAGE.call + 1);
     await this.simulation.restore(snapshot as never);
+    this.isRepaired = true;
+    await this.askIfOver();
     await this.observer.observe('restore');
   }
 
-  observeAfterCall(): Promise<void> {
-    return this.observer.observe(this.latestCall);
+  async observeAfterCall(): Promise<void> {
+    this.isRepaired ||= this.latestCall === 'applyRepair';
+    await this.askIfOver();
+    await this.observer.observe(this.latestCall);
   }
 
   async dispose(): Promise<Usage> {
@@ -114,6 +179,10 @@ export class PeerMatch {
       probes: this.handle.probes,
       effects: [...this.handle.takeEffects(), ...environment.takeEffects()],
       slowestCallMs: heartbeat.takeSlowestCallMs(),
+      branches: takeBranches(),
+      hasEnded: this.hasEnded,
+      illegal: this.illegal,
+      warnings: [],
     };
   }
 
@@ -127,6 +196,20 @@ export class PeerMatch {
     await this.enter(system, order);
     await call();
     if (this.observer.watchesPhases) await this.observer.recordPhase(order, system);
+  }
+
+  private async askIfOver(): Promise<void> {
+    const { subject } = this.instance;
+    if (!subject.isOver) return;
+    await this.enter('isOver', STAGE.observe + 3);
+    this.hasEnded = Boolean(await subject.isOver(this.simulation));
+  }
+
+  private async isLegal({ type, args }: Command): Promise<boolean> {
+    const digestOf = (value: unknown) => digestState(value, { exact: false }).digest;
+    const wanted = digestOf(args);
+    const legal = await this.legalCommands();
+    return legal.some((one) => one.type === type && digestOf(asStored(one.args)) === wanted);
   }
 
   private async renderFrames(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Difference } from '../contract/differences.js';
+import { DIFFERENCES } from '../contract/differences.js';
 import type { Peer } from '../contract/simulation.js';
 import { createFloatUnit } from '../differences/fp/create-float-unit.js';
 import { floatModeOf } from '../differences/fp/float-mode.js';
@@ -15,12 +16,18 @@ export class PeerHandle {
   readonly probes = new Map<string, number>();
   detected: string | undefined;
   private readonly fp;
-  private readonly effects = new Set<Difference>();
+  private readonly effects = new Set<string>();
 
   constructor(options: MatchOptions, marks: Marks) {
-    const { seed, setup, mode, defect, index, differences } = options;
+    const { seed, setup, mode, defect, index, differences, localPlayer } = options;
     const { effects, probes } = this;
-    const localPlayer = differences.includes('local-player') ? 1 : 0;
+    const told = new Set(differences);
+    // Asking for one of its own differences is all that shows that a subject has met it.
+    told.has = (name) => {
+      const isOn = differences.includes(name);
+      if (isOn && !DIFFERENCES.includes(name as Difference)) effects.add(name);
+      return isOn;
+    };
     this.fp = createFloatUnit(floatModeOf(differences as Difference[]));
     this.peer = {
       seed,
@@ -29,8 +36,9 @@ export class PeerHandle {
       defect,
       index,
       fp: this.fp,
+      differences: told,
       get localPlayer() {
-        if (localPlayer === 1) effects.add('local-player');
+        if (differences.includes('local-player')) effects.add('local-player');
         return localPlayer;
       },
       mark: marks.mark,
@@ -48,7 +56,7 @@ export class PeerHandle {
     this.effects.add(difference);
   }
 
-  takeEffects(): Difference[] {
+  takeEffects(): string[] {
     return [...this.effects, ...this.fp.takeEffects()];
   }
 }

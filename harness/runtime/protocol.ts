@@ -61,6 +61,11 @@ export interface MatchOptions {
   defect: string | undefined;
   differences: readonly string[];
   frames: number[][];
+  localPlayer: number;
+  /** When this peer's first fault comes, if it has one. */
+  faultTick?: number;
+  /** Earlier ticks are played without being observed. */
+  observesFromTick?: number;
   exact: boolean;
   firstSerial: number;
   focus: Focus[];
@@ -69,6 +74,10 @@ export interface MatchOptions {
 
 export interface Stretch {
   toTick: number;
+  /** What each input holds as the stretch begins. */
+  inputs: Record<string, unknown>;
+  /** Leave out each command that `legalCommands` does not list. */
+  dropsIllegal?: boolean;
   commands: TimedCommand[];
   localCommands: TimedCommand[];
   faults: TimedCommand[];
@@ -80,6 +89,14 @@ export interface Usage {
   probes: Map<string, number>;
   effects: string[];
   slowestCallMs: number;
+  /** A byte for each branch of the subject's own files: whether it was taken. */
+  branches: Uint8Array;
+  /** `isOver` said so. */
+  hasEnded: boolean;
+  /** Under `dropsIllegal`, the commands that were left out, by their place among all given. */
+  illegal: number[];
+  /** Sentences for the report. */
+  warnings: string[];
 }
 
 /** What a peer can be asked. It answers one request at a time. */

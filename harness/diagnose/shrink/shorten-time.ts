@@ -1,5 +1,5 @@
 import type { TimedCommand, Trial } from '../../contract/scenario.js';
-import { COMMAND_LISTS } from '../../load/label-slots.js';
+import { COMMAND_LISTS } from '../../contract/subject.js';
 import type { Shrinker } from './shrinker.js';
 import { attemptEarlierMatch, mapPlanTicks, planTicks } from './shrinker.js';
 

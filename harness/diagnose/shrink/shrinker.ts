@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { mapLeaves } from '../../contract/map-leaves.js';
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../../contract/scenario.js';
+import type { CommandList } from '../../contract/subject.js';
+import { COMMAND_LISTS } from '../../contract/subject.js';
 import { toTagged } from '../../contract/tagged-json.js';
 import type { Isolation } from '../../drivers/peer-pool.js';
 import { withoutUnusedParts } from '../../generate/without-unused-parts.js';
-import type { CommandList, LabelSlots } from '../../load/label-slots.js';
-import { COMMAND_LISTS, danglingLabels } from '../../load/label-slots.js';
+import type { LabelSlots } from '../../load/label-slots.js';
+import { danglingLabels } from '../../load/label-slots.js';
 import type { Executor, PlayOptions } from '../../play/executor.js';
 import type { Failure } from '../../play/failure.js';
 import { isInCall, looksLike } from '../../play/failure.js';

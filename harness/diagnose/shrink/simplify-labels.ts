@@ -1,5 +1,6 @@
 import type { Scenario, TimedCommand } from '../../contract/scenario.js';
-import { COMMAND_LISTS, type LabelSlots } from '../../load/label-slots.js';
+import { COMMAND_LISTS } from '../../contract/subject.js';
+import type { LabelSlots } from '../../load/label-slots.js';
 import type { LoadedSubject } from '../../load/load-subject.js';
 import type { Shrinker } from './shrinker.js';
 

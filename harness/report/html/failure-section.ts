@@ -44,6 +44,7 @@ function symptomFacts(failure: ReportedFailure): Fact[] {
 /** Why, and what to do next. */
 function causeFacts({
   differences,
+  ownDifferences,
   callSites,
   thrownAt,
   caseData,
@@ -51,7 +52,7 @@ function causeFacts({
 }: ReportedFailure): Fact[] {
   const remedies = differences.map((name) => [
     element('strong', '', name),
-    `: ${remediesOf(name).join(' ')}`,
+    `: ${ownDifferences?.[name] ?? remediesOf(name).join(' ')}`,
   ]);
   return [
     ['differences', remedies.length > 0 ? remedies : ['none needed']],

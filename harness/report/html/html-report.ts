@@ -6,6 +6,7 @@ import { renderToString } from 'preact-render-to-string';
 import type { CapturedStates } from '../../diagnose/capture-states.js';
 import type { Report, ReportedFailure, SubjectReport } from '../../run/report-schema.js';
 import { type Check, checksOf, factsOf } from '../checks-of.js';
+import { reachLines, warningsOf } from '../reach.js';
 import { clipped, element } from './element.js';
 import { failureSection } from './failure-section.js';
 import { STYLES } from './styles.js';
@@ -124,11 +125,11 @@ function probeRows({ declaredProbes, probes }: SubjectReport): Cell[][] {
 }
 
 function faultRows({
-  faults: { repaired, ineffective, knownBlindSpots },
+  faults: { repaired, ineffective, knownBlindSpots, noticed },
 }: SubjectReport): Cell[][] {
-  if (repaired + ineffective + knownBlindSpots === 0) return [];
+  if (noticed + repaired + ineffective + knownBlindSpots === 0) return [];
   return [
-    ['repaired', repaired],
+    noticed > 0 ? ['noticed by the hash', noticed] : ['repaired', repaired],
     ['ineffective', ineffective],
     ['in a known blind spot', knownBlindSpots],
   ];
@@ -153,7 +154,12 @@ function subjectSection(report: Report, subject: SubjectReport) {
     'section',
     'subject',
     element('h2', '', clipped(subject.name)),
+    warningsOf(report, subject).map((text) => element('p', 'note', clipped(text))),
     table(['Property', 'Status', 'Detail'], checkRows(properties)),
+    table(
+      ['How far it looked'],
+      reachLines(subject).map((line) => [line]),
+    ),
     table(['Stored case', 'Status', 'Detail'], checkRows(passedLast)),
     element(
       'div',

@@ -53,6 +53,15 @@ export function sampleReport(
 ): Report {
   const subject: SubjectReport = {
     ...sumTotals([]),
+    leftOut: [],
+    reach: {
+      ...sumTotals([]).reach,
+      hasCommands: false,
+      hasEnd: false,
+      lines: 0,
+      linesRun: 0,
+      neverRan: [],
+    },
     name: 'game',
     module: './game.ts',
     fingerprint: '',

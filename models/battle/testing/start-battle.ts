@@ -35,6 +35,7 @@ export function startBattle(options: RigOptions = {}) {
     defect: undefined,
     index: 0,
     watchesMarks: false,
+    differences: new Set(),
     fp: createFloatUnit(fp),
     mark() {},
     detected() {},
