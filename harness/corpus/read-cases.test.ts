@@ -55,7 +55,7 @@ test.each([
   ['', /is not valid JSON/],
   [Buffer.from(TEXT, 'latin1'), /cannot be read: .*not valid for encoding utf-8/],
   ['[]', /is not a valid case: expected object/],
-  [changed({ format: 2 }), /format 2, from a newer lockcheck/],
+  [changed({ format: 3 }), /format 3, from a newer lockcheck/],
   [changed({ seed: undefined }), /seed is missing/],
   [changed({ comands: [] }), /Unrecognized key: "comands"/],
   [changed({ commands: [{ tick: '1', type: 'wait' }] }), /commands\.0\.tick: expected number/],
@@ -72,8 +72,8 @@ test.each([
 
 test('an oversized file is refused unread', async () => {
   const path = fileWith('');
-  truncateSync(path, 17 * 2 ** 20);
-  await expect(readCase(path)).rejects.toThrow('larger than the limit of 16 MiB');
+  truncateSync(path, 501 * 2 ** 20);
+  await expect(readCase(path)).rejects.toThrow('larger than the limit of 500 MiB');
 });
 
 test('a folder gives the cases at any depth, and not hidden or other files', async () => {

@@ -80,6 +80,7 @@ test('each element has only the attributes that the xUnit schema allows', () => 
     testcase: 'name classname time',
     failure: 'type message',
     error: 'type message',
+    'system-out': '',
     skipped: 'type message',
   };
   const properties = [sampleProperty('hash-equality'), sampleProperty('own', { runs: 0 })];
@@ -87,7 +88,7 @@ test('each element has only the attributes that the xUnit schema allows', () => 
     sampleReport({ properties }, [sampleFailure()]),
     sampleReport({ declaredProbes: ['burnt'] }),
   ].map(junitXml);
-  const tags = [...xml.join().matchAll(/<(\w+)((?: \w+="[^"]*")*)/g)];
+  const tags = [...xml.join().matchAll(/<([\w-]+)((?: \w+="[^"]*")*)/g)];
   expect(new Set(tags.map(([, tag]) => tag))).toEqual(new Set(Object.keys(allowed)));
   for (const [, tag, attributes] of tags) {
     for (const [, name] of attributes.matchAll(/ (\w+)="[^"]*"/g)) {

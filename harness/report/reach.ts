@@ -26,11 +26,17 @@ export function narrowedNote({ verdict, seed, subjects }: Report): string | unde
 }
 
 /** Sentences that a reader of the verdict should not miss. */
-export function warningsOf({ shard, seed }: Report, subject: SubjectReport): string[] {
+export function warningsOf(
+  { shard, seed, inconclusive }: Report,
+  subject: SubjectReport,
+): string[] {
   // Only a whole search that ran to its end can say that something never happened.
   const isWhole = !shard && seed !== null && subject.properties.at(0)?.status === 'passed';
-  const named = (what: string, names: string[]) =>
-    isWhole && names.length > 0 ? [`${what}: ${names.join(', ')}.`] : [];
+  const named = (what: string, names: string[]) => {
+    const text = `${what}: ${names.join(', ')}.`;
+    const isSaid = inconclusive.includes(`${subject.name}: ${text.replace('T', 't')}`);
+    return isWhole && names.length > 0 && !isSaid ? [text] : [];
+  };
   return [
     ...subject.warnings,
     ...named('These commands never had an effect', idleCommandsOf(subject)),
