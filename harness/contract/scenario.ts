@@ -19,6 +19,8 @@ export interface MatchScript {
   commands: TimedCommand[];
   /** Under `local-commands`, for the second peer. */
   localCommands?: TimedCommand[];
+  /** Gives an earlier match other randomness than a later one of the same seed. Default: 0. */
+  stream?: number;
 }
 
 /** One test, as plain data. Nothing in it depends on the generator that made it. */

@@ -58,7 +58,9 @@ export const caseSchema = z
     faults: commands.optional(),
     frames: z.array(z.array(z.number().min(0))).optional(),
     delays: z.array(ticks).optional(),
-    history: z.array(z.strictObject(match)).optional(),
+    history: z
+      .array(z.strictObject({ ...match, stream: z.int().min(0).max(0xffff).optional() }))
+      .optional(),
     plan: value.optional(),
   })
   .meta({ title: 'A lockcheck case' });

@@ -6,6 +6,7 @@ import {
   scramble,
   setGetter,
   setMember,
+  watchInstances,
 } from './shim.js';
 
 const TICK_MS = 1000 / 60;
@@ -18,7 +19,7 @@ const MS_PER_SEED = 7.3;
 const NS_PER_SECOND = 1_000_000_000n;
 
 /** Makes every clock a function of the moment. Timers still run on real time. */
-function installClock({ moment, settings, note, node }: ShimContext): void {
+function installClock({ moment, settings, note, node }: ShimContext): undefined {
   const { clockRate, clockOffsetMs } = settings;
   const startUptimeMs = IMPORT_UPTIME_MS + ((Math.abs(clockOffsetMs) * 1.0001) % DAY_MS);
   const elapsedMs = () => moment.tick * TICK_MS * clockRate;
@@ -46,6 +47,7 @@ function installClock({ moment, settings, note, node }: ShimContext): void {
   replaceMethod(performance, 'now', () => uptimeMs('performance.now'));
   setGetter(performance, 'timeOrigin', () => startDateMs('performance.timeOrigin') - startUptimeMs);
   installUserTiming(uptimeMs);
+  installEventClock(() => startUptimeMs + elapsedMs(), note);
 
   if (!node) return;
   const { process, os } = node;
@@ -85,6 +87,17 @@ function installUserTiming(uptimeMs: (builtIn: string) => number): void {
     const hasEnd = (end ?? options.end ?? options.duration) !== undefined;
     if (hasEnd) return real.apply(self, args);
     return real.call(self, name, { ...options, end: uptimeMs('performance.measure') });
+  });
+}
+
+/** An event that the engine made itself has the time at which it is first asked. */
+function installEventClock(uptimeMs: () => number, note: ShimContext['note']): void {
+  const stamps = new WeakMap<Event, number>();
+  const stamp = (event: Event) => stamps.get(event) ?? stamps.set(event, uptimeMs()).get(event);
+  for (const name of ['Event', 'CustomEvent']) watchInstances(globalThis, name, stamp);
+  setGetter(Event.prototype, 'timeStamp', function (this: Event) {
+    note('Event.timeStamp');
+    return stamp(this);
   });
 }
 

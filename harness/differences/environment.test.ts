@@ -22,8 +22,14 @@ describe('libm', () => {
     expect(changed.length).toBeGreaterThan(first.maths.length / 2);
   });
 
-  it('leaves whole results alone', () => {
-    expect(changed.filter((at) => Number.isSafeInteger(Number(first.maths[at])))).toEqual([]);
+  it('leaves small whole results alone, except lengths that are only rounded to one', () => {
+    const whole = changed.filter((at) => /^-?\d{1,12}$/.test(first.maths[at]));
+    const isLength = (at) => Math.floor(at / 1000) === 12;
+    expect(whole.filter((at) => !isLength(at))).toEqual([]);
+  });
+
+  it('gives what other engines give where a length or a root is whole', () => {
+    expect(second.exactLooking).toEqual([101, 5.999999999999999]);
   });
 
   it('gives the same results at any moment', () => {
@@ -50,13 +56,24 @@ describe('random', () => {
     expect(chiSquared).toBeLessThan(148);
   });
 
-  it('shares no draw between peers, seeds, ticks or phases', async () => {
+  it('shares no draw between peers, seeds, ticks, phases or streams', async () => {
     const others = [
       await runSamples({ moment: [8, 60, 1] }),
       await runSamples({ moment: [7, 60, 2] }),
+      await runSamples({ draws: { stream: 1, round: 0, repeats: true } }),
     ];
     const draws = [first, second, firstLater, ...others].flatMap((run) => run.draws);
     expect(new Set(draws).size).toBe(draws.length);
+  });
+
+  it('gives other UUIDs in another round, in the same order, and changes nothing else', async () => {
+    const later = await runSamples({ draws: { stream: 0, round: 70_000, repeats: true } });
+    const ranks = ({ uuids }) => uuids.map((uuid) => uuids.toSorted().indexOf(uuid));
+    expect(new Set([...first.uuids, ...later.uuids].map((uuid) => uuid.slice(0, 8))).size).toBe(
+      100,
+    );
+    expect(ranks(later)).toEqual(ranks(first));
+    expect(later.draws).toEqual(first.draws);
   });
 });
 

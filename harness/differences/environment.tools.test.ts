@@ -7,7 +7,7 @@ const shimmed = await runSamples({ differences: ['libm'] });
 describe.each(['bun', 'node24'])('on %s', (engine) => {
   describeShims(engine);
 
-  // The rest are rounded results that happen to look exact, such as `hypot(5, 9e-8)`.
+  // The rest are rounded results that happen to look exact.
   it('differs from this engine almost only where libm does', async () => {
     const { maths } = await runSamples({}, engine);
     const differing = [...maths.keys()].filter((at) => maths[at] !== plain.maths[at]);

@@ -9,23 +9,28 @@ import {
 /** `Symbol.for` this is the global through which a bundle's `**` reaches the `libm` shim. */
 export const POWER_HOOK = 'lockcheck.power';
 
-/** Whether engines agree on this result, although it is not a short binary fraction. */
+/** Whether engines agree on this result, although it does not look exact. */
 type IsAgreed = (result: number, x: number, y: number) => boolean;
 
-const { abs, log2, max, sqrt } = Math;
-const SMALLEST_NORMAL = 2 ** -1022;
+const { abs, fround, log, log2, max, round, sqrt } = Math;
 const SIGNIFICAND_BITS = 53;
 /** A rounded result ends in 27 zero bits once in 134 million times; an exact one nearly always. */
 const TAIL_MASK = 2 ** 27 - 1;
+/** Above this, too many rounded results are whole by chance. */
+const WHOLE_MAX = 2 ** 40;
+/** Below this, a number has so few bits that every engine rounds it alike. */
+const TINY = 2 ** -1050;
 /** Engines compute these powers with one correctly rounded operation. */
-const SIMPLE_EXPONENTS = [1, 2, 0.5, -1];
+const SIMPLE_EXPONENTS = [1, 2, 0.5];
+/** A multiple of the roots that people take. */
+const ROOTS = 630;
 
 const bits = new DataView(new ArrayBuffer(8));
 
 function looksExact(value: number): boolean {
-  if (!Number.isFinite(value) || Number.isSafeInteger(value)) return true;
+  if (!Number.isFinite(value) || (Number.isInteger(value) && abs(value) < WHOLE_MAX)) return true;
   bits.setFloat64(0, value);
-  return (bits.getUint32(4) & TAIL_MASK) === 0 || abs(value) < SMALLEST_NORMAL;
+  return (bits.getUint32(4) & TAIL_MASK) === 0 || abs(value) < TINY;
 }
 
 /** Keeps the sign and the exponent, and so each function's symmetry and range. */
@@ -50,12 +55,29 @@ const isCompassPoint: IsAgreed = (result, x) =>
 const isExactPower: IsAgreed = (_, base, exponent) =>
   SIMPLE_EXPONENTS.includes(exponent) ||
   (Number.isInteger(exponent) &&
-    exponent > 0 &&
-    exponent * log2(oddPart(base)) <= SIGNIFICAND_BITS);
-const isExactLength: IsAgreed = (result, longestSide, sumOfSquares) =>
-  result === longestSide || looksExact(sqrt(sumOfSquares));
+    (exponent > 0 ? exponent * log2(oddPart(base)) <= SIGNIFICAND_BITS : oddPart(base) === 1));
 
-/** With `hypot`, every function of `Math` whose result the language leaves to the engine. */
+/**
+ * `216 ** (1 / 3)` is 6 on Node 20 only. The exponent is a little less than a third, and other
+ * engines give the correctly rounded 5.999999999999999.
+ */
+function roundedRoot(result: number, base: number, exponent: number): number {
+  if (looksExact(exponent) || !(base > 0) || !Number.isFinite(base * result)) return result;
+  const high = fround(exponent);
+  const excess = (high * ROOTS - round(exponent * ROOTS) + (exponent - high) * ROOTS) / ROOTS;
+  return abs(excess) < Number.EPSILON ? result + result * excess * log(base) : result;
+}
+
+/** Even whole lengths differ: `Math.hypot(20, 99)` is 101 in Firefox, and a little less in V8. */
+function otherLength(result: number, sides: number[]): number {
+  const sumOfSquares = sides.reduce((sum, side) => sum + side * side, 0);
+  const longest = max(0, ...sides);
+  if (sumOfSquares === longest * longest || !Number.isFinite(sumOfSquares)) return result;
+  const length = sqrt(sumOfSquares);
+  return looksExact(length) && length * length === sumOfSquares ? length : flipLastBit(result);
+}
+
+/** With `hypot` and `pow`, every function of `Math` whose result the language leaves to the engine. */
 const APPROXIMATED: Record<string, IsAgreed> = {
   acos: isCompassPoint,
   acosh: never,
@@ -74,20 +96,24 @@ const APPROXIMATED: Record<string, IsAgreed> = {
   log10: never,
   log1p: isArgument,
   log2: never,
-  pow: isExactPower,
   sin: isArgument,
   sinh: isArgument,
   tan: isArgument,
-  tanh: isArgument,
+  tanh: (_, x) => abs(x) < 2 ** -55,
 };
 
 /** Changes the last bit of every inexact result of `Math.sin` and its kin, and of `**`. */
-function installLibm({ differs, note }: ShimContext): void {
+function installLibm({ differs, note }: ShimContext): undefined {
   if (!differs) return;
-  const perturb = (builtIn: string, isAgreed: IsAgreed, result: number, x: number, y: number) => {
-    if (looksExact(result) || isAgreed(result, x, y)) return result;
-    note(builtIn);
-    return flipLastBit(result);
+  const give = (builtIn: string, result: number, other: number) => {
+    if (!Object.is(other, result)) note(builtIn);
+    return other;
+  };
+  const power = (builtIn: string, result: number, base: number, exponent: number) => {
+    if (looksExact(result)) return give(builtIn, result, roundedRoot(result, base, exponent));
+    return isExactPower(result, base, exponent)
+      ? result
+      : give(builtIn, result, flipLastBit(result));
   };
 
   for (const [name, isAgreed] of Object.entries(APPROXIMATED)) {
@@ -98,22 +124,28 @@ function installLibm({ differs, note }: ShimContext): void {
     const shim = (first: number, second: number) => {
       const x = +first;
       const y = isBinary ? +second : 0;
-      return perturb(builtIn, isAgreed, real(x, y), x, y);
+      const result = real(x, y);
+      if (looksExact(result) || isAgreed(result, x, y)) return result;
+      note(builtIn);
+      return flipLastBit(result);
     };
     setMember(Math, name, disguise(shim, real));
   }
 
   replaceMethod(Math, 'hypot', (real, _, args) => {
     const sides = args.map((side) => abs(side as number));
-    const sumOfSquares = sides.reduce((sum, side) => sum + side * side, 0);
     const result = real(...sides) as number;
-    return perturb('Math.hypot', isExactLength, result, max(...sides), sumOfSquares);
+    return give('Math.hypot', result, otherLength(result, sides));
   });
 
+  const { pow } = Math;
+  const powShim = (base: number, exponent: number) =>
+    power('Math.pow', pow(base, exponent), +base, +exponent);
+  setMember(Math, 'pow', disguise(powShim, pow));
   setMember(globalThis, Symbol.for(POWER_HOOK), (base: number, exponent: number) => {
     const result: number | bigint = base ** exponent;
     if (typeof result === 'bigint' || exponent === 2) return result;
-    return perturb('**', isExactPower, result, +base, +exponent);
+    return power('**', result, +base, +exponent);
   });
 }
 

@@ -1,9 +1,11 @@
 import {
   type DifferenceDefinition,
   isAccepted,
+  navigatorOf,
   replaceConstructor,
   replaceMethod,
   type ShimContext,
+  setGetter,
 } from './shim.js';
 
 // Real locales, so that an order which differs here also differs on some player's machine.
@@ -42,7 +44,7 @@ function namesNoLocale(locales: unknown): boolean {
  * No one locale differs from English in every way, so a peer that `differs` mixes them, as a
  * POSIX machine can: `locale` collates, case mapping is Turkish, and decimals have a comma.
  */
-function installLocale({ differs, settings: { locale }, note }: ShimContext): void {
+function installLocale({ differs, settings: { locale }, note, node }: ShimContext): undefined {
   const { NumberFormat } = Intl;
   let formatLocale = differs ? undefined : locale;
   // Found on first use, since loading number formats slows a peer's start.
@@ -79,6 +81,16 @@ function installLocale({ differs, settings: { locale }, note }: ShimContext): vo
   }
   replace(Date.prototype, 'toLocaleDateString', 0, forFormats);
   replace(Date.prototype, 'toLocaleTimeString', 0, forFormats);
+
+  for (const [name, value] of Object.entries({
+    language: locale,
+    languages: Object.freeze([locale]),
+  })) {
+    setGetter(navigatorOf(node), name, () => {
+      note(`navigator.${name}`);
+      return value;
+    });
+  }
 }
 
 const isLocale = (name: string) => isAccepted(() => Intl.Collator.supportedLocalesOf(name).length);

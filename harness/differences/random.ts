@@ -1,5 +1,6 @@
 import {
   type DifferenceDefinition,
+  type Hooks,
   type Moment,
   replaceMethod,
   type ShimContext,
@@ -7,18 +8,27 @@ import {
 } from './shim.js';
 
 const GOLDEN_RATIO = 0x9e3779b9;
+const UUID_BYTES = 16;
+const CALLS_REMEMBERED_MAX = 200_000;
 
 /** Counter-based, so that entering a call costs nothing and earlier calls cannot shift it. */
-function wordSource(moment: Moment, stream: number): () => number {
+function wordSource(moment: Moment, peerStream: number, callsSeen: Set<number>): () => number {
   // A second key keeps two calls from sharing a stream when their first keys collide.
   const keys = new Int32Array(2);
+  const call = () => keys[0] * 2 ** 20 + (keys[1] >>> 12);
+  const startCall = () => {
+    const { seed, tick, phase, draws } = moment;
+    const stream = peerStream ^ scramble(draws.stream);
+    keys[0] = scramble(scramble(scramble(seed ^ stream) + tick) + phase);
+    keys[1] = scramble(scramble(scramble(phase + stream) ^ tick) ^ seed);
+    while (!draws.repeats && callsSeen.has(call())) keys[1] = scramble(keys[1] + 1);
+    moment.drewAgain = callsSeen.has(call());
+    if (callsSeen.size >= CALLS_REMEMBERED_MAX) callsSeen.clear();
+    callsSeen.add(call());
+  };
   return () => {
-    if (moment.draws === 0) {
-      const { seed, tick, phase } = moment;
-      keys[0] = scramble(scramble(scramble(seed ^ stream) + tick) + phase);
-      keys[1] = scramble(scramble(scramble(phase + stream) ^ tick) ^ seed);
-    }
-    return scramble(scramble(keys[0] + Math.imul(++moment.draws, GOLDEN_RATIO)) ^ keys[1]);
+    if (moment.words === 0) startCall();
+    return scramble(scramble(keys[0] + Math.imul(++moment.words, GOLDEN_RATIO)) ^ keys[1]);
   };
 }
 
@@ -29,15 +39,20 @@ function bytesOf(target: unknown): Uint8Array {
 }
 
 /** Makes every source of randomness a function of the moment and of `differs`. */
-function installRandom({ differs, moment, note, node }: ShimContext): void {
-  const nextWord = wordSource(moment, differs ? 0x5bd1e995 : 0x1b873593);
+function installRandom({ differs, moment, note, node }: ShimContext): Hooks {
+  const callsSeen = new Set<number>();
+  const nextWord = wordSource(moment, differs ? 0x5bd1e995 : 0x1b873593, callsSeen);
   const fraction = () => ((nextWord() >>> 5) * 2 ** 26 + (nextWord() >>> 6)) / 2 ** 53;
   const fill = <Bytes extends Uint8Array>(bytes: Bytes) => {
     for (let index = 0; index < bytes.length; index++) bytes[index] = nextWord();
+    // The ends stay, so that UUIDs sort alike in every round, and a failure can be played again.
+    if (bytes.length === UUID_BYTES && moment.draws.round > 0) {
+      for (let at = 0; at < 4; at++) bytes[2 + at] ^= moment.draws.round >>> (8 * at);
+    }
     return bytes;
   };
   const uuid = () => {
-    const bytes = fill(new Uint8Array(16));
+    const bytes = fill(new Uint8Array(UUID_BYTES));
     bytes[6] = (bytes[6] & 0x0f) | 0x40;
     bytes[8] = (bytes[8] & 0x3f) | 0x80;
     const digits = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -78,14 +93,16 @@ function installRandom({ differs, moment, note, node }: ShimContext): void {
   replace(globalThis.crypto, 'getRandomValues', refill);
   replace(globalThis.crypto, 'randomUUID', uuid);
 
-  if (!node) return;
-  const { crypto } = node;
-  replace(crypto, 'randomFill', refillRange, crypto.randomFillSync);
-  replace(crypto, 'randomFillSync', refillRange);
-  replace(crypto, 'randomBytes', refill);
-  replace(crypto, 'pseudoRandomBytes', refill);
-  replace(crypto, 'randomInt', integer);
-  replace(crypto, 'randomUUID', uuid);
+  if (node) {
+    const { crypto } = node;
+    replace(crypto, 'randomFill', refillRange, crypto.randomFillSync);
+    replace(crypto, 'randomFillSync', refillRange);
+    replace(crypto, 'randomBytes', refill);
+    replace(crypto, 'pseudoRandomBytes', refill);
+    replace(crypto, 'randomInt', integer);
+    replace(crypto, 'randomUUID', uuid);
+  }
+  return { startImport: () => callsSeen.clear() };
 }
 
 export const random: DifferenceDefinition = {

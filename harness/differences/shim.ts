@@ -16,7 +16,7 @@ export interface DifferenceDefinition {
   remedy: string;
   settings?: { [Key in keyof EnvironmentSettings]?: Setting<EnvironmentSettings[Key]> };
   /** Runs on both peers, before the subject is imported. */
-  install?(peer: ShimContext): void;
+  install?(peer: ShimContext): Hooks | undefined;
 }
 
 /** What only Node and Bun have. Shims import none of it, so that they run in browsers too. */
@@ -29,13 +29,26 @@ export interface NodeHost {
   syncExports(): void;
 }
 
+/** What decides a match's randomness, beside its seed. */
+export interface Draws {
+  /** 0 for a trial's own match. An earlier match has another, and so shares no draw with it. */
+  stream: number;
+  /** Tells apart the trials that one module instance plays. It changes only UUIDs. */
+  round: number;
+  /** Whether a call that is played again, as after a rollback, draws what it drew before. */
+  repeats: boolean;
+}
+
 /** The call that the subject is in. Virtual clocks and randomness depend on nothing else. */
 export interface Moment {
   seed: number;
+  draws: Draws;
   tick: number;
   phase: number;
   /** Random words drawn since the call began. */
-  draws: number;
+  words: number;
+  /** Whether this module instance has been given those words before. */
+  drewAgain: boolean;
 }
 
 export interface ShimContext {
@@ -46,6 +59,12 @@ export interface ShimContext {
   /** Tells the log that a built-in acted as it would not on the first peer. */
   note(builtIn: string): void;
   node: NodeHost | undefined;
+}
+
+/** What a difference does at the turns of a peer's life. */
+export interface Hooks {
+  /** A new module instance is about to be imported. */
+  startImport?(): void;
 }
 
 /** Scrambles a 32-bit word, one to one; 0 stays 0. */
@@ -104,6 +123,35 @@ export function replaceConstructor(
   });
   setMember(real.prototype, 'constructor', proxy);
   setMember(owner, name, proxy);
+}
+
+/** Tells of each instance of a class as it is made. */
+export function watchInstances<Instance>(
+  owner: object,
+  name: string,
+  onMade: (instance: Instance, args: unknown[]) => void,
+): void {
+  const real: BuiltIn | undefined = Reflect.get(owner, name);
+  if (!real) return;
+  const proxy: BuiltIn = new Proxy(real, {
+    construct(_, args, target) {
+      const instance = Reflect.construct(real, args, target === proxy ? real : target);
+      onMade(instance, args);
+      return instance;
+    },
+  });
+  setMember(real.prototype, 'constructor', proxy);
+  setMember(owner, name, proxy);
+}
+
+/** The `navigator`. Node 20 has none, and gets one as later versions have it. */
+export function navigatorOf(node: NodeHost | undefined): object {
+  if (node && !Reflect.has(globalThis, 'navigator')) {
+    const userAgent = `Node.js/${Number.parseInt(node.process.versions.node, 10)}`;
+    const platform = `${node.os.type()} ${node.os.machine()}`;
+    setMember(globalThis, 'navigator', { userAgent, platform });
+  }
+  return Reflect.get(globalThis, 'navigator');
 }
 
 export function setMember(owner: object, name: PropertyKey, value: unknown): void {

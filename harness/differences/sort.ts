@@ -46,7 +46,7 @@ function sortInPlace(list: unknown[], compare: Comparator): unknown[] {
 }
 
 /** Replaces every sort that takes a comparator. The default order is the same everywhere. */
-function installSort({ differs, note }: ShimContext): void {
+function installSort({ differs, note }: ShimContext): undefined {
   if (!differs) return;
   const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
   const replace = (owner: object, name: string, prepare: (list: unknown[]) => unknown[]) =>

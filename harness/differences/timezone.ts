@@ -28,7 +28,7 @@ const namesNoZone = (options: unknown) =>
   (options as Intl.DateTimeFormatOptions | undefined)?.timeZone === undefined;
 
 /** The engine itself applies the zone. The shims only note which calls depend on it. */
-function installTimezone({ differs, settings, note, node }: ShimContext): void {
+function installTimezone({ differs, settings, note, node }: ShimContext): undefined {
   // Windows ignores the variable at start, but Node and Bun heed an assignment.
   if (node) node.process.env.TZ = settings.timezone;
   if (!differs) return;

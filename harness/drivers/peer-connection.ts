@@ -14,6 +14,8 @@ interface Details {
   trace?: string;
   /** Set where it happened in an earlier match: the index of that match in `history`. */
   historyIndex?: number;
+  /** The call that threw had random values that its module instance has had before. */
+  drewAgain?: boolean;
 }
 
 /** The subject threw, died or hung on a peer. */
@@ -119,11 +121,18 @@ export class PeerConnection {
 
   private receive(reply: Reply): void {
     if (reply.type === 'thrown') {
-      const { place, message, stack: trace, isInputError, isStray } = reply.thrown;
+      const { place, message, stack: trace, isInputError, isStray, drewAgain } = reply.thrown;
       if (isStray || place.system === 'import') this.isSound = false;
       this.error ??= isInputError
         ? new InputError(message)
-        : new PeerError({ kind: 'crash', peer: this.launch.peer, message, place, trace });
+        : new PeerError({
+            kind: 'crash',
+            peer: this.launch.peer,
+            message,
+            place,
+            trace,
+            drewAgain,
+          });
     }
     this.onReply?.(reply);
   }

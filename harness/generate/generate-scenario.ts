@@ -118,7 +118,7 @@ export function generateScenario(source: Source, recipe: Recipe, dice: Dice): Sc
   const history = times(has('history') ? dice.pick([1, 1, 2]) : 0, () => {
     const earlier = generateMatch(source, recipe, dice, earlierTicksMax).script;
     return dice.chance(0.2) ? { ...earlier, seed: script.seed } : earlier;
-  });
+  }).map((earlier, index) => ({ ...earlier, stream: index + 1 }));
   const delayMax = dice.pick([0, 2, 5, 15]);
   const delayCount = hasRoles && delayMax > 0 ? dice.between(1, 9) : 0;
 

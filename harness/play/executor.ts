@@ -74,7 +74,23 @@ export class Executor {
     drive: (peers: TrialPeers) => Promise<Violation | undefined>,
     indexes: readonly PeerIndex[] = PEER_INDEXES,
   ): Promise<Outcome> {
+    const outcome = await this.useOnce(trial, options, drive, indexes, true);
+    if (!outcome.failure?.peerError?.drewAgain) return outcome;
+    // Real randomness never repeats, so a subject may rightly throw when it meets an id twice.
+    // In new instances each first draw is as before, so a throw that needs no repeat stays.
+    const isolation = options.isolation === 'process' ? 'process' : 'instance';
+    return this.useOnce(trial, { ...options, isolation }, drive, indexes, false);
+  }
+
+  private async useOnce(
+    trial: Trial,
+    options: PlayOptions,
+    drive: (peers: TrialPeers) => Promise<Violation | undefined>,
+    indexes: readonly PeerIndex[],
+    repeats: boolean,
+  ): Promise<Outcome> {
     this.plays++;
+    const draws = { round: options.isolation === 'warm' ? this.plays : 0, repeats };
     const outcome = new Outcome();
     this.latest = outcome;
     let peers: TrialPeers | undefined;
@@ -84,7 +100,7 @@ export class Executor {
     };
     try {
       const sides = indexes.map((index) => this.sideFor(index, trial, options, outcome));
-      peers = new TrialPeers(this.loaded.subject, trial, await bothPeers(sides), options);
+      peers = new TrialPeers(this.loaded.subject, trial, await bothPeers(sides), options, draws);
       if (indexes.includes(1)) await peers.playHistory();
       const violation = await drive(peers);
       if (violation) {

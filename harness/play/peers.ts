@@ -10,6 +10,7 @@ import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/sce
 import { faultTicksOf } from '../contract/scenario.js';
 import type { Subject } from '../contract/subject.js';
 import { checkpointTicksOf, isInput, unhashedOf } from '../contract/subject.js';
+import type { Draws } from '../differences/shim.js';
 import { bothPeers, PeerError } from '../drivers/peer-connection.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { Focus, PeerObservation } from '../runtime/protocol.js';
@@ -56,6 +57,7 @@ export class TrialPeers implements Peers {
       keepsStates?: string;
       observesFromTick?: number;
     },
+    private readonly draws: Omit<Draws, 'stream'>,
   ) {
     this.checkpointTicks = checkpointTicksOf(subject);
     this.outcome = sides[0].outcome;
@@ -174,6 +176,7 @@ export class TrialPeers implements Peers {
       faultTick,
       observesFromTick: this.options.observesFromTick,
       seed: match.seed,
+      draws: { ...this.draws, stream: match.stream ?? 0 },
       setup: match.setup,
       mode: match.mode,
       defect: this.trial.defect,

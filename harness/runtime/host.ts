@@ -44,7 +44,7 @@ export class PeerHost {
     load: async (url) => {
       const { environment, heartbeat } = this;
       await heartbeat.enter(0, 'import');
-      environment.enter(0, 0, 0);
+      environment.startImport();
       const subject = (await this.platform.importModule(url)).default as Subject;
       this.instance = { subject, environment, heartbeat, earlierCallSites: new Map() };
     },
@@ -111,6 +111,7 @@ export class PeerHost {
       stack: String(stack ?? ''),
       isInputError,
       isStray,
+      drewAgain: this.instance?.environment.drewAgain ?? false,
     };
     return this.platform.pack({ type: 'thrown', thrown, observations: this.takeObservations() });
   }

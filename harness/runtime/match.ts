@@ -62,6 +62,7 @@ export class PeerMatch {
 
   async create(): Promise<string[]> {
     const { subject } = this.instance;
+    this.instance.environment.startMatch(this.options.seed, this.options.draws);
     await this.enter('create', STAGE.start);
     this.simulation = (await subject.create(this.handle.peer)) as Required<Simulation>;
     this.methods = new Set(checkSimulation(this.simulation, subject));
@@ -188,7 +189,7 @@ export class PeerMatch {
 
   /** Comes before every call into the subject. */
   enter(system: string, order: number): Promise<void> | undefined {
-    this.instance.environment.enter(this.options.seed, this.tick, order);
+    this.instance.environment.enter(this.tick, order);
     return this.instance.heartbeat.enter(this.tick, system);
   }
 

@@ -1,6 +1,7 @@
 import type { Observation, PeerIndex } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
 import type { EnvironmentOptions } from '../differences/environment.js';
+import type { Draws } from '../differences/shim.js';
 import type { RawCallSite } from '../differences/usage-log.js';
 
 /** Asks a peer for more than a digest at one of its observations. */
@@ -56,6 +57,7 @@ export interface TimedMessage {
 export interface MatchOptions {
   index: PeerIndex;
   seed: number;
+  draws: Draws;
   setup: unknown;
   mode: string | undefined;
   defect: string | undefined;
@@ -139,6 +141,8 @@ interface Thrown {
   isInputError: boolean;
   /** Nothing awaited it. */
   isStray: boolean;
+  /** The call had random values that this module instance has had before. */
+  drewAgain: boolean;
 }
 
 /** Observations as one flat list, which crosses between processes four times as fast. */

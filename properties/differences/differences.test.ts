@@ -46,3 +46,29 @@ describe.each([
     expect(subjects[0].differences[difference].scenarios).toBeGreaterThan(0);
   });
 });
+
+describe('a game that draws ids', () => {
+  const run = (more) => check(fixture('ids.ts'), { ...options, property: undefined, ...more });
+
+  it('may insist that none comes twice, through earlier matches, restores and repairs', async () => {
+    expect(await run({})).toMatchObject({ verdict: 'pass', failures: [] });
+  });
+
+  it('is blamed on random when they are in its state', async () => {
+    const { failures } = await run({ defect: 'named' });
+    expect(failures).toMatchObject([{ kind: 'desync', differences: ['random'] }]);
+  });
+
+  it('has the same ids on both peers, and after a rollback, while random is off', async () => {
+    const report = await run({ defect: 'unlogged', differences: 'history' });
+    expect(report).toMatchObject({ verdict: 'pass', failures: [] });
+  });
+
+  it('still crashes where a draw makes it throw', async () => {
+    const { failures } = await run({ defect: 'unlucky', differences: 'none' });
+    expect(failures[0]).toMatchObject({
+      kind: 'crash',
+      message: expect.stringContaining('Nobody'),
+    });
+  });
+});

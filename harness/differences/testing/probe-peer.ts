@@ -4,7 +4,9 @@ import { installEnvironment } from '../environment.js';
 import { nodeHost } from '../node-host.js';
 import type { ProbeRequest, ProbeResult } from './run-probes.js';
 
-const { bundlePath, differences, settings, moment }: ProbeRequest = JSON.parse(process.argv[2]);
+const { bundlePath, differences, settings, moment, draws }: ProbeRequest = JSON.parse(
+  process.argv[2],
+);
 const environment = installEnvironment({ differences, settings, traceCallSites: true }, nodeHost());
 const probes: Record<string, () => unknown> = (await import(pathToFileURL(bundlePath).href))
   .default;
@@ -19,7 +21,8 @@ const record = (name: string, value: unknown) => {
 };
 record('import', null);
 for (const [name, probe] of Object.entries(probes)) {
-  environment.enter(...moment);
+  environment.startMatch(moment[0], draws);
+  environment.enter(moment[1], moment[2]);
   try {
     record(name, await probe());
   } catch (error) {

@@ -8,6 +8,7 @@ import { afterAll } from 'vitest';
 import type { Difference, EnvironmentSettings } from '../../contract/differences.js';
 import { bundlePeerRuntime } from '../../load/bundle-peer-runtime.js';
 import { processVariables } from '../node-host.js';
+import type { Draws } from '../shim.js';
 import type { RawCallSite } from '../usage-log.js';
 
 export interface ProbeRequest {
@@ -15,6 +16,7 @@ export interface ProbeRequest {
   differences: Difference[];
   settings: Partial<EnvironmentSettings>;
   moment: [seed: number, tick: number, phase: number];
+  draws: Draws;
 }
 
 export interface ProbeResult {
@@ -43,6 +45,7 @@ export async function runProbes(
     differences: [],
     settings: {},
     moment: [7, 60, 1],
+    draws: { stream: 0, round: 0, repeats: true },
     ...options,
   };
   const { stdout } = await promisify(execFile)(engine, [peerPath, JSON.stringify(request)], {
