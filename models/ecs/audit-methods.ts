@@ -1,5 +1,5 @@
 import type { FieldSurvey, Simulation } from '../../harness/contract/index.js';
-import type { EntityRecord } from './entity-record.js';
+import { type EntityRecord, HEADER } from './entity-record.js';
 import { FieldAudit } from './field-audit.js';
 import type { FieldSlot } from './field-slots.js';
 import { hasFragment } from './layout.js';
@@ -10,20 +10,23 @@ const SIGN_BIT = 1 << 31;
 
 function mix(digest: number, value: number): number {
   const product = Math.imul(digest ^ value, 0x9e3779b1);
-  return (product ^ (product >>> 15)) + 0x7f4a7c15;
+  return ((product ^ (product >>> 15)) + 0x7f4a7c15) | 0;
 }
 
 /** Of the field's bits on every entity that has it. It is 0 only where none does. */
-function digestOf(entities: readonly EntityRecord[], { isOn, leaves, mask }: FieldSlot): number {
+function digestOf(
+  entities: readonly EntityRecord[],
+  { variantBit, leaves, mask }: FieldSlot,
+): number {
   let digest = 0;
-  for (const entity of entities) {
-    if (!isOn(entity)) continue;
-    digest = mix(digest, entity.id);
+  for (const { i32 } of entities) {
+    if ((i32[HEADER.variants] & variantBit) !== variantBit) continue;
+    digest = mix(digest, i32[HEADER.id]);
     for (const { word, width } of leaves) {
-      digest = mix(digest, entity.i32[word] & mask);
-      if (width === 'f64') digest = mix(digest, entity.i32[word + 1]);
+      digest = mix(digest, i32[word] & mask);
+      if (width === 'f64') digest = mix(digest, i32[word + 1]);
     }
-    digest = digest | 0 || 1;
+    digest ||= 1;
   }
   return digest;
 }

@@ -31,16 +31,8 @@ export class EnvelopeWriter {
   at = HEAD_WORDS;
   private readonly view: DataView;
 
-  /** @param room Written over, if it is large enough. */
-  constructor(
-    what: Refusable,
-    { layoutHash }: Registry,
-    bodyWords: number,
-    room?: ArrayBufferLike,
-  ) {
-    const length = HEAD_WORDS + bodyWords;
-    const fits = room !== undefined && room.byteLength >= length * 4;
-    this.words = new Int32Array(fits ? room : new ArrayBuffer(length * 4), 0, length);
+  constructor(what: Refusable, { layoutHash }: Registry, bodyWords: number) {
+    this.words = new Int32Array(HEAD_WORDS + bodyWords);
     this.view = new DataView(this.words.buffer);
     this.words[0] = MAGIC[what];
     this.words[1] = VERSION;
@@ -58,14 +50,13 @@ export class EnvelopeWriter {
 
   /** Their count, then the bytes, padded to a word. */
   bytes(bytes: Uint8Array): void {
-    this.words[this.at + wordsForBytes(bytes) - 1] = 0;
     this.words[this.at] = bytes.length;
     new Uint8Array(this.words.buffer).set(bytes, (this.at + 1) * 4);
     this.at += wordsForBytes(bytes);
   }
 
   seal(): Uint8Array {
-    const bytes = new Uint8Array(this.words.buffer, 0, this.words.byteLength);
+    const bytes = new Uint8Array(this.words.buffer);
     this.view.setBigUint64(CHECKSUM_BYTE, hashBytes(bytes.subarray(LAYOUT_HASH_BYTE)), true);
     return bytes;
   }

@@ -13,6 +13,8 @@ export interface FieldSlot {
   readonly leaves: readonly Leaf[];
   /** Its bits in each of its words. */
   readonly mask: number;
+  /** The bit of its fragment among the kind's variants, or 0 if every entity has it. */
+  readonly variantBit: number;
   isOn(entity: EntityRecord): boolean;
   /** Gives it another valid value, picked by any whole number. */
   vary(entity: EntityRecord, variation: number): void;
@@ -26,6 +28,7 @@ function slotsOfFragment(prefix: string, placed: PlacedFragment): FieldSlot[] {
     role,
     leaves: leavesAt(type, word),
     mask,
+    variantBit: placed.variantBit,
     isOn: (entity) => hasFragment(entity, placed),
     vary(entity, variation) {
       type.write(entity, word, type.vary(type.read(entity, word), variation));
@@ -41,6 +44,7 @@ function slotOfMarker(prefix: string, { marker, word, mask }: PlacedMarker): Fie
     role: marker.storage === 'localFlag' ? 'excused' : role,
     leaves: [{ word, width: 'i32' }],
     mask,
+    variantBit: 0,
     isOn: () => true,
     vary(entity) {
       entity.i32[word] ^= mask;

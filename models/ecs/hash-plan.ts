@@ -4,7 +4,7 @@ import type { Layout } from './layout.js';
 
 /** What one profile hashes of one kind: a stretch of each record, which the layout keeps whole. */
 export interface HashPlan {
-  /** Where the stretch's floats are and then its doubles, as the table that fold.wat describes. */
+  /** Where the stretch's floats are and then its doubles, as the table that kernels.wat describes. */
   readonly windows: Int32Array;
   readonly doubleWindowsAt: number;
   /** The tags to fold, as one more word. */

@@ -37,16 +37,6 @@ test('a restore into a used world leaves nothing of it', () => {
   expect(worldState(roundTrip(world, used))).toEqual(worldState(world));
 });
 
-test('a snapshot is the same in a used buffer, and gets a new one if that is too small', () => {
-  const { world } = stockPond();
-  const fresh = takeSnapshot(world, SPECIFIED);
-  for (const spare of [9, -1]) {
-    const { buffer } = new Uint8Array(fresh.length + spare).fill(255);
-    const snapshot = takeSnapshot(world, SPECIFIED, buffer);
-    expect([snapshot, snapshot.buffer === buffer]).toEqual([fresh, spare > 0]);
-  }
-});
-
 test('floats keep their bits: −0 and subnormals are folded in the hash alone', () => {
   const { world, carp } = stockPond();
   Object.assign(carp.FSwimming, { Speed: -0, Age: 5e-324 });

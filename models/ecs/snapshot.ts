@@ -14,16 +14,8 @@ function profileCode(profile: HashProfile): number {
   return profile.bEnableFxHash ? 1 : 2;
 }
 
-/**
- * The world as bytes, field by field through the registry.
- * @param room The `buffer` of a snapshot that is no longer needed. If it is large enough, it is
- * written over, which spares the system a large allocation.
- */
-export function takeSnapshot(
-  world: World,
-  profile: HashProfile,
-  room?: ArrayBufferLike,
-): Uint8Array {
+/** The world as bytes, field by field through the registry. */
+export function takeSnapshot(world: World, profile: HashProfile): Uint8Array {
   const { registry } = world;
   const parts = world.parts.map((part) => part.save());
   let length = 3;
@@ -32,7 +24,7 @@ export function takeSnapshot(
     length += wordsForRecords(layout, world.entitiesOf(layout));
   }
 
-  const writer = new EnvelopeWriter('snapshot', registry, length, room);
+  const writer = new EnvelopeWriter('snapshot', registry, length);
   writer.word(profileCode(profile));
   writer.hash(hashWorld(world, profile));
   for (const part of parts) writer.bytes(part);

@@ -87,23 +87,13 @@ function bitecsRoundTrip(world: World): () => void {
 }
 
 /** Snapshot and restore of 10,000 agents; one copy of their records; the same through bitECS. */
-function measureSnapshot(): {
-  snapshotMs: number;
-  reusingMs: number;
-  copyMs: number;
-  bitecsMs: number;
-} {
+function measureSnapshot(): { snapshotMs: number; copyMs: number; bitecsMs: number } {
   const world = crowdedWorld();
   const profile = MODES.specified;
-  const { buffer } = takeSnapshot(world, profile);
   const times = medianMs(5, {
     snapshotMs: {
       repeats: 4,
       run: () => restoreSnapshot(world, takeSnapshot(world, profile), profile),
-    },
-    reusingMs: {
-      repeats: 4,
-      run: () => restoreSnapshot(world, takeSnapshot(world, profile, buffer), profile),
     },
     copyMs: copyOf(world.registry.layoutOf(agents).words * 4 * world.size, 20),
   });
@@ -115,7 +105,7 @@ function measureSnapshot(): {
 
 export function measure(): Comparison[] {
   const { hashMs, jsonMs, copyMs: hashCopyMs } = measureHash();
-  const { snapshotMs, reusingMs, bitecsMs, copyMs } = measureSnapshot();
+  const { snapshotMs, bitecsMs, copyMs } = measureSnapshot();
   const hash = 'Specified hash of 10,000 agents';
   const snapshot = 'Snapshot and restore of 10,000 agents';
   const times = (measured: number, baseline: number) => ({ unit: 'ms', measured, baseline });
@@ -128,12 +118,6 @@ export function measure(): Comparison[] {
     { work: hash, against: 'a copy of the hashed bytes', ...times(hashMs, hashCopyMs), atMost: 12 },
     { work: hash, against: 'JSON and a hash', ...rates(hashMs, jsonMs), atLeast: 25 },
     { work: snapshot, against: 'a copy of the arena', ...times(snapshotMs, copyMs), atMost: 15 },
-    {
-      work: `${snapshot}, in a used buffer`,
-      against: 'a copy of the arena',
-      ...times(reusingMs, copyMs),
-      atMost: 15,
-    },
     { work: snapshot, against: "bitECS's serializer", ...rates(snapshotMs, bitecsMs), atLeast: 10 },
   ];
 }

@@ -1,12 +1,18 @@
-;; The canonical fold, four floats or two doubles at a time. fold.ts holds it assembled, and
-;; fold.test.ts keeps the two alike.
-;;
-;; Copies of entities lie from $start to $end, $stride bytes apart. A table from $window to
-;; $windowsEnd says where their floats are. Each entry is 20 bytes: an offset within the entity, and
-;; a mask of the lanes that are floats among the 16 bytes there.
+;; The SIMD loops of the hash and the snapshot. kernels.ts holds them assembled, and kernels.test.ts
+;; keeps the two alike.
 (module
   (memory (export "memory") 1)
 
+  ;; Copies 16 bytes for each entry of a table. An entry is two addresses: the source and the target.
+  (func (export "move") (param $entry i32) (param $entriesEnd i32)
+    (loop $eachEntry
+      (v128.store (i32.load offset=4 (local.get $entry)) (v128.load (i32.load (local.get $entry))))
+      (local.set $entry (i32.add (local.get $entry) (i32.const 8)))
+      (br_if $eachEntry (i32.lt_u (local.get $entry) (local.get $entriesEnd)))))
+
+  ;; The canonical fold, four floats or two doubles at a time. Copies of entities lie from $start to
+  ;; $end, $stride bytes apart. A table from $window to $windowsEnd says where their floats are. Each
+  ;; entry is 20 bytes: an offset within the entity, and a mask of the floats among the 16 bytes there.
   (func (export "foldFloats")
     (param $start i32) (param $end i32) (param $stride i32) (param $window i32) (param $windowsEnd i32)
     (local $at i32) (local $lanes v128) (local $value v128)

@@ -2,16 +2,16 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import createWabt from 'wabt';
-import { FOLD_WASM } from './fold.js';
 import * as ecs from './index.js';
+import { KERNELS_WASM } from './kernels.js';
 
-test('the embedded fold is its source, assembled', async () => {
-  const source = readFileSync(new URL('fold.wat', import.meta.url), 'utf8');
-  const { buffer } = (await createWabt()).parseWat('fold.wat', source).toBinary({});
-  expect(FOLD_WASM).toBe(Buffer.from(buffer).toString('base64'));
+test('the embedded kernels are their source, assembled', async () => {
+  const source = readFileSync(new URL('kernels.wat', import.meta.url), 'utf8');
+  const { buffer } = (await createWabt()).parseWat('kernels.wat', source).toBinary({});
+  expect(KERNELS_WASM).toBe(Buffer.from(buffer).toString('base64'));
 });
 
-test('in any mix of widths, it folds the floats and doubles and leaves the integers alone', () => {
+test('in any mix of widths, the hash folds the floats and doubles and leaves the integers alone', () => {
   // As the bits of a float or the high word of a double: zeros, subnormals, normals and NaNs.
   const word = fc.constantFrom(
     0,
