@@ -18,10 +18,10 @@ async function draw(finding, stored, flags = {}) {
   const [shown] = (await captureFailures(sampleReport({}, [failure]), flags)).values();
   const { view, notes } = viewOf(failure, shown);
   const drawn = view.stops.map(({ tick, moment }, index) => {
-    const entities = moment
+    const letters = moment
       ? `${view.rows[moment.root].differs ? 's' : ''}${moment.hashDiffers ? 'h' : ''}`
       : '?';
-    return index === view.flags[0].stop ? `[${tick}${entities}]` : `${tick}${entities}`;
+    return index === view.flags[0].stop ? `[${tick}${letters}]` : `${tick}${letters}`;
   });
   return { strip: drawn.join(' '), notes, sides: view.stops[view.flags[0].stop].moment?.sides };
 }

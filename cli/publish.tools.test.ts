@@ -11,6 +11,7 @@ import { subjectFolder } from '../harness/corpus/save-case.js';
 import { unruly } from './fixtures/unruly.js';
 
 const SUBJECT = 'cli/fixtures/unruly.ts';
+const TERRAIN_CASE = 'corpus/terrain/fault-recovery-9be162cc.json';
 const EXPLAINED = [
   'NAME',
   'COMMAND',
@@ -28,6 +29,21 @@ const folder = mkdtempSync(join(tmpdir(), 'lockcheck-publish-'));
 const read = (name) => readFileSync(join(folder, name), 'utf8');
 let browser: Browser;
 let run: SpawnSyncReturns<string>;
+
+/** Runs the command in the test's folder. */
+function lockcheck(args) {
+  const main = [
+    '--import',
+    pathToFileURL(resolve('node_modules/tsx/dist/loader.mjs')).href,
+    resolve('cli/main.ts'),
+  ];
+  const env = {
+    ...process.env,
+    GITHUB_ACTIONS: 'false',
+    TSX_TSCONFIG_PATH: resolve('tsconfig.json'),
+  };
+  return spawnSync(process.execPath, [...main, ...args], { encoding: 'utf8', cwd: folder, env });
+}
 
 /** One run under GitHub Actions, in which a stored case crashes and the search finds a desync. */
 beforeAll(async () => {
@@ -60,6 +76,13 @@ beforeAll(async () => {
     },
   });
   expect(run.status, run.stderr).toBe(1);
+  const forgetful = [resolve('cli/fixtures/forgetful.ts'), '--property', 'snapshot-round-trip'];
+  lockcheck([
+    'run',
+    ...forgetful,
+    ...'--seed 1 --runs 20 --workers 1 --no-corpus --html restore.html'.split(' '),
+  ]);
+  lockcheck(['replay', resolve(TERRAIN_CASE), '--html', 'terrain.html']);
   browser = await chromium.launch({ executablePath: which.sync('chromium') });
 });
 
@@ -143,7 +166,7 @@ describe("a subject's text stays text", () => {
     const page = await open('page.html', { javaScriptEnabled });
     const shown = await page.locator('h2, dl, .viewer, .subject').allTextContents();
     expectAllAsText(shown.join(' '), [...EXPLAINED, 'PROBE', 'HASH0', 'ENTITY']);
-    expect(await page.locator('img, a').count()).toBe(0);
+    expect(await page.locator('img, a:not([download])').count()).toBe(0);
     expect(await page.locator('script').count()).toBe(3);
   });
 });
@@ -192,6 +215,96 @@ describe('the page', () => {
     expect(await texts(failure.locator('.flag'))).toEqual(['crash: tick 2']);
     expect(await failure.locator('h3.now').textContent()).toMatch(/^Tick 1state equal/);
     expect(await failure.locator('.facts').textContent()).toContain(`thrown at${SUBJECT}:`);
+  });
+
+  test('has a legend for the timeline and for the map', async () => {
+    const legends = await texts((await desyncIn()).getByRole('list', { name: 'Legend' }));
+    expect(legends).toEqual([
+      expect.stringContaining('the peers are equal'),
+      expect.stringMatching(/peer 0.*peer 1.*state differs/),
+    ]);
+  });
+
+  test('can be used with the keyboard alone', async () => {
+    const page = await open('page.html');
+    const failure = page.locator('.failure').last();
+    const controls = await page.locator('a, button, input, [tabindex="0"]').count();
+    const reached = new Set();
+    for (let presses = 0; presses < controls; presses++) {
+      await page.keyboard.press('Tab');
+      reached.add(
+        await page.evaluate(() => document.activeElement.getAttribute('class')?.split(' ')[0]),
+      );
+    }
+    expect([...reached]).toEqual(
+      expect.arrayContaining(['copy', 'flag', 'state', 'entity', 'events', 'listing']),
+    );
+
+    await failure.getByRole('button', { name: 'hash noticed' }).press('Enter');
+    expect(await failure.locator('h3.now').textContent()).toMatch(/^Tick 4/);
+    await failure.locator('.entity[tabindex="0"]').focus();
+    const focused = () => page.evaluate(() => document.activeElement.textContent);
+    for (let presses = 0; presses < 5 && !(await focused()).startsWith('camp'); presses++)
+      await page.keyboard.press('ArrowRight');
+    await page.keyboard.press('Enter');
+    expect(await failure.locator('tr.picked th').textContent()).toBe('camp');
+  });
+
+  test('shows the tick of its slider after Back', async () => {
+    const page = await open('page.html');
+    const failure = page.locator('.failure').last();
+    await failure.getByRole('slider').fill('4');
+    await page.goto('about:blank');
+    await page.goBack();
+    // A browser puts its controls back a moment after the page has loaded.
+    await page.evaluate(() => new Promise((done) => setTimeout(done, 200)));
+    const tick = await failure.getByRole('slider').inputValue();
+    expect(await failure.locator('h3.now').textContent()).toMatch(new RegExp(`^Tick ${tick}\\D`));
+  });
+
+  test.each(['page.html', 'restore.html', 'terrain.html'])('%s fits a phone', async (name) => {
+    const page = await open(name, { viewport: { width: 320, height: 640 } });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  });
+
+  test('says what a restore lost, and nothing of a hash that the game lacks', async () => {
+    const page = await open('restore.html');
+    const facts = await page.textContent('.facts');
+    expect(facts).toMatch(
+      /lost something that state\(\) does not show.*cooldownTicks was 0, not \d/,
+    );
+    expect(await texts(page.locator('.flag'))).toEqual([
+      expect.stringMatching(/^first symptom/),
+      expect.stringMatching(/^snapshot restored/),
+    ]);
+    expect(await page.locator('.strip .dot:is(.snapshots, .restores)').count()).toBe(2);
+    expect(await page.textContent('.failure')).not.toContain('hash');
+  });
+
+  test('gives a case that has no file as a download, which the copied line replays', async () => {
+    const page = await open('restore.html', { permissions: ['clipboard-read', 'clipboard-write'] });
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('link').click(),
+    ]);
+    await download.saveAs(join(folder, download.suggestedFilename()));
+    await page.getByRole('button', { name: 'Copy' }).click();
+    await page.getByRole('button', { name: 'Copied' }).waitFor();
+    const line = await page.evaluate(() => navigator.clipboard.readText());
+    const { status, stdout } = lockcheck(line.replace('npx lockcheck ', '').split(' '));
+    expect([status, stdout]).toEqual([1, expect.stringContaining('cooldownTicks')]);
+  });
+
+  test("shows a protocol's faults and repairs, and does not call equal states different", async () => {
+    const page = await open('terrain.html');
+    expect(await page.textContent('.failure h2')).toContain('recovery from a fault went wrong');
+    expect(await texts(page.locator('h3 .badge'))).toEqual(['state equal', 'hashes equal']);
+    expect(await page.textContent('.failure .note')).toContain('states are equal');
+    expect(await texts(page.locator('.events :is(.faults, .repairs) code'))).toEqual([
+      expect.stringContaining('fault on peer 1: garblePatch'),
+      'peer 1 recovers by a repair of its tiles',
+      'peer 1 recovers by a resync of its digest',
+    ]);
   });
 
   test('gives the verdict, the properties and the differences of the run', async () => {

@@ -37,6 +37,8 @@ export interface Peer<Setup = unknown> {
   reached(probe: string): void;
   /** The simulation's own desync check fired. With no fault injected, that is a `desync`. */
   detected(reason: string): void;
+  /** The simulation's own protocol has repaired it. A report shows that among the events. */
+  repaired(how: string): void;
 }
 
 /** Playing and reading a match. `runtime/` calls these. */

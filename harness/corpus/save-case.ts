@@ -20,7 +20,7 @@ export function subjectFolder(corpus: string, subjectName: string): string {
 }
 
 /** Named by what it tests, not by where its subject is or what is expected of it. */
-function caseFileName(data: CaseData): string {
+export function caseFileName(data: CaseData): string {
   const { $schema, subject, expect, note, failure, ...tested } = data;
   const inKeyOrder = (_: string, value: unknown) =>
     typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -31,7 +31,7 @@ function caseFileName(data: CaseData): string {
 }
 
 /** One line for each member, and for each command. */
-function caseText(data: CaseData): string {
+export function caseText(data: CaseData): string {
   const members = Object.entries(data).flatMap(([key, value]) => {
     if (value === undefined) return [];
     const isList =

@@ -118,7 +118,8 @@ export async function captureStates(
   if (reproduced === undefined) return noStates(UNLIKE);
   const { play, outcome } = reproduced;
   const [first, second] = outcome.failure?.between ?? outcome.logs.map((log) => log.at(-1));
-  const pairs = first && second ? comparablePairs(outcome.logs, [first, second]) : [];
+  const isCompared = outcome.failure?.between !== undefined;
+  const pairs = first && second ? comparablePairs(outcome.logs, [first, second], isCompared) : [];
   if (!first || !second || pairs.length === 0) {
     return noStates('The peers had no state to compare before the failure.');
   }
@@ -181,12 +182,22 @@ function pairsAtEqualTicks(tracks: PeerObservation[][]): ObservationPair[] {
 }
 
 /** All comparable pairs from the two simulations that made `pair`, in the order of play. */
-function comparablePairs(logs: Logs, pair: ObservationPair): ObservationPair[] {
+function comparablePairs(
+  logs: Logs,
+  pair: ObservationPair,
+  isCompared: boolean,
+): ObservationPair[] {
   const tracks = pair.map((seen) => trackThrough(logs, seen));
   const hasRoles =
     pair[0].peer !== pair[1].peer && tracks.flat().some(({ position }) => position !== undefined);
-  if (!hasRoles) return pairsAtEqualTicks(tracks);
-  const pairs = [...new ObservationPairer('position').newPairs(...tracks)] as ObservationPair[];
+  const pairs = hasRoles
+    ? ([...new ObservationPairer('position').newPairs(...tracks)] as ObservationPair[])
+    : pairsAtEqualTicks(tracks);
+  // A property may compare any two moments, and the page must show the two that it found to differ.
+  if (isCompared && !pairs.some((one) => isSamePair(one, pair))) {
+    pairs.splice(pairs.findLastIndex((one) => tickOfPair(one) <= tickOfPair(pair)) + 1, 0, pair);
+  }
+  if (!hasRoles) return pairs;
   // While a position lasts, both peers' observations make a pair on each tick. One is enough.
   const keys = pairs.map((one) =>
     [

@@ -12,6 +12,7 @@ import { diffState } from '../state/diff-state.js';
 import { patternMatcher } from '../state/path-pattern.js';
 import { showValue } from '../state/show-value.js';
 import { PATIENCE } from './confirm.js';
+import { explainRestore } from './explain-restore.js';
 
 const DIFFERENCES_MAX = 5000;
 const OTHER_PATHS_MAX = 8;
@@ -209,11 +210,18 @@ export async function explain(
   const midway = hasRivals ? await look({ phases, stateAtOrder: culprit.order }) : undefined;
 
   const onlyBytes = 'stateBytes() differs, and state() shows no difference.';
-  const asksHash = kind === 'desync' && depth === 'full';
+  // Without a hash() of its own, a simulation's hash is the digest, and no news.
+  const hasHash = failure.logs.some((log) => log.some(({ hash, digest }) => hash !== digest));
+  const asksHash = kind === 'desync' && depth === 'full' && hasHash;
+  const message =
+    failure.message ??
+    (values.length === 0
+      ? onlyBytes
+      : await explainRestore(executor, failure, depth === 'full' ? options() : undefined));
   return {
     ...withPath(loaded, failure, statesOf(seen), statesOf(midway, 'stateAtOrder')),
     system: call ?? culprit?.system ?? 'step',
-    message: failure.message ?? (values.length > 0 ? undefined : onlyBytes),
+    message,
     hashNoticedTick: asksHash ? await whenHashNoticed(executor, failure, options()) : undefined,
     callSites: callSitesBefore(
       culprit?.order ?? Infinity,

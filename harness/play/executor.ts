@@ -96,7 +96,8 @@ export class Executor {
     let peers: TrialPeers | undefined;
     const fail = (error: unknown) => {
       if (!(error instanceof PeerError)) throw error;
-      outcome.failure ??= this.failureOfError(trial, outcome, error);
+      const events = [...(peers?.matchEvents() ?? []), ...outcome.events];
+      outcome.failure ??= { ...this.failureOfError(trial, outcome, error), events };
     };
     try {
       const sides = indexes.map((index) => this.sideFor(index, trial, options, outcome));
@@ -104,7 +105,8 @@ export class Executor {
       if (indexes.includes(1)) await peers.playHistory();
       const violation = await drive(peers);
       if (violation) {
-        const { logs, events } = outcome;
+        const { logs } = outcome;
+        const events = [...peers.matchEvents(), ...outcome.events];
         const between = violation.between as ObservationPair | undefined;
         outcome.failure = failureOf(trial, { ...violation, between, logs, events });
         if (options.keepsStates) outcome.failure.states = await peers.keepStates();
@@ -182,7 +184,7 @@ export class Executor {
     };
   }
 
-  private failureOfError(trial: Trial, { logs, events }: Outcome, { details }: PeerError): Failure {
+  private failureOfError(trial: Trial, { logs }: Outcome, { details }: PeerError): Failure {
     const { kind, peer, place, message, trace = '' } = details;
     return failureOf(trial, {
       kind,
@@ -191,7 +193,6 @@ export class Executor {
       thrownAt: placeOfThrow(trace, this.loaded.bundlePath),
       peerError: details,
       logs,
-      events,
     });
   }
 }

@@ -30,8 +30,22 @@ export const failureSchema = z.object({
   callSites: z.array(placeSchema.extend({ difference: z.string(), builtIn: z.string() })),
   thrownAt: placeSchema.optional(),
   events: z
-    .array(z.object({ tick: z.int(), peer: z.int(), action: z.string() }))
-    .describe('Snapshots, restores and repairs, in the order in which they were done.'),
+    .array(
+      z.object({
+        tick: z.int(),
+        peer: z.int(),
+        action: z.string(),
+        kind: z
+          .enum(['command', 'fault', 'detection', 'repair'])
+          .optional()
+          .describe(
+            "For what happened during play and is not among the case's commands. Absent for a call.",
+          ),
+      }),
+    )
+    .describe(
+      'What happened during play, then snapshots, restores and repairs in the order in which they were done.',
+    ),
   differences: z.array(z.string()).describe('Those that the failure needs.'),
 });
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type {
   FaultOutcome,
   Match,
@@ -15,7 +16,9 @@ import { bothPeers, PeerError } from '../drivers/peer-connection.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { Focus, PeerObservation } from '../runtime/protocol.js';
 import { samplePaths } from '../state/sample-paths.js';
+import { showValue } from '../state/show-value.js';
 import { compare } from './compare.js';
+import type { FailureFacts } from './failure.js';
 import { PairedMatch } from './match.js';
 import type { Outcome } from './outcome.js';
 import type { Script, Side } from './player.js';
@@ -46,6 +49,7 @@ export class TrialPeers implements Peers {
   readonly checkpointTicks: number;
   private readonly outcome: Outcome;
   private players: RemotePlayer[] = [];
+  private match: { scenario: Scenario; faultyPeer?: PeerIndex } | undefined;
   private keptStates: unknown[] | undefined;
 
   constructor(
@@ -93,6 +97,7 @@ export class TrialPeers implements Peers {
 
   async start(scenario: Scenario, options: { faultyPeer?: PeerIndex } = {}): Promise<Match> {
     await this.endMatch();
+    this.match = { scenario, ...options };
     const playerOn = (index: PeerIndex) => {
       const isFaulty = index === options.faultyPeer;
       const hasLocals = index === 1 && scenario.differences.includes('local-commands');
@@ -149,6 +154,45 @@ export class TrialPeers implements Peers {
     if (second && first.digest !== second.digest)
       this.keptStates ??= await differingParts(this.players);
     return this.keptStates;
+  }
+
+  /** What the case does not tell of the last match: what its property added, and what the peers said. */
+  matchEvents(): FailureFacts['events'] {
+    if (!this.match) return [];
+    const { scenario, faultyPeer } = this.match;
+    const added = (list: 'commands' | 'faults', kind: 'command' | 'fault', peer: number) => {
+      const known = this.trial.scenario[list];
+      const isKnown = (command: TimedCommand) =>
+        known.some(
+          (other) =>
+            other === command || (other.tick === command.tick && isDeepStrictEqual(other, command)),
+        );
+      return scenario[list] === known
+        ? []
+        : scenario[list]
+            .filter((command) => !isKnown(command))
+            .map(({ tick, type, args }) => ({
+              tick,
+              peer,
+              kind,
+              action: args === undefined ? type : `${type} ${showValue(args).text}`,
+            }));
+    };
+    const said = this.players
+      .flatMap(({ observations }) => observations)
+      .flatMap(({ tick, peer, detected, repaired }) => [
+        ...(detected === undefined
+          ? []
+          : [{ tick, peer, kind: 'detection' as const, action: detected }]),
+        ...(repaired === undefined
+          ? []
+          : [{ tick, peer, kind: 'repair' as const, action: repaired }]),
+      ]);
+    return [
+      ...added('commands', 'command', 0),
+      ...(faultyPeer === undefined ? [] : added('faults', 'fault', faultyPeer)),
+      ...said,
+    ].sort((a, b) => a.tick - b.tick);
   }
 
   reached(probe: string): void {

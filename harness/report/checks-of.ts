@@ -5,7 +5,7 @@ import { narrowedNote } from './reach.js';
 /** A property or a stored case, as a line of a table or as a test. */
 export interface Check {
   name: string;
-  status: 'passed' | 'failed' | 'skipped';
+  status: 'passed' | 'failed' | 'skipped' | 'stopped';
   detail: string;
   failures: ReportedFailure[];
 }
@@ -23,7 +23,7 @@ function propertyChecks({ properties }: SubjectReport, failures: ReportedFailure
   const searched = properties.map(
     ({ name, status, reason, runs, ticksCompared }): Check => ({
       name,
-      status: status === 'stopped' ? 'skipped' : status,
+      status,
       detail: reason ?? `${counted(runs, 'scenario')}, ${counted(ticksCompared, 'tick')}`,
       failures: failuresOf(name),
     }),

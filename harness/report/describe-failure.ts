@@ -16,6 +16,14 @@ const MEANINGS: Record<Kind, string> = {
   flaky: 'it comes and goes',
 };
 
+/** Where only a message tells what is wrong, the peers' states may well be equal. */
+const MEANINGS_OF_MESSAGE: Partial<Record<Kind, string>> = {
+  desync: 'a check failed',
+  'hash-only': 'a check failed',
+  'blind-spot': 'a check failed',
+  'no-convergence': 'recovery from a fault went wrong',
+};
+
 const STEPS_SHOWN_MAX = 30;
 const LINE_LENGTH_MAX = 400;
 
@@ -31,20 +39,30 @@ export function replayLine(casePath: string): string {
   return `npx lockcheck replay ${quoted}`;
 }
 
-export function failureHeadline({
-  subject,
-  property,
-  kind,
-  tick,
-  unmet,
-  caseData,
-}: ReportedFailure): string {
+/** Whether a property or the simulation reported it, with no two values that differ. */
+export function isReportedOnly({ kind, message, values, path }: ReportedFailure): boolean {
+  return (
+    kind in MEANINGS_OF_MESSAGE && message !== undefined && values.length === 0 && path === null
+  );
+}
+
+export function failureHeadline(failure: ReportedFailure): string {
+  const { subject, property, kind, tick, unmet, caseData } = failure;
   if (unmet && caseData.expect === 'fail') {
     return plainText(
       `${subject}: a stored ${caseData.property} case does not meet its expectation`,
     );
   }
-  return plainText(`${subject}: ${property} failed on tick ${tick} (${kind}: ${MEANINGS[kind]})`);
+  const meaning = (isReportedOnly(failure) ? MEANINGS_OF_MESSAGE : MEANINGS)[kind];
+  return plainText(`${subject}: ${property} failed on tick ${tick} (${kind}: ${meaning})`);
+}
+
+export function eventText({ peer, action, kind }: ReportedFailure['events'][number]): string {
+  if (kind === 'command') return `${action}  (added by the property)`;
+  if (kind === 'fault') return `fault on peer ${peer}: ${action}`;
+  if (kind === 'detection') return `peer ${peer} detects: ${action}`;
+  if (kind === 'repair') return `peer ${peer} recovers by ${action}`;
+  return `peer ${peer}: ${action}${/^(?:snapshot$|restore$|new )/.test(action) ? '' : '()'}`;
 }
 
 function commandText({ type, args, fault }: CaseData['commands'][number]): string {
@@ -59,6 +77,9 @@ function stepsOf({ caseData, events }: ReportedFailure): string[] {
     ...timed(caseData.commands),
     ...timed(caseData.localCommands, 'peer 1 only: '),
     ...timed(caseData.faults, 'fault: '),
+    ...events
+      .filter(({ kind }) => kind)
+      .map((event) => ({ tick: event.tick, text: eventText(event) })),
   ].sort((a, b) => a.tick - b.tick);
   const steps = [
     ...(caseData.history ?? []).flatMap(({ commands, localCommands, ticks }) => [
@@ -71,18 +92,19 @@ function stepsOf({ caseData, events }: ReportedFailure): string[] {
   ];
   const hidden = steps.length - STEPS_SHOWN_MAX;
   const shown = hidden > 1 ? [...steps.slice(0, STEPS_SHOWN_MAX), `and ${hidden} more`] : steps;
-  const actions = events.map(({ tick, peer, action }) =>
-    action.startsWith('new ')
-      ? `peer ${peer}: ${action}`
-      : `peer ${peer}: ${action} at tick ${tick}`,
-  );
+  const actions = events
+    .filter(({ kind }) => !kind)
+    .map(
+      (event) =>
+        `${eventText(event)}${event.action.startsWith('new ') ? '' : ` at tick ${event.tick}`}`,
+    );
   return [
     ...(shown.length > 0 ? shown : ['none']),
     ...(actions.length > 0 ? [`then ${actions.join('; ')}`] : []),
   ];
 }
 
-export function settingsOf(data: CaseData): string {
+function settingsOf(data: CaseData): string {
   const {
     mode,
     defect,
@@ -115,7 +137,8 @@ export function settingsOf(data: CaseData): string {
     .join(', ');
 }
 
-function rowsOf(failure: ReportedFailure): Row[] {
+/** The explanation, as labelled lines. A line with no label continues the one before. */
+export function rowsOf(failure: ReportedFailure): Row[] {
   const { path, values, differences, hashNoticedTick, thrownAt, otherPaths } = failure;
   const noticed = hashNoticedTick === null ? 'never noticed' : `noticed on tick ${hashNoticedTick}`;
   return [
@@ -125,7 +148,10 @@ function rowsOf(failure: ReportedFailure): Row[] {
     ...labelled('path', path === null ? [] : [path]),
     ...values.map(({ side, text, bits }): Row => [side, bits ? `${text}  (${bits})` : text]),
     ...labelled('also', otherPaths.length > 0 ? [otherPaths.join(', ')] : []),
-    ['system', failure.system],
+    ...labelled(
+      'system',
+      isReportedOnly(failure) && failure.system === 'step' ? [] : [failure.system],
+    ),
     ...labelled('hash', hashNoticedTick === undefined ? [] : [noticed]),
     [
       'differences',

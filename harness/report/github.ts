@@ -13,7 +13,7 @@ type Properties = Record<string, string | number | undefined>;
 
 /** GitHub drops a summary of more than 1 MiB, and other commands of the step may add to it. */
 const SUMMARY_BYTES_MAX = 250_000;
-const MARKS = { passed: '✅', failed: '❌', skipped: '⚠️' };
+const MARKS = { passed: '✅', failed: '❌', skipped: '⚠️', stopped: '⚠️' };
 
 function command(level: string, properties: Properties, lines: string[]): string {
   const given = Object.entries(properties).flatMap(([name, value]) =>

@@ -22,7 +22,11 @@ interface TestCase {
 function testCaseOf(classname: string, { name, status, detail, failures }: Check): TestCase {
   const named = { '@classname': plainText(classname), '@name': plainText(name) };
   if (status === 'passed') return named;
-  if (status === 'skipped') return { ...named, skipped: { '@message': plainText(detail) } };
+  if (status === 'skipped' || status === 'stopped') {
+    // JUnit has no other word for a test that did not get to its end.
+    const message = status === 'stopped' ? `stopped: ${detail}` : detail;
+    return { ...named, skipped: { '@message': plainText(message) } };
+  }
   // Most readers show only a test's first failure element, so all go into one.
   const first = failures.at(0);
   const failure = {

@@ -31,6 +31,18 @@ interface Observed {
 
 const EARLIER_CALL_SITES_MAX = 32;
 
+function readableFields(simulation: object): Record<string, unknown> {
+  const fields = Object.keys(simulation).flatMap((key) => {
+    try {
+      return [[key, copyState(Reflect.get(simulation, key))]];
+    } catch {
+      // A method, a socket or a renderer: nobody has promised that these can be read.
+      return [];
+    }
+  });
+  return Object.fromEntries(fields);
+}
+
 /** Reads one simulation: a digest on each tick, and more where the harness has put a focus. */
 export class Observer {
   /** Those that have not been sent yet. */
@@ -82,6 +94,7 @@ export class Observer {
       hash,
       position,
       detected: handle.detected,
+      repaired: handle.repaired,
       hiddenFloats,
       hiddenDoubles,
       empty: empty && !methods.has('hash'),
@@ -89,6 +102,7 @@ export class Observer {
       capture: this.focus && (await this.capture()),
     });
     handle.detected = undefined;
+    handle.repaired = undefined;
     if (options.focus.length === 0) return;
     this.turnToNextObservation();
     if (this.watchesPhases) await this.recordPhase(STAGE.start, 'step');
@@ -169,6 +183,7 @@ export class Observer {
     return {
       positions: wantsPositions ? structuredClone(await simulation.positions()) : undefined,
       state: copyState(await simulation.state()),
+      fields: this.focus?.fields ? readableFields(simulation) : undefined,
       phases: this.phases,
       stateAtOrder: this.stateAtOrder,
       earlierCallSites: earlier.reverse().slice(0, EARLIER_CALL_SITES_MAX),

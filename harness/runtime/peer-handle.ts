@@ -15,6 +15,7 @@ export class PeerHandle {
   readonly peer: Peer;
   readonly probes = new Map<string, number>();
   detected: string | undefined;
+  repaired: string | undefined;
   private readonly fp;
   private readonly effects = new Set<string>();
 
@@ -48,6 +49,9 @@ export class PeerHandle {
       reached: (probe) => void probes.set(probe, (probes.get(probe) ?? 0) + 1),
       detected: (reason) => {
         this.detected ??= String(reason);
+      },
+      repaired: (how) => {
+        this.repaired = this.repaired === undefined ? String(how) : `${this.repaired}, ${how}`;
       },
     };
   }

@@ -13,6 +13,8 @@ export interface Focus {
   /** Also keep the state as it was after the phase of this order. */
   stateAtOrder?: number;
   positions?: boolean;
+  /** Also keep the simulation object's own fields, which may be more than its state. */
+  fields?: boolean;
 }
 
 /** One call or marked system within a tick. */
@@ -27,6 +29,7 @@ export interface Phase {
 export interface Capture {
   state: unknown;
   positions?: Record<string, readonly [number, number]>;
+  fields?: Record<string, unknown>;
   phases: Phase[];
   stateAtOrder?: unknown;
   /** Shims that were used before these phases, latest first. */
@@ -40,6 +43,8 @@ export interface PeerObservation extends Observation {
   readonly serial: number;
   /** `step` for a tick; else `create`, `restore` or the method that was called. */
   readonly cause: string;
+  /** What was given to `peer.repaired` since the observation before, if anything. */
+  readonly repaired?: string;
   readonly hiddenFloats: number;
   readonly hiddenDoubles: number;
   /** There was neither state nor a hash to compare. */
@@ -158,7 +163,7 @@ export function flatten(observations: readonly PeerObservation[]): FlatObservati
   for (const each of observations) {
     cells.push(each.peer, each.serial, each.tick, each.cause, each.digest, each.hash);
     cells.push(each.position, each.detected, each.hiddenFloats, each.hiddenDoubles);
-    cells.push(each.empty, each.sample, each.capture);
+    cells.push(each.empty, each.sample, each.capture, each.repaired);
   }
   return cells;
 }
@@ -180,6 +185,7 @@ export function unflatten(cells: FlatObservations, observations: PeerObservation
       empty: cells[at++],
       sample: cells[at++],
       capture: cells[at++],
+      repaired: cells[at++],
     };
     observations.push(fields as PeerObservation);
   }

@@ -92,7 +92,14 @@ describe('fault-recovery', () => {
   });
 
   it.each([
-    ['late', { message: 'flipCode was met with repair, later than checkpoint 1 after it' }],
+    [
+      'late',
+      {
+        message: expect.stringMatching(
+          /flipCode.* by a repair of its tiles.\nIt was due by tick \d+/,
+        ),
+      },
+    ],
     ['never', { between: expect.any(Array) }],
   ])('fails if the recovery comes %s', async (defect, expected) => {
     const trial = { property: 'fault-recovery', plan: faultAt(1, 'flipCode'), defect };

@@ -29,3 +29,11 @@ export function contrasted(text: string, other: string): ComponentChildren {
   if (start < 0) return text;
   return [own.slice(0, start).join(''), element('mark', '', own.slice(start).join(''))];
 }
+
+/** @param entries The classes that draw a sample, and what it means. */
+export function legend(entries: (false | undefined | [sample: string, meaning: string])[]): VNode {
+  const items = entries.map(
+    (entry) => entry && element('li', '', element('span', entry[0]), entry[1]),
+  );
+  return element('ul', { class: 'legend', 'aria-label': 'Legend' }, items);
+}

@@ -1,75 +1,76 @@
 import { type ComponentChildren, h } from 'preact';
-
+import { caseFileName, caseText } from '../../corpus/save-case.js';
 import type { CapturedStates } from '../../diagnose/capture-states.js';
-import { remediesOf } from '../../differences/table.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
-import { failureHeadline, replayLine, settingsOf } from '../describe-failure.js';
+import { failureHeadline, replayLine, rowsOf } from '../describe-failure.js';
 import { clipped, contrasted, element } from './element.js';
 import { viewOf } from './view-of.js';
 import { Viewer } from './viewer/viewer.js';
 
 type Fact = [label: string, lines: ComponentChildren[]];
+type Value = ReportedFailure['values'][number];
 
-const MESSAGE_LENGTH_MAX = 4000;
+const MESSAGE_LINES_MAX = 40;
+/** The left column says what went wrong. From this label on, the right one says why. */
+const FIRST_CAUSE = 'differences';
+const PROSE = new Set(['stored case', 'message', 'hash', 'remedy']);
 
-const code = (text: string) => element('code', '', clipped(text));
-const place = ({ file, line, column }: NonNullable<ReportedFailure['thrownAt']>) =>
-  code(`${file}:${line}:${column}`);
-
-function valueFacts({ values }: ReportedFailure): Fact[] {
-  return values.map(({ side, text, bits }, index) => {
-    const other = values.at(1 - index) ?? { text, bits };
-    const shown = [
-      element('code', '', contrasted(text, other.text)),
-      bits && element('code', 'bits', contrasted(bits, other.bits ?? bits)),
-    ];
-    return [side, [shown]];
-  });
+/** The terminal's explanation, with the values contrasted. The viewer has the commands. */
+function factsOf(failure: ReportedFailure): Fact[] {
+  const facts: Fact[] = [];
+  const values = [...failure.values];
+  for (const [label, text] of rowsOf(failure)) {
+    if (label !== '') facts.push([label, []]);
+    const [name, lines] = facts[facts.length - 1];
+    const value = label === values[0]?.side && values.shift();
+    if (value)
+      lines.push(valueLine(value, failure.values.find((other) => other !== value) ?? value));
+    else if (lines.length < MESSAGE_LINES_MAX) {
+      lines.push(
+        PROSE.has(name)
+          ? clipped(text)
+          : element('code', name === 'path' ? 'path' : '', clipped(text)),
+      );
+    }
+  }
+  return facts;
 }
 
-/** What went wrong. */
-function symptomFacts(failure: ReportedFailure): Fact[] {
-  const { unmet, message, path, system, hashNoticedTick: noticed } = failure;
-  const hash = noticed === null ? 'never noticed' : `noticed on tick ${noticed}`;
+function valueLine({ text, bits }: Value, other: Value) {
   return [
-    ['stored case', unmet ? [unmet] : []],
-    ['message', message ? clipped(message, MESSAGE_LENGTH_MAX).split('\n') : []],
-    ['path', path === null ? [] : [element('strong', '', code(path))]],
-    ...valueFacts(failure),
-    ['system', [code(system)]],
-    ['hash', noticed === undefined ? [] : [hash]],
+    element('code', '', contrasted(text, other.text)),
+    bits && element('code', 'bits', contrasted(bits, other.bits ?? bits)),
   ];
 }
 
-/** Why, and what to do next. */
-function causeFacts({
-  differences,
-  ownDifferences,
-  callSites,
-  thrownAt,
-  caseData,
-  case: path,
-}: ReportedFailure): Fact[] {
-  const remedies = differences.map((name) => [
-    element('strong', '', name),
-    `: ${ownDifferences?.[name] ?? remediesOf(name).join(' ')}`,
-  ]);
+/** The page carries the case, since the case file may be on another machine, or nowhere. */
+function replayFacts({ caseData, case: path }: ReportedFailure): Fact[] {
+  const name = caseFileName(caseData);
+  const href = `data:application/json;base64,${Buffer.from(caseText(caseData)).toString('base64')}`;
+  const command = (file: string) => [
+    element('code', 'replay', replayLine(file)),
+    element(
+      'button',
+      { type: 'button', class: 'copy', hidden: true, 'aria-live': 'polite' },
+      'Copy',
+    ),
+  ];
+  const download = [
+    element('a', { href, download: name }, 'Download the case'),
+    ' into the folder where lockcheck ran, and run:',
+  ];
+  if (path === null) return [['replay', [download, command(name)]]];
   return [
-    ['differences', remedies.length > 0 ? remedies : ['none needed']],
-    ['call site', callSites.map((site) => [place(site), ` (${site.builtIn})`])],
-    ['thrown at', thrownAt ? [place(thrownAt)] : []],
-    ['settings', [clipped(settingsOf(caseData))]],
-    ['replay', [path ? element('code', 'replay', replayLine(path)) : 'No case file was written.']],
+    ['replay', [command(path)]],
+    ['elsewhere', [download, command(name)]],
   ];
 }
 
 function factList(facts: Fact[]) {
-  const entries = facts
-    .filter(([, lines]) => lines.length > 0)
-    .map(([label, lines]) => [
-      element('dt', '', label),
-      lines.map((line) => element('dd', '', line)),
-    ]);
+  const entries = facts.map(([label, lines]) => [
+    element('dt', '', label),
+    lines.map((line) => element('dd', '', line)),
+  ]);
   return element('dl', '', entries);
 }
 
@@ -79,11 +80,18 @@ export function failureSection(failure: ReportedFailure, captured: CapturedState
   const notes = shown?.notes ?? ['This report has many failures. Replay this one with --html.'];
   // No `<` may be left in the data: a browser would end the script at `</script>`, even in a string.
   const data = shown && { __html: JSON.stringify(shown.view).replaceAll('<', '\\u003c') };
+  const facts = factsOf(failure).filter(([label]) => !shown || label !== 'commands');
+  const split = facts.findIndex(([label]) => label === FIRST_CAUSE);
   return element(
     'section',
     'failure',
     element('h2', '', clipped(failureHeadline(failure))),
-    element('div', 'facts', factList(symptomFacts(failure)), factList(causeFacts(failure))),
+    element(
+      'div',
+      'facts',
+      factList(facts.slice(0, split)),
+      factList([...facts.slice(split), ...replayFacts(failure)]),
+    ),
     shown && element('div', 'viewer', h(Viewer, { view: shown.view })),
     data && h('script', { type: 'application/json', dangerouslySetInnerHTML: data }),
     notes.map((note) => element('p', 'note', note)),

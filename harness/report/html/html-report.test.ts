@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sampleFailure, sampleReport } from '../testing/sample-report.js';
+import { sampleFailure, sampleProperty, sampleReport } from '../testing/sample-report.js';
 import { htmlReport } from './html-report.js';
 
 /** The page's words, with a bar between those of different elements. */
@@ -32,6 +32,13 @@ test('a run shows why it is inconclusive, and what it exercised', async () => {
   ]) {
     expect(words).toContain(expected);
   }
+});
+
+test('a property that was stopped is called that', async () => {
+  const properties = [sampleProperty('snapshot-round-trip', { failedScenario: 2 })];
+  expect(await wordsOf(sampleReport({ properties }, [sampleFailure()]))).toContain(
+    '|snapshot-round-trip|stopped|',
+  );
 });
 
 test('of a great many failures, the page counts those that it leaves out', async () => {

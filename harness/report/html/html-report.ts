@@ -100,7 +100,7 @@ function table(headings: string[], rows: Cell[][]) {
   const body = rows.slice(0, ROWS_MAX).map((row) => element('tr', '', row.map(cell)));
   return element(
     'div',
-    'listing',
+    { class: 'listing', tabindex: 0, role: 'group', 'aria-label': headings[0] },
     element('table', '', element('thead', '', element('tr', '', head)), element('tbody', '', body)),
     rows.length > ROWS_MAX && element('p', 'note', `${rows.length - ROWS_MAX} more are left out.`),
   );

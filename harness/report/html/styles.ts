@@ -27,41 +27,43 @@ code { font: var(--mono); white-space: pre-wrap }
 mark { background: var(--bad-mark); color: inherit; font-weight: bold; border-radius: 2px }
 button { padding: 0; border: 0; background: none; color: inherit; font: inherit;
   text-align: left; cursor: pointer }
+:focus-visible { outline: 2px solid var(--side-0); outline-offset: 1px }
+a { color: var(--side-0) }
 table { width: 100%; border-collapse: collapse }
 th { text-align: left }
 .badge { padding: 1px 8px; border-radius: 10px; font-size: 12px; font-weight: 600; white-space: nowrap }
 .passed { background: var(--good-wash); color: var(--good) }
 .failed { background: var(--bad-wash); color: var(--bad) }
-.skipped { background: var(--warn-wash); color: var(--warn) }
+.skipped, .stopped { background: var(--warn-wash); color: var(--warn) }
 .note { margin: 8px 0 0; padding: 5px 10px; background: var(--warn-wash); border-radius: 4px }
 .listing { margin-bottom: 16px; max-height: 500px; overflow: auto }
 .listing :is(th, td) { padding: 3px 12px 3px 0; border-bottom: 1px solid var(--rule) }
 .listing th { color: var(--faint); font-size: 12px; white-space: nowrap }
 .number, .coverage :is(th, td):last-child { text-align: right; font-variant-numeric: tabular-nums }
-.coverage { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr)); gap: 0 32px }
+.coverage { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(300px, 100%), 1fr)); gap: 0 32px }
 `;
 
 const EXPLANATION = `
 .failure { border-top: 3px solid var(--bad) }
 .facts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)); gap: 2px 24px }
-dl { display: grid; grid-template-columns: max-content 1fr; align-content: start;
+dl { display: grid; grid-template-columns: fit-content(30%) minmax(0, 1fr); align-content: start;
   align-items: baseline; gap: 2px 14px; margin: 0 }
 dt { color: var(--faint) }
-dd { grid-column: 2; margin: 0 }
-strong code { font-weight: bold }
+dd { grid-column: 2; margin: 0; white-space: pre-wrap }
+code.path { font-weight: bold }
 .bits { color: var(--faint) }
 code.bits { margin-left: 12px }
 .replay { padding: 1px 4px; background: var(--wash); border-radius: 4px; user-select: all }
+.copy { margin-left: 8px; padding: 0 8px; border: 1px solid var(--faint); border-radius: 4px; font-size: 12px }
 `;
 
 const TIMELINE = `
 .timeline { display: grid; grid-template-columns: 80px minmax(0, 1fr); margin-top: 12px;
   padding-top: 8px; border-top: 1px solid var(--rule); font-size: 12px }
-.flags { grid-column: 2; position: relative; height: calc(var(--flags) * 18px + 2px) }
-.flag { position: absolute; top: 0; bottom: 0; padding: 0 5px; border: solid; border-width: 0 0 0 2px;
-  color: var(--bad); font-weight: 600; white-space: nowrap }
-.flag.late { border-width: 0 2px 0 0 }
-.flag-1 { top: 18px; color: var(--warn) }
+.flags { grid-column: 2; display: flex; flex-direction: column-reverse }
+.flag { padding: 0 5px; border: solid; border-width: 0 0 0 2px; color: var(--warn); font-weight: 600 }
+.flag.late { border-width: 0 2px 0 0; text-align: right }
+.failure-flag { color: var(--bad) }
 .strip-name { color: var(--faint); line-height: 18px }
 .strip { display: flex; height: 18px }
 .cell { display: flex; flex: 1; min-width: 0; align-items: center; justify-content: center; cursor: pointer }
@@ -72,10 +74,21 @@ const TIMELINE = `
   color: var(--card); font: bold 10px/13px sans-serif; text-align: center }
 .commands { --category: var(--faint) }
 .faults { --category: var(--bad) }
-.snapshots, .repairs, .calls { --category: light-dark(#7a45c9, #bb9af7) }
+.detections { --category: var(--warn) }
+.snapshots, .restores, .repairs, .calls { --category: light-dark(#7a45c9, #bb9af7) }
 .band { width: calc(100% - 1px); height: 4px; background: var(--good) }
 .band.differs { height: 12px; background: var(--bad) }
 .timeline input { grid-column: 2; margin: 0 calc(50% / var(--stops) - 8px); accent-color: var(--side-0) }
+.legend { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 0 16px; margin: 4px 0 0; padding: 0;
+  color: var(--faint); font-size: 12px; list-style: none }
+.legend li { display: flex; align-items: center; gap: 5px }
+.legend span { flex: none; cursor: auto }
+.legend :is(.band, .cell) { width: 16px }
+.legend .cell { height: 14px }
+.legend .cell.now { outline: 1px solid var(--rule) }
+.legend .cell.gap { width: 2px }
+.legend .side::before { margin: 0 }
+.differing-entity { width: 16px; height: 2px; background: var(--bad) }
 .events { margin: 0; padding: 0; max-height: 320px; overflow: auto; list-style: none }
 .events li { display: flex; align-items: baseline; gap: 10px; padding: 1px 6px; border-left: 3px solid var(--category) }
 .events button { flex: none; min-width: 48px; color: var(--side-0); font-size: 12px }
@@ -106,9 +119,9 @@ const STATE_AND_MAP = `
 .side.side-1::before { border: 2px solid var(--side-1); box-sizing: border-box; scale: 1.25 }
 .map { margin: 0 }
 .map svg { display: block; width: 100%; border: 1px solid var(--rule); border-radius: 6px }
-.map figcaption { display: flex; flex-wrap: wrap; gap: 0 14px; margin-top: 3px; color: var(--faint); font-size: 12px }
+.map figcaption { color: var(--faint); font-size: 12px }
 .entity { cursor: pointer; opacity: .55 }
-.entity.differs { opacity: 1 }
+.entity.differs, .entity:focus-visible { opacity: 1 }
 .entity .side-0 { fill: var(--side-0) }
 .entity .side-1 { fill: transparent; stroke: var(--side-1); stroke-width: 1.5 }
 .entity.differs .side-1 { stroke-width: 2.5 }
@@ -116,5 +129,19 @@ const STATE_AND_MAP = `
 .entity text { fill: var(--bad); font: bold 11px sans-serif; stroke: var(--card); stroke-width: 3; paint-order: stroke }
 `;
 
+const PHONE = `
+@media (max-width: 600px) {
+  body { padding: 8px }
+  section { padding: 10px }
+  dl { display: block }
+  dt { margin-top: 4px; font-size: 12px }
+  .timeline { grid-template-columns: 68px minmax(0, 1fr) }
+  .wide-only { display: none }
+  .state :is(th, td) { padding: 0 4px }
+  .state tbody th { padding-left: calc(var(--depth) * 5px + 16px) }
+  .listing td { min-width: 4em }
+}
+`;
+
 /** In a module, since the compiler copies no other kind of file into the package. */
-export const STYLES = [PAGE, EXPLANATION, TIMELINE, STATE_AND_MAP].join('');
+export const STYLES = [PAGE, EXPLANATION, TIMELINE, STATE_AND_MAP, PHONE].join('');

@@ -7,6 +7,7 @@ import type { ReportedFailure } from '../../run/report-schema.js';
 import type { Capture } from '../../runtime/protocol.js';
 import { diffState } from '../../state/diff-state.js';
 import { showValue } from '../../state/show-value.js';
+import { eventText, isReportedOnly } from '../describe-failure.js';
 import { clipped } from './element.js';
 import { StateRows } from './state-rows.js';
 import type {
@@ -98,15 +99,29 @@ export function viewOf(
 
   const isFailure = (stop: Stop) =>
     failed?.tick === tick ? stop.moment === failed : stop.tick === tick;
-  // The simulation's own check can fire where no two states were seen to differ.
-  const label = kind === 'desync' && failure.values.length === 0 ? 'reported' : FLAGS[kind];
+
+  const isReported = isReportedOnly(failure);
+  const restore = events.findLast((event) => event.category === 'restores' && event.tick <= tick);
+  const isSymptom = restore !== undefined && restore.tick < tick && kind === 'desync';
+  const label = isReported ? 'check failed' : isSymptom ? 'first symptom' : FLAGS[kind];
   const flags = [{ stop: stops.findIndex(isFailure), label }];
+  const failedMoment = stops[flags[0].stop].moment;
   if (typeof noticedTick === 'number') {
     const stop = stops.findIndex((one, index) => index >= flags[0].stop && one.tick >= noticedTick);
     flags.push({ stop, label: 'hash noticed' });
   }
 
+  if (restore) {
+    // A repaired peer has two stops on this tick, and the second is after the restore.
+    const stop = stops.findLastIndex((one) => one.tick === restore.tick);
+    flags.push({ stop, label: 'snapshot restored' });
+  }
+
   const notes = [
+    isReported &&
+      failedMoment !== undefined &&
+      !rows.rows[failedMoment.root].differs &&
+      `The peers' states are equal on tick ${tick}. What failed is the check that the message describes.`,
     ...captured.notes,
     moments.length < captured.comparisonCount &&
       `State is kept for ${moments.length} of ${captured.comparisonCount} comparisons: those nearest to the failure.`,
@@ -130,20 +145,28 @@ function commandEvents(
   });
 }
 
-function categoryOf(action: string): TimelineEvent['category'] {
-  if (/^(snapshot$|restore$|new )/.test(action)) return 'snapshots';
+function categoryOf({
+  kind,
+  action,
+}: ReportedFailure['events'][number]): TimelineEvent['category'] {
+  if (kind) return `${kind}s`;
+  if (action === 'snapshot') return 'snapshots';
+  if (action === 'restore') return 'restores';
   return /repair/i.test(action) ? 'repairs' : 'calls';
 }
 
 /** A new simulation starts on tick 0, but belongs where the snapshot is restored into it. */
 function callEvents(events: ReportedFailure['events']): TimelineEvent[] {
-  return events.map(({ tick, peer, action }, index) => {
+  return events.map((event, index) => {
+    const { tick, action, kind } = event;
     const restore =
-      action.startsWith('new ') && events.slice(index).find((next) => next.action === 'restore');
+      !kind &&
+      action.startsWith('new ') &&
+      events.slice(index).find((next) => next.action === 'restore');
     return {
       tick: restore ? restore.tick : tick,
-      category: categoryOf(action),
-      text: `peer ${peer}: ${action}`,
+      category: categoryOf(event),
+      text: eventText(event),
     };
   });
 }

@@ -39,6 +39,7 @@ export function startBattle(options: RigOptions = {}) {
     fp: createFloatUnit(fp),
     mark() {},
     detected() {},
+    repaired() {},
     reached(probe) {
       if (!declared.has(probe)) throw new Error(`No feature lists the probe "${probe}".`);
       reached.add(probe);

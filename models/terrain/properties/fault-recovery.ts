@@ -7,7 +7,7 @@ import type {
   Violation,
 } from '../../../harness/contract/index.js';
 import type { TerrainFault } from '../session/faults.js';
-import type { Recovery } from '../session/incident.js';
+import { describeRecovery, type Recovery } from '../session/incident.js';
 import type { TimedIncident } from '../session/replica-role.js';
 import { faultAimedAt, type TimedFault } from './fault-aimed-at.js';
 import { RIGHT_RECOVERIES } from './right-recoveries.js';
@@ -54,14 +54,16 @@ async function judge(
   // No recovery at all is right if an edit or a join wiped the damage out. Equality will tell.
   if (last) {
     const hasReset = scenario.commands.some(({ type }) => type === 'reset');
-    const taken = `${fault} was met with ${course.join(' then ')}`;
+    const inWords = (steps: Recovery[]) => steps.map(describeRecovery).join(' and then ');
+    const taken = `After the injected fault ${fault}, the replica recovered by ${inWords(course)}.`;
     const failure = { kind: 'no-convergence', tick: last.tick } as const;
     if (!courses.some((right) => follows(course, right, hasReset))) {
-      const rightOnes = courses.map((right) => right.join(' then ')).join(', or ');
-      return { ...failure, message: `${taken}, and calls for ${rightOnes}` };
+      const rightOnes = courses.map(inWords).join(', or by ');
+      return { ...failure, message: `${taken}\nIt should have recovered by just ${rightOnes}.` };
     }
     if (deadline && incidents.indexOf(last) > incidents.indexOf(deadline)) {
-      return { ...failure, message: `${taken}, later than checkpoint ${checkpointsMax} after it` };
+      const due = `It was due by tick ${deadline.tick}, and took until tick ${last.tick}.`;
+      return { ...failure, message: `${taken}\n${due}` };
     }
   }
   return inequalityFrom(peers, match, deadline?.tick ?? match.players[1].tick);
@@ -92,5 +94,7 @@ function inequalityFrom(peers: Peers, { players }: Match, fromTick: number): Vio
     if (violation) return { ...violation, kind: 'no-convergence' };
   }
   if (replica.latest.position === authority.latest.position) return undefined;
-  return { kind: 'no-convergence', tick: replica.tick, message: 'the replica never caught up' };
+  const positions = `record ${replica.latest.position}, and the authority at ${authority.latest.position}`;
+  const message = `The replica never caught up: it ends at ${positions}.`;
+  return { kind: 'no-convergence', tick: replica.tick, message };
 }

@@ -38,7 +38,9 @@ function firstDifference(authority: OfferedHead[], replica: OfferedHead[]): Viol
     const fields = Object.keys(head) as (keyof JoinHead)[];
     const differing = fields.filter((field) => !isDeepStrictEqual(head[field], expected[field]));
     if (differing.length > 0) {
-      const message = `the two heads for record ${head.seq} differ in ${differing.join(', ')}`;
+      const message =
+        `At record ${head.seq}, the authority and the replica would start a joiner's stream with ` +
+        `different heads. These fields of the head differ: ${differing.join(', ')}.`;
       return { kind: 'desync', tick, message };
     }
   }

@@ -3,6 +3,12 @@ import type { RejoinCause, ShellEvent } from '../replica/shell-data.js';
 
 export type Recovery = 'resync' | 'repair' | `rejoin:${RejoinCause}`;
 
+export function describeRecovery(recovery: Recovery): string {
+  if (recovery === 'repair') return 'a repair of its tiles';
+  if (recovery === 'resync') return 'a resync of its digest';
+  return `a rejoin (${recovery.replace('rejoin:', '').replaceAll('-', ' ')})`;
+}
+
 /** An entry in the replica's record of faults and of what followed them. */
 export type Incident =
   { kind: 'struck' | 'checked'; seq: number } | { kind: 'recovered'; recovery: Recovery };

@@ -7,7 +7,7 @@ import type { Operations } from '../sculpt/operation.js';
 import { hillyWorld } from '../world/hilly-world.js';
 import type { TerrainCommand } from './commands.js';
 import { STRIKES, type TerrainFault } from './faults.js';
-import { alarmOf, type Incident, incidentOf } from './incident.js';
+import { alarmOf, describeRecovery, type Incident, incidentOf } from './incident.js';
 import { probesOf } from './probes.js';
 import type { Role, TerrainAt } from './role.js';
 import type { Setup } from './setup.js';
@@ -98,6 +98,7 @@ export class ReplicaRole implements Role {
     if (alarm) this.peer.detected(alarm);
     const incident = incidentOf(event);
     if (incident) this.note(incident);
+    if (incident?.kind === 'recovered') this.peer.repaired(describeRecovery(incident.recovery));
   }
 
   private note(incident: Incident): void {

@@ -1,5 +1,5 @@
-import { useMemo } from 'preact/hooks';
-import { element } from '../element.js';
+import { useMemo, useState } from 'preact/hooks';
+import { element, legend } from '../element.js';
 import type { FailureView, MapEntity, Moment, Point } from './failure-view.js';
 
 interface Props {
@@ -57,31 +57,58 @@ function shapesOf(
 /** The first side's entities as dots and the second's as rings: where they agree, each ring has its dot. */
 export function EntityMap({ view, moment, pick }: Props) {
   const { project, width } = useMemo(() => projectionOf(view), [view]);
-  // Those that differ come first in the moment, and are drawn last, on top.
-  const entities = (moment?.entities ?? [])
-    .map((entity, index) =>
-      element(
-        'g',
-        { class: entity.differs ? 'entity differs' : 'entity', onClick: () => pick(entity.path) },
-        shapesOf(entity, project, entity.differs === true && index < LABELS_MAX),
-      ),
-    )
-    .reverse();
+  const [focused, setFocused] = useState<string>();
+  const all = moment?.entities ?? [];
+  // The map is one stop of the Tab key, and the arrow keys go through its entities.
+  const current = all.find(({ path }) => path === focused) ?? all.at(0);
+  const shapes = all.map((entity, index) => {
+    const attributes = {
+      key: entity.path,
+      class: entity.differs ? 'entity differs' : 'entity',
+      role: 'button',
+      tabindex: entity === current ? 0 : -1,
+      onFocus: () => setFocused(entity.path),
+      onClick: () => pick(entity.path),
+      onKeyDown: (event: KeyboardEvent) => onKey(event, () => pick(entity.path)),
+    };
+    return element(
+      'g',
+      attributes,
+      shapesOf(entity, project, entity.differs === true && index < LABELS_MAX),
+    );
+  });
   const picture = {
     viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-    role: 'img',
+    role: 'group',
     'aria-label': 'Map of entities',
   };
   return element(
     'figure',
     'map',
-    element('svg', picture, entities),
+    // Those that differ come first in the list, and are drawn last, on top.
+    element('svg', picture, shapes.reverse()),
     element(
       'figcaption',
       '',
-      moment?.sides.map((side, index) => element('span', `side side-${index}`, side)),
-      width > 0 && element('span', '', `${Number(width.toPrecision(2))} units across`),
-      moment?.entitiesCut ? element('span', '', `${moment.entitiesCut} not drawn`) : null,
+      legend([
+        moment && ['side side-0', moment.sides[0]],
+        moment && ['side side-1', moment.sides[1]],
+        ['differing-entity', 'a name in red: its state differs; a line joins its two places'],
+      ]),
+      width > 0 && `${Number(width.toPrecision(2))} units across. `,
+      moment?.entitiesCut ? `${moment.entitiesCut} not drawn. ` : null,
+      'Click an entity, or use the arrow keys and Enter, to open it in the state.',
     ),
   );
+}
+
+function onKey(event: KeyboardEvent, pick: () => void): void {
+  const { key } = event;
+  const { previousElementSibling: next, nextElementSibling: previous } =
+    event.currentTarget as Element;
+  if (key === 'Enter' || key === ' ') pick();
+  else if (/^Arrow(?:Right|Down)$/.test(key)) (next as SVGElement | null)?.focus();
+  else if (/^Arrow(?:Left|Up)$/.test(key)) (previous as SVGElement | null)?.focus();
+  else return;
+  event.preventDefault();
 }

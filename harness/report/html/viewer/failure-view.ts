@@ -37,7 +37,15 @@ export interface Moment {
   entitiesCut: number;
 }
 
-export const CATEGORIES = ['commands', 'faults', 'snapshots', 'repairs', 'calls'] as const;
+export const CATEGORIES = [
+  'commands',
+  'faults',
+  'detections',
+  'snapshots',
+  'restores',
+  'repairs',
+  'calls',
+] as const;
 
 export interface TimelineEvent {
   tick: number;

@@ -36,8 +36,12 @@ function lineRow(line: Line, choose: Choose, picked: string | null) {
     const content =
       'cutCount' in line
         ? `${line.cutCount.toLocaleString('en-US')} more, left out for size`
-        : toggle(false, `${line.foldedCount} equal`);
-    return element('tr', 'folded', element('th', { colspan: 3, style }, content));
+        : toggle(line.isOpen, `${line.foldedCount} equal`);
+    return element(
+      'tr',
+      { key: line.id, class: 'folded' },
+      element('th', { colspan: 3, style }, content),
+    );
   }
   const { row, isOpen, pinnedPath } = line;
   const pin = pinnedPath === undefined ? '' : pinnedPath === picked ? 'pinned picked' : 'pinned';
@@ -45,7 +49,7 @@ function lineRow(line: Line, choose: Choose, picked: string | null) {
   const mark = canOpen && isOpen ? 'holds-difference' : 'differs';
   return element(
     'tr',
-    `${row.differs ? mark : ''} ${pin}`.trim(),
+    { key: line.id, class: `${row.differs ? mark : ''} ${pin}`.trim() || undefined },
     element('th', { scope: 'row', style }, canOpen ? toggle(isOpen, row.key) : row.key),
     canOpen && isOpen ? element('td', { colspan: 2 }) : valueCells(row),
   );
@@ -74,7 +78,7 @@ export function StateTable({ view: { rows, path }, moment, picked }: Props) {
   const body = lines.map((line) => lineRow(line, choose, picked));
   return element(
     'div',
-    { class: 'state', ref: box },
+    { class: 'state', ref: box, tabindex: 0, role: 'group', 'aria-label': 'State' },
     element(
       'table',
       '',
@@ -87,7 +91,7 @@ export function StateTable({ view: { rows, path }, moment, picked }: Props) {
 /** A line of the state table. `id` stays the same from tick to tick. */
 type Line = { id: string; depth: number } & (
   | { row: Row; isOpen: boolean; pinnedPath?: string }
-  | { foldedCount: number }
+  | { foldedCount: number; isOpen: boolean }
   | { cutCount: number }
 );
 
@@ -113,14 +117,16 @@ export function visibleLines(
       const isOnPath = pinned.some((one) => isWithin(one, path));
       return { row, path, isOnPath, matters: isOnPath || row.differs === true };
     });
-    const folds = children.some(({ matters }) => matters) && !choices.get(`equal ${prefix}`);
+    const folds = children.some(({ matters }) => matters);
     for (let start = 0; start < children.length; ) {
       let end = start;
       while (end < children.length && !children[end].matters) end++;
       if (folds && end - start > EQUAL_RUN_SHOWN_MAX) {
-        lines.push({ id: `equal ${prefix}`, depth, foldedCount: end - start });
-        start = end;
-        continue;
+        const id = `equal ${children[start].path}`;
+        const isOpen = choices.get(id) ?? false;
+        // The line stays when it is opened, so that it keeps the keyboard's focus.
+        lines.push({ id, depth, foldedCount: end - start, isOpen });
+        if (!isOpen) start = end;
       }
       for (const { row, path, isOnPath, matters } of children.slice(start, end + 1)) {
         const id = `row ${path}`;

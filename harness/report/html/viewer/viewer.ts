@@ -1,7 +1,7 @@
 import { type ComponentChildren, h } from 'preact';
 import { useState } from 'preact/hooks';
 import { plainText } from '../../../plumbing/text.js';
-import { element } from '../element.js';
+import { element, legend } from '../element.js';
 import { EntityMap } from './entity-map.js';
 import {
   CATEGORIES,
@@ -39,7 +39,7 @@ function eventList({ events, stops }: FailureView, now: number, goTo: (stop: num
   });
   return element(
     'ol',
-    'events',
+    { class: 'events', tabindex: 0, 'aria-label': 'Commands and events' },
     items.length > 0 ? items : element('li', '', 'No command is needed.'),
   );
 }
@@ -56,7 +56,12 @@ export function Viewer({ view }: { view: FailureView }) {
   const state = element(
     'div',
     '',
-    element('h3', 'now', `Tick ${tick}`, moment && badges(view, moment)),
+    element(
+      'h3',
+      { class: 'now', 'aria-live': 'polite' },
+      `Tick ${tick}`,
+      moment && badges(view, moment),
+    ),
     h(StateTable, { view, moment, picked }),
   );
   return [
@@ -83,29 +88,45 @@ interface TimelineProps {
 }
 
 const TICK_LABELS_MAX = 24;
+const NARROW_TICK_LABELS_MAX = 7;
 
+/** A flag's label takes the wider side of its pole, and wraps there, so that it stays on a narrow page. */
 function flagOf(
-  { stops }: FailureView,
+  { view: { stops }, goTo }: TimelineProps,
   { stop, label }: FailureView['flags'][number],
   index: number,
 ) {
   const share = (stop + 0.5) / stops.length;
-  const isLate = share > 0.7;
-  const style = isLate ? { right: `${(1 - share) * 100}%` } : { left: `${share * 100}%` };
-  return element(
-    'span',
-    { class: `flag flag-${index} ${isLate ? 'late' : ''}`, style },
-    `${label}: tick ${stops[stop].tick}`,
-  );
+  const isLate = share > 0.5;
+  const style = isLate
+    ? { marginRight: `${(1 - share) * 100}%` }
+    : { marginLeft: `${share * 100}%` };
+  const classes = `flag ${index === 0 ? 'failure-flag' : ''} ${isLate ? 'late' : ''}`;
+  const attributes = { type: 'button', class: classes, style, onClick: () => goTo(stop) };
+  return element('button', attributes, `${label}: tick ${stops[stop].tick}`);
 }
 
+function timelineLegend({ stops, events }: FailureView) {
+  const hasState = stops.some(({ moment }) => moment);
+  return legend([
+    events.length > 0 && ['dot commands', 'an event, with a count if there are several'],
+    hasState && ['band', 'the peers are equal'],
+    hasState && ['band differs', 'they differ'],
+    ['cell now', 'the tick shown below'],
+    stops.some((_, index) => followsGap(stops, index)) && ['cell gap', 'ticks left out'],
+  ]);
+}
+
+const followsGap = (stops: Stop[], index: number) =>
+  index > 0 && stops[index].tick > stops[index - 1].tick + 1;
+
 /** A column for each stop, so that a quiet stretch of thousands of ticks takes no room. */
-function Timeline({ view, at, goTo }: TimelineProps) {
+function Timeline(props: TimelineProps) {
+  const { view, at, goTo } = props;
   const { stops, events, rows, flags } = view;
   const strip = (name: string, content: (stop: Stop, index: number) => ComponentChildren) => {
     const cells = stops.map((stop, index) => {
-      const followsGap = index > 0 && stop.tick > stops[index - 1].tick + 1;
-      const classes = `cell ${index === at ? 'now' : ''} ${followsGap ? 'gap' : ''}`;
+      const classes = `cell ${index === at ? 'now' : ''} ${followsGap(stops, index) ? 'gap' : ''}`;
       return element('span', { class: classes, onClick: () => goTo(index) }, content(stop, index));
     });
     return [element('span', 'strip-name', name), element('div', 'strip', cells)];
@@ -126,27 +147,36 @@ function Timeline({ view, at, goTo }: TimelineProps) {
       ({ moment }) => moment && element('span', differs(moment) ? 'band differs' : 'band'),
     );
   const labelEvery = Math.ceil(stops.length / TICK_LABELS_MAX);
+  const narrowEvery = Math.ceil(stops.length / labelEvery / NARROW_TICK_LABELS_MAX);
   const slider = {
     type: 'range',
     min: 0,
     max: stops.length - 1,
     value: at,
+    // A browser would otherwise put the slider back after Back, and tell the script nothing.
+    autocomplete: 'off',
     'aria-label': 'Tick',
     'aria-valuetext': `tick ${stops[at].tick}`,
     onInput: ({ target }: Event) => goTo((target as HTMLInputElement).valueAsNumber),
   };
   return element(
     'div',
-    { class: 'timeline', style: `--stops: ${stops.length}; --flags: ${flags.length}` },
+    { class: 'timeline', style: `--stops: ${stops.length}` },
     element(
       'div',
       'flags',
-      flags.map((flag, index) => flagOf(view, flag, index)),
+      flags.map((flag, index) => flagOf(props, flag, index)),
     ),
     CATEGORIES.map(eventStrip),
     stops.some(({ moment }) => moment) && band('state', ({ root }) => rows[root].differs),
     stops.some(({ moment }) => moment?.hashes) && band('hash', ({ hashDiffers }) => hashDiffers),
-    strip('tick', ({ tick }, index) => index % labelEvery === 0 && element('small', '', tick)),
+    strip(
+      'tick',
+      ({ tick }, index) =>
+        index % labelEvery === 0 &&
+        element('small', index % (labelEvery * narrowEvery) === 0 ? '' : 'wide-only', tick),
+    ),
     element('input', slider),
+    timelineLegend(view),
   );
 }
