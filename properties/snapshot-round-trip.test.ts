@@ -15,15 +15,17 @@ test('a field that the snapshot forgets differs at once', async () => {
   });
   expect(failure.values[1]).toMatchObject({ side: expect.stringContaining('restored'), text: '0' });
   expect(destinationOf(failure)).toBe('new');
-expect(failure.message).toBeUndefined();
+  expect(failure.message).toBeUndefined();
 });
 
 test('hidden state that the snapshot forgets shows on a later tick', async () => {
   const failure = await failureOf('forgets-hidden-charge');
   expect(failure).toMatchObject({ path: 'units.unit#1.x', system: 'move', commands: 2 });
   const [{ tick }] = failure.caseData.plan.restores;
-expect(failure.tick).toBeGreaterThan(tick);
-expect(failure.message).toContain(`restore at tick ${tick} lost something that state() does not show`);
+  expect(failure.tick).toBeGreaterThan(tick);
+  expect(failure.message).toContain(
+    `restore at tick ${tick} lost something that state() does not show`,
+  );
 });
 
 test('what a used simulation keeps shows only in a rollback', async () => {
