@@ -58,7 +58,7 @@ beforeAll(async () => {
     differences: [],
     seed: 0,
     ticks: 2,
-    commands: [{ tick: 2, type: unruly('COMMAND') }],
+    commands: [{ tick: 2, type: unruly('COMMAND'), args: unruly('ARGUMENT') }],
   };
   mkdirSync(cases, { recursive: true });
   writeFileSync(join(cases, 'FILE<img id=x>\n::warning::\u001b.json'), JSON.stringify(crash));
@@ -157,7 +157,7 @@ describe("a subject's text stays text", () => {
       return { tags, text: parsed.documentElement.textContent };
     }, read('junit.xml'));
     expect(tags.join(' ')).toBe(
-      'testsuites testsuite properties property testcase failure skipped',
+      'testsuites testsuite properties property testcase failure skipped system-out',
     );
     expectAllAsText(text);
   });
@@ -278,7 +278,7 @@ describe('the page', () => {
       expect.stringMatching(/^snapshot restored/),
     ]);
     expect(await page.locator('.strip .dot:is(.snapshots, .restores)').count()).toBe(2);
-    expect(await page.textContent('.failure')).not.toContain('hash');
+    expect(await page.innerText('.failure')).not.toContain('hash');
   });
 
   test('gives a case that has no file as a download, which the copied line replays', async () => {
