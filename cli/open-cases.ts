@@ -37,7 +37,7 @@ export async function openCases(
             ? ' Name the engine with --engine.'
             : '';
         throw new InputError(
-          `${stored.path}: requires ${trial.missing.join(', ')}, which is not on the PATH.${hint}`,
+          `${stored.path}: requires ${trial.missing.join(', ')}, which is not installed, or not on the PATH.${hint}`,
         );
       }
       trials.set(stored, trial);

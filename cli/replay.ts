@@ -56,7 +56,7 @@ export function addReplayCommand(program: Command): void {
     .description('play stored cases: exit 1 while one fails, and 0 once its bug is fixed')
     .argument('<path...>', 'case files, or folders of them')
     .option('--expected', 'hold each case to its "expect" instead')
-    .option('--engine <program>', 'run the second peer on another Node, or on Bun')
+    .option('--engine <program>', 'run the second peer on chromium, firefox, bun or another Node')
     .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
     .option('--show-output', 'show what the simulation prints')
     .option('--json <file>', 'write the report as JSON')

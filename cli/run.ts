@@ -22,7 +22,7 @@ export function addRunCommand(program: Command): void {
     )
     .option('--defect <name>', 'switch on a planted defect')
     .option('--differences <a,b|none>', "replace the subject's list of differences")
-    .option('--engine <program>', 'run the second peer on another Node, or on Bun')
+    .option('--engine <program>', 'run the second peer on chromium, firefox, bun or another Node')
     .option('--exact', 'compare the bits of floats: -0 and subnormals are not folded')
     .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
     .option('--corpus <folder>', `where cases are read and written (default: ${DEFAULT_CORPUS})`)

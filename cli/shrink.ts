@@ -40,7 +40,7 @@ export function addShrinkCommand(program: Command): void {
     .command('shrink')
     .description('shrink a failing case further, in its own file')
     .argument('<case>', 'a case file')
-    .option('--engine <program>', 'run the second peer on another Node, or on Bun')
+    .option('--engine <program>', 'run the second peer on chromium, firefox, bun or another Node')
     .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
     .action((path: string, flags: object) =>
       withWorkbench((load) => shrinkCase(path, load, flags)),

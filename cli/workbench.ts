@@ -2,7 +2,10 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { browserNameOf } from '../harness/drivers/browser/browser.js';
+import { BrowserDriver } from '../harness/drivers/browser/browser-driver.js';
 import { nodeDriver } from '../harness/drivers/node/node-driver.js';
+import type { PeerDriver } from '../harness/drivers/peer-driver.js';
 import { tryImport } from '../harness/drivers/peer-pool.js';
 import { bundlePeerRuntime } from '../harness/load/bundle-peer-runtime.js';
 import { type Installation, loadSubject } from '../harness/load/load-subject.js';
@@ -31,9 +34,12 @@ export const BUILT_IN_SUBJECTS = new Map([
 /** Wires harness, models and properties together, around a folder that lasts until `close`. */
 export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'lockcheck-')));
+  const browsers = new BrowserDriver(ownFile('harness/drivers/browser/main'), folder);
   const close = () => {
     process.off('exit', close);
-    rmSync(folder, { recursive: true, force: true });
+    browsers.close();
+    // A browser that was killed a moment ago may still be writing to its profile.
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   };
   process.on('exit', close);
   try {
@@ -48,9 +54,16 @@ export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
       properties: [hashEquality, snapshotRoundTrip, repairConvergence],
       folder,
     };
-    const driver = nodeDriver(
+    const processes = nodeDriver(
       await bundlePeerRuntime(ownFile('harness/drivers/node/main'), folder),
     );
+    const driver: PeerDriver = {
+      start: (launch, listener) =>
+        (launch.engine && browserNameOf(launch.engine.path) ? browsers : processes).start(
+          launch,
+          listener,
+        ),
+    };
     const load: Load = async (reference) => {
       const first = (bundlePath: string) => tryImport(driver, bundlePath, reference);
       return { ...(await loadSubject(reference, installation, first)), driver };

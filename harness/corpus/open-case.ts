@@ -1,7 +1,7 @@
 import type { Engine, MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
 import type { CommandList, CommandTable, Subject } from '../contract/subject.js';
 import { COMMAND_LISTS, isInput, knownDifferencesOf, tableOf } from '../contract/subject.js';
-import { findEngine, findProgram } from '../drivers/find-engine.js';
+import { findEngine, findProgram, missingFor } from '../drivers/find-engine.js';
 import type { PeerDriver } from '../drivers/peer-driver.js';
 import { planArbitrary } from '../generate/generate-trial.js';
 import { danglingLabels } from '../load/label-slots.js';
@@ -91,8 +91,10 @@ export async function meetRequirements(
   engine: Engine | undefined,
 ): Promise<Trial | { missing: string[] }> {
   const { programs = [], engine: wanted } = data.requires ?? {};
-  const needed = wanted && !engine ? [wanted, ...programs] : programs;
-  const missing = needed.filter((program) => findProgram(program) === undefined);
+  const missing = [
+    ...(wanted && !engine ? missingFor(wanted) : []),
+    ...programs.filter((program) => findProgram(program) === undefined),
+  ];
   if (missing.length > 0) return { missing };
   return {
     ...trial,

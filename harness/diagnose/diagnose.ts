@@ -4,6 +4,7 @@ import type { Isolation } from '../drivers/peer-pool.js';
 import { ISOLATIONS } from '../drivers/peer-pool.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
+import { blameEngine } from './blame-engine.js';
 import { confirm } from './confirm.js';
 import { explain, focusOn, withPath } from './explain.js';
 import { removeCommands, removeDifferences } from './shrink/remove-parts.js';
@@ -109,7 +110,8 @@ async function diagnoseOnce(executor: Executor, seen: Failure, options: Diagnosi
     if (!confirmed || (confirmed.property === start.property && confirmed.kind !== start.kind))
       continue;
     start = await explain(executor, confirmed, 'full');
-    if (isProven) return { ...start, differences: start.trial.scenario.differences };
+    if (isProven)
+      return blameEngine(executor, { ...start, differences: start.trial.scenario.differences });
     if (signal?.aborted) return { ...start, callSites: [] };
   }
   return signal?.aborted ? start : asFlaky(executor, start);

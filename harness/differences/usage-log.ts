@@ -21,22 +21,32 @@ const CALL_SITES_MAX = 64;
 const ENGINE_FILE = /^(node:|bun:|internal:|native$|\[|unknown$)/;
 const GENERATOR_FILE = /[\\/]node_modules[\\/](fast-check|pure-rand)[\\/]/;
 
+/** Firefox gives only text, with lines such as `step@http://host/game.js:3:14`. */
+function framesOf(stack: NodeJS.CallSite[] | string): Frame[] {
+  if (typeof stack === 'string') {
+    const lines = [...stack.matchAll(/@(.*):(\d+):(\d+)$/gm)].slice(0, STACK_DEPTH);
+    return lines.map(([, file, line, column]) => ({ file, line: +line, column: +column }));
+  }
+  return stack.map((site) => ({
+    // Code that a page evaluated has no file, but may name one.
+    file: site.getFileName() ?? site.getScriptNameOrSourceURL?.() ?? '',
+    line: site.getLineNumber() ?? 1,
+    column: site.getColumnNumber() ?? 1,
+  }));
+}
+
 /** The subject's frames on the stack: none when the peer runtime or fast-check is the caller. */
-function subjectFrames(): Frame[] {
+export function subjectFrames(): Frame[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Error.prepareStackTrace = (_, stack) => stack;
   Error.stackTraceLimit = STACK_DEPTH;
-  const stack = new Error().stack as unknown as NodeJS.CallSite[];
+  const stack = new Error().stack as NodeJS.CallSite[] | string;
   Error.prepareStackTrace = prepareStackTrace;
   Error.stackTraceLimit = stackTraceLimit;
 
+  const all = framesOf(stack);
   // The shims are bundled into one file with the peer runtime.
-  const runtimeFile = stack[0]?.getFileName();
-  const frames = stack.flatMap((site) => {
-    const file = site.getFileName();
-    if (!file || file === runtimeFile || ENGINE_FILE.test(file)) return [];
-    return { file, line: site.getLineNumber() ?? 1, column: site.getColumnNumber() ?? 1 };
-  });
+  const frames = all.filter(({ file }) => file && file !== all[0].file && !ENGINE_FILE.test(file));
   return GENERATOR_FILE.test(frames[0]?.file ?? '') ? [] : frames;
 }
 

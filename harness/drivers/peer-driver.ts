@@ -1,14 +1,13 @@
 import type { PeerIndex } from '../contract/property.js';
 import type { Engine } from '../contract/scenario.js';
-import type { EnvironmentOptions } from '../differences/environment.js';
-import type { Reply, Request } from '../runtime/protocol.js';
+import type { BootOptions, Reply, Request } from '../runtime/protocol.js';
 
 /** All that is fixed for the life of a peer. */
 export interface Launch {
   peer: PeerIndex;
   /** Default: the one that runs the harness. */
   engine: Engine | undefined;
-  environment: EnvironmentOptions;
+  environment: BootOptions;
   /** Pass on what the subject prints. */
   showOutput: boolean;
 }
@@ -19,7 +18,7 @@ export function plainLaunch(engine?: Engine): Launch {
   return { peer: 0, engine, environment, showOutput: false };
 }
 
-interface PeerListener {
+export interface PeerListener {
   replied(reply: Reply): void;
   /** @param cause A sentence, such as "The peer's process ended with SIGSEGV." */
   ended(cause: string): void;

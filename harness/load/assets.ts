@@ -3,7 +3,7 @@ import { extname, isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { OnLoadResult, Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
-import { IN_BUNDLE, requireFor } from './file-identity.js';
+import { IN_BUNDLE, READ_FILE } from './file-identity.js';
 import type { Project } from './project.js';
 
 const STYLE_FILE = /\.(css|less|sass|scss|styl|stylus|pcss|postcss|sss)$/;
@@ -26,7 +26,7 @@ function urlOf(path: string, { publicFolder, root, base }: Project): string {
 function urlModule(path: string, project: Project): OnLoadResult {
   const url = quote(urlOf(path, project));
   const contents = `import { serveFiles } from ${quote(IN_BUNDLE)};
-serveFiles(${requireFor(path)}, { ${url}: ${quote(pathToFileURL(path))} });
+serveFiles(${READ_FILE}, { ${url}: ${quote(pathToFileURL(path))} });
 export default ${url};`;
   return { contents };
 }

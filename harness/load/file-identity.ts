@@ -15,6 +15,9 @@ export function requireFor(path: string): string {
   return `__lockcheckCreateRequire(${JSON.stringify(path)})`;
 }
 
+/** Code for a function that reads a file under Node. */
+export const READ_FILE = `(file) => ${requireFor(HERE)}('node:fs/promises').readFile(file)`;
+
 export interface Identity {
   /** The code of `import.meta.env`, if the file reads it. */
   env?: string;
@@ -34,7 +37,7 @@ export function identityModule(path: string, identity: Identity): string {
   );
   return `import { importsAt, serveFiles } from ${quote(IN_BUNDLE)};
 export const ownRequire = ${requireFor(path)};
-${identity.fetches ? 'serveFiles(ownRequire);' : ''}
+${identity.fetches ? `serveFiles(${READ_FILE});` : ''}
 const imports = importsAt({
   url: ${quote(url)},
   resolved: ${quote(identity.resolved)},

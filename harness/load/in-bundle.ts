@@ -7,9 +7,12 @@ const SERVED = Symbol.for('lockcheck.served');
 
 /**
  * Lets `fetch` read a file by the URL that Vite's server has for it, and any file by a `file:` URL.
- * All module instances share one table.
+ * All module instances share one table, and the first caller's way to read.
  */
-export function serveFiles(require: Require, files: Record<string, string> = {}): void {
+export function serveFiles(
+  read: (file: URL) => Promise<Uint8Array<ArrayBuffer>>,
+  files: Record<string, string> = {},
+): void {
   const known = Reflect.get(globalThis, SERVED);
   Reflect.set(globalThis, SERVED, Object.assign(known ?? Object.create(null), files));
   if (known) return;
@@ -22,7 +25,7 @@ export function serveFiles(require: Require, files: Record<string, string> = {})
     const headers = new Headers(
       file.endsWith('.wasm') ? { 'content-type': 'application/wasm' } : {},
     );
-    return new Response(await require('node:fs/promises').readFile(new URL(file)), { headers });
+    return new Response(await read(new URL(file)), { headers });
   };
 }
 

@@ -85,8 +85,13 @@ export class Project {
 
   /** Global name → the code that replaces it. */
   get defines(): Record<string, string> {
+    // Libraries read this wherever they run, and a browser has no `process`.
+    const define = {
+      'process.env.NODE_ENV': JSON.stringify(process.env.NODE_ENV),
+      ...this.config.define,
+    };
     return Object.fromEntries(
-      Object.entries(this.config.define ?? {})
+      Object.entries(define)
         .filter(([name]) => !NODE_GLOBALS.includes(name))
         .map(([name, code]) => [name, typeof code === 'string' ? code : `${JSON.stringify(code)}`]),
     );

@@ -11,6 +11,7 @@ import { PeerPool } from '../drivers/peer-pool.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { propertyNamed } from '../load/load-subject.js';
 import { placeOfThrow } from '../load/source-maps.js';
+import type { EngineCallOptions } from '../runtime/engine-calls.js';
 import type { Focus } from '../runtime/protocol.js';
 import type { Failure, ObservationPair } from './failure.js';
 import { failureOf } from './failure.js';
@@ -26,6 +27,8 @@ export interface PlayOptions extends Partial<Watchdog> {
   isolation: Isolation;
   focus?: readonly Focus[];
   traceCallSites?: boolean;
+  /** For each peer, how its calls of built-ins are watched. It needs the isolation `process`. */
+  engineCalls?: readonly (EngineCallOptions | undefined)[];
   showOutput?: boolean;
   /** Play the first peer in one that has played nothing yet, whatever the isolation. */
   newFirstPeer?: boolean;
@@ -171,6 +174,7 @@ export class Executor {
       };
     }
     const dropsIllegal = this.loaded.subject.legalCommands !== undefined;
+    launch.environment.engineCalls = options.engineCalls?.[index];
     const startNewPeer = () => this.newcomers.take(launch, 'process', timeoutMs);
     const peer = await (index === 0 && options.newFirstPeer
       ? startNewPeer()

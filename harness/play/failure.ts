@@ -47,6 +47,16 @@ export const failureSchema = z.object({
       'What happened during play, then snapshots, restores and repairs in the order in which they were done.',
     ),
   differences: z.array(z.string()).describe('Those that the failure needs.'),
+  engine: z
+    .object({
+      first: z.string().describe('The engine of the first peer.'),
+      needed: z.string().describe('The engine of the second.'),
+      calls: z
+        .array(placeSchema.extend({ call: z.string(), results: z.array(z.string()) }))
+        .describe("The calls of built-ins that cause the failure, with each engine's result."),
+    })
+    .optional()
+    .describe('Set if the failure shows only with the second peer on another engine.'),
 });
 
 export type FailureFacts = z.infer<typeof failureSchema>;

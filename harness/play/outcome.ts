@@ -1,5 +1,6 @@
 import type { FaultOutcome } from '../contract/property.js';
 import type { Usage } from '../runtime/protocol.js';
+import type { EngineCalls } from '../runtime/engine-calls.js';
 import type { Failure, Logs } from './failure.js';
 /** What happened in one trial. */
 export class Outcome {
@@ -15,6 +16,7 @@ export class Outcome {
   readonly faults: FaultOutcome[] = [];
   /** What the property did to a peer: `snapshot`, `restore`, `new simulation` or a method's name. */
   readonly events: Failure['events'] = [];
+  readonly engineCalls: EngineCalls = { results: new Map(), disagreements: new Map() };
 
   /** For each simulation, a byte for each branch: whether it was taken. */
   readonly branches: Uint8Array[] = [];
@@ -32,6 +34,9 @@ export class Outcome {
     this.hasEnded ||= usage.hasEnded;
     this.illegal = usage.illegal;
     this.warnings.push(...usage.warnings);
+    const { results, disagreements } = this.engineCalls;
+    for (const [call, result] of usage.engineCalls?.results ?? []) results.set(call, result);
+    for (const [site, found] of usage.engineCalls?.disagreements ?? []) disagreements.set(site, found);
   }
 
   reached(probe: string, times = 1): void {

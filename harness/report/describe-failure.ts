@@ -137,6 +137,20 @@ function settingsOf(data: CaseData): string {
     .join(', ');
 }
 
+/** The rows of a failure that needs another engine. */
+function engineRows({ engine }: ReportedFailure): Row[] {
+  if (!engine) return [];
+  const { first, needed, calls } = engine;
+  return [
+    ['engine', `needs ${needed}: it does not show when both peers run on ${first}`],
+    ...calls.flatMap((found): Row[] => [
+      ['engine call', `${placeText(found)} ${found.call}`],
+      [`on ${first}`, found.results[0]],
+      [`on ${needed}`, found.results[1]],
+    ]),
+  ];
+}
+
 /** The explanation, as labelled lines. A line with no label continues the one before. */
 export function rowsOf(failure: ReportedFailure): Row[] {
   const { path, values, differences, hashNoticedTick, thrownAt, otherPaths } = failure;
@@ -160,6 +174,7 @@ export function rowsOf(failure: ReportedFailure): Row[] {
     ...Object.entries(failure.ownDifferences ?? {}).map(
       ([name, text]): Row => ['', `${name}: ${text}`],
     ),
+    ...engineRows(failure),
     ...labelled(
       'call site',
       failure.callSites.map((site) => `${placeText(site)} (${site.builtIn})`),

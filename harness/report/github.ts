@@ -33,7 +33,11 @@ function placeOf(failure: ReportedFailure, workspace: string): Properties {
     const isForeign = segments[0] === '..' || isAbsolute(path) || segments.includes('node_modules');
     return isForeign ? undefined : segments.join('/');
   };
-  const sites = [...failure.callSites, ...(failure.thrownAt ? [failure.thrownAt] : [])];
+  const sites = [
+    ...failure.callSites,
+    ...(failure.engine?.calls ?? []),
+    ...(failure.thrownAt ? [failure.thrownAt] : []),
+  ];
   const site = sites.find(({ file }) => inRepository(file));
   if (site) return { file: inRepository(site.file), line: site.line, col: site.column };
   if (!failure.search && failure.case) return { file: inRepository(failure.case) };

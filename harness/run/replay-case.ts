@@ -94,6 +94,13 @@ export async function replayCase(
     ? await judge(executor, data, trial)
     : { confirmed: await confirm(executor, trial, { announce: data.failure?.kind === 'hang' }) };
   const totals = totalsOf(trial.scenario, executor.latest);
+  const needed = data.requires?.engine;
+  if (needed && trial.engine && needed !== trial.engine.name) {
+    totals.warnings = [
+      ...totals.warnings,
+      `${path} needs the engine ${needed}, and was played on ${trial.engine.name}.`,
+    ];
+  }
   if (options.expected ? unmet === undefined : confirmed === undefined) {
     const status = confirmed ? 'failed-as-expected' : 'passed';
     return { result: { case: path, status }, failure: undefined, totals };

@@ -3,6 +3,7 @@ import type { Subject } from '../contract/subject.js';
 import type { Environment, EnvironmentOptions } from '../differences/environment.js';
 import { InputError } from '../plumbing/input-error.js';
 import { showValue } from '../state/show-value.js';
+import { type EngineCalls, watchEngineCalls } from './engine-calls.js';
 import { Heartbeat } from './heartbeat.js';
 import { PeerMatch } from './match.js';
 import type { ModuleInstance } from './observer.js';
@@ -32,12 +33,14 @@ export class PeerHost {
   private instance!: ModuleInstance;
   private environment!: Environment;
   private match!: PeerMatch;
+  private takeEngineCalls: (() => EngineCalls) | undefined;
   /** The request that has not been answered yet. A stray error answers it early. */
   private open: Request | undefined;
   private readonly heartbeat: Heartbeat;
 
   private readonly handlers: Handlers = {
     boot: (options) => {
+      this.takeEngineCalls = options.engineCalls && watchEngineCalls(options.engineCalls);
       this.environment = this.platform.installEnvironment(options);
       return { engine: this.platform.engine };
     },
@@ -58,7 +61,10 @@ export class PeerHost {
     observe: () => this.match.observeAfterCall(),
     digestParts: () => this.match.observer.digestParts(),
     state: (partsLeftOut) => this.match.observer.copyOfState(partsLeftOut),
-    dispose: () => this.match.dispose(),
+    dispose: async () => ({
+      ...(await this.match.dispose()),
+      engineCalls: this.takeEngineCalls?.(),
+    }),
   };
 
   constructor(private readonly platform: Platform) {

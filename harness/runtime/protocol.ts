@@ -3,6 +3,7 @@ import type { TimedCommand } from '../contract/scenario.js';
 import type { EnvironmentOptions } from '../differences/environment.js';
 import type { Draws } from '../differences/shim.js';
 import type { RawCallSite } from '../differences/usage-log.js';
+import type { EngineCallOptions, EngineCalls } from './engine-calls.js';
 
 /** Asks a peer for more than a digest at one of its observations. */
 export interface Focus {
@@ -104,11 +105,16 @@ export interface Usage {
   illegal: number[];
   /** Sentences for the report. */
   warnings: string[];
+  engineCalls?: EngineCalls;
+}
+
+export interface BootOptions extends EnvironmentOptions {
+  engineCalls?: EngineCallOptions;
 }
 
 /** What a peer can be asked. It answers one request at a time. */
 export interface PeerCalls {
-  boot(options: EnvironmentOptions): { engine: string };
+  boot(options: BootOptions): { engine: string };
   /** Imports a module instance, which all later matches use. */
   load(url: string): void;
   /** Gives the names of the simulation's methods. */

@@ -22,6 +22,6 @@ export function showElement(array: TypedArray, index: number): ShownValue {
   const text = inspect(array[index]);
   if (!(array instanceof Float32Array || array instanceof Float64Array)) return { text };
   const size = array.BYTES_PER_ELEMENT;
-  const bytes = Buffer.from(bytesOf(array).subarray(index * size, (index + 1) * size));
-  return { text, bits: `0x${bytes.reverse().toString('hex')}` };
+  const bytes = [...bytesOf(array).subarray(index * size, (index + 1) * size)].reverse();
+  return { text, bits: `0x${bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')}` };
 }

@@ -10,6 +10,7 @@ type Row = { measure(folder: string): Comparison[] | Promise<Comparison[]> };
 const ROWS: Record<string, () => Promise<Row>> = {
   cores: () => import('../../cli/bench/cores.bench.js'),
   'plain-game': () => import('../../cli/bench/plain-game.bench.js'),
+  browsers: () => import('../../cli/bench/browsers.bench.js'),
   rapier: () => import('../../cli/bench/rapier.bench.js'),
   world: () => import('../../models/battle/audit/world-speed.bench.js'),
   shrinking: () => import('../../cli/bench/shrinking.bench.js'),

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as fc from 'fast-check';
 import type { Property, Violation } from '../../../harness/contract/index.js';
 import type { JoinHead } from '../join/join-head.js';
@@ -30,13 +29,16 @@ export const sameHead: Property<{ pageTiles: number }> = {
   },
 };
 
+const textOf = (value: unknown) =>
+  JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? `${part}n` : part));
+
 function firstDifference(authority: OfferedHead[], replica: OfferedHead[]): Violation | undefined {
   const bySeq = new Map(authority.map(({ head }) => [head.seq, head]));
   for (const { tick, head } of replica) {
     const expected = bySeq.get(head.seq);
     if (!expected) continue;
     const fields = Object.keys(head) as (keyof JoinHead)[];
-    const differing = fields.filter((field) => !isDeepStrictEqual(head[field], expected[field]));
+    const differing = fields.filter((field) => textOf(head[field]) !== textOf(expected[field]));
     if (differing.length > 0) {
       const message =
         `At record ${head.seq}, the authority and the replica would start a joiner's stream with ` +
