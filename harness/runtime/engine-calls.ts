@@ -61,10 +61,16 @@ function show(value: unknown): string {
 
 const showResult = (result: Result) =>
   typeof result === 'object' ? `the order ${result.order.join(', ')}` : show(result);
+/** Without its folder, which a browser's driver rewrites. */
+const siteOf = ({ file, line, column }: Frame) => `${file.split('/').at(-1)}:${line}:${column}`;
 const listed = (args: unknown[]) => args.map(show).join(', ');
 
 /** Call it before the differences are installed, so that it sees the engine's own results. */
-export function watchEngineCalls({ results: given, kept = [], keptMax = Infinity }: EngineCallOptions) {
+export function watchEngineCalls({
+  results: given,
+  kept = [],
+  keptMax = Infinity,
+}: EngineCallOptions) {
   const counts = new Map<string, number>();
   const calls: EngineCalls = { results: new Map(), disagreements: new Map() };
   let numbers = 0;
@@ -84,7 +90,7 @@ export function watchEngineCalls({ results: given, kept = [], keptMax = Infinity
     const early = replay ? undefined : run();
     if (Object.is(early, first)) return first;
     const frames = subjectFrames();
-    const site = JSON.stringify(frames[0]);
+    const site = frames[0] && siteOf(frames[0]);
     const count = (counts.get(site) ?? 0) + 1;
     const isKept = (kept === 'all' || kept.includes(site)) && count <= keptMax;
     if (site && !isKept) {

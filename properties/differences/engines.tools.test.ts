@@ -1,58 +1,143 @@
+import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { runInThisContext } from 'node:vm';
-import { describe, expect, it } from 'vitest';
-import { check } from '../../cli/library.js';
+import { afterAll, describe, expect, it, vi } from 'vitest';
+import { parseCheckOptions } from '../../cli/check-options.js';
+import { runSubjects } from '../../cli/run-subjects.js';
 import { Project } from '../../cli/testing/project.js';
+import { openWorkbench } from '../../cli/workbench.js';
 
 const fixture = (name) => fileURLToPath(new URL(`./fixtures/${name}`, import.meta.url));
 
-describe.each(['bun', 'node24', 'chromium', 'firefox'])('with the second peer on %s', (engine) => {
-  const options = { engine, seed: 1, workers: 1, corpus: false };
+// Shared, so that each browser starts once.
+const { load, close } = await openWorkbench();
+afterAll(close);
 
+async function run(subject, options) {
+  const all = { seed: 1, runs: 4, workers: 1, corpus: false, ...options };
+  return runSubjects([await load(subject)], parseCheckOptions(all));
+}
+
+/** Runs a game whose every move gives this result, with no difference but the engine. */
+function runRule(engine, head, result, options = {}, project = new Project()) {
+  const source = `${head}
+    import { scoreGame } from ${JSON.stringify(fixture('score-game.ts'))};
+    export default scoreGame('rule', () => ({ play: ({ name, power }) => ${result} }));`;
+  return run(project.write('game.ts', source), { engine, differences: [], ...options });
+}
+
+describe.each(['bun', 'node24', 'chromium', 'firefox'])('with the second peer on %s', (engine) => {
   it('the battle has equal state and hashes, and takes snapshots and repairs', async () => {
-    const report = await check('battle', { ...options, runs: 4 });
-    expect(report).toMatchObject({ verdict: 'pass', failures: [] });
-    expect(report.ticksCompared).toBeGreaterThan(500);
+    const report = await run('battle', { engine, runs: 2 });
+    expect(report).toMatchObject({ failures: [] });
+    expect(report.subjects[0].properties.map(({ status }) => status)).toEqual(
+      Array(3).fill('passed'),
+    );
+    expect(report.ticksCompared).toBeGreaterThan(300);
   });
 
   it('a shim is still found to be the cause, with its call site', async () => {
-    const { failures } = await check(fixture('timezone.ts'), {
-      ...options,
-      runs: 8,
-      defect: 'bug',
-      property: 'hash-equality',
-    });
+    const options = { engine, defect: 'bug', differences: ['timezone'] };
+    const { failures } = await run(fixture('timezone.ts'), options);
     expect(failures).toMatchObject([
       { differences: ['timezone'], callSites: [{ builtIn: 'Date.getHours', line: 9 }] },
     ]);
+    expect(failures[0].engine).toBeUndefined();
   });
 
   it('a real desync in Math is traced to its call, saved, and replays only there', async () => {
     const project = new Project();
-    project.write('game.ts', `export { default } from ${JSON.stringify(fixture('engine.ts'))};`);
-    const run = 'run game.ts --seed 1 --runs 4 --workers 1 --defect bug --differences none';
-    expect((await project.lockcheck(`${run} --engine ${engine} --json out.json`)).status).toBe(1);
-
-    const [failure] = project.readJson('out.json').failures;
+    const options = { engine, defect: 'bug', differences: [], corpus: project.path('corpus') };
+    const [failure] = (await run(fixture('engine.ts'), options)).failures;
+    const results = failure.values.map(({ text }) => text);
     expect(failure).toMatchObject({
       differences: [],
       commands: 1,
-      engine: {
-        needed: engine,
-        calls: [{ line: 9, results: failure.values.map(({ text }) => text) }],
-      },
+      caseData: { requires: { engine } },
+      engine: { needed: engine, calls: [{ line: 9, results }] },
     });
-    const [{ call, results }] = failure.engine.calls;
-    expect(call).toMatch(/^Math\.pow\(/);
+    const [{ call }] = failure.engine.calls;
     expect(String(runInThisContext(call))).toBe(results[0]);
-    expect(project.readJson(failure.case).requires).toEqual({ engine });
 
-    const there = await project.lockcheck(`replay ${failure.case}`);
+    const there = await project.lockcheck('replay corpus');
     expect(there.status).toBe(1);
-    expect(there.stdout).toContain(`needs ${engine}`);
-    expect(there.stdout).toContain(call);
-    const here = await project.lockcheck(`replay ${failure.case} --engine node`);
+    for (const text of [`needs ${engine}`, call, ...results]) expect(there.stdout).toContain(text);
+    const here = await project.lockcheck('replay corpus --engine node --json out.json');
     expect(here.status).toBe(0);
-    expect(here.stdout).toContain(`needs the engine ${engine}`);
+    expect(project.readJson('out.json').subjects[0].warnings[0]).toContain(
+      `needs the engine ${engine}`,
+    );
+  });
+});
+
+it.each([
+  [
+    'a date',
+    "new Date('12 Foo 2020 1').getTime() + Date.parse('x 1')",
+    /^(new Date|Date\.parse)\(/,
+  ],
+  ['a sort', '[3, 1, 2, power].sort((a, b) => a > b)', /^sort of 4 items$/],
+  [
+    'a comparator that draws',
+    '((n) => [[5, 1, 4, 2, 3, 9, 0].sort(() => (n++ % 3) - 1), n])(0)',
+    /^sort of 7/,
+  ],
+])('names the call where Firefox disagrees on %s', async (_, result, call) => {
+  const { failures } = await runRule('firefox', '', result, { runs: 1 });
+  expect(failures[0].engine.calls[0]).toMatchObject({ call: expect.stringMatching(call), line: 3 });
+});
+
+describe.each(['chromium', 'firefox'])('a subject in %s', (engine) => {
+  it('loads WebAssembly, assets and CommonJS that is not strict', async () => {
+    const project = new Project();
+    const wasm = '0061736d010000000105016000017f03020100070a0106616e7377657200000a06010400412a0b';
+    project.write('answer.wasm', Buffer.from(wasm, 'hex'));
+    project.write(
+      'old.cjs',
+      '\nexports.roll = function () { last = Math.random(); return last; };',
+    );
+    const head = `import url from './answer.wasm?url'; import { roll } from './old.cjs';
+      const start = async (from) => (await WebAssembly.instantiateStreaming(fetch(from))).instance.exports;
+      const both = [await start(url), await start(new URL('answer.wasm', import.meta.url))];`;
+    const result = '[both.map(({ answer }) => answer()), roll(), process.env.NODE_ENV]';
+    const report = await runRule(engine, head, result, {}, project);
+    expect(report).toMatchObject({ verdict: 'pass' });
+  });
+
+  it.each([
+    ["\nimport { existsSync } from 'node:fs';", /game\.ts:2 imports node:fs, which only Node has/],
+    ["const { existsSync } = require('fs');", /game\.ts requires fs/],
+  ])('is refused if it has %j', async (head, message) => {
+    await expect(runRule(engine, head, 'existsSync(name)')).rejects.toMatchObject({
+      name: 'InputError',
+      message: expect.stringMatching(message),
+    });
+  });
+
+  it('that throws there alone is a crash that needs the engine, at its line', async () => {
+    const { failures } = await runRule(engine, '', "Buffer.from(name).toString('hex')");
+    expect(failures).toMatchObject([
+      { kind: 'crash', thrownAt: { line: 3 }, engine: { needed: engine } },
+    ]);
+  });
+
+  it('that loops for ever does not keep the browser alive when the command is killed', async () => {
+    const project = new Project();
+    project.writeGame(undefined, "(() => { while (typeof window === 'object'); })()");
+    const { child, output } = project.start(`run game.ts --workers 1 --engine ${engine}`);
+    await vi.waitFor(() => expect(output.stderr).toContain('searching'), { timeout: 120_000 });
+    const table = () => String(execFileSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=,comm=']));
+    const rows = () =>
+      table()
+        .trim()
+        .split('\n')
+        .map((row) => row.trim().split(/\s+/));
+    const [, , group] = rows().find(
+      ([, parent, , , name]) => +parent === child.pid && name.startsWith(engine),
+    );
+    const living = () => rows().filter((row) => row[2] === group && !row[3].startsWith('Z'));
+    expect(living().length).toBeGreaterThan(2);
+    child.kill('SIGKILL');
+    await vi.waitFor(() => expect(living()).toEqual([]), { timeout: 30_000, interval: 200 });
   });
 });

@@ -26,8 +26,12 @@ export async function measureProgram(words: string[], cores = '0,1'): Promise<Me
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
   let peakBytes = 0;
+  let sampledSeconds = 0;
   const sampler = setInterval(() => {
-    peakBytes = Math.max(peakBytes, usageOfTree(child.pid as number).residentBytes);
+    const now = usageOfTree(child.pid as number);
+    peakBytes = Math.max(peakBytes, now.residentBytes);
+    // A browser is killed before the program ends, and its time then leaves the tree.
+    sampledSeconds = Math.max(sampledSeconds, now.cpuSeconds);
   }, MEMORY_SAMPLE_MS);
   const [[status], output, errors, usage] = await Promise.all([
     once(child, 'exit').finally(() => clearInterval(sampler)),
@@ -37,7 +41,7 @@ export async function measureProgram(words: string[], cores = '0,1'): Promise<Me
   const { cpuSeconds, ownPeakBytes } = JSON.parse(usage);
   const wallSeconds = (performance.now() - startMs) / 1000;
   return {
-    cpuSeconds,
+    cpuSeconds: Math.max(cpuSeconds, sampledSeconds),
     wallSeconds,
     peakMegabytes: Math.max(peakBytes, ownPeakBytes) / 1e6,
     output,
