@@ -1,6 +1,6 @@
 import type { FaultOutcome } from '../contract/property.js';
-import type { Usage } from '../runtime/protocol.js';
 import type { EngineCalls } from '../runtime/engine-calls.js';
+import type { Usage } from '../runtime/protocol.js';
 import type { Failure, Logs } from './failure.js';
 /** What happened in one trial. */
 export class Outcome {
@@ -36,7 +36,8 @@ export class Outcome {
     this.warnings.push(...usage.warnings);
     const { results, disagreements } = this.engineCalls;
     for (const [call, result] of usage.engineCalls?.results ?? []) results.set(call, result);
-    for (const [site, found] of usage.engineCalls?.disagreements ?? []) disagreements.set(site, found);
+    for (const [site, found] of usage.engineCalls?.disagreements ?? [])
+      disagreements.set(site, found);
   }
 
   reached(probe: string, times = 1): void {

@@ -26,6 +26,13 @@ function runRule(engine, head, result, options = {}, project = new Project()) {
   return run(project.write('game.ts', source), { engine, differences: [], ...options });
 }
 
+async function mathsOn(engine, differences) {
+  await run(fixture('maths.ts'), { engine, differences, property: 'collect', runs: 1 });
+  return globalThis.collectedMaths;
+}
+const plain = await mathsOn(undefined, []);
+const shimmed = await mathsOn(undefined, ['libm']);
+
 describe.each(['bun', 'node24', 'chromium', 'firefox'])('with the second peer on %s', (engine) => {
   it('the battle has equal state and hashes, and takes snapshots and repairs', async () => {
     const report = await run('battle', { engine, runs: 2 });
@@ -45,9 +52,8 @@ describe.each(['bun', 'node24', 'chromium', 'firefox'])('with the second peer on
     expect(failures[0].engine).toBeUndefined();
   });
 
-  it('a real desync in Math is traced to its call, saved, and replays only there', async () => {
-    const project = new Project();
-    const options = { engine, defect: 'bug', differences: [], corpus: project.path('corpus') };
+  it('a real desync in Math is traced to its call', async () => {
+    const options = { engine, defect: 'bug', differences: [] };
     const [failure] = (await run(fixture('engine.ts'), options)).failures;
     const results = failure.values.map(({ text }) => text);
     expect(failure).toMatchObject({
@@ -58,24 +64,48 @@ describe.each(['bun', 'node24', 'chromium', 'firefox'])('with the second peer on
     });
     const [{ call }] = failure.engine.calls;
     expect(String(runInThisContext(call))).toBe(results[0]);
+  });
 
-    const there = await project.lockcheck('replay corpus');
-    expect(there.status).toBe(1);
-    for (const text of [`needs ${engine}`, call, ...results]) expect(there.stdout).toContain(text);
-    const here = await project.lockcheck('replay corpus --engine node --json out.json');
-    expect(here.status).toBe(0);
-    expect(project.readJson('out.json').subjects[0].warnings[0]).toContain(
-      `needs the engine ${engine}`,
+  // The rest are rounded results that happen to look exact, such as `hypot(5, 9e-8)`.
+  it('Math differs from this engine almost only where libm does', async () => {
+    const maths = await mathsOn(engine, []);
+    const differing = [...maths.keys()].filter((at) => maths[at] !== plain[at]);
+    const missed = differing.filter((at) => shimmed[at] === plain[at]);
+    console.info(
+      `${engine}: ${differing.length} differ, and libm changes ${differing.length - missed.length} of those`,
     );
+    expect(differing.length).toBeGreaterThan(0);
+    expect(missed.length).toBeLessThanOrEqual(differing.length / 50);
   });
 });
 
+it('a case that needs a browser says so on replay, there and elsewhere', async () => {
+  const project = new Project();
+  const options = {
+    engine: 'chromium',
+    defect: 'bug',
+    differences: [],
+    corpus: project.path('corpus'),
+  };
+  const [{ call, results }] = (await run(fixture('engine.ts'), options)).failures[0].engine.calls;
+  const there = await project.lockcheck('replay corpus');
+  expect(there.status).toBe(1);
+  for (const text of ['needs chromium', call, ...results]) expect(there.stdout).toContain(text);
+  const here = await project.lockcheck('replay corpus --engine node');
+  expect(here.status).toBe(0);
+  expect(here.stdout).toContain('needs the engine chromium');
+});
+
+it('a page that hangs is ended, and the browser goes on', async () => {
+  const result = "{ while (typeof window === 'object'); return power; }";
+  const { failures } = await runRule('firefox', '', result, { timeout: '300ms' });
+  expect(failures).toMatchObject([
+    { kind: 'hang', system: 'apply:move', engine: { needed: 'firefox' } },
+  ]);
+});
+
 it.each([
-  [
-    'a date',
-    "new Date('12 Foo 2020 1').getTime() + Date.parse('x 1')",
-    /^(new Date|Date\.parse)\(/,
-  ],
+  ['a date', "new Date('Level 1').getTime()", /^new Date\("Level 1"\)$/],
   ['a sort', '[3, 1, 2, power].sort((a, b) => a > b)', /^sort of 4 items$/],
   [
     'a comparator that draws',
@@ -100,8 +130,9 @@ describe.each(['chromium', 'firefox'])('a subject in %s', (engine) => {
       const start = async (from) => (await WebAssembly.instantiateStreaming(fetch(from))).instance.exports;
       const both = [await start(url), await start(new URL('answer.wasm', import.meta.url))];`;
     const result = '[both.map(({ answer }) => answer()), roll(), process.env.NODE_ENV]';
-    const report = await runRule(engine, head, result, {}, project);
-    expect(report).toMatchObject({ verdict: 'pass' });
+    expect(await runRule(engine, head, result, {}, project)).toMatchObject({ verdict: 'pass' });
+    const { failures } = await runRule(engine, head, result, { differences: ['random'] }, project);
+    expect(failures[0].callSites).toMatchObject([{ file: project.path('old.cjs'), line: 2 }]);
   });
 
   it.each([
@@ -121,10 +152,10 @@ describe.each(['chromium', 'firefox'])('a subject in %s', (engine) => {
     ]);
   });
 
-  it('that loops for ever does not keep the browser alive when the command is killed', async () => {
+  it('leaves no browser behind when the command is killed', async () => {
     const project = new Project();
-    project.writeGame(undefined, "(() => { while (typeof window === 'object'); })()");
-    const { child, output } = project.start(`run game.ts --workers 1 --engine ${engine}`);
+    project.writeGame();
+    const { child, output } = project.start(`run game.ts --time 1h --workers 1 --engine ${engine}`);
     await vi.waitFor(() => expect(output.stderr).toContain('searching'), { timeout: 120_000 });
     const table = () => String(execFileSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=,comm=']));
     const rows = () =>
