@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import type { Command } from 'commander';
 import { sourceOf } from '../harness/corpus/case-schema.js';
 import { saveCaseOrWarn, subjectFolder } from '../harness/corpus/save-case.js';
+import { expandGlobs } from '../harness/plumbing/expand-globs.js';
 import { readJson } from '../harness/plumbing/read-json.js';
 import { plainText } from '../harness/plumbing/text.js';
 import { mergeReports } from '../harness/run/merge-reports.js';
@@ -38,7 +39,8 @@ export function addMergeCommand(program: Command): void {
     .action(async (paths: string[], flags: OutputOptions) => {
       const { corpus } = parseOptions(flags);
       const files = [];
-      for (const path of paths) files.push({ path, report: await readJson(path, REPORT_FILE) });
+      for (const path of expandGlobs(paths))
+        files.push({ path, report: await readJson(path, REPORT_FILE) });
       const report = mergeReports(files);
       for (const failure of report.failures.filter(({ search }) => search)) {
         failure.case = corpus ? await saveShardCase(corpus, failure) : null;

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import { readCases, type StoredCase } from '../harness/corpus/read-cases.js';
 import { inWorkers } from '../harness/play/executor.js';
+import { expandGlobs } from '../harness/plumbing/expand-globs.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 import type { Replayed, ReplayOptions } from '../harness/run/replay-case.js';
 import { replayCase } from '../harness/run/replay-case.js';
@@ -63,7 +64,7 @@ export function addReplayCommand(program: Command): void {
     .option('--junit <file>', 'write the report as JUnit XML')
     .option('--html <file>', 'write the report as one HTML page')
     .action(async (paths: string[], flags: Flags) => {
-      const cases = await readCases(paths);
+      const cases = await readCases(expandGlobs(paths));
       if (cases.length === 0) throw new InputError(`There is no case in ${paths.join(', ')}.`);
       await withWorkbench(async (load) => publish(await replay(cases, load, flags), flags));
     });

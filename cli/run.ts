@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { PlayableSubject } from '../harness/play/executor.js';
+import { expandGlobs } from '../harness/plumbing/expand-globs.js';
 import { parseOptions } from './check-options.js';
 import { type OutputOptions, publish } from './publish.js';
 import { DEFAULT_CORPUS } from './run-settings.js';
@@ -38,7 +39,7 @@ export function addRunCommand(program: Command): void {
       withWorkbench(async (load) => {
         const options = parseOptions(flags);
         const subjects: PlayableSubject[] = [];
-        for (const reference of references) subjects.push(await load(reference));
+        for (const reference of expandGlobs(references)) subjects.push(await load(reference));
         const report = await inTerminal(({ progress, signal }) =>
           runSubjects(subjects, { ...options, signal }, { progress }),
         );
