@@ -105,7 +105,7 @@ it('a page that hangs is ended, and the browser goes on', async () => {
 });
 
 it.each([
-  ['a date', "new Date('Level 1').getTime()", /^new Date\("Level 1"\)$/],
+  ['a date', "new Date('May-2020').getTime()", /^new Date\("May-2020"\)$/],
   ['a sort', '[3, 1, 2, power].sort((a, b) => a > b)', /^sort of 4 items$/],
   [
     'a comparator that draws',
