@@ -95,7 +95,7 @@ export function EntityMap({ view, moment, pick }: Props) {
         moment && ['side side-1', moment.sides[1]],
         ['differing-entity', 'a name in red: its state differs; a line joins its two places'],
       ]),
-      width > 0 && `${Number(width.toPrecision(2))} units across. `,
+      width > 0 && `The map is ${Number(width.toPrecision(2))} units wide. `,
       moment?.entitiesCut ? `${moment.entitiesCut} not drawn. ` : null,
       'Click an entity, or use the arrow keys and Enter, to open it in the state.',
     ),
