@@ -1,6 +1,6 @@
 import { appendFileSync, copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { digestState } from '../../harness/state/digest-state.js';
+import { digestState } from '../../harness/state/state-reader.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
 import { measureProgram } from '../../scripts/bench/measure-program.js';
 import { LOCKCHECK } from '../../scripts/bench/measure-run.js';

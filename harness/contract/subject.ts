@@ -20,7 +20,7 @@ export type CommandOf<Table extends CommandTable> = {
 export type DifferenceName = Difference | (string & {});
 
 /** Path pattern → reason. `*` matches one segment, and a pattern covers all below it. */
-type Unhashed = Readonly<Record<string, string>>;
+type ReasonsByPattern = Readonly<Record<string, string>>;
 
 // A game's own class, which the harness only hands back. Give the parameter its type.
 // biome-ignore lint/suspicious/noExplicitAny: a type parameter is fixed before `create` is read.
@@ -77,10 +77,12 @@ interface SubjectDefinition<
   ownDifferences?: Readonly<Record<string, string>>;
   /** What the simulation must tolerate. Default: every difference that needs no `peer.fp`. */
   differences?: readonly DifferenceName[] | { except: readonly DifferenceName[] };
+  /** State in which peers may differ, which is not read at all. */
+  ignore?: ReasonsByPattern;
   /** State that `hash()` knowingly leaves out. */
-  unhashed?: Unhashed;
+  unhashed?: ReasonsByPattern;
   /** Named configurations, all of which are run. Each adds to `unhashed`. */
-  modes?: Readonly<Record<string, { unhashed?: Unhashed }>>;
+  modes?: Readonly<Record<string, { unhashed?: ReasonsByPattern }>>;
   /** Situations that a run must reach. */
   probes?: readonly string[];
   /** Name → description of bugs planted on purpose. */

@@ -6,6 +6,7 @@ import type { FailureFacts, Logs, ObservationPair } from '../play/failure.js';
 import { isInCall } from '../play/failure.js';
 import type { Outcome } from '../play/outcome.js';
 import type { Focus, PeerObservation } from '../runtime/protocol.js';
+import { sameState } from '../state/compare-classes.js';
 import { plainTrial } from './confirm.js';
 import { focusOn, originOf } from './explain.js';
 
@@ -83,7 +84,7 @@ function byInterest(pairs: ObservationPair[], failed: ObservationPair, tick: num
   const keys = [
     anchor,
     pairs.findIndex((pair, index) => index >= anchor && !sameHash(...pair)),
-    pairs.findIndex(([first, second]) => first.digest !== second.digest),
+    pairs.findIndex(([first, second]) => !sameState(first, second)),
   ].filter((index) => index >= 0);
   const order = new Set(keys);
   for (let distance = 1; distance < COMPARISONS_MAX; distance++) {

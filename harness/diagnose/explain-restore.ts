@@ -1,6 +1,7 @@
 import type { Executor, PlayOptions } from '../play/executor.js';
 import type { Failure, Logs, ObservationPair } from '../play/failure.js';
 import type { PeerObservation } from '../runtime/protocol.js';
+import { sameState } from '../state/compare-classes.js';
 import { diffState } from '../state/diff-state.js';
 
 const FIELDS_NAMED_MAX = 4;
@@ -13,7 +14,7 @@ function equalAfterRestore(logs: Logs, pair: ObservationPair): ObservationPair |
   let sides = pair;
   while (sides.every(({ cause }) => cause === 'step')) sides = [before(sides[0]), before(sides[1])];
   const [restored, twin] = Object.hasOwn(CALLS, sides[0].cause) ? sides : sides.toReversed();
-  const isEqual = restored.digest === twin.digest && restored.tick === twin.tick;
+  const isEqual = sameState(restored, twin) && restored.tick === twin.tick;
   return Object.hasOwn(CALLS, restored.cause) && isEqual ? [restored, twin] : undefined;
 }
 
@@ -58,10 +59,9 @@ export async function explainRestore(
   if (!pair) return undefined;
   const [{ cause, tick: restoreTick }] = pair;
   const lost = options ? await lostFields(executor, failure, pair, options) : [];
-  const symptom =
-    between[0].digest === between[1].digest
-      ? `Only hash() shows it, on tick ${tick}.`
-      : `The path below, on tick ${tick}, is the first symptom: look at what it is computed from.`;
+  const symptom = sameState(...between)
+    ? `Only hash() shows it, on tick ${tick}.`
+    : `The path below, on tick ${tick}, is the first symptom: look at what it is computed from.`;
   return [
     `The ${CALLS[cause]} at tick ${restoreTick} lost something that state() does not show, or failed to reset it.`,
     `State was equal just after it${lost.length > 0 ? ', but these fields of the simulation were not:' : '.'}`,

@@ -8,6 +8,7 @@ import type { Executor, PlayOptions } from '../play/executor.js';
 import type { Failure, Logs, ObservationPair } from '../play/failure.js';
 import { shownPath } from '../plumbing/files.js';
 import type { Focus, PeerObservation, Phase } from '../runtime/protocol.js';
+import { sameState } from '../state/compare-classes.js';
 import { diffState } from '../state/diff-state.js';
 import { patternMatcher } from '../state/path-pattern.js';
 import { showValue } from '../state/show-value.js';
@@ -72,7 +73,7 @@ export function withPath(
   const all = differencesBetween(loaded, failure, states);
   const firstPaths = new Set(differencesBetween(loaded, failure, earlier).map(({ path }) => path));
   const root = all.find(({ path }) => firstPaths.has(path)) ?? all.at(0);
-  const isHashOnly = pair[0].digest === pair[1].digest;
+  const isHashOnly = sameState(...pair);
   const hashes = isHashOnly ? pair.map(({ hash }) => ({ text: showValue(hash).text })) : [];
   return {
     ...failure,
@@ -106,15 +107,14 @@ function culpritPhase(pair: ObservationPair): Phase | undefined {
   if (pair[0].tick !== pair[1].tick) {
     // Peers at one position on different ticks have no phases in common.
     const later = pair[0].tick > pair[1].tick ? first : second;
-    return later.findLast((phase, index) => index > 0 && phase.digest !== later[index - 1].digest);
+    return later.findLast((phase, index) => index > 0 && !sameState(phase, later[index - 1]));
   }
   let culprit: Phase | undefined;
   for (const phase of [...second, ...first].sort((a, b) => a.order - b.order)) {
-    const digests = [first, second].map(
-      (phases) => phases.findLast(({ order }) => order <= phase.order)?.digest,
+    const [own, other] = [first, second].map((phases) =>
+      phases.findLast(({ order }) => order <= phase.order),
     );
-    if (digests.includes(undefined)) continue;
-    culprit = digests[0] === digests[1] ? undefined : (culprit ?? phase);
+    if (own && other) culprit = sameState(own, other) ? undefined : (culprit ?? phase);
   }
   return culprit;
 }

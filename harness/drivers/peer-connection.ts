@@ -102,7 +102,8 @@ export class PeerConnection {
         clearTimeout(timer);
         if (!(reply instanceof Error) && reply.type === 'heartbeat') {
           if (announce) this.announced = reply.place;
-          timer = watch(hangsIn?.system === reply.place.system ? hangsIn.timeoutMs : timeoutMs);
+          const limitMs = hangsIn?.system === reply.place.system ? hangsIn.timeoutMs : timeoutMs;
+          timer = watch(reply.place.needsTime ? patient(timeoutMs).timeoutMs : limitMs);
           return;
         }
         this.onReply = undefined;

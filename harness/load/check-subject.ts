@@ -41,6 +41,7 @@ const subjectSchema = z.looseObject({
       `must be a list, or { except: a list }, of these: ${DIFFERENCES.join(', ')}`,
     )
     .optional(),
+  ignore: texts.optional(),
   unhashed: texts.optional(),
   modes: z.record(z.string(), z.object({ unhashed: texts.optional() })).optional(),
   probes: z.array(z.string()).optional(),

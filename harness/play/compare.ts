@@ -1,5 +1,6 @@
 import type { Observation, Violation } from '../contract/property.js';
 import type { PeerObservation } from '../runtime/protocol.js';
+import { sameState } from '../state/compare-classes.js';
 import type { Outcome } from './outcome.js';
 
 export function sameHash(
@@ -18,7 +19,7 @@ export function compare(
   if (!(first.empty && second.empty)) outcome.ticksCompared++;
   const tick = Math.max(first.tick, second.tick);
   const samplesDiffer = (first.sample ?? second.sample) !== (second.sample ?? first.sample);
-  if (first.digest !== second.digest || samplesDiffer) {
+  if (!sameState(first, second) || samplesDiffer) {
     return { kind: 'desync', tick, between: [first, second] };
   }
   if (!sameHash(first, second)) return { kind: 'hash-only', tick, between: [first, second] };

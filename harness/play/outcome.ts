@@ -25,6 +25,8 @@ export class Outcome {
   /** The places of the commands that were left out as illegal. */
   illegal: number[] = [];
   readonly warnings: string[] = [];
+  readonly ignored = new Set<string>();
+  readonly functions = new Set<string>();
 
   add(usage: Usage): void {
     for (const [probe, times] of usage.probes) this.reached(probe, times);
@@ -34,6 +36,8 @@ export class Outcome {
     this.hasEnded ||= usage.hasEnded;
     this.illegal = usage.illegal;
     this.warnings.push(...usage.warnings);
+    for (const pattern of usage.ignored) this.ignored.add(pattern);
+    for (const pattern of usage.functions) this.functions.add(pattern);
     const { results, disagreements } = this.engineCalls;
     for (const [call, result] of usage.engineCalls?.results ?? []) results.set(call, result);
     for (const [site, found] of usage.engineCalls?.disagreements ?? [])

@@ -15,6 +15,7 @@ import type { Draws } from '../differences/shim.js';
 import { bothPeers, PeerError } from '../drivers/peer-connection.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { Focus, PeerObservation } from '../runtime/protocol.js';
+import { sameState } from '../state/compare-classes.js';
 import { samplePaths } from '../state/sample-paths.js';
 import { showValue } from '../state/show-value.js';
 import { compare } from './compare.js';
@@ -151,8 +152,7 @@ export class TrialPeers implements Peers {
   /** The states as they were when this was first called while they differed. */
   async keepStates(): Promise<unknown[] | undefined> {
     const [first, second] = this.players.map(({ latest }) => latest);
-    if (second && first.digest !== second.digest)
-      this.keptStates ??= await differingParts(this.players);
+    if (second && !sameState(first, second)) this.keptStates ??= await differingParts(this.players);
     return this.keptStates;
   }
 

@@ -5,6 +5,7 @@ import type { Report, SubjectReport } from '../run/report-schema.js';
 import { idleCommandsOf, unreachedProbesOf } from '../run/verdict.js';
 
 const FUNCTIONS_SHOWN_MAX = 5;
+const PATTERNS_SHOWN_MAX = 10;
 
 const percent = (part: number, whole: number) =>
   part > 0 && part < whole / 100 ? 'under 1%' : `${Math.floor((100 * part) / whole)}%`;
@@ -25,6 +26,17 @@ export function narrowedNote({ verdict, seed, subjects }: Report): string | unde
   return isNarrowed ? `narrowed: ${ways.join('; ')}` : undefined;
 }
 
+function functionsNote(patterns: string[]): string[] {
+  if (patterns.length === 0) return [];
+  const shown = patterns
+    .slice(0, PATTERNS_SHOWN_MAX)
+    .map((pattern) => pattern || 'the state itself');
+  const more = patterns.length > shown.length ? ` and ${patterns.length - shown.length} more` : '';
+  return [
+    `Functions in state were passed over, so what their closures hold was not compared: ${shown.join(', ')}${more}.`,
+  ];
+}
+
 /** Sentences that a reader of the verdict should not miss. */
 export function warningsOf(
   { shard, seed, inconclusive }: Report,
@@ -37,8 +49,13 @@ export function warningsOf(
     const isSaid = inconclusive.includes(`${subject.name}: ${text.replace('T', 't')}`);
     return isWhole && names.length > 0 && !isSaid ? [text] : [];
   };
+  const unmatched = Object.keys(subject.ignored).filter(
+    (pattern) => subject.ignored[pattern] === 0,
+  );
   return [
     ...subject.warnings,
+    ...functionsNote(subject.functionsPassedOver),
+    ...named('These patterns of `ignore` never matched', unmatched),
     ...named('These commands never had an effect', idleCommandsOf(subject)),
     ...named('These probes were never reached', unreachedProbesOf(subject)),
     ...(subject.knownFailures > 0

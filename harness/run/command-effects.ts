@@ -8,6 +8,7 @@ import { hasRoles } from '../contract/simulation.js';
 import { plainTrial } from '../diagnose/confirm.js';
 import type { Executor } from '../play/executor.js';
 import type { Outcome } from '../play/outcome.js';
+import { wholeDigest } from '../state/compare-classes.js';
 
 /** A trial that passed, with each peer's digest on each tick. */
 export interface Played {
@@ -27,7 +28,7 @@ export function playedOf(trial: Trial, { logs }: Outcome): Played {
     // Earlier matches come before the trial's own, and each starts with `create`.
     const starts = log.flatMap(({ cause }, serial) => (cause === 'create' ? serial : []));
     const first = log[0]?.peer === 1 ? trial.scenario.history.length : 0;
-    for (const { tick, digest } of log.slice(starts[first]).toReversed()) byTick[tick] = digest;
+    for (const seen of log.slice(starts[first]).toReversed()) byTick[seen.tick] = wholeDigest(seen);
     return byTick;
   });
   return { trial, digests };
@@ -49,7 +50,7 @@ async function changesState(
     for (const tick of [Math.min(observesFromTick + FIRST_LOOK_TICKS, ticks), ticks]) {
       await match.advanceTo(tick);
       differs = players.some(({ observations }, peer) =>
-        observations.some(({ tick, digest }) => Math.abs(digest - digests[peer][tick]) > 0),
+        observations.some((seen) => Math.abs(wholeDigest(seen) - digests[peer][seen.tick]) > 0),
       );
       if (differs) break;
     }

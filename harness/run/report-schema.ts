@@ -55,6 +55,14 @@ const totalsSchema = z.object({
     .describe('By `unhashed` pattern.'),
   knownFailures: count.default(0).describe('Scenarios that ended at a known bug.'),
   warnings: z.array(z.string()).default([]).describe('What the verdict does not show.'),
+  ignored: z
+    .record(z.string(), count)
+    .default({})
+    .describe('By `ignore` pattern: the scenarios in which it matched.'),
+  functionsPassedOver: z
+    .array(z.string())
+    .default([])
+    .describe('Path patterns at which state held functions.'),
   unplayed: z.array(z.string()).default([]).describe('Why a part of the run could not be played.'),
   reach: z.object(reachSums),
 });

@@ -46,10 +46,13 @@ export async function runSubject(
   ];
   const types = Object.keys(tableOf(subject, 'commands'));
   const unused = Object.fromEntries(types.map((type) => [type, { played: 0, effective: 0 }]));
+  const ignored = Object.fromEntries(
+    Object.keys(subject.ignore ?? {}).map((pattern) => [pattern, 0]),
+  );
   const blank = blankSubjectReport(loaded);
   const sums = sumTotals([
     totals,
-    { ...blank, warnings, unplayed, reach: { ...blank.reach, commands: unused } },
+    { ...blank, warnings, unplayed, ignored, reach: { ...blank.reach, commands: unused } },
   ]);
 
   const played = properties.filter(({ reason }) => reason === undefined).map(({ runs }) => runs);

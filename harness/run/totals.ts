@@ -2,6 +2,7 @@ import type { Scenario } from '../contract/scenario.js';
 import { sameHash } from '../play/compare.js';
 import type { Outcome } from '../play/outcome.js';
 import type { PeerObservation } from '../runtime/protocol.js';
+import { sameState } from '../state/compare-classes.js';
 import type { Totals } from './report-schema.js';
 
 const NOTHING: Totals = {
@@ -13,6 +14,8 @@ const NOTHING: Totals = {
   blindSpots: {},
   knownFailures: 0,
   warnings: [],
+  ignored: {},
+  functionsPassedOver: [],
   unplayed: [],
   reach: { explored: 0, uncompared: 0, matchesFinished: 0, matchesChanged: 0, commands: {} },
 };
@@ -52,7 +55,7 @@ function changes(log: readonly PeerObservation[]): boolean {
   return log.some(
     (seen, serial) =>
       seen.cause === 'step' &&
-      !(seen.digest === log[serial - 1].digest && sameHash(seen, log[serial - 1])),
+      !(sameState(seen, log[serial - 1]) && sameHash(seen, log[serial - 1])),
   );
 }
 
@@ -85,6 +88,8 @@ export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
     },
     blindSpots: Object.fromEntries(blindSpots),
     warnings: outcome.warnings,
+    ignored: Object.fromEntries([...outcome.ignored].map((pattern) => [pattern, 1])),
+    functionsPassedOver: [...outcome.functions],
     reach: {
       ...NOTHING.reach,
       matchesFinished: +outcome.hasEnded,

@@ -3,7 +3,7 @@
 import { POWER_HOOK } from '../differences/libm.js';
 import { replaceConstructor, replaceMethod, setMember } from '../differences/shim.js';
 import { type Frame, subjectFrames } from '../differences/usage-log.js';
-import { digestState } from '../state/digest-state.js';
+import { digestState } from '../state/state-reader.js';
 
 /** The indexes that a sort compared, two by two, and the order that it gave. */
 interface Sorting {

@@ -31,6 +31,12 @@ export class Heartbeat {
     return this.send(this.place);
   }
 
+  /** Gets the watchdog's patience until the next call. */
+  askForTime(): void {
+    this.sentMs = -Infinity;
+    void this.send({ ...this.place, needsTime: true });
+  }
+
   takeSlowestCallMs(): number {
     const { slowestCallMs } = this;
     this.slowestCallMs = 0;

@@ -1,7 +1,8 @@
 import type { Command, Simulation } from '../contract/simulation.js';
+import { hasRoles } from '../contract/simulation.js';
 import { isInput } from '../contract/subject.js';
 import { asStored, copyOfArguments } from '../contract/tagged-json.js';
-import { digestState } from '../state/digest-state.js';
+import { digestState } from '../state/state-reader.js';
 import { takeBranches } from './branches.js';
 import {
   checkLegalCommands,
@@ -66,6 +67,7 @@ export class PeerMatch {
     await this.enter('create', STAGE.start);
     this.simulation = (await subject.create(this.handle.peer)) as Required<Simulation>;
     this.methods = new Set(checkSimulation(this.simulation, subject));
+    this.observer.reader.mayBePlain = hasRoles(this.methods);
     await this.askIfOver();
     await this.observer.observe('create');
     return [...this.methods];
@@ -148,6 +150,8 @@ export class PeerMatch {
   async call(method: string, args: unknown[]): Promise<unknown> {
     requireMethods(this.methods, [method]);
     this.latestCall = method;
+    // What a call brings in has been cloned, and has lost its classes on the way.
+    if (args.length > 0) this.observer.reader.mayBePlain = true;
     await this.enter(method, STAGE.call);
     const result = await Reflect.get(this.simulation, method).apply(this.simulation, args);
     if (!this.observer.watchesPhases) return result;
@@ -159,6 +163,7 @@ export class PeerMatch {
   async restore(snapshot: unknown, tick: number): Promise<void> {
     requireMethods(this.methods, ['restore']);
     this.tick = tick;
+    this.observer.reader.mayBePlain = true;
     await this.enter('restore', STAGE.call + 1);
     await this.simulation.restore(snapshot as never);
     this.isRepaired = true;
@@ -184,6 +189,8 @@ export class PeerMatch {
       hasEnded: this.hasEnded,
       illegal: this.illegal,
       warnings: [],
+      ignored: [...this.observer.reader.matched],
+      functions: [...this.observer.reader.functions],
     };
   }
 

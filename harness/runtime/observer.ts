@@ -2,9 +2,7 @@ import type { Simulation } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
 import type { Environment } from '../differences/environment.js';
 import type { RawCallSite } from '../differences/usage-log.js';
-import { copyState } from '../state/copy-state.js';
-import { digestState } from '../state/digest-state.js';
-import { mapParts } from '../state/map-parts.js';
+import { StateReader } from '../state/state-reader.js';
 import { checkHash, checkPosition } from './check-simulation.js';
 import type { Heartbeat } from './heartbeat.js';
 import type { PeerHandle } from './peer-handle.js';
@@ -31,22 +29,28 @@ interface Observed {
 
 const EARLIER_CALL_SITES_MAX = 32;
 
-function readableFields(simulation: object): Record<string, unknown> {
+function readableFields(simulation: object): unknown {
+  const reader = new StateReader({ exact: false });
+  reader.mayBePlain = true;
   const fields = Object.keys(simulation).flatMap((key) => {
     try {
-      return [[key, copyState(Reflect.get(simulation, key))]];
+      const value = Reflect.get(simulation, key);
+      reader.digest(value);
+      return [[key, value]];
     } catch {
-      // A method, a socket or a renderer: nobody has promised that these can be read.
+      // A socket or a renderer: nobody has promised that these can be read.
       return [];
     }
   });
-  return Object.fromEntries(fields);
+  return reader.copy(Object.fromEntries(fields));
 }
 
 /** Reads one simulation: a digest on each tick, and more where the harness has put a focus. */
 export class Observer {
   /** Those that have not been sent yet. */
   readonly observations: PeerObservation[] = [];
+  readonly reader: StateReader;
+  private readonly ignore: string[];
   /** What is asked of the next observation. */
   private focus: Focus | undefined;
   private serial: number;
@@ -60,6 +64,9 @@ export class Observer {
     private readonly instance: ModuleInstance,
     private readonly options: MatchOptions,
   ) {
+    this.ignore = Object.keys(instance.subject.ignore ?? {});
+    const onLarge = () => instance.heartbeat.askForTime();
+    this.reader = new StateReader({ exact: options.exact, ignore: this.ignore, onLarge });
     this.serial = options.firstSerial;
     this.turnToNextObservation();
   }
@@ -71,12 +78,13 @@ export class Observer {
   async observe(cause: string): Promise<void> {
     const { match, options } = this;
     const { simulation, methods, tick, handle } = match;
-    const hasBytes = methods.has('stateBytes');
+    // Bytes have no paths to ignore.
+    const hasBytes = methods.has('stateBytes') && this.ignore.length === 0;
     await match.enter('state', STAGE.observe);
     const view = await this.noteIfAsync(hasBytes ? simulation.stateBytes() : simulation.state());
-    const { digest, hiddenFloats, hiddenDoubles, empty } = digestState(view, options);
+    const { digest, classes, hiddenFloats, hiddenDoubles, empty } = this.reader.digest(view);
     const isSampled = hasBytes && tick === options.sampleTick;
-    const sample = isSampled ? this.digestOf(await this.readState()) : undefined;
+    const sample = isSampled ? this.reader.digest(await this.readState()).digest : undefined;
     const position = methods.has('position')
       ? checkPosition(await simulation.position())
       : undefined;
@@ -91,6 +99,8 @@ export class Observer {
       tick,
       cause,
       digest,
+      classes,
+      mayBePlain: this.reader.mayBePlain,
       hash,
       position,
       detected: handle.detected,
@@ -109,17 +119,11 @@ export class Observer {
   }
 
   async digestParts(): Promise<Map<string, number>> {
-    await this.match.enter('state', STAGE.observe);
-    const digests = new Map<string, number>();
-    mapParts(await this.readState(), (part, id) => digests.set(id, this.digestOf(part)));
-    return digests;
+    return this.reader.digestParts(await this.readState());
   }
 
   async copyOfState(partsLeftOut?: ReadonlySet<string>): Promise<unknown> {
-    await this.match.enter('state', STAGE.observe);
-    const state = await this.readState();
-    if (!partsLeftOut) return copyState(state);
-    return copyState(mapParts(state, (part, id) => (partsLeftOut.has(id) ? null : part)));
+    return this.reader.copy(await this.readState(), partsLeftOut);
   }
 
   /** A simulation that asks this promises to answer at its marks without a promise. */
@@ -148,10 +152,17 @@ export class Observer {
   }
 
   private record(order: number, system: string, value: unknown): void {
-    const digest = this.digestOf(value);
+    const { digest, classes } = this.reader.digest(value);
     const callSites = this.instance.environment.takeCallSites();
-    this.phases.push({ order, system, digest, callSites });
-    if (order <= (this.focus?.stateAtOrder ?? -1)) this.stateAtOrder = copyState(value);
+    this.phases.push({
+      order,
+      system,
+      digest,
+      classes,
+      mayBePlain: this.reader.mayBePlain,
+      callSites,
+    });
+    if (order <= (this.focus?.stateAtOrder ?? -1)) this.stateAtOrder = this.reader.copy(value);
   }
 
   private readFocus(): unknown {
@@ -165,14 +176,8 @@ export class Observer {
   }
 
   private async readState(): Promise<unknown> {
-    const state = await this.match.simulation.state();
-    // A vast state takes seconds to digest, which must not count against the call that built it.
-    await this.instance.heartbeat.enter(this.match.tick, 'state');
-    return state;
-  }
-
-  private digestOf(value: unknown): number {
-    return digestState(value, this.options).digest;
+    await this.match.enter('state', STAGE.observe);
+    return this.match.simulation.state();
   }
 
   private async capture(): Promise<Capture> {
@@ -182,7 +187,7 @@ export class Observer {
     const earlier = [...earlierCallSites.values(), ...environment.takeCallSites()];
     return {
       positions: wantsPositions ? structuredClone(await simulation.positions()) : undefined,
-      state: copyState(await simulation.state()),
+      state: this.reader.copy(await simulation.state()),
       fields: this.focus?.fields ? readableFields(simulation) : undefined,
       phases: this.phases,
       stateAtOrder: this.stateAtOrder,

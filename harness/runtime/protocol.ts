@@ -3,6 +3,7 @@ import type { TimedCommand } from '../contract/scenario.js';
 import type { EnvironmentOptions } from '../differences/environment.js';
 import type { Draws } from '../differences/shim.js';
 import type { RawCallSite } from '../differences/usage-log.js';
+import type { DigestedState } from '../state/compare-classes.js';
 import type { EngineCallOptions, EngineCalls } from './engine-calls.js';
 
 /** Asks a peer for more than a digest at one of its observations. */
@@ -19,18 +20,17 @@ export interface Focus {
 }
 
 /** One call or marked system within a tick. */
-export interface Phase {
+export interface Phase extends DigestedState {
   /** Equal for phases that correspond on the two peers, and rising through the tick. */
   order: number;
   system: string;
-  digest: number;
   callSites: RawCallSite[];
 }
 
 export interface Capture {
   state: unknown;
   positions?: Record<string, readonly [number, number]>;
-  fields?: Record<string, unknown>;
+  fields?: unknown;
   phases: Phase[];
   stateAtOrder?: unknown;
   /** Shims that were used before these phases, latest first. */
@@ -38,7 +38,7 @@ export interface Capture {
 }
 
 /** An observation with what only the harness needs. */
-export interface PeerObservation extends Observation {
+export interface PeerObservation extends Observation, DigestedState {
   readonly peer: PeerIndex;
   /** Counts this peer's observations within one trial, so that a second run can find it again. */
   readonly serial: number;
@@ -105,6 +105,10 @@ export interface Usage {
   illegal: number[];
   /** Sentences for the report. */
   warnings: string[];
+  /** The patterns of `ignore` that covered something. */
+  ignored: string[];
+  /** Patterns of the paths at which state held functions. */
+  functions: string[];
   engineCalls?: EngineCalls;
 }
 
@@ -142,6 +146,8 @@ export interface Request {
 export interface Place {
   tick: number;
   system: string;
+  /** The call has returned a large state, which the harness is reading. */
+  needsTime?: boolean;
 }
 
 interface Thrown {
@@ -169,7 +175,7 @@ export function flatten(observations: readonly PeerObservation[]): FlatObservati
   for (const each of observations) {
     cells.push(each.peer, each.serial, each.tick, each.cause, each.digest, each.hash);
     cells.push(each.position, each.detected, each.hiddenFloats, each.hiddenDoubles);
-    cells.push(each.empty, each.sample, each.capture, each.repaired);
+    cells.push(each.empty, each.sample, each.capture, each.repaired, each.classes, each.mayBePlain);
   }
   return cells;
 }
@@ -192,6 +198,8 @@ export function unflatten(cells: FlatObservations, observations: PeerObservation
       sample: cells[at++],
       capture: cells[at++],
       repaired: cells[at++],
+      classes: cells[at++],
+      mayBePlain: cells[at++],
     };
     observations.push(fields as PeerObservation);
   }

@@ -1,12 +1,14 @@
 import { bytesOf, type TypedArray } from './built-ins.js';
 import {
-  ARRAY,
   addExtremeDouble,
   addLeaf,
   addSums,
   childPath,
   DOUBLE_EXPONENT,
+  extraOf,
+  laneBelow,
   mix,
+  SALT,
   sums,
 } from './digest-sums.js';
 import { foldFloatBits } from './fold.js';
@@ -18,32 +20,38 @@ const shortFloats = new Float32Array(shortDoubles.buffer);
 const shortWords = new Int32Array(shortDoubles.buffer);
 
 /** Bulk data is mostly zeros, which are skipped: the array's length accounts for them. */
-function addWords(path: number, words: Int32Array, count: number, areFolded = false): void {
+function addWords(
+  path: number,
+  lane: number,
+  words: Int32Array,
+  count: number,
+  areFolded = false,
+): void {
   let main = 0;
   let extra = 0;
   for (let index = 0; index < count; index++) {
     const word = words[index];
     if (word === 0) continue;
-    const place = childPath(path, index);
     // Adding 1 to the exponent leaves 0 or 1 only in a zero, a subnormal, an infinity or a NaN.
     if (areFolded && ((word + 0x00800000) & 0x7f000000) === 0) {
-      addExtremeFloat(place, word);
+      addExtremeFloat(childPath(path, index), lane, word);
       continue;
     }
-    const first = mix(place ^ word);
-    extra = (extra + first) | 0;
-    main = (main + mix((first + place) | 0)) | 0;
+    const first = childPath(path, index);
+    const share = mix(((word ^ lane) + first) | 0);
+    main = (main + share) | 0;
+    extra = (extra + extraOf(first, share)) | 0;
   }
   addSums(main, extra);
 }
 
-function addExtremeFloat(path: number, bits: number): void {
+function addExtremeFloat(path: number, lane: number, bits: number): void {
   const folded = foldFloatBits(bits);
-  if (folded !== 0) addLeaf(path, folded, 0);
+  if (folded !== 0) addLeaf(path, lane, folded, 0);
   else if (bits << 1 !== 0) sums.hiddenFloats = (sums.hiddenFloats + mix(path ^ bits)) | 0;
 }
 
-function addDoubles(path: number, words: Int32Array, count: number): void {
+function addDoubles(path: number, lane: number, words: Int32Array, count: number): void {
   let main = 0;
   let extra = 0;
   for (let index = 0; index < count; index += 2) {
@@ -55,11 +63,12 @@ function addDoubles(path: number, words: Int32Array, count: number): void {
     if (exponent === 0) {
       sums.hiddenDoubles = (sums.hiddenDoubles + mix(place ^ low) + high) | 0;
     } else if (exponent === DOUBLE_EXPONENT) {
-      addExtremeDouble(place, low, high);
+      addExtremeDouble(place, lane, low, high);
     } else {
-      const first = mix(place ^ low);
-      extra = (extra + first) | 0;
-      main = (main + mix((first + high + place) | 0)) | 0;
+      const first = childPath(place, low);
+      const share = mix(((high ^ (lane + index)) + first) | 0);
+      main = (main + share) | 0;
+      extra = (extra + extraOf(first, share)) | 0;
     }
   }
   addSums(main, extra);
@@ -80,14 +89,19 @@ function wordsOf(array: TypedArray): Int32Array {
   return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength >>> 2);
 }
 
-export function addTypedArray(path: number, array: TypedArray): void {
+export function addTypedArray(path: number, lane: number, array: TypedArray): void {
   const name = (array as Int32Array)[Symbol.toStringTag] as string;
-  addLeaf(path ^ ARRAY, array.length, textDigest(name).low);
+  addLeaf(path ^ SALT.leaf, lane, array.length, textDigest(name).low);
   const words = wordsOf(array);
   const { byteLength } = array;
   const count = byteLength >>> 2;
-  if (!sums.exact && name === 'Float64Array') addDoubles(path, words, count);
-  else addWords(path, words, count, !sums.exact && name === 'Float32Array');
+  if (!sums.exact && name === 'Float64Array') addDoubles(path, laneBelow(lane), words, count);
+  else addWords(path, laneBelow(lane), words, count, !sums.exact && name === 'Float32Array');
   if (byteLength % 4 === 0) return;
-  addWords(~path, new Int32Array(bytesOf(array).subarray(4 * count)), byteLength % 4);
+  addWords(
+    ~path,
+    laneBelow(lane),
+    new Int32Array(bytesOf(array).subarray(4 * count)),
+    byteLength % 4,
+  );
 }

@@ -14,17 +14,9 @@ export function bytesOf(view: ArrayBufferView): Uint8Array {
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
-export const OPAQUE = Symbol('opaque');
-
-/**
- * What stands for an object that has no enumerable fields. Some built-ins keep their content
- * elsewhere, and taking those for empty objects would hide every difference in them.
- */
-export function contentOfFieldless(value: object): string | Uint8Array | typeof OPAQUE | undefined {
-  const name = builtInName(value);
-  if (name === 'Date') return `Date(${(value as Date).getTime()})`;
-  if (/^(RegExp|Number|Boolean|BigInt|URL)$/.test(name)) return `${name}(${value})`;
-  if (name === 'DataView') return bytesOf(value as DataView);
-  if (name.endsWith('ArrayBuffer')) return new Uint8Array(value as ArrayBuffer);
-  return /^Weak|^Promise$|Iterator|Generator$/.test(name) ? OPAQUE : undefined;
+export function copyOfTypedArray(array: TypedArray): TypedArray {
+  return new (Reflect.get(globalThis, builtInName(array)))(array);
 }
+
+export const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null;

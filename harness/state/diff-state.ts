@@ -1,7 +1,10 @@
-import { builtInName, bytesOf, isTypedArray, type TypedArray } from './built-ins.js';
-import { digestState } from './digest-state.js';
-import { foldDouble, foldFloatBits, mayHaveTwin } from './fold.js';
-import { MISSING, type ShownValue, showElement, showValue } from './show-value.js';
+import { builtInName, bytesOf, isObject, isTypedArray, type TypedArray } from './built-ins.js';
+import { FIELD_NAME } from './contents.js';
+import { openCopy } from './copies.js';
+import { foldDouble, foldFloatBits } from './fold.js';
+import { type Entry, MemberPairer } from './pair-members.js';
+import { below, keysOf, type Place, pathOf, patternOf } from './place.js';
+import { MISSING, type ShownValue, showElement, showTexts, showValue } from './show-value.js';
 
 export interface StateDifference {
   /** Keys and indexes joined with dots. */
@@ -22,24 +25,14 @@ interface DiffOptions {
   onDifference?: (keys: readonly string[]) => void;
 }
 
-interface Place {
-  keys: string[];
-  pattern: string;
-}
+type Pair = [place: Place | undefined, left: unknown, right: unknown];
 
 const ABSENT = Symbol('absent');
-const FIELD_NAME = /^[A-Za-z_$]([\w$]*[A-Za-z_$])?$/;
+const KEY_TEXT_LENGTH_MAX = 60;
 
-function below(place: Place | undefined, key: string, isId: boolean): Place {
-  const segment = isId ? '*' : key;
-  if (place === undefined) return { keys: [key], pattern: segment };
-  return { keys: [...place.keys, key], pattern: `${place.pattern}.${segment}` };
-}
-
-const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 const shown = (value: unknown) => (value === ABSENT ? MISSING : showValue(value));
 
-/** Where two copies of state differ, in the order of the first. */
+/** Where two copies of state differ: in the order of the first, or for a graph by the shortest paths. */
 export function diffState(
   first: unknown,
   second: unknown,
@@ -47,12 +40,22 @@ export function diffState(
 ): StateDifference[] {
   const { exact, countMax = Infinity, ignore } = options;
   const found: StateDifference[] = [];
+  const copies = [openCopy(first), openCopy(second)];
+  const isGraph = copies.some((copy) => copy.isGraph);
+  const mayBePlain = copies.some((copy) => copy.mayBePlain);
+  const pairer = new MemberPairer(
+    exact,
+    (object) => (copies[0].classes.get(object) ?? copies[1].classes.get(object))?.id,
+  );
+  const queue: Pair[] = [[undefined, copies[0].root, copies[1].root]];
+  /** Leads from an object to one that it has been compared with. */
+  const compared = new Map<object, object>();
+  const isIgnored = (place: Place | undefined) => place !== undefined && ignore?.(keysOf(place));
 
   function report(place: Place | undefined, values: [ShownValue, ShownValue]): void {
-    if (found.length >= countMax || (place && ignore?.(place.keys))) return;
-    const { keys, pattern } = place ?? { keys: [], pattern: '' };
-    found.push({ path: keys.join('.'), pattern, values });
-    options.onDifference?.(keys);
+    if (found.length >= countMax || isIgnored(place)) return;
+    found.push({ path: pathOf(place), pattern: patternOf(place), values });
+    options.onDifference?.(keysOf(place));
   }
 
   function sameLeaf(left: unknown, right: unknown): boolean {
@@ -86,84 +89,122 @@ export function diffState(
     for (let at = 0; at < length && found.length < countMax; at++) {
       if (at < left.length && at < right.length && same(at)) continue;
       const element = below(place, String(at), true);
-      if (!ignore?.(element.keys)) report(element, [show(left, at), show(right, at)]);
-      else if (place && ignore(place.keys)) return;
+      if (!isIgnored(element)) report(element, [show(left, at), show(right, at)]);
+      else if (isIgnored(place)) return;
     }
   }
 
-  /** Keys members by content, and numbers those of equal content. */
-  function byIdentity<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown) {
-    const seen = new Map<number, number>();
-    const keyed = new Map<string, Item>();
-    for (const item of items) {
-      const { digest } = digestState(keyOf(item), { exact });
-      const earlier = seen.get(digest) ?? 0;
-      seen.set(digest, earlier + 1);
-      keyed.set(`${digest}/${earlier}`, item);
-    }
-    return keyed;
+  function diffSets(place: Place | undefined, ...sets: Set<unknown>[]): void {
+    const [left, right] = sets.map((set) => [...set].map((member) => [member]));
+    const pairs = pairer.pair(left, right);
+    const show = (side: number) => {
+      const only = pairs.find((pair) => !pair[1 - side])?.[side];
+      return { text: only ? `a Set with ${showValue(only[0]).text}` : 'a Set without it' };
+    };
+    if (!pairs.every(([a, b]) => a && b)) report(place, [show(0), show(1)]);
+    for (const [a, b] of pairs) if (a && b) visit(below(place, '(member)', true), a[0], b[0]);
   }
 
-  function diffSets(place: Place | undefined, left: Set<unknown>, right: Set<unknown>): void {
-    const sides = [left, right].map((set) => byIdentity(set, (member) => member));
-    const [onlyLeft, onlyRight] = sides.map((side, index) =>
-      [...side].filter(([id]) => !sides[1 - index].has(id)).map(([, member]) => member),
+  function diffMaps(
+    place: Place | undefined,
+    left: Map<unknown, unknown>,
+    right: Map<unknown, unknown>,
+  ): void {
+    const isName = (key: unknown) =>
+      typeof key === 'string' || (Number.isInteger(key) && key !== 0);
+    const valueIn = (map: typeof left, key: unknown) => (map.has(key) ? map.get(key) : ABSENT);
+    const [unnamedLeft, unnamedRight] = [left, right].map((map) =>
+      [...map].filter(([key]) => !isName(key)),
     );
-    const show = (only: unknown[]) => ({
-      text: only.length ? `a Set with ${showValue(only[0]).text}` : 'a Set without it',
-    });
-    if (onlyLeft.length + onlyRight.length > 0) report(place, [show(onlyLeft), show(onlyRight)]);
-  }
-
-  function diffMaps(place: Place | undefined, ...maps: Map<unknown, unknown>[]): void {
-    // Sorting by value pairs up the entries of distinct keys that have equal content.
-    const sides = maps.map((map) => {
-      const entries = [...map];
-      if (entries.filter(([key]) => mayHaveTwin(key)).length > 1) {
-        const order = new Map(
-          entries.map((entry) => [entry, digestState(entry, { exact }).digest]),
-        );
-        entries.sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
-      }
-      return byIdentity(entries, ([key]) => key);
-    });
-    for (const [id, [key]] of new Map([...sides[0], ...sides[1]])) {
-      const [left, right] = sides.map((side) => (side.get(id) ?? [key, ABSENT])[1]);
-      diff(below(place, isObject(key) ? showValue(key).text : String(key), true), left, right);
+    // Numbers and texts find their partners by themselves, but 0 may have a subnormal twin.
+    const diffUnnamed = ([a, b]: (Entry | undefined)[]) => {
+      const [key] = a ?? b ?? [];
+      const text = isObject(key) ? showValue(key).text.slice(0, KEY_TEXT_LENGTH_MAX) : String(key);
+      if (a && b) visit(below(place, '(key)', false), a[0], b[0]);
+      visit(below(place, text, true), a ? a[1] : ABSENT, b ? b[1] : ABSENT);
+    };
+    const pairs =
+      unnamedLeft.length + unnamedRight.length > 0 ? pairer.pair(unnamedLeft, unnamedRight) : [];
+    let next = 0;
+    for (const [key, value] of left) {
+      if (isName(key)) visit(below(place, String(key), true), value, valueIn(right, key));
+      else diffUnnamed(pairs[next++]);
     }
+    for (const [key, value] of right) {
+      if (isName(key) && !left.has(key)) visit(below(place, String(key), true), ABSENT, value);
+    }
+    pairs.slice(next).forEach(diffUnnamed);
   }
 
   function diffFields(place: Place | undefined, left: object, right: object): void {
-    const field = (object: object, key: string) =>
-      Object.hasOwn(object, key) ? Reflect.get(object, key) : ABSENT;
+    // A field that is undefined is as good as missing, but an item makes its array longer.
+    const field = (object: object, key: string) => {
+      const value = Object.hasOwn(object, key) ? Reflect.get(object, key) : undefined;
+      return value !== undefined || (Array.isArray(object) && Number(key) < object.length)
+        ? value
+        : ABSENT;
+    };
     for (const key of new Set([...Object.keys(left), ...Object.keys(right)])) {
-      diff(below(place, key, !FIELD_NAME.test(key)), field(left, key), field(right, key));
+      const [a, b] = [field(left, key), field(right, key)];
+      if (!Object.is(a, b)) visit(below(place, key, !FIELD_NAME.test(key)), a, b);
     }
   }
 
-  function diff(place: Place | undefined, left: unknown, right: unknown): void {
+  function diffClasses(place: Place | undefined, left: object, right: object): void {
+    const [a, b] = [copies[0].classes.get(left), copies[1].classes.get(right)];
+    if (a?.id === b?.id || (mayBePlain && !(a && b))) return;
+    const plain = { text: 'a plain object' };
+    report(below(place, '(class)', false), [
+      { text: (a ?? plain).text },
+      { text: (b ?? plain).text },
+    ]);
+  }
+
+  function leaderOf(object: object): object {
+    let leader = object;
+    for (let next = compared.get(leader); next; next = compared.get(leader)) leader = next;
+    for (let step = object; step !== leader; ) {
+      const next = compared.get(step) as object;
+      compared.set(step, leader);
+      step = next;
+    }
+    return leader;
+  }
+
+  /** Two objects that are linked by earlier comparisons can show nothing new, so a graph takes linear time. */
+  function isNewPair(left: object, right: object): boolean {
+    const [a, b] = [leaderOf(left), leaderOf(right)];
+    if (a !== b) compared.set(a, b);
+    return a !== b;
+  }
+
+  function visit(...pair: Pair): void {
+    if (isGraph) queue.push(pair);
+    else diff(...pair);
+  }
+
+  function diff(...[place, left, right]: Pair): void {
     if (found.length >= countMax) return;
     if (!isObject(left) || !isObject(right) || builtInName(left) !== builtInName(right)) {
-      if (!sameLeaf(left, right)) report(place, withTellingBits(left, right));
-    } else if (place && ignore?.(place.keys)) {
+      if (!sameLeaf(left, right)) report(place, showBoth(left, right));
       return;
-    } else if (isTypedArray(left)) {
-      diffTypedArrays(place, left, right as TypedArray);
-    } else if (left instanceof Set) {
-      diffSets(place, left, right as Set<unknown>);
-    } else if (left instanceof Map) {
-      diffMaps(place, left, right as Map<unknown, unknown>);
-    } else {
-      diffFields(place, left, right);
     }
+    if (isIgnored(place) || (isGraph && !isNewPair(left, right))) return;
+    diffClasses(place, left, right);
+    if (isTypedArray(left)) diffTypedArrays(place, left, right as TypedArray);
+    else if (left instanceof Set) diffSets(place, left, right as Set<unknown>);
+    else if (left instanceof Map) diffMaps(place, left, right as Map<unknown, unknown>);
+    else diffFields(place, left, right);
   }
 
-  diff(undefined, first, second);
+  for (const pair of queue) diff(...pair);
   return found;
 }
 
 /** Bits explain a difference between floats; between whole numbers they are noise. */
-function withTellingBits(...values: [unknown, unknown]): [ShownValue, ShownValue] {
+function showBoth(...values: [unknown, unknown]): [ShownValue, ShownValue] {
+  if (typeof values[0] === 'string' && typeof values[1] === 'string')
+    return showTexts(values[0], values[1]);
   const isFloat = (value: unknown) =>
     typeof value === 'number' && (!Number.isSafeInteger(value) || Object.is(value, -0));
   const show = (value: unknown) =>

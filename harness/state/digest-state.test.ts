@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { copyState } from './copy-state.js';
 import { diffState } from './diff-state.js';
-import { digestState } from './digest-state.js';
+import { digestState, StateReader } from './state-reader.js';
 
+const copyState = (state) => new StateReader({ exact: false }).copy(state);
 const digestOf = (state, exact = false) => digestState(state, { exact }).digest;
 const diffOf = (first, second, exact = false) =>
   diffState(copyState(first), copyState(second), { exact });
@@ -149,7 +149,8 @@ describe.each([false, true])('with exact %s', (exact) => {
         [{}, [2, 2]],
       ]),
     ],
-    ['an undefined field from none', { a: undefined }, {}],
+    ['an undefined item from none', [undefined], []],
+    ['an undefined entry from none', new Map([['a', undefined]]), new Map()],
     ['a number from its text', 1, '1'],
     ['a number from a bigint', 1, 1n],
     ['an object from an array', {}, []],
@@ -173,15 +174,8 @@ describe.each([false, true])('with exact %s', (exact) => {
   });
 
   it.each([
-    [
-      'a class instance and its fields',
-      new (class {
-        hp = 3;
-        heal() {}
-      })(),
-      { hp: 3 },
-    ],
-    ['inherited fields and none', Object.create({ hp: 3 }), Object.create(null)],
+    ['an undefined field and none', { a: undefined }, {}],
+    ['objects with and without a prototype', {}, Object.create(null)],
     ['a Buffer and its bytes', Buffer.from('abcde'), new TextEncoder().encode('abcde')],
     ['a hole and undefined', new Array(1), [undefined]],
   ])('takes %s as equal', (_, first, second) => {
@@ -201,13 +195,23 @@ describe.each([false, true])('with exact %s', (exact) => {
   });
 });
 
-it('gives distinct digests to many states that are alike', () => {
+// At 32 bits, 300,000 states would give about ten collisions.
+it.each([
+  ['two counters', (index) => ({ x: index % 600, y: Math.floor(index / 600) })],
+  ['fractions', (index) => [index / 7]],
+  ['signs', (index) => Array.from({ length: 19 }, (_, bit) => ((index >> bit) & 1 ? 1 : -1))],
+  ['a Set', (index) => new Set([index % 600, 600 + Math.floor(index / 600)])],
+  ['keys', (index) => new Map([[`unit#${index}`, 1]])],
+  [
+    'places',
+    (index) => new Map([[1 + (index % 600), new Map([[1 + Math.floor(index / 600), 1]])]]),
+  ],
+  ['words', (index) => Int32Array.of(index % 600, Math.floor(index / 600))],
+])('gives distinct digests to 300,000 states that differ in %s', (_, stateAt) => {
+  const reader = new StateReader({ exact: false });
   const digests = new Set();
-  for (let index = 0; index < 50_000; index++) {
-    const units = { [`unit#${index % 50}`]: { x: Math.floor(index / 50), hp: 10 } };
-    digests.add(digestOf({ units }));
-  }
-  expect(digests.size).toBe(50_000);
+  for (let index = 0; index < 300_000; index++) digests.add(reader.digest(stateAt(index)).digest);
+  expect(digests.size).toBe(300_000);
 });
 
 it('says what the fold hid, by width', () => {
@@ -229,43 +233,16 @@ it('says when there is nothing to compare', () => {
   ).toEqual([]);
 });
 
-describe('an object of a shape that has been compiled', () => {
-  /** The digests under a key that has seen `usual` often, and under one that has seen nothing. */
-  function warmAndCold(usual, value, key) {
-    const wrap = (item) => ({ [key]: { [`${key}Field`]: item, [`${key}List`]: [item] } });
-    const cold = digestState(wrap(value), { exact: false });
-    for (let count = 0; count < 300; count++) digestOf(wrap(usual));
-    return [digestState(wrap(value), { exact: false }), cold];
-  }
-
-  it('digests as it did before, whatever its fields hold', () => {
-    let count = 0;
-    const pair = fc.record({ x: state, y: state });
-    const agrees = (usual, value) => {
-      const [warm, cold] = warmAndCold(usual, value, `held${count++}`);
-      expect(warm).toEqual(cold);
-    };
-    fc.assert(fc.property(pair, pair, agrees), { seed: 1, numRuns: 100 });
-  });
-
-  it.each([
-    ['more', { x: 1, y: 2, z: 3 }],
-    ['fewer', { x: 1 }],
-    ['reordered', { y: 2, x: 1 }],
-    ['inherited', Object.assign(Object.create({ y: 2 }), { x: 1 })],
-    ['mapped', Object.assign(new Map([[1, 2]]), { x: 1, y: 2 })],
-    ['listed', Object.assign([], { x: 1, y: 2 })],
-  ])('is not taken for one with %s fields', (name, value) => {
-    const [warm, cold] = warmAndCold({ x: 1, y: 2 }, value, name);
-    expect(warm).toEqual(cold);
-  });
-
-  it('is still refused when it is cyclic', () => {
-    for (let count = 0; count < 300; count++) digestOf({ link: { link: null } });
-    const ring = { link: null };
-    ring.link = ring;
-    expect(() => digestOf(ring)).toThrow('is cyclic');
-  });
+it('digests an object as it did before its shape was compiled, whatever its fields hold', () => {
+  let count = 0;
+  const field = fc.oneof(state, fc.constantFrom(Math.abs, Symbol('idle')));
+  const agrees = (x, y) => {
+    const object = { [`field${count++}`]: x, y };
+    const cold = digestState(object, { exact: false });
+    digestOf(Array(100).fill(object));
+    expect(digestState(object, { exact: false })).toEqual(cold);
+  };
+  fc.assert(fc.property(field, field, agrees), { seed: 1, numRuns: 200 });
 });
 
 it('counts every number of a long list', () => {

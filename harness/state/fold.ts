@@ -14,8 +14,3 @@ export function foldFloatBits(bits: number): number {
 export function foldDouble(value: number): number {
   return Math.abs(value) < DOUBLE_MIN_NORMAL ? 0 : value;
 }
-
-/** Whether another key of the same Map can have equal content. */
-export function mayHaveTwin(key: unknown): boolean {
-  return typeof key === 'number' ? foldDouble(key) === 0 : typeof key === 'object' && key !== null;
-}

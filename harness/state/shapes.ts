@@ -1,74 +1,83 @@
-// One loop for all objects looks up every field by name. So each list of fields that keeps coming
-// back gets a function of its own, which the engine compiles to plain loads.
+// One loop for all objects looks up every field by name. So each layout that keeps coming back gets
+// a function of its own, which the engine compiles to plain loads.
+import { isAbsent } from './contents.js';
 import {
+  addLeaf,
+  addPrimitive,
   addStaged,
-  childPath,
+  SALT,
   STAGED_MAX,
+  stagedLanes,
   stagedNumbers,
   stagedPaths,
   sums,
 } from './digest-sums.js';
-import { STATE_DEPTH_MAX, STATE_VALUES_MAX } from './limits.js';
-import { type Shape, type TextDigest, textDigest } from './text-digest.js';
+import { type Layout, type Site, siteNamed } from './layouts.js';
+import { textDigest } from './text-digest.js';
 
-type AddValue = (path: number, value: unknown, key: TextDigest, depth: number) => void;
+/** What the digest does with a field that holds no plain value. */
+export interface FieldAdders {
+  addObject(path: number, lane: number, object: object, site: Site, depth: number): void;
+  addField(path: number, lane: number, name: string, value: unknown): void;
+}
 
-const MISSES_PER_SHAPE = 100;
-const SHAPES_PER_KEY_MAX = 4;
-const FIELDS_MAX = 64;
 const SHAPES_MAX = 500;
-/** Other keys are ids, which come and go. This also keeps a subject's text out of the source. */
-const FIELD_NAME = /^[A-Za-z_$][\w$]*$/;
+const factories = new Map<string, (...bindings: unknown[]) => Layout['add']>();
 
-const compiled = new Map<string, Shape>();
-
-function compile(names: string[], add: AddValue): Shape {
-  const keys = names.map(textDigest);
-  const each = (line: (value: string, key: string, path: string, name: string) => string) =>
-    keys
-      .map(({ text, low }, at) => line(`value${at}`, `key${at}`, `childPath(path, ${low})`, text))
-      .join('\n');
-  const source = `const [${keys.map((_, at) => `key${at}`)}] = keys;
-  return function shape(path, object, depth) {
-    let count = 0;
-    for (const name in object) {
-      if (name !== names[count++]) return false;
-      if (!Object.prototype.hasOwnProperty.call(object, name)) return false;
-    }
-    if (count !== ${names.length}) return false;
-    ${each((value, _key, _path, name) => `const ${value} = object.${name};`)}
-    sums.values += count;
-    const isWithinLimits = depth < ${STATE_DEPTH_MAX} && sums.values <= ${STATE_VALUES_MAX};
+/** Only numbers and checked names get into the source, never a subject's text. */
+function sourceOf({ keys, names, readPrivate }: Layout): string {
+  const each = (line: (value: string, at: number) => string, glue = '\n') =>
+    names.map((_, at) => line(`value${at}`, at)).join(glue);
+  const load = (at: number) => {
+    if (at >= keys.length) return `hidden[${at - keys.length}]`;
+    const key = keys[at];
+    return typeof key === 'string' && /^[A-Za-z_$][\w$]*$/.test(key)
+      ? `object.${key}`
+      : `object[keys[${at}]]`;
+  };
+  const place = (at: number) => {
+    const { low, high } = textDigest(names[at]);
+    return `child = Math.imul(path + ${low}, 0x9e3779b1); child ^= child >>> 15; childLane = (below + ${high}) | 0;`;
+  };
+  return `const [${each((_, at) => `site${at}`, ',')}] = sites;
+  return function shape(path, lane, object, depth) {
+    ${readPrivate ? 'const hidden = readPrivate(object);' : ''}
+    ${each((value, at) => `const ${value} = ${load(at)};`)}
+    sums.values += ${names.length};
     if (sums.staged > ${STAGED_MAX - names.length}) addStaged();
-    let staged = sums.staged;
+    const below = Math.imul(lane ^ (lane >>> 14), 0x2c1b3c6d);
+    const before = sums.staged;
+    let staged = before, child = 0, childLane = 0;
     ${each(
-      (value, _key, path) => `if (typeof ${value} === 'number') {
-        stagedNumbers[staged] = ${value};
-        stagedPaths[staged++] = ${path};
+      (value, at) => `if (typeof ${value} === 'number') {
+        ${place(at)}
+        stagedNumbers[staged] = ${value}; stagedLanes[staged] = childLane; stagedPaths[staged++] = child;
       }`,
     )}
     sums.staged = staged;
+    if (staged === before && ${each((value) => `isAbsent(${value})`, '&&')}) addLeaf(path ^ ${SALT.object}, lane, 0, 0);
     ${each(
-      (value, key, path) => `if (typeof ${value} !== 'number') {
-        const child = ${path};
-        const mayFit = isWithinLimits && ${key}.shapes.length > 0 && ${value}?.constructor === Object;
-        if (!(mayFit && ${key}.shapes[0](child, ${value}, depth + 1))) add(child, ${value}, ${key}, depth);
+      (value, at) => `if (typeof ${value} !== 'number' && ${value} !== undefined) {
+        ${place(at)}
+        if (typeof ${value} === 'object' && ${value} !== null) addObject(child, childLane, ${value}, site${at}, depth + 1);
+        else if (typeof ${value} === 'function' || typeof ${value} === 'symbol') addField(child, childLane, names[${at}], ${value});
+        else addPrimitive(child, childLane, ${value});
       }`,
     )}
-    return true;
   }`;
-  const bindings = { names, keys, add, addStaged, childPath, stagedNumbers, stagedPaths, sums };
-  return new Function(...Object.keys(bindings), source)(...Object.values(bindings));
 }
 
-/** Notes an object that none of its key's shapes fit, and now and then adds a shape that does. */
-export function learnShape(key: TextDigest, object: object, add: AddValue): void {
-  if (++key.misses % MISSES_PER_SHAPE !== 0 || key.shapes.length >= SHAPES_PER_KEY_MAX) return;
-  const names = Object.keys(object);
-  if (names.length === 0 || names.length > FIELDS_MAX) return;
-  if (!names.every((name) => FIELD_NAME.test(name))) return;
-  const id = names.join();
-  if (!compiled.has(id) && compiled.size < SHAPES_MAX) compiled.set(id, compile(names, add));
-  const shape = compiled.get(id);
-  if (shape && !key.shapes.includes(shape)) key.shapes = [...key.shapes, shape];
+/** Gives the same sums as the digest's own loop over fields. */
+export function compileShape(layout: Layout, adders: FieldAdders): Layout['add'] {
+  const { keys, names, readPrivate } = layout;
+  const bindings = {
+    ...{ keys, names, readPrivate, sites: names.map(siteNamed), ...adders, isAbsent },
+    ...{ addLeaf, addPrimitive, addStaged, stagedLanes, stagedNumbers, stagedPaths, sums },
+  };
+  // Each module instance has its own classes, but they can share the code.
+  const source = sourceOf(layout);
+  if (!factories.has(source) && factories.size < SHAPES_MAX) {
+    factories.set(source, new Function(...Object.keys(bindings), source) as never);
+  }
+  return factories.get(source)?.(...Object.values(bindings));
 }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { digestState } from '../../harness/state/digest-state.js';
 import { patternMatcher } from '../../harness/state/path-pattern.js';
+import { digestState } from '../../harness/state/state-reader.js';
 import { crumbs, depths, FFloating, FSinking, fish, POND, pondRegistry } from './fixtures/pond.js';
 import * as ecs from './index.js';
 import { emptyPond, SPECIFIED, SPECIFIED_FX, stockPond } from './testing/stock-pond.js';

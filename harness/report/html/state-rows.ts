@@ -1,4 +1,5 @@
 import { builtInName, isTypedArray } from '../../state/built-ins.js';
+import { treeToShow } from '../../state/copies.js';
 import { diffState } from '../../state/diff-state.js';
 import { MISSING, type ShownValue, showValue } from '../../state/show-value.js';
 import { clipped } from './element.js';
@@ -49,7 +50,9 @@ export class StateRows {
   ) {}
 
   /** Gives the index of the root. */
-  add(values: Sides<unknown>): number {
+  add(copies: Sides<unknown>): number {
+    const showsClasses = this.path?.endsWith('(class)') ?? false;
+    const values = copies.map((copy) => treeToShow(copy, showsClasses)) as Sides<unknown>;
     this.spent = { differs: 0, equal: 0 };
     return this.addEntry({ key: 'state', values }, undefined, this.differs(values));
   }

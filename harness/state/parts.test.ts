@@ -1,23 +1,16 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { copyState } from './copy-state.js';
 import { diffState } from './diff-state.js';
-import { digestState } from './digest-state.js';
-import { mapParts } from './map-parts.js';
+import { StateReader } from './state-reader.js';
 
-const options = { exact: false };
-const pathsOf = (first, second) =>
-  diffState(copyState(first), copyState(second), options).map(({ path }) => path);
+const reader = new StateReader({ exact: false });
+const pathsOf = (...states) =>
+  diffState(...states.map((state) => reader.copy(state)), { exact: false }).map(({ path }) => path);
 
 function withoutEqualParts(...states) {
-  const [own, other] = states.map((state) => {
-    const digests = new Map();
-    mapParts(state, (part, id) => digests.set(id, digestState(part, options).digest));
-    return digests;
-  });
-  return states.map((state) =>
-    mapParts(state, (part, id) => (own.get(id) === other.get(id) ? null : part)),
-  );
+  const [own, other] = states.map((state) => reader.digestParts(state));
+  const equal = new Set([...own.keys()].filter((id) => own.get(id) === other.get(id)));
+  return states.map((state) => reader.copy(state, equal));
 }
 
 it('keeps only the entity that differs', () => {

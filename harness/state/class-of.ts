@@ -1,0 +1,103 @@
+import { DECLARATIONS, type Declaration } from './declarations.js';
+import { textDigest } from './text-digest.js';
+
+/** A class, as peers compare it and as a report shows it. */
+export interface ClassName {
+  id: number;
+  text: string;
+}
+
+/** What all objects with one prototype have in common. */
+export interface Lineage {
+  /** Undefined for plain objects and built-ins. */
+  type: ClassName | undefined;
+  /** The prototypes that are not the engine's own, nearest first. */
+  prototypes: object[];
+  /** The nearest built-in class that it extends, other than Object. */
+  builtIn: string | undefined;
+  privateNames: string[];
+  readPrivate: ((object: object) => unknown[]) | undefined;
+}
+
+const PLAIN: Lineage = {
+  type: undefined,
+  prototypes: [],
+  builtIn: undefined,
+  privateNames: [],
+  readPrivate: undefined,
+};
+const lineages = new WeakMap<object, Lineage>();
+
+function declarationOf(key: unknown): Declaration | undefined {
+  return Reflect.get(globalThis, Symbol.for(DECLARATIONS))?.get(key);
+}
+
+const placeOf = ({ id }: Declaration) => id.replace(/^.*[\\/]|:\d+$/g, '');
+
+/** What stands for a class that state holds as a value. Undefined for any other function. */
+export function standInForClass(value: object): string | undefined {
+  const declared = declarationOf(value) ?? declarationOf(Reflect.get(value, 'prototype'));
+  return (
+    declared &&
+    `(class at ${placeOf(declared)}, ${(textDigest(declared.id).low >>> 8).toString(36)})`
+  );
+}
+
+/** Node writes some built-ins in JavaScript, so those are known by their place on the global object. */
+function isBuiltIn(made: { name: string }): boolean {
+  const isGlobal = /^(URL|URLSearchParams|Headers|EventTarget|DOMException|Buffer)$/.test(
+    made.name,
+  );
+  return isGlobal || /\{\s*\[native code\]\s*\}\s*$/.test(Function.prototype.toString.call(made));
+}
+
+function privateReaderOf(declared: Declaration): [string[], (object: object) => unknown[]] {
+  const { privateNames, readPrivate, weakNames, weakMaps } = declared;
+  const weak = (weakMaps?.() ?? []).flatMap((map, at) =>
+    map instanceof WeakMap ? [{ map, name: weakNames[at] }] : [],
+  );
+  const absent = privateNames.map(() => undefined);
+  const read = (object: object) => readPrivate?.(object) ?? absent;
+  return [
+    [...privateNames, ...weak.map(({ name }) => name)],
+    weak.length === 0
+      ? read
+      : (object) => [...read(object), ...weak.map(({ map }) => map.get(object))],
+  ];
+}
+
+function trace(prototype: object): Lineage {
+  const made = Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;
+  const declared = declarationOf(prototype) ?? declarationOf(made);
+  if (!declared && typeof made === 'function' && isBuiltIn(made)) {
+    return { ...PLAIN, builtIn: made.name === 'Object' ? undefined : made.name };
+  }
+  const parent = lineageOf(Object.getPrototypeOf(prototype));
+  const lineage = { ...parent, prototypes: [prototype, ...parent.prototypes] };
+  // With no declaration to go by, the names of its methods are what a minifier leaves.
+  const methods = Object.entries(Object.getOwnPropertyDescriptors(prototype))
+    .filter(([, { value }]) => typeof value === 'function')
+    .map(([name]) => name);
+  if (declared || methods.length > 0) {
+    const id = textDigest(`${declared?.id ?? methods.sort()} ${parent.type?.id}`).low;
+    const name = typeof made?.name === 'string' && made.name ? made.name : 'a nameless class';
+    lineage.type = { id, text: declared ? `${name} (${placeOf(declared)})` : name };
+  }
+  const [names, read] = declared ? privateReaderOf(declared) : [[], undefined];
+  if (read && names.length > 0) {
+    const inherited = parent.readPrivate;
+    lineage.privateNames = [...parent.privateNames, ...names];
+    lineage.readPrivate = inherited ? (object) => [...inherited(object), ...read(object)] : read;
+  }
+  return lineage;
+}
+
+export function lineageOf(prototype: object | null): Lineage {
+  if (prototype === null || prototype === Object.prototype) return PLAIN;
+  let lineage = lineages.get(prototype);
+  if (!lineage) {
+    lineage = trace(prototype);
+    lineages.set(prototype, lineage);
+  }
+  return lineage;
+}

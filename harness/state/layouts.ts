@@ -1,0 +1,127 @@
+// Remembers which fields objects have, so that only the first of many alike is examined.
+import type { ClassName, Lineage } from './class-of.js';
+import { areAlike, canCompare } from './hidden-class.js';
+
+/** The fields of objects that have only plain, named ones. */
+export interface Layout {
+  /** Of the public fields. */
+  keys: PropertyKey[];
+  /** Of those, and then of the private ones. */
+  names: string[];
+  readPrivate: Lineage['readPrivate'];
+  type: ClassName | undefined;
+  /** What `for … in` gives first. Numbered keys would come before it, and `areAlike` misses those. */
+  firstKey: string | undefined;
+  /** How often a replica may still turn out not to be built like the original. */
+  replicasLeft: number;
+  /** For the digest: how often it was met, and then its own function. */
+  uses: number;
+  add: ((path: number, lane: number, object: object, depth: number) => void) | undefined;
+}
+
+interface Example {
+  object: object;
+  layout: Layout;
+  /** A live object can change, so it is an example during one reading only. */
+  isLive: boolean;
+}
+
+/** A place in state, such as all fields of one name, and the objects that were last met there. */
+export interface Site {
+  examples: Example[];
+}
+
+const EXAMPLES_MAX = 8;
+const LAYOUTS_MAX = 2000;
+const REPLICAS_MAX = 20;
+const NAME = /^#?[A-Za-z_$][\w$]*$|^Symbol\(.*\)$/;
+const SITES_MAX = 5000;
+export const FIELDS_MAX = 64;
+
+/** For walks that keep no sites, and for an object that is new to its own. */
+export const anywhere: Site = { examples: [] };
+const sites = new Map<string, Site>();
+const withLiveExamples = new Set<Site>();
+/** By lineage, since a new module instance has new classes. */
+const layouts = new WeakMap<Lineage, Map<string, Layout>>();
+
+export function siteNamed(name: string): Site {
+  if (!sites.has(name) && sites.size < SITES_MAX) sites.set(name, { examples: [] });
+  return sites.get(name) ?? anywhere;
+}
+
+function firstKeyOf(object: object): string | undefined {
+  for (const key in object) return key;
+  return undefined;
+}
+
+function keep(site: Site, example: Example): void {
+  if (site.examples.unshift(example) > EXAMPLES_MAX) site.examples.pop();
+  if (example.isLive) withLiveExamples.add(site);
+}
+
+export function knownLayout(object: object, site: Site): Layout | undefined {
+  const { examples } = site;
+  for (let at = 0; at < examples.length; at++) {
+    const example = examples[at];
+    if (!areAlike(object, example.object)) continue;
+    return firstKeyOf(object) === example.layout.firstKey ? example.layout : undefined;
+  }
+  return undefined;
+}
+
+/** Takes over the example from `anywhere`, for an object that `site` did not know. */
+export function adoptLayout(names: unknown, object: object, site: Site): void {
+  const example = anywhere.examples.find(
+    (known) => known.layout.names === names && areAlike(object, known.object),
+  );
+  if (example && !site.examples.includes(example)) keep(site, example);
+}
+
+/** An object like this one that nobody else can change, and that keeps no part of state alive. */
+function replicaOf(object: object, names: string[]): object {
+  const fields = names.map((name) => {
+    const value = Reflect.get(object, name);
+    const isNumber = typeof value === 'number';
+    return `${JSON.stringify(name)}:${isNumber ? ((value | 0) === value ? 0 : 0.5) : null}`;
+  });
+  return JSON.parse(`{${fields}}`);
+}
+
+export function learnLayout(
+  object: object,
+  lineage: Lineage,
+  keys: PropertyKey[],
+  names: string[],
+): Layout | undefined {
+  // A table of ids seldom comes back as it was.
+  if (names.length > FIELDS_MAX || !names.every((name) => NAME.test(name)) || !canCompare(object)) {
+    return undefined;
+  }
+  const firstKey = firstKeyOf(object);
+  if (!layouts.has(lineage)) layouts.set(lineage, new Map());
+  const known = layouts.get(lineage) as Map<string, Layout>;
+  if (known.size >= LAYOUTS_MAX) known.clear();
+  const id = `${names.join('\n')}\n${firstKey}`;
+  let layout = known.get(id);
+  // Two symbols can have one name.
+  if (!layout?.keys.every((key, at) => key === keys[at])) {
+    const { readPrivate, type } = lineage;
+    const replicasLeft = lineage.prototypes.length === 0 ? REPLICAS_MAX : 0;
+    layout = { keys, names, readPrivate, type, firstKey, replicasLeft, uses: 0, add: undefined };
+    known.set(id, layout);
+  }
+  const replica = layout.uses++ > 0 && layout.replicasLeft > 0 ? replicaOf(object, names) : object;
+  const isLive = replica === object || !areAlike(object, replica);
+  if (isLive && replica !== object) layout.replicasLeft--;
+  keep(anywhere, { object: isLive ? object : replica, layout, isLive });
+  return layout;
+}
+
+/** To be called before and after each reading of a state. */
+export function forgetLiveExamples(): void {
+  if (withLiveExamples.size === 0) return;
+  for (const site of withLiveExamples)
+    site.examples = site.examples.filter(({ isLive }) => !isLive);
+  withLiveExamples.clear();
+}

@@ -1,0 +1,217 @@
+import RAPIER from '@dimforge/rapier2d-compat';
+import Decimal from 'decimal.js';
+import { createDraft } from 'immer';
+import Immutable from 'immutable';
+import { autorun, makeObservable, observable } from 'mobx';
+import { describe, expect, it } from 'vitest';
+import { InputError } from '../plumbing/input-error.js';
+import { digestState, forEachChild, StateReader } from './state-reader.js';
+import { compareStates } from './testing/compare-states.js';
+
+const MANA = Symbol('mana');
+const hidden = new WeakMap();
+class Queue extends Array {}
+class Sealed {
+  with(hp) {
+    hidden.set(this, hp);
+    return this;
+  }
+  get hp() {
+    return hidden.get(this);
+  }
+}
+class Watched {
+  id = 7;
+  constructor(hp) {
+    this.hp = hp;
+    makeObservable(this, { hp: observable });
+  }
+}
+const Point = Immutable.Record({ x: 0 });
+
+function memoryWith(byte) {
+  const memory = new WebAssembly.Memory({ initial: 1 });
+  new Uint8Array(memory.buffer)[9] = byte;
+  return memory;
+}
+
+// biome-ignore format: a table
+const HOLDERS = [
+  ['held.Symbol(mana)', (n) => ({ x: 1, [MANA]: n })],
+  ['held.armour', (n) => Object.assign(Object.create({ armour: n }), { x: 1 })],
+  ['held.seed', (n) => Object.defineProperty({ x: 1 }, 'seed', { value: n })],
+  ['held.5', (n) => ({ x: 1, 5: n })],
+  ['held.toll', (n) => Object.assign([4], { toll: n })],
+  ['held.scale', (n) => Object.assign(Float32Array.of(4), { scale: n })],
+  ['held.(next)', (n) => Object.assign(new Map([['next', 0]]), { next: n })],
+  ['held.next', (n) => Object.assign(new Set([0]), { next: n })],
+  ['held.1', (n) => Object.assign(Queue.of(5, n), { head: 0 })],
+  ['held.message', (n) => new Error(`${n} left`)],
+  ['held.cause', (n) => new Error('failed', { cause: n })],
+  ['held.hp', (n) => new Sealed().with(n)],
+  ['held.gold', (gold) => ({ x: 1, get gold() { return gold; } })],
+  ['held.9', memoryWith],
+  ['held.0', (n) => new WebAssembly.Global({ value: 'i32' }, n)],
+  ['held.0.1', (n) => new Headers({ turn: n })],
+  ['held', (n) => Object(n)],
+  ['held', (n) => new Date(n)],
+  ['held', (n) => Object.assign(/a/g, { lastIndex: n })],
+  ['held', (n) => new URLSearchParams({ map: n })],
+  ['held', (n) => new URL(`game:${n}`)],
+  ['held', (n) => Symbol(`phase ${n}`)],
+  ['held.turn', (n) => Object.assign(new EventTarget(), { turn: n })],
+  ['held.(member).hp', (n) => new Set([{ id: 1, hp: n }, { id: 2, hp: 0 }])],
+  ['held.d.0', (n) => new Decimal(n)],
+  ['held.a.0', (n) => observable({ a: [n] })],
+  ['held.hp', (n) => new Watched(n)],
+  ['held.a', (n) => observable.map({ a: n })],
+  ['held', (n) => observable.set([n])],
+  ['held.value', (n) => observable.box(n)],
+  ['held.a.0', (n) => createDraft({ a: [n] })],
+  ['held.a.0', (n) => Immutable.fromJS({ a: [n] })],
+  ['held.x', (n) => Point({ x: n })],
+];
+
+it.each(HOLDERS)('sees a difference at %s (%#), and none in an equal value', (path, make) => {
+  expect(compareStates({ held: make(1) }, { held: make(2) }).paths).toEqual([path]);
+  expect(compareStates({ held: make(1) }, { held: make(1) }).paths).toEqual([]);
+});
+
+it.each(HOLDERS)('sees %s (%#) among many plain objects that look like it', (_, make) => {
+  const crowd = (n) => [
+    ...Array.from({ length: 200 }, (_, at) => (at % 2 ? { x: 1 } : [4])),
+    make(n),
+  ];
+  expect(compareStates(crowd(1), crowd(2)).paths).toHaveLength(1);
+});
+
+it('sees a field that an object gains between two readings', () => {
+  const units = Array.from({ length: 200 }, () => new Sealed()).map((unit) =>
+    Object.assign(unit, { x: 1 }),
+  );
+  const reader = new StateReader({ exact: false });
+  const before = reader.digest(units).digest;
+  for (const unit of units) unit[MANA] = 1;
+  expect(reader.digest(units).digest).not.toBe(before);
+});
+
+it('takes no notice of what a library or the engine keeps for itself', () => {
+  const make = (isUsed) => {
+    const watched = observable({ units: new Map([['a', 1]]), gold: observable.box(1) });
+    const keys = Array.from({ length: 40 }, (_, at) => `k${isUsed ? at : 39 - at}`);
+    const table = Immutable.Map(keys.map((key) => [key, 1]));
+    if (isUsed) autorun(() => [watched.units.has('b'), watched.gold.get(), table.hashCode()]);
+    return { watched, table, error: Object.assign(new Error('x'), { stack: `at ${isUsed}` }) };
+  };
+  expect(compareStates(make(true), make(false)).paths).toEqual([]);
+});
+
+it('calls no getter of an object that has data', () => {
+  class Deck {
+    cards = [1, 2];
+    get top() {
+      return this.cards.pop();
+    }
+  }
+  const dice = {
+    rolls: 0,
+    get roll() {
+      return ++this.rolls;
+    },
+  };
+  const state = { deck: new Deck(), dice };
+  const { reader } = compareStates(state, state);
+  expect([state.deck.cards, dice.rolls]).toEqual([[1, 2], 0]);
+  expect([...reader.functions]).toEqual(['dice.roll']);
+});
+
+it('passes over functions, and names each path once', () => {
+  const bombs = (fuse) => ({ bombs: [1, 2].map(() => ({ fuse, burn() {} })), hooks: [() => fuse] });
+  const { paths, reader } = compareStates(bombs(1), bombs(2));
+  expect(paths).toEqual(['bombs.0.fuse', 'bombs.1.fuse']);
+  expect([...reader.functions].sort()).toEqual(['bombs.*.burn', 'hooks.*']);
+});
+
+describe('what cannot be read', async () => {
+  await RAPIER.init();
+  const body = new RAPIER.World({ x: 0, y: 0 }).createRigidBody(RAPIER.RigidBodyDesc.dynamic());
+  let count = 0;
+  const { proxy, revoke } = Proxy.revocable({}, {});
+  revoke();
+
+  // biome-ignore format: a table
+  it.each([
+    [new WeakMap(), 'holds a WeakMap at units.0. Its content cannot be read. Return a Map'],
+    [new WeakRef({}), 'holds a WeakRef at units.0.'],
+    [Promise.resolve(), 'holds a Promise at units.0.'],
+    [(function* () {})(), 'holds a Generator at units.0.'],
+    [new Map().values(), 'holds a Map Iterator at units.0.'],
+    [new Blob([]), 'holds a Blob at units.0.'],
+    [new WebAssembly.Table({ initial: 0, element: 'anyfunc' }), 'holds a WebAssembly.Table at units.0.'],
+    [body, 'holds a handle into WebAssembly at units.0.rawSet.'],
+    [Object.assign(Object.create({ __destroy__() {} }), { kB: 8 }), 'handle into WebAssembly at units.0.'],
+    [Object.assign(Object.create({ free() {} }), { ptr: 8 }), 'handle into WebAssembly at units.0.'],
+    [Symbol(), 'holds a symbol with no description at units.0.'],
+    [{ get id() { return count++; } }, 'has a getter that answers differently each time at units.0.id.'],
+    [{ get id() { throw new Error('gone'); } }, 'has a getter that throws (Error: gone) at units.0.id.'],
+    [{ proxy }, 'throws when it is read'],
+  ])('is refused with its path (%#), unless that is ignored', (value, message) => {
+    const read = (ignore) => () => digestState({ units: [value] }, { exact: false, ignore });
+    expect(read()).toThrow(InputError);
+    expect(read()).toThrow(message);
+    expect(read(['units.*'])).not.toThrow();
+  });
+});
+
+describe('ignore', () => {
+  const state = (n) => ({
+    table: new Map([['a.b', { glow: n, suit: 1 }]]),
+    sparks: Array(n).fill(n),
+    seen: new Set([{ at: n, id: 1 }]),
+    heat: Uint8Array.of(1, n),
+    view: {
+      get frame() {
+        throw new Error('not to be read');
+      },
+    },
+  });
+  const ignore = ['table.a.b.glow', 'sparks.*', 'seen.*.at', 'heat.1', 'view.frame'];
+
+  it('leaves out what its patterns cover, and says which matched', () => {
+    const { paths, reader } = compareStates(state(1), state(2), { ignore: [...ignore, 'tabel'] });
+    expect(paths).toEqual([]);
+    expect([...reader.matched].sort()).toEqual(ignore.toSorted());
+  });
+
+  it.each(ignore.slice(0, -1))('leaves in what only %s would cover', (pattern) => {
+    const others = ignore.filter((other) => other !== pattern);
+    expect(compareStates(state(1), state(2), { ignore: others }).paths).not.toEqual([]);
+  });
+});
+
+it('copies without sharing anything, and keeps a field named __proto__ as a field', () => {
+  const make = () => ({
+    byId: new Map([['a', [1]]]),
+    bytes: Uint8Array.of(1),
+    odd: JSON.parse('{ "__proto__": { "hp": 1 } }'),
+  });
+  const live = make();
+  const copy = new StateReader({ exact: false }).copy(live);
+  live.byId.get('a').push(2);
+  live.bytes[0]++;
+  expect(copy).toEqual(make());
+  expect(Object.keys(copy.odd)).toEqual(['__proto__']);
+});
+
+it('lists children without calling a getter', () => {
+  const seen = [];
+  for (const object of [{ a: 1 }, [2], new Map([['c', 3]]), new Sealed().with(4), new WeakMap()]) {
+    forEachChild(object, (...child) => seen.push(child));
+  }
+  expect(seen).toEqual([
+    ['a', 1],
+    [0, 2],
+    ['c', 3],
+    ['hp', null],
+  ]);
+});
