@@ -1,4 +1,4 @@
-/** Differences that act through `peer.fp` alone. */
+/** Differences that act through `peer.fp`, which only models of native code use. */
 const FLOAT_UNIT_DIFFERENCES = [
   'ftz',
   'daz',
@@ -8,23 +8,40 @@ const FLOAT_UNIT_DIFFERENCES = [
   'rounding',
 ] as const;
 
-/** Differences that replace built-ins. They can act at import, so a peer has them for life. */
-export const PROCESS_DIFFERENCES = [
+const BUILT_IN_DIFFERENCES = [
   'libm',
   'random',
   'clock',
   'locale',
   'timezone',
   'sort',
+  'async-order',
+  'gc',
+  'directory-order',
+  'platform',
+  'memory',
+  'threads',
 ] as const;
+
+/** Differences that change the engine. They can act at import, so a peer has them for life. */
+export const PROCESS_DIFFERENCES = ['nan-bits', ...BUILT_IN_DIFFERENCES, 'minify'] as const;
 
 /** Differences in what the second peer is asked to do. */
 const INPUT_DIFFERENCES = ['local-player', 'frames', 'local-commands', 'history'] as const;
 
 /** What a subject must tolerate unless it says otherwise. */
-export const DEFAULT_DIFFERENCES = [...PROCESS_DIFFERENCES, ...INPUT_DIFFERENCES] as const;
+export const DEFAULT_DIFFERENCES = [
+  'nan-bits',
+  ...BUILT_IN_DIFFERENCES,
+  ...INPUT_DIFFERENCES,
+] as const;
 
-export const DIFFERENCES = [...FLOAT_UNIT_DIFFERENCES, ...DEFAULT_DIFFERENCES] as const;
+export const DIFFERENCES = [
+  ...FLOAT_UNIT_DIFFERENCES,
+  ...BUILT_IN_DIFFERENCES,
+  'minify',
+  ...INPUT_DIFFERENCES,
+] as const;
 
 /** One way in which the second peer differs from the first. */
 export type Difference = (typeof DIFFERENCES)[number];
@@ -36,6 +53,12 @@ export interface EnvironmentSettings {
   /** Virtual seconds per second of the first peer. */
   clockRate: number;
   clockOffsetMs: number;
+  /** How far each read moves the clock on, until the call ends. */
+  clockStepMs: number;
+  /** These two are −1 for the first peer's order, 0 for its reverse, or the seed of a shuffle. */
+  asyncOrder: number;
+  directoryOrder: number;
+  cores: number;
 }
 
 export function isProcessDifference(difference: string): boolean {

@@ -79,7 +79,7 @@ const FORMAT_1 = new Set(
 /** The lowest format that holds a case, so that an older lockcheck can read what it understands. */
 export function formatOf(data: CaseData): CaseData['format'] {
   const plan = data.property === 'snapshot-round-trip' ? Object(data.plan) : {};
-  const names = [data, data.environment ?? {}, plan].flatMap(Object.keys);
+  const names = [data, data.environment ?? {}, plan, ...(data.history ?? [])].flatMap(Object.keys);
   return [...names, ...data.differences].every((name) => FORMAT_1.has(name)) ? 1 : CASE_FORMAT;
 }
 

@@ -1,8 +1,9 @@
 import type { Trial } from '../contract/scenario.js';
 import { ticksOf, unhashedOf } from '../contract/subject.js';
+import { DIFFERENCE_TABLE } from '../differences/table.js';
 import { ISOLATIONS } from '../drivers/peer-pool.js';
 import type { LoadedSubject } from '../load/load-subject.js';
-import { locateCallSite } from '../load/source-maps.js';
+import { locateCallSite, sourceLine } from '../load/source-maps.js';
 import { sameHash } from '../play/compare.js';
 import type { Executor, PlayOptions } from '../play/executor.js';
 import type { Failure, Logs, ObservationPair } from '../play/failure.js';
@@ -134,10 +135,22 @@ function callSitesBefore(order: number, pair: ObservationPair, trial: Trial, bun
     const groups = nearestFirst.map((all) => all.filter((site) => site.difference === difference));
     return groups.find((group) => group.length > 0) ?? [];
   });
-  const located = sites
-    .flatMap((site) => locateCallSite(site, bundlePath) ?? [])
-    .map((site) => ({ ...site, file: shownPath(site.file) }));
-  const distinct = new Map(located.map((site) => [JSON.stringify(site), site]));
+  const distinct = new Map<string, Failure['callSites'][number]>();
+  for (const raw of sites) {
+    const site = locateCallSite(raw, bundlePath);
+    if (!site || distinct.has(JSON.stringify(site))) continue;
+    const remedy = DIFFERENCE_TABLE[site.difference].remedyFor?.({
+      builtIn: site.builtIn,
+      source: sourceLine(site),
+      isAtStart: raw.tick === 0,
+      settings: trial.scenario.environment,
+    });
+    distinct.set(JSON.stringify(site), {
+      ...site,
+      file: shownPath(site.file),
+      ...(remedy && { remedy }),
+    });
+  }
   return [...distinct.values()].slice(0, CALL_SITES_MAX);
 }
 

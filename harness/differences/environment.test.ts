@@ -6,7 +6,7 @@ import { describeShims, runSamples } from './testing/describe-shims.js';
 describeShims(process.execPath);
 
 const differences = [...PROCESS_DIFFERENCES];
-const settings = { clockRate: 3, clockOffsetMs: -5000 };
+const settings = { clockRate: 3, clockOffsetMs: -5000, clockStepMs: 0.125 };
 const first = await runSamples({ settings });
 const second = await runSamples({ differences, settings });
 const firstLater = await runSamples({ moment: [7, 120, 1] });
@@ -86,9 +86,36 @@ describe('clock', () => {
     expect(elapsed).toEqual([elapsedMs, elapsedMs, elapsedMs]);
   });
 
+  it.each([
+    ['first', first, 0.005],
+    ['second', second, 0.125],
+  ])('steps with each read on the %s peer', (_, { reads }, stepMs) => {
+    expect(reads[1] - reads[0]).toBeCloseTo(stepMs, 6);
+    expect(reads[2] - reads[0]).toBeCloseTo(2 * stepMs, 6);
+  });
+
   it("has the second peer's offset", () => {
     expect(second.clocks[0] - first.clocks[0]).toBe(-5000 + 2000);
   });
+});
+
+describe('platform', () => {
+  it('gives other words for an error of the same class', () => {
+    expect(second.errors).toEqual([
+      ['TypeError', `can't access property "hp" of undefined`],
+      ['SyntaxError', 'JSON Parse error: Unexpected EOF'],
+      ['RangeError', 'invalid array length'],
+    ]);
+    expect(first.errors[2]).toEqual(['RangeError', 'Invalid array length']);
+  });
+
+  it('gives a stack with no heading', () => {
+    expect([first.stack, second.stack]).toEqual(['Error: where', expect.stringMatching(/^stack@/)]);
+  });
+});
+
+it('has a pool around a small buffer only under memory', () => {
+  expect([first.pool, second.pool]).toEqual([4, 20]);
 });
 
 describe('the settings of batches', () => {

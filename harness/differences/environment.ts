@@ -1,5 +1,8 @@
 import type { Difference, EnvironmentSettings } from '../contract/differences.js';
-import type { Draws, Hooks, Moment, NodeHost } from './shim.js';
+import { TICK_MS } from './clock/clock.js';
+import { EventLoop } from './event-loop.js';
+import type { BundleHooks, Chore, Draws, Hooks, Moment, NodeHost } from './shim.js';
+import { BUNDLE_HOOKS, setMember } from './shim.js';
 import { DIFFERENCE_TABLE, effectiveSettings } from './table.js';
 import { type RawCallSite, UsageLog } from './usage-log.js';
 
@@ -18,6 +21,16 @@ export interface Environment {
    * arguments give equal draws.
    */
   enter(tick: number, phase: number): void;
+  /** Lets a tick's time pass. Returns what runs the callbacks that are then due, if any is. */
+  beforeTick(tick: number): Chore | undefined;
+  /** Ends the asynchronous work of a match, before it is disposed of. */
+  finishWork(): Promise<void> | undefined;
+  afterMatch(): Promise<void>;
+  /**
+   * True while the runtime answers a request, except when it waits for a turn itself. Any other
+   * wait is then the subject's, and is served with timers and finished work.
+   */
+  setInSubject(isInSubject: boolean): void;
   /** Whether the latest call drew random values that this module instance has had before. */
   readonly drewAgain: boolean;
   /** The differences that the subject met since this was last asked. */
@@ -28,11 +41,22 @@ export interface Environment {
 
 const FIRST_DRAWS: Draws = { stream: 0, round: 0, repeats: true };
 
+/** A message takes a turn, and unlike a timer it is not delayed. */
+function turnsOfPage(): () => Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  const waiting: (() => void)[] = [];
+  Reflect.set(port1, 'onmessage', () => waiting.shift()?.());
+  return () =>
+    new Promise((resolve) => {
+      waiting.push(resolve);
+      port2.postMessage(0);
+    });
+}
+
 /** Replaces this engine's built-ins for good. Call it once, before the subject is imported. */
 export function installEnvironment(options: EnvironmentOptions, node?: NodeHost): Environment {
   const { differences } = options;
   const settings = effectiveSettings(differences, options.settings);
-  const log = new UsageLog(differences, options.traceCallSites);
   const moment: Moment = {
     seed: 0,
     draws: FIRST_DRAWS,
@@ -40,29 +64,61 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
     phase: 0,
     words: 0,
     drewAgain: false,
+    clockReads: 0,
   };
+  const log = new UsageLog(differences, options.traceCallSites, moment);
+  const loop = new EventLoop(node ?? { nextTurn: turnsOfPage() });
+  const bundleHooks: BundleHooks = {};
+  const shared = { settings, moment, loop, bundleHooks, node };
 
   const hooks = (Object.keys(DIFFERENCE_TABLE) as Difference[]).flatMap((name): Hooks | [] => {
     const [differs, note] = [differences.includes(name), log.noteFor(name)];
-    return DIFFERENCE_TABLE[name].install?.({ differs, settings, moment, note, node }) ?? [];
+    return DIFFERENCE_TABLE[name].install?.({ ...shared, differs, note }) ?? [];
   });
+  setMember(globalThis, Symbol.for(BUNDLE_HOOKS), bundleHooks);
   node?.syncExports();
+
+  const tickMs = TICK_MS * settings.clockRate;
+  const tickHooks = hooks.flatMap(({ beforeTick }) => beforeTick ?? []);
+  const runDue = () => loop.runDue();
 
   return {
     startImport() {
       this.startMatch(0, FIRST_DRAWS);
       this.enter(0, 0);
+      loop.startImport();
       for (const { startImport } of hooks) startImport?.();
     },
     startMatch(seed, draws) {
       moment.seed = seed | 0;
       moment.draws = draws;
+      loop.startMatch();
+      for (const { startMatch } of hooks) startMatch?.();
+    },
+    beforeTick(tick) {
+      let chore: Chore | undefined = loop.passTick(tickMs) ? runDue : undefined;
+      for (const hook of tickHooks) {
+        const [earlier, later] = [chore, hook(tick)];
+        if (later) chore = earlier ? () => earlier().then(later) : later;
+      }
+      return chore;
+    },
+    finishWork: () => (loop.work.length > 0 ? loop.finishWork() : undefined),
+    async afterMatch() {
+      await this.finishWork();
+      for (const { afterMatch } of hooks) if (afterMatch) await afterMatch()?.();
+    },
+    setInSubject(isInSubject) {
+      loop.isInSubject = isInSubject;
+      loop.notice();
     },
     enter(tick, phase) {
       moment.tick = tick;
       moment.phase = phase | 0;
       moment.words = 0;
       moment.drewAgain = false;
+      moment.clockReads = 0;
+      loop.startCall();
     },
     get drewAgain() {
       return moment.drewAgain;

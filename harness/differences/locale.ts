@@ -97,6 +97,10 @@ const isLocale = (name: string) => isAccepted(() => Intl.Collator.supportedLocal
 
 export const locale: DifferenceDefinition = {
   remedy: 'Compare strings with < and >, and format with String or toFixed, or name a locale.',
+  remedyFor: ({ builtIn }) =>
+    builtIn.startsWith('navigator.')
+      ? "Let the player's language decide only what is shown, or make it part of the setup."
+      : undefined,
   settings: {
     locale: {
       first: 'en-US',

@@ -7,11 +7,32 @@ import { effectiveSettings } from './table.js';
 export function nodeHost(): NodeHost {
   // An `import` would read every export, and so load what these modules put off.
   const load = createRequire(process.execPath);
+  const timerPromises = load('node:timers/promises');
+  const { setImmediate } = timerPromises;
+  const { bun } = process.versions;
+  // The peer's own channel and output are pipes. Bun lists nothing.
+  const isBusy = () =>
+    process.getActiveResourcesInfo().some((name) => !/^(Pipe|TTY)Wrap$/.test(name));
+  let collect: (() => void) | undefined;
   return {
+    nextTurn: () => setImmediate(),
+    isBusy: bun ? undefined : isBusy,
+    collectGarbage() {
+      if (bun) return Reflect.get(globalThis, 'Bun').gc(true);
+      if (!collect) load('node:v8').setFlagsFromString('--expose-gc');
+      collect ??= load('node:vm').runInNewContext('gc');
+      collect?.();
+    },
     process,
     Buffer,
     crypto: load('node:crypto'),
     os: load('node:os'),
+    fs: load('node:fs'),
+    zlib: load('node:zlib'),
+    timers: load('node:timers'),
+    timerPromises,
+    workerThreads: load('node:worker_threads'),
+    childProcess: load('node:child_process'),
     syncExports: syncBuiltinESMExports,
   };
 }

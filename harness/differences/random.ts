@@ -107,5 +107,9 @@ function installRandom({ differs, moment, note, node }: ShimContext): Hooks {
 
 export const random: DifferenceDefinition = {
   remedy: 'Draw from a generator that is seeded with peer.seed and saved with the state.',
+  remedyFor: ({ builtIn, source }) =>
+    builtIn.endsWith('UUID') || /uuid|nanoid/i.test(source)
+      ? 'Number what you create from a counter that is saved with the state.'
+      : undefined,
   install: installRandom,
 };

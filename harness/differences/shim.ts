@@ -1,30 +1,60 @@
 // What a difference is made of, and the tools with which it replaces built-ins.
 import type * as Zod from 'zod';
 import type { EnvironmentSettings } from '../contract/differences.js';
+import type { EventLoop, LoopHost } from './event-loop.js';
 
 export interface Setting<Value> {
   /** What the first peer has, and the second while the difference is off. */
   first: Value;
   /** What batches give the second peer in turn, the most revealing first. */
   choices: readonly Value[];
+  /** What a case has that leaves it out, and the shrinker tries. Default: the first choice. */
+  simplest?: Value;
   /** It is handed the library, which must not be bundled into a peer. */
   schema(z: typeof Zod): Zod.ZodType<Value>;
+}
+
+export const orderSetting: Setting<number> = {
+  first: -1,
+  simplest: 0,
+  choices: [0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8],
+  schema: (z) => z.int().min(0).max(0xffff),
+};
+
+/** One place where a failing subject met a difference. */
+export interface Use {
+  builtIn: string;
+  /** The text of the line. */
+  source: string;
+  /** Whether it ran at import or in `create`. */
+  isAtStart: boolean;
+  /** Those that the failure's case states. */
+  settings: Partial<EnvironmentSettings>;
 }
 
 export interface DifferenceDefinition {
   /** What to change when a failure needs the difference. */
   remedy: string;
+  /** A remedy that fits this use better, if there is one. */
+  remedyFor?(use: Use): string | undefined;
   settings?: { [Key in keyof EnvironmentSettings]?: Setting<EnvironmentSettings[Key]> };
   /** Runs on both peers, before the subject is imported. */
   install?(peer: ShimContext): Hooks | undefined;
 }
 
 /** What only Node and Bun have. Shims import none of it, so that they run in browsers too. */
-export interface NodeHost {
+export interface NodeHost extends LoopHost {
   process: NodeJS.Process;
   Buffer: typeof Buffer;
   crypto: typeof import('node:crypto');
   os: typeof import('node:os');
+  fs: typeof import('node:fs');
+  zlib: typeof import('node:zlib');
+  timers: typeof import('node:timers');
+  timerPromises: typeof import('node:timers/promises');
+  workerThreads: typeof import('node:worker_threads');
+  childProcess: typeof import('node:child_process');
+  collectGarbage(): void;
   /** Shows replaced built-ins to `import { name } from 'node:…'`. */
   syncExports(): void;
 }
@@ -49,22 +79,40 @@ export interface Moment {
   words: number;
   /** Whether this module instance has been given those words before. */
   drewAgain: boolean;
+  /** Reads of a clock since the call began. */
+  clockReads: number;
 }
+
+/** `Symbol.for` this is the global through which a bundle reaches the `BundleHooks`. */
+export const BUNDLE_HOOKS = 'lockcheck.hooks';
+
+/** For what no built-in stands in the way of. A bundle passes such values through these. */
+export type BundleHooks = Partial<
+  Record<'computed' | 'named' | 'caught' | 'lineEnd', (value: unknown) => unknown>
+>;
 
 export interface ShimContext {
   /** Whether this peer has the difference. */
   differs: boolean;
   settings: EnvironmentSettings;
   moment: Moment;
+  loop: EventLoop;
+  bundleHooks: BundleHooks;
   /** Tells the log that a built-in acted as it would not on the first peer. */
   note(builtIn: string): void;
   node: NodeHost | undefined;
 }
 
+export type Chore = () => Promise<void>;
+
 /** What a difference does at the turns of a peer's life. */
 export interface Hooks {
   /** A new module instance is about to be imported. */
   startImport?(): void;
+  startMatch?(): void;
+  /** These two return what there is to do, which is nearly always nothing. */
+  beforeTick?(tick: number): Chore | undefined;
+  afterMatch?(): Chore | undefined;
 }
 
 /** Scrambles a 32-bit word, one to one; 0 stays 0. */
@@ -72,6 +120,12 @@ export function scramble(word: number): number {
   const once = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
   const twice = Math.imul(once ^ (once >>> 15), 0x735a2d97);
   return (twice ^ (twice >>> 15)) >>> 0;
+}
+
+export function scrambleText(text: string, seed: number): number {
+  let word = seed;
+  for (let at = 0; at < text.length; at++) word = scramble(word + text.charCodeAt(at));
+  return word;
 }
 
 /** Whether `Intl` knows a name. It refuses what it cannot parse by throwing. */
@@ -99,9 +153,14 @@ export function replaceMethod(owner: object, name: string, shim: Shim): void {
 }
 
 /** Gives a shim the name, length and own members of the function that it replaces. */
-export function disguise(shim: object, real: { name: string; length: number }): object {
-  Object.defineProperties(shim, { name: { value: real.name }, length: { value: real.length } });
-  return Object.assign(shim, real);
+export function disguise(shim: object, real: object): object {
+  // Some are hidden, such as those that tell `promisify` what to do.
+  for (const key of Reflect.ownKeys(real)) {
+    if (key === 'prototype' || key === 'arguments' || key === 'caller') continue;
+    const descriptor = Object.getOwnPropertyDescriptor(real, key);
+    Object.defineProperty(shim, key, { ...descriptor, configurable: true });
+  }
+  return shim;
 }
 
 /**

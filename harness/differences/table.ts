@@ -1,11 +1,19 @@
 import type * as Zod from 'zod';
 import type { Difference, EnvironmentSettings } from '../contract/differences.js';
-import { clock } from './clock.js';
+import { asyncOrder } from './async-order/async-order.js';
+import { clock } from './clock/clock.js';
+import { directoryOrder } from './directory-order.js';
+import { gc } from './gc.js';
 import { libm } from './libm.js';
 import { locale } from './locale.js';
+import { memory } from './memory.js';
+import { minify } from './minify.js';
+import { nanBits } from './nan-bits.js';
+import { platform } from './platform.js';
 import { random } from './random.js';
 import type { DifferenceDefinition, Setting } from './shim.js';
 import { sort } from './sort.js';
+import { threads } from './threads.js';
 import { timezone } from './timezone.js';
 
 /** Every built-in difference. Shims are installed in this order, so a later one wraps an earlier. */
@@ -16,6 +24,14 @@ export const DIFFERENCE_TABLE: Record<Difference, DifferenceDefinition> = {
   timezone,
   libm,
   sort,
+  'directory-order': directoryOrder,
+  'async-order': asyncOrder,
+  gc,
+  platform,
+  memory,
+  threads,
+  minify,
+  'nan-bits': nanBits,
   // These act through the unit in fp/.
   ftz: {
     remedy: 'Zero tiny values yourself before you branch on, divide by, accumulate or hash them.',
@@ -23,9 +39,6 @@ export const DIFFERENCE_TABLE: Record<Difference, DifferenceDefinition> = {
   daz: {
     remedy:
       'Zero tiny values yourself before they become operands, and fold subnormals in the hash.',
-  },
-  'nan-bits': {
-    remedy: 'Guard the operation that makes the NaN; never read the sign or bits of one.',
   },
   fma: {
     remedy: 'Build every peer without contraction (-ffp-contract=off), or fuse explicitly on all.',
@@ -73,8 +86,8 @@ export function effectiveSettings(
   differences: readonly string[],
   settings: Partial<EnvironmentSettings>,
 ): EnvironmentSettings {
-  return mapSettings(({ key, difference, first, choices }) =>
-    differences.includes(difference) ? (settings[key] ?? choices[0]) : first,
+  return mapSettings(({ key, difference, first, simplest, choices }) =>
+    differences.includes(difference) ? (settings[key] ?? simplest ?? choices[0]) : first,
   );
 }
 
@@ -89,11 +102,27 @@ export function settingsUsedBy(
   return Object.fromEntries(used.map(({ key }) => [key, settings[key]]));
 }
 
+/** For each setting that has a simplest value, the change to it. The first peer's is left out. */
+export const SIMPLIFICATIONS = SETTINGS.filter((row) => 'simplest' in row).map(
+  ({ key, first, simplest }) =>
+    (settings: Partial<EnvironmentSettings>): Partial<EnvironmentSettings> => {
+      const { [key]: value, ...others } = settings;
+      return value === undefined || simplest === first ? others : { ...settings, [key]: simplest };
+    },
+);
+
 /** What to change when a failure needs the difference. A subject's own differences have none. */
-export function remediesOf(difference: string): string[] {
-  return Object.hasOwn(DIFFERENCE_TABLE, difference)
-    ? [DIFFERENCE_TABLE[difference as Difference].remedy]
-    : [];
+export function remediesOf(
+  difference: string,
+  callSites: readonly { difference: string; remedy?: string }[],
+): string[] {
+  if (!Object.hasOwn(DIFFERENCE_TABLE, difference)) return [];
+  const fitting = callSites.flatMap(
+    (site) => (site.difference === difference && site.remedy) || [],
+  );
+  return fitting.length > 0
+    ? [...new Set(fitting)]
+    : [DIFFERENCE_TABLE[difference as Difference].remedy];
 }
 
 /** Settings as a case stores them: only those that its differences need. */

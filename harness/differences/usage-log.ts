@@ -12,19 +12,23 @@ export interface RawCallSite {
   difference: Difference;
   builtIn: string;
   frames: Frame[];
+  tick: number;
 }
 
 const STACK_DEPTH = 12;
 /** Uses of one built-in that are all traced. Later ones are sampled ever more thinly. */
 const USES_TRACED_IN_FULL = 128;
 const CALL_SITES_MAX = 64;
-const ENGINE_FILE = /^(node:|bun:|internal:|native$|\[|unknown$)/;
-const GENERATOR_FILE = /[\\/]node_modules[\\/](fast-check|pure-rand)[\\/]/;
+const ENGINE_FILE = /^(node|bun|internal):/;
+const NO_FILE = /^(native$|\[|unknown$)/;
+export const GENERATOR_FILE = /[\\/]node_modules[\\/](fast-check|pure-rand)[\\/]/;
 
-/** Firefox gives only text, with lines such as `step@http://host/game.js:3:14`. */
+/** Firefox gives only text, such as `step@game.js:3:14`. So does V8 while it formats another stack. */
 function framesOf(stack: NodeJS.CallSite[] | string): Frame[] {
   if (typeof stack === 'string') {
-    const lines = [...stack.matchAll(/@(.*):(\d+):(\d+)$/gm)].slice(0, STACK_DEPTH);
+    const lines = [
+      ...stack.matchAll(/(?:^[^@(\n]*@|^ +at (?:.*? \()?)(.*):(\d+):(\d+)\)?$/gm),
+    ].slice(0, STACK_DEPTH);
     return lines.map(([, file, line, column]) => ({ file, line: +line, column: +column }));
   }
   return stack.map((site) => ({
@@ -35,19 +39,28 @@ function framesOf(stack: NodeJS.CallSite[] | string): Frame[] {
   }));
 }
 
-/** The subject's frames on the stack: none when the peer runtime or fast-check is the caller. */
-export function subjectFrames(): Frame[] {
+/** The stack without the shims, which are bundled into one file with the peer runtime. */
+function callers(): Frame[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Error.prepareStackTrace = (_, stack) => stack;
   Error.stackTraceLimit = STACK_DEPTH;
   const stack = new Error().stack as NodeJS.CallSite[] | string;
   Error.prepareStackTrace = prepareStackTrace;
   Error.stackTraceLimit = stackTraceLimit;
-
   const all = framesOf(stack);
-  // The shims are bundled into one file with the peer runtime.
-  const frames = all.filter(({ file }) => file && file !== all[0].file && !ENGINE_FILE.test(file));
+  return all.filter(({ file }) => file && file !== all[0].file && !NO_FILE.test(file));
+}
+
+/** The subject's frames on the stack: none when the peer runtime or fast-check is the caller. */
+export function subjectFrames(): Frame[] {
+  const frames = callers().filter(({ file }) => !ENGINE_FILE.test(file));
   return GENERATOR_FILE.test(frames[0]?.file ?? '') ? [] : frames;
+}
+
+/** The engine's own module that called the current shim, if it was one. */
+export function engineCaller(): string | undefined {
+  const file = callers().at(0)?.file;
+  return file !== undefined && ENGINE_FILE.test(file) ? file : undefined;
 }
 
 /** Records which differences the subject met and, on request, where. */
@@ -59,6 +72,7 @@ export class UsageLog {
   constructor(
     private readonly differences: readonly Difference[],
     private readonly traceCallSites: boolean,
+    private readonly moment: { tick: number },
   ) {}
 
   noteFor(difference: Difference): (builtIn: string) => void {
@@ -72,7 +86,7 @@ export class UsageLog {
       this.effects.add(difference);
       if (this.traceCallSites && this.callSites.size < CALL_SITES_MAX) {
         const key = [difference, builtIn, caller.file, caller.line, caller.column].join();
-        this.callSites.set(key, { difference, builtIn, frames });
+        this.callSites.set(key, { difference, builtIn, frames, tick: this.moment.tick });
       }
     };
   }

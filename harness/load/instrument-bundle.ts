@@ -7,9 +7,11 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { fileURLToPath } from 'node:url';
 import { decodedMappings, type TraceMap, traceSegment } from '@jridgewell/trace-mapping';
 import { type AnyNode, parse } from 'acorn';
+import { GENERATOR_FILE } from '../differences/usage-log.js';
 import { InputError } from '../plumbing/input-error.js';
 import { BRANCHES } from '../runtime/branches.js';
 import { DECLARATIONS } from '../state/declarations.js';
+import { callHooks, HOOK, HOOKS_PRELUDE } from './call-hooks.js';
 import { type BranchTable, COUNTS, countBranches, type Script } from './count-branches.js';
 import { DECLARE, quote } from './declare-classes.js';
 import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
@@ -49,6 +51,7 @@ function preludeFor(counters: number): string {
   const standIns = [
     [`${COUNTS}\\[\\w+\\]\\+\\+`, '0'],
     [DECLARE, '(() => {})'],
+    [`${HOOK}\\w+`, '((value) => value)'],
     ['\\b__name\\d*(?=\\()', "((made, value) => Object.defineProperty(made, 'name', { value }))"],
     ['\\b__pow\\d*(?=\\()', '(globalThis.$& ?? Math.pow)'],
   ].map(([pattern, text]) => `.replace(/${pattern}/g, ${quote(text)})`);
@@ -63,7 +66,7 @@ function preludeFor(counters: number): string {
       if (typeof made === 'function') declarations.set(isClass ? made.prototype : made, { id, privateNames, readPrivate, weakNames, weakMaps });
     };
     return [share(Symbol.for('${BRANCHES}'), new Int32Array(${counters})), declare];
-  })(globalThis);`.replace(/\n\s*/g, ' ');
+  })(globalThis); ${HOOKS_PRELUDE}`.replace(/\n\s*/g, ' ');
 }
 
 /** A script that the bundle carries as text, since it is not strict: `runInThisContext(text, { filename })`. */
@@ -130,11 +133,18 @@ function instrument(
       const script = isModule && scriptIn(call);
       if (script) scripts.push(script);
     };
-    countBranches(
-      parseOrRefuse(edits, locate, isModule),
-      { edits, locate, isCounted, isOwn, needsWalk, onCall },
-      notes.table,
-    );
+    const program = parseOrRefuse(edits, locate, isModule);
+    countBranches(program, { edits, locate, isCounted, isOwn, needsWalk, onCall }, notes.table);
+    if (!isModule) return;
+    const originIs = (test: (file: string) => boolean) => (offset: number) => {
+      const file = locate(offset)?.file;
+      return file !== undefined && test(file);
+    };
+    const isForeign = (file: string) => author(file) === 'none' || GENERATOR_FILE.test(file);
+    callHooks(program, edits, {
+      isForeign: originIs(isForeign),
+      isPlainGame: originIs((file) => !isForeign(file) && !isWithin(MODELS, file)),
+    });
   }
 
   function editScript(text: string, file: string): string | undefined {

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { originalPositionFor } from '@jridgewell/trace-mapping';
 import type { Difference } from '../contract/differences.js';
@@ -50,6 +50,11 @@ export function locateCallSite(site: RawCallSite, bundlePath: string): CallSite 
     if (place) return { difference: site.difference, builtIn: site.builtIn, ...place };
   }
   return undefined;
+}
+
+/** The text at a place. A package's source map may name files that it does not ship. */
+export function sourceLine({ file, line }: Frame): string {
+  return existsSync(file) ? (readFileSync(file, 'utf8').split('\n')[line - 1] ?? '') : '';
 }
 
 /** The innermost frame of a stack trace that is in the subject's own source. */

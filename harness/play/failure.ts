@@ -27,7 +27,16 @@ export const failureSchema = z.object({
     .nullable()
     .optional()
     .describe("When the subject's own hash first differed; null if it never did."),
-  callSites: z.array(placeSchema.extend({ difference: z.string(), builtIn: z.string() })),
+  callSites: z.array(
+    placeSchema.extend({
+      difference: z.string(),
+      builtIn: z.string(),
+      remedy: z
+        .string()
+        .optional()
+        .describe('One that fits this use better than that of its difference.'),
+    }),
+  ),
   thrownAt: placeSchema.optional(),
   events: z
     .array(
@@ -116,5 +125,6 @@ const placeOf = ({ system, thrownAt }: FailureFacts) => JSON.stringify(thrownAt 
 export function bugKey(failure: FailureFacts): string {
   const { property, kind, pattern, differences, callSites } = failure;
   const place = isInCall(failure) ? placeOf(failure) : pattern;
-  return JSON.stringify([property, kind, place, differences, callSites.at(0)]);
+  const site = callSites.slice(0, 1).map(({ remedy: _, ...where }) => where);
+  return JSON.stringify([property, kind, place, differences, site]);
 }

@@ -181,7 +181,7 @@ export function rowsOf(failure: ReportedFailure): Row[] {
     ),
     ...labelled(
       'remedy',
-      differences.flatMap((difference) => remediesOf(difference)),
+      differences.flatMap((difference) => remediesOf(difference, failure.callSites)),
     ),
     ['settings', settingsOf(failure.caseData)],
     ...labelled('commands', stepsOf(failure)),

@@ -70,19 +70,22 @@ export class PeerHost {
   constructor(private readonly platform: Platform) {
     this.heartbeat = new Heartbeat((place) => {
       platform.pack({ type: 'heartbeat', place })();
-      return platform.nextTurn();
+      this.environment.setInSubject(false);
+      return platform.nextTurn().then(() => this.environment.setInSubject(true));
     });
   }
 
   async answer(request: Request): Promise<void> {
     this.open = request;
     this.heartbeat.restart(request.heartbeatMs);
+    this.environment?.setInSubject(true);
     let send: () => void;
     try {
       send = this.packValue(await this.handlers[request.name](request.argument as never));
     } catch (error) {
       send = this.packThrown(error, false);
     }
+    this.environment?.setInSubject(false);
     // Unhandled rejections surface now, and so count for the request that caused them.
     await this.platform.nextTurn();
     if (this.open === request) send();

@@ -118,6 +118,8 @@ export class PeerMatch {
     if (this.tick > 0 && this.methods.has('frame') && !this.hasEnded) await this.renderFrames();
     this.tick++;
     this.applied = this.marks = 0;
+    const runCallbacks = this.instance.environment.beforeTick(this.tick);
+    if (runCallbacks && !this.hasEnded) await this.run('callbacks', STAGE.callbacks, runCallbacks);
   }
 
   async apply({ type, args }: Command): Promise<void> {
@@ -180,7 +182,9 @@ export class PeerMatch {
   async dispose(): Promise<Usage> {
     const { environment, heartbeat } = this.instance;
     await this.enter('dispose', STAGE.call + 2);
+    await environment.finishWork();
     if (this.methods.has('dispose')) await this.simulation.dispose();
+    await environment.afterMatch();
     return {
       probes: this.handle.probes,
       effects: [...this.handle.takeEffects(), ...environment.takeEffects()],

@@ -215,6 +215,7 @@ export const STAGE = {
   start: 1 * STAGE_SIZE,
   call: 2 * STAGE_SIZE,
   frame: 3 * STAGE_SIZE,
+  callbacks: 3.5 * STAGE_SIZE,
   receive: 4 * STAGE_SIZE,
   apply: 5 * STAGE_SIZE,
   local: 6 * STAGE_SIZE,

@@ -14,7 +14,8 @@ function markedPlace(name) {
   return `${file}:${lines.findIndex((line) => line.endsWith('// caught here')) + 1}`;
 }
 
-// The game, the difference that its bug needs, and the file with the call where a shim is the cause.
+// The game, the difference that its bug needs, the file with the call where a shim is the cause, and
+// words of the remedy where it depends on the use.
 describe.each([
   ['libm', 'libm', 'libm.ts'],
   ['power', 'libm', 'power.ts'],
@@ -25,23 +26,39 @@ describe.each([
   ['locale', 'locale', 'locale.ts'],
   ['timezone', 'timezone', 'timezone.ts'],
   ['sort', 'sort', 'sort.ts'],
+  ['timer', 'clock', 'timer.ts', 'tick on which it is due'],
+  ['budget', 'clock', 'budget.ts', 'Budget the work'],
+  ['seeded', 'clock', 'seeded.ts', 'from peer.seed'],
+  ['async-order', 'async-order', 'async-order.ts'],
+  ['unawaited', 'async-order', 'unawaited.ts'],
+  ['gc', 'gc', 'gc.ts'],
+  ['finalizer', 'gc', 'finalizer.ts', 'finalizer'],
+  ['directory-order', 'directory-order', 'directory-order.ts'],
+  ['threads', 'threads', 'threads.ts'],
+  ['platform', 'platform', 'platform.ts', 'ISO 8601'],
+  ['memory', 'memory', 'memory.ts', 'Buffer.alloc'],
+  ['nan-bits', 'nan-bits', 'nan-bits.ts'],
+  ['minify', 'minify', 'minify.ts'],
   ['history', 'history'],
   ['frames', 'frames'],
   ['local-player', 'local-player'],
   ['local-commands', 'local-commands'],
-])('the %s game', (game, difference, caller) => {
+])('the %s game', (game, difference, caller, remedy) => {
+  const chosen = difference === 'minify' ? { ...options, differences: 'minify' } : options;
+
   it(`fails with its bug, under ${difference} alone`, async () => {
-    const { failures } = await check(fixture(`${game}.ts`), { ...options, defect: 'bug' });
+    const { failures } = await check(fixture(`${game}.ts`), { ...chosen, defect: 'bug' });
     expect(failures).toMatchObject([{ kind: 'desync', differences: [difference] }]);
     const [{ callSites, commands }] = failures;
     expect(callSites.map(({ file, line }) => `${resolve(file)}:${line}`)).toEqual(
       caller ? [markedPlace(caller)] : [],
     );
+    expect(callSites.at(0)?.remedy).toEqual(remedy && expect.stringContaining(remedy));
     expect(commands).toBeLessThanOrEqual(2);
   });
 
   it('passes without it', async () => {
-    const { verdict, subjects } = await check(fixture(`${game}.ts`), options);
+    const { verdict, subjects } = await check(fixture(`${game}.ts`), chosen);
     expect(verdict).toBe('pass');
     expect(subjects[0].differences[difference].scenarios).toBeGreaterThan(0);
   });

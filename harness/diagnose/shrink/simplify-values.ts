@@ -1,4 +1,5 @@
 import type { CommandTable } from '../../contract/subject.js';
+import { SIMPLIFICATIONS } from '../../differences/table.js';
 import { planArbitrary } from '../../generate/generate-trial.js';
 import { removeChunks } from './remove-parts.js';
 import { shrinkValue } from './shrink-value.js';
@@ -38,6 +39,9 @@ export async function simplifySettings(shrinker: Shrinker): Promise<void> {
     await attemptEarlierMatch(shrinker, index, { setup: shrinker.scenario.setup });
   }
 
+  for (const simplify of SIMPLIFICATIONS) {
+    await shrinker.attemptScenario({ environment: simplify(shrinker.scenario.environment) });
+  }
   if (shrinker.scenario.frames.length > 0) await shrinker.attemptScenario({ frames: [[]] });
   for (const only of shrinker.scenario.frames) {
     if (shrinker.scenario.frames.length > 1) await shrinker.attemptScenario({ frames: [only] });

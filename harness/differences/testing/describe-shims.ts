@@ -7,8 +7,15 @@ import { locateCallSite } from '../../load/source-maps.js';
 import { type ProbeRequest, runProbes, scratchFolder, valuesOf } from './run-probes.js';
 
 const PROBES = fileURLToPath(new URL('../fixtures/built-ins.js', import.meta.url));
-const lines = readFileSync(PROBES, 'utf8').split('\n');
-const lineOf = (name: string) => lines.findIndex((line) => line.includes(`'${name}':`)) + 1;
+const MORE_PROBES = PROBES.replace(/built-ins\.js$/, 'machine.js');
+
+function placeOf(name: string) {
+  const places = [PROBES, MORE_PROBES].map((file) => {
+    const lines = readFileSync(file, 'utf8').split('\n');
+    return { file, line: lines.findIndex((line) => line.includes(`'${name}':`)) + 1 };
+  });
+  return places.find(({ line }) => line > 0) ?? places[0];
+}
 
 const builtInsBundle = await bundleSubject(PROBES, scratchFolder);
 
@@ -42,6 +49,24 @@ export function describeShims(engine: string): void {
       }
     });
 
+    it('keeps the orders that every machine keeps', () => {
+      expect(valuesOf(first)).toMatchObject({
+        'async-order files': [0, 1, 2],
+        'async-order workers': [0, 1, 2],
+        'same stream': [true, true],
+        'same words of one worker': [1, 2, 3],
+        'same guard on slow work': '7',
+        'same order of timers and microtasks': [
+          'microtask',
+          'its microtask',
+          'same delay',
+          'later',
+        ],
+        'same waits': ['AbortError', 1060],
+        'same folders before their files': true,
+      });
+    });
+
     describe.each(PROCESS_DIFFERENCES)('against a peer under %s', async (difference) => {
       const second = await runProbes(engine, builtInsBundle, { differences: [difference] });
       const affected = names.filter((name) => name.startsWith(`${difference} `));
@@ -61,10 +86,11 @@ export function describeShims(engine: string): void {
       it('learns of each use and its line', () => {
         for (const name of affected) {
           const { effects, callSites } = second[name];
+          const { file, line } = placeOf(name);
           const places = callSites.map((site) => locateCallSite(site, builtInsBundle));
           expect.soft(effects, name).toEqual([difference]);
-          expect.soft(places[0], name).toMatchObject({ difference, file: PROBES });
-          expect.soft(places[0]?.line, name).toBeOneOf([lineOf(name), lineOf(name) + 1]);
+          expect.soft(places[0], name).toMatchObject({ difference, file });
+          expect.soft(places[0]?.line, name).toBeOneOf([line, line + 1]);
         }
       });
     });

@@ -8,6 +8,8 @@ const { bundlePath, differences, settings, moment, draws }: ProbeRequest = JSON.
   process.argv[2],
 );
 const environment = installEnvironment({ differences, settings, traceCallSites: true }, nodeHost());
+environment.startImport();
+environment.setInSubject(true);
 const probes: Record<string, () => unknown> = (await import(pathToFileURL(bundlePath).href))
   .default;
 
@@ -29,6 +31,7 @@ for (const [name, probe] of Object.entries(probes)) {
     record(name, { threw: String(error) });
   }
 }
+environment.setInSubject(false);
 console.log(
   JSON.stringify(results, (_, value) => (typeof value === 'bigint' ? `${value}n` : value)),
 );

@@ -6,10 +6,12 @@ import {
   scramble,
   setGetter,
   setMember,
+  type Use,
   watchInstances,
-} from './shim.js';
+} from '../shim.js';
+import { installTimers } from './timers.js';
 
-const TICK_MS = 1000 / 60;
+export const TICK_MS = 1000 / 60;
 const DAY_MS = 86_400_000;
 const IMPORT_DATE_MS = Date.UTC(2024, 0, 1, 12);
 /** Not 0, which code often takes for "never". */
@@ -18,11 +20,18 @@ const IMPORT_UPTIME_MS = 1000;
 const MS_PER_SEED = 7.3;
 const NS_PER_SECOND = 1_000_000_000n;
 
-/** Makes every clock a function of the moment. Timers still run on real time. */
-function installClock({ moment, settings, note, node }: ShimContext): undefined {
-  const { clockRate, clockOffsetMs } = settings;
+/** Makes every clock a function of the moment: the tick, and the reads and waits of this call. */
+function installClock(peer: ShimContext): undefined {
+  const { moment, loop, note, node } = peer;
+  const { clockRate, clockOffsetMs, clockStepMs } = peer.settings;
   const startUptimeMs = IMPORT_UPTIME_MS + ((Math.abs(clockOffsetMs) * 1.0001) % DAY_MS);
-  const elapsedMs = () => moment.tick * TICK_MS * clockRate;
+  const passedMs = () =>
+    moment.tick * TICK_MS * clockRate + loop.waitedMs + moment.clockReads * clockStepMs;
+  const elapsedMs = () => {
+    const ms = passedMs();
+    moment.clockReads++;
+    return ms;
+  };
   const startDateMs = (builtIn: string) => {
     note(builtIn);
     return IMPORT_DATE_MS + clockOffsetMs + Math.floor(scramble(moment.seed) * MS_PER_SEED);
@@ -47,7 +56,8 @@ function installClock({ moment, settings, note, node }: ShimContext): undefined 
   replaceMethod(performance, 'now', () => uptimeMs('performance.now'));
   setGetter(performance, 'timeOrigin', () => startDateMs('performance.timeOrigin') - startUptimeMs);
   installUserTiming(uptimeMs);
-  installEventClock(() => startUptimeMs + elapsedMs(), note);
+  installEventClock(() => startUptimeMs + passedMs(), note);
+  installTimers(peer);
 
   if (!node) return;
   const { process, os } = node;
@@ -117,12 +127,28 @@ function installTemporalClock(nowMs: () => number): void {
   }
 }
 
+const FIRST_STEP_MS = 0.005;
+const CLOCK_STEP_MS_MAX = 1000;
 const CLOCK_RATE_MAX = 1000;
 /** About 31 years, which keeps every virtual date after 1970. */
 const CLOCK_OFFSET_MS_MAX = 1e12;
 
+function remedyFor({ builtIn, source, isAtStart, settings }: Use): string | undefined {
+  if (/^set|timeout$/.test(builtIn)) {
+    return 'Keep the tick on which it is due in the state, and check that in step; leave timers to what is only shown.';
+  }
+  // The shrinker keeps the step only where the failure needs it.
+  if (settings.clockStepMs !== undefined) {
+    return 'Budget the work by a count, such as the nodes searched, and not by the time that it takes.';
+  }
+  return isAtStart || /seed|rng|rand|alea|mulberry/i.test(source)
+    ? 'Take what a match starts from, such as the seed of a generator, from peer.seed or the setup.'
+    : undefined;
+}
+
 export const clock: DifferenceDefinition = {
   remedy: 'Count ticks in the simulation; keep real time for logs and rendering.',
+  remedyFor,
   settings: {
     clockRate: {
       first: 1,
@@ -134,6 +160,12 @@ export const clock: DifferenceDefinition = {
       // Days to years, and round in no unit, so that every field of a date differs.
       choices: [34_998_127_337, -40_411_033_771, 3_300_457_913, -9_131_719, 71_003_911_559],
       schema: (z) => z.number().min(-CLOCK_OFFSET_MS_MAX).max(CLOCK_OFFSET_MS_MAX),
+    },
+    clockStepMs: {
+      first: FIRST_STEP_MS,
+      simplest: FIRST_STEP_MS,
+      choices: [0.25, 1.3, 0.04, 0.002, 0.11, 0.0045, 0.6],
+      schema: (z) => z.number().positive().max(CLOCK_STEP_MS_MAX),
     },
   },
   install: installClock,

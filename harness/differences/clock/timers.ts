@@ -1,0 +1,143 @@
+import type { EventLoop, Timer } from '../event-loop.js';
+import { replaceMethod, type ShimContext } from '../shim.js';
+import { engineCaller } from '../usage-log.js';
+
+const DELAY_MS_MAX = 2 ** 31 - 1;
+/** Far from a browser's own, which `clearTimeout` must still reach. */
+const FIRST_ID = 2 ** 30;
+
+type Callback = (...args: unknown[]) => void;
+type WaitOptions = { signal?: AbortSignal };
+
+/** Node's `Timeout`. A browser gives only the number. */
+function timeoutClass(loop: EventLoop, byId: Map<number, { close(): void }>) {
+  let nextId = FIRST_ID;
+  return class Timeout {
+    #id = 0;
+    #hasRef = true;
+    #isClosed = false;
+    readonly #timer: Timer;
+    readonly #delayMs: number;
+
+    constructor(callback: Callback, delay: unknown, args: unknown[], repeats: boolean) {
+      const delayMs = Math.trunc(Number(delay));
+      this.#delayMs = delayMs >= 1 && delayMs <= DELAY_MS_MAX ? delayMs : 1;
+      const fire = () => {
+        if (repeats) this.refresh();
+        else byId.delete(this.#id);
+        callback.apply(this, args);
+      };
+      this.#timer = { dueMs: loop.nowMs + this.#delayMs, fire };
+      loop.addTimer(this.#timer);
+    }
+
+    refresh() {
+      loop.removeTimer(this.#timer);
+      this.#timer.dueMs = loop.nowMs + this.#delayMs;
+      if (!this.#isClosed) loop.addTimer(this.#timer);
+      return this;
+    }
+
+    close() {
+      this.#isClosed = true;
+      byId.delete(this.#id);
+      loop.removeTimer(this.#timer);
+      return this;
+    }
+
+    // The peer lives on in any case, so these change nothing else.
+    ref() {
+      this.#hasRef = true;
+      return this;
+    }
+
+    unref() {
+      this.#hasRef = false;
+      return this;
+    }
+
+    hasRef() {
+      return this.#hasRef;
+    }
+
+    [Symbol.toPrimitive]() {
+      this.#id ||= nextId++;
+      byId.set(this.#id, this);
+      return this.#id;
+    }
+
+    [Symbol.for('nodejs.dispose')]() {
+      this.close();
+    }
+
+    [Reflect.get(Symbol, 'dispose') as symbol]() {
+      this.close();
+    }
+  };
+}
+
+/** Puts the subject's timers on the loop. The engine's own modules keep real ones. */
+export function installTimers({ loop, note, node }: ShimContext): void {
+  const byId = new Map<number, { close(): void }>();
+  const Timeout = timeoutClass(loop, byId);
+
+  for (const owner of node ? [globalThis, node.timers] : [globalThis]) {
+    for (const kind of ['Timeout', 'Interval']) {
+      replaceMethod(owner, `set${kind}`, (real, _, args) => {
+        const [callback, delay, ...rest] = args;
+        if (typeof callback !== 'function' || engineCaller()) return real.apply(globalThis, args);
+        note(`set${kind}`);
+        const timeout = new Timeout(callback as Callback, delay, rest, kind === 'Interval');
+        return node ? timeout : Number(timeout);
+      });
+      replaceMethod(owner, `clear${kind}`, (real, _, [timer]) => {
+        const isId = typeof timer === 'number' || typeof timer === 'string';
+        const known = timer instanceof Timeout ? timer : isId && byId.get(Number(timer));
+        if (known) known.close();
+        else real.call(globalThis, timer);
+      });
+    }
+    replaceMethod(owner, 'setImmediate', (real, _, args) => {
+      loop.needsTurn = true;
+      return real(...args);
+    });
+  }
+
+  replaceMethod(AbortSignal, 'timeout', (_real, _self, [delay]) => {
+    note('AbortSignal.timeout');
+    const controller = new AbortController();
+    const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');
+    new Timeout(() => controller.abort(reason), delay, [], false);
+    return controller.signal;
+  });
+
+  if (!node) return;
+  const promises = node.timerPromises;
+  const realSleep = promises.setTimeout;
+  const sleep = (delay: unknown, value: unknown, options?: WaitOptions) =>
+    new Promise((resolve) => {
+      note('setTimeout');
+      const signal = options?.signal;
+      // The real function rejects at once, and with the right error.
+      const abort = () => {
+        timeout.close();
+        resolve(realSleep(1, value, options));
+      };
+      const end = () => {
+        signal?.removeEventListener('abort', abort);
+        resolve(value);
+      };
+      const timeout = new Timeout(end, delay, [], false);
+      if (signal?.aborted) abort();
+      else signal?.addEventListener('abort', abort, { once: true });
+    });
+  replaceMethod(promises, 'setTimeout', (_real, _self, [delay, value, options]) =>
+    sleep(delay, value, options as WaitOptions),
+  );
+  replaceMethod(promises.scheduler, 'wait', (_real, _self, [delay, options]) =>
+    sleep(delay, undefined, options as WaitOptions),
+  );
+  replaceMethod(promises, 'setInterval', async function* (_real, _self, [delay, value, options]) {
+    for (;;) yield await sleep(delay, value, options as WaitOptions);
+  });
+}

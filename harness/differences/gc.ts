@@ -1,0 +1,108 @@
+// Both peers hold whatever the subject refers to weakly, so nothing goes by chance. A collection
+// lets go, has the engine collect, and holds again what is left: so only the unreachable is lost.
+import {
+  type DifferenceDefinition,
+  type Hooks,
+  replaceConstructor,
+  replaceMethod,
+  type ShimContext,
+  scramble,
+  watchInstances,
+} from './shim.js';
+
+/** Every match collects before this tick, so that a failure can shrink to two ticks. */
+const FIRST_TICK = 2;
+/** Later collections come ever more rarely: about two more in 100 ticks. */
+const RARITY = 2;
+/** Both peers collect between matches now and then, or they would run out of memory. */
+const MATCHES_HELD_MAX = 16;
+
+interface Finalizer {
+  target: WeakRef<object>;
+  registry: object;
+  heldValue: unknown;
+}
+
+function installGc({ differs, moment, loop, note, node }: ShimContext): Hooks {
+  const RealWeakRef = WeakRef;
+  const { deref } = WeakRef.prototype;
+  const held = new Set<object>();
+  const finalizers = new Set<Finalizer>();
+  const byToken = new WeakMap<object, Finalizer[]>();
+  const callbacks = new WeakMap<object, (heldValue: unknown) => void>();
+  let matchesHeld = 0;
+
+  watchInstances(globalThis, 'WeakRef', (_, [target]) => held.add(target as object));
+  replaceMethod(WeakRef.prototype, 'deref', (real, self) => {
+    const target = real.call(self);
+    if (target === undefined) note('WeakRef.deref');
+    return target;
+  });
+
+  // The real registry checks the arguments, and calls nothing.
+  const silence = ([callback]: unknown[]) => [typeof callback === 'function' ? () => {} : callback];
+  replaceConstructor(globalThis, 'FinalizationRegistry', silence);
+  watchInstances(globalThis, 'FinalizationRegistry', (registry: object, [callback]) =>
+    callbacks.set(registry, callback as () => void),
+  );
+  replaceMethod(FinalizationRegistry.prototype, 'register', (real, self, args) => {
+    real.apply(self, args);
+    const [target, heldValue, token] = args as [object, unknown, object?];
+    note('FinalizationRegistry.register');
+    const finalizer = { target: new RealWeakRef(target), registry: self as object, heldValue };
+    held.add(target);
+    finalizers.add(finalizer);
+    if (token) (byToken.get(token) ?? byToken.set(token, []).get(token))?.push(finalizer);
+  });
+  replaceMethod(FinalizationRegistry.prototype, 'unregister', (real, self, args) => {
+    const wasRegistered = real.apply(self, args);
+    for (const finalizer of byToken.get(args[0] as object) ?? []) {
+      if (finalizer.registry === self) finalizers.delete(finalizer);
+    }
+    return wasRegistered;
+  });
+
+  const collect = () =>
+    loop.alone(async () => {
+      const references = Array.from(held, (target) => new RealWeakRef(target));
+      held.clear();
+      // A target is safe until the end of the turn in which it was last named.
+      await loop.host.nextTurn();
+      (node?.collectGarbage ?? Reflect.get(globalThis, 'gc'))?.();
+      for (const reference of references) {
+        const target = deref.call(reference);
+        if (target !== undefined) held.add(target);
+      }
+      for (const finalizer of finalizers) {
+        if (deref.call(finalizer.target) !== undefined) continue;
+        finalizers.delete(finalizer);
+        callbacks.get(finalizer.registry)?.(finalizer.heldValue);
+      }
+      await loop.host.nextTurn();
+    });
+
+  const isPlanned = (tick: number) =>
+    tick === FIRST_TICK ||
+    (tick > FIRST_TICK && scramble(scramble(moment.seed) + tick) % (RARITY * tick) === 0);
+
+  return {
+    startImport() {
+      held.clear();
+      finalizers.clear();
+      matchesHeld = 0;
+    },
+    beforeTick: (tick) => (differs && held.size > 0 && isPlanned(tick) ? collect : undefined),
+    afterMatch: () =>
+      held.size > 0 && ++matchesHeld % MATCHES_HELD_MAX === 0 ? collect : undefined,
+  };
+}
+
+export const gc: DifferenceDefinition = {
+  remedy:
+    'Let no rule depend on whether a weak reference is still alive: hold it strongly, or make rebuilding it free of effects.',
+  remedyFor: ({ builtIn }) =>
+    builtIn.startsWith('Finalization')
+      ? 'Release it with an explicit call in a rule; let a finalizer free only what no rule reads.'
+      : undefined,
+  install: installGc,
+};

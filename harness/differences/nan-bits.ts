@@ -1,0 +1,22 @@
+import type { DifferenceDefinition, ShimContext } from './shim.js';
+
+/** What x86 computes. */
+const FIRST_NAN = 0xfff8_0000_0000_0000n;
+/** The sign that ARM gives, and a payload that survives rounding to 32 bits. */
+const OTHER_NAN = 0x7ff8_0000_2000_0000n;
+
+/** The bundle passes its arithmetic through this. A `NaN` that is written as such keeps its bits. */
+function installNanBits({ differs, note, bundleHooks }: ShimContext): undefined {
+  const cell = new Float64Array(BigUint64Array.of(differs ? OTHER_NAN : FIRST_NAN).buffer);
+  const computedNan = () => {
+    note('NaN');
+    return cell[0];
+  };
+  const isNan = Number.isNaN;
+  bundleHooks.computed = (value) => (isNan(value) ? +computedNan() : value);
+}
+
+export const nanBits: DifferenceDefinition = {
+  remedy: 'Guard the operation that makes the NaN; never read the sign or bits of one.',
+  install: installNanBits,
+};
