@@ -9,8 +9,7 @@ function newLoop() {
     loop.addTimer({ dueMs: loop.nowMs + delayMs, fire: () => then(log.push(name)) });
   const work = (name, more, then = () => {}) => {
     const deliver = () => then(log.push(name));
-    loop.work.push({ rank: 0, ticksLeft: 1, isAwaited: true, onOverdue() {}, deliver, ...more });
-    loop.notice();
+    loop.addWork({ rank: 0, ticksLeft: 1, isAwaited: true, onOverdue() {}, deliver, ...more });
   };
   const ticks = async (count, tickMs = 1000 / 60) => {
     for (let tick = 0; tick < count; tick++) if (loop.passTick(tickMs)) await loop.runDue();

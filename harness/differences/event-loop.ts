@@ -29,6 +29,8 @@ export interface Work {
   isAwaited: boolean;
   /** It has kept the rest waiting too long. */
   onOverdue(): void;
+  /** In real time. */
+  startedMs: number;
 }
 
 export interface LoopHost {
@@ -41,7 +43,7 @@ export interface LoopHost {
 /** Sums of ticks are rounded, and 30 ticks must reach 500 ms. */
 const SLACK_MS = 1e-6;
 /** In real time. Work can depend on later work, as a pipe's reader does on its writer. */
-const PATIENCE_MS = 2000;
+const PATIENCE_MS = 1500;
 /** A longer wait may guard work that the loop cannot see, so it takes some real time. */
 const SKIPPED_MS_MAX = 100;
 const IDLE_PACE = 0.02;
@@ -69,6 +71,7 @@ export class EventLoop {
   private tickEndMs = 0;
   private isImporting = false;
   private call = 0;
+  private latestEndMs = 0;
   private overtakings = 0;
   private isServing = false;
   private isBetweenTicks = false;
@@ -89,12 +92,25 @@ export class EventLoop {
     }
   }
 
+  addWork(plan: Omit<Work, 'startedMs'>): Work {
+    const work = { ...plan, startedMs: real.nowMs() };
+    this.work.push(work);
+    this.notice();
+    return work;
+  }
+
+  endWork(work: Work, deliver: () => void): void {
+    work.deliver = deliver;
+    this.latestEndMs = real.nowMs();
+    this.notice();
+  }
+
   removeWork(work: Work): void {
     if (this.work.includes(work)) this.work.splice(this.work.indexOf(work), 1);
     this.notice();
   }
 
-  /** Call it when there is new work, or when some has ended. */
+  /** Has the loop look again at what it is waiting for. */
   notice(): void {
     if (this.sleepers.size > 0) for (const wake of this.sleepers) wake();
     if (!this.isServing && this.mayServe()) void this.serveWaitingCalls();
@@ -214,7 +230,8 @@ export class EventLoop {
       (this.timers.at(0) ?? this.leftovers.at(-1)) === timer &&
       this.work.length === known &&
       (isTimerFirst || !this.nextWork(() => true));
-    await this.sleepWhile(isNext, realMs);
+    const endMs = real.nowMs() + realMs;
+    await this.sleepWhile(isNext, () => endMs);
     if (!timer || !isNext()) return;
     this.removeTimer(timer);
     if (list === this.timers) this.waitedMs += delayMs;
@@ -252,7 +269,8 @@ export class EventLoop {
     const work = this.nextWork(mayEnd);
     if (!work) return false;
     const isNext = () => isWanted() && this.nextWork(mayEnd) === work;
-    await this.sleepWhile(() => !work.deliver && isNext(), PATIENCE_MS);
+    const giveUpMs = () => Math.max(work.startedMs, this.latestEndMs) + PATIENCE_MS;
+    await this.sleepWhile(() => !work.deliver && isNext(), giveUpMs);
     if (!isNext()) return true;
     if (work.deliver) {
       this.overtakings = work === this.work[0] ? 0 : this.overtakings + 1;
@@ -266,16 +284,15 @@ export class EventLoop {
   }
 
   /** In real time. The condition is asked again at every notice. */
-  private async sleepWhile(holds: () => boolean, limitMs: number): Promise<void> {
-    const endMs = real.nowMs() + limitMs;
-    while (holds() && real.nowMs() < endMs) {
+  private async sleepWhile(holds: () => boolean, endMs: () => number): Promise<void> {
+    while (holds() && real.nowMs() < endMs()) {
       await new Promise<void>((resolve) => {
         const wake = () => {
           this.sleepers.delete(wake);
           real.clearTimeout(alarm);
           resolve();
         };
-        const alarm = real.setTimeout(wake, endMs - real.nowMs());
+        const alarm = real.setTimeout(wake, endMs() - real.nowMs());
         this.sleepers.add(wake);
       });
     }

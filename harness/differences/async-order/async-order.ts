@@ -32,7 +32,7 @@ function installAsyncOrder(peer: ShimContext): Hooks {
   const { differs, settings, moment, loop, note, node } = peer;
   const order = settings.asyncOrder;
   let started = 0;
-  /** Built-ins whose latest work took too long to wait for. */
+  /** Built-ins whose work has taken too long to wait for. */
   const slow = new Set<string>();
   if (differs) loop.workTakesMs = WORK_TAKES_MS;
 
@@ -40,21 +40,14 @@ function installAsyncOrder(peer: ShimContext): Hooks {
     const luck = scramble(scramble(moment.seed + order) + ++started);
     const rank = order > 0 ? luck : order === 0 ? -started : started;
     const extraTicks = order > 0 ? scramble(luck) % (EXTRA_TICKS_MAX + 1) : order + 1;
-    const work = { rank, ticksLeft: 1 + extraTicks, ...more };
-    loop.work.push(work);
-    loop.notice();
-    return work;
+    return loop.addWork({ rank, ticksLeft: 1 + extraTicks, ...more });
   }
 
-  /** Returns the function to call when the work has really ended. */
+  /** Call `end` when the work has really ended. */
   function hold(builtIn: string) {
     note(builtIn);
     const work = start({ isAwaited: !slow.has(builtIn), onOverdue: () => slow.add(builtIn) });
-    const end = (deliver: () => void) => {
-      work.deliver = deliver;
-      loop.notice();
-    };
-    return { work, end };
+    return { work, end: (deliver: () => void) => loop.endWork(work, deliver) };
   }
 
   function holdPromise(builtIn: string, promise: Promise<unknown>, inspect?: Inspect) {

@@ -47,9 +47,7 @@ export function holdWorkers({ loop, note, node }: ShimContext, start: StartWork)
   }
 
   function hear(lane: object, deliver: () => void): void {
-    const work = unansweredOf(lane).at(0) ?? expect(lane, () => {});
-    work.deliver = deliver;
-    loop.notice();
+    loop.endWork(unansweredOf(lane).at(0) ?? expect(lane, () => {}), deliver);
   }
 
   function watch(owner: object, onNew: typeof onMade): object | undefined {
