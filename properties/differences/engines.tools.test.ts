@@ -138,6 +138,7 @@ describe.each(['chromium', 'firefox'])('a subject in %s', (engine) => {
   it.each([
     ["\nimport { existsSync } from 'node:fs';", /game\.ts:2 imports node:fs, which only Node has/],
     ["const { existsSync } = require('fs');", /game\.ts requires fs/],
+    ["const { existsSync } = await import('node:fs');", /imports node:fs/],
   ])('is refused if it has %j', async (head, message) => {
     await expect(runRule(engine, head, 'existsSync(name)')).rejects.toMatchObject({
       name: 'InputError',

@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { builtinModules } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -17,6 +18,13 @@ const BLANK = '/.blank';
 /** The one module of Node's that every bundle imports. The page's program supplies its export. */
 const NODE_MODULE =
   "data:text/javascript,export const createRequire = globalThis[Symbol.for('lockcheck.createRequire')];";
+
+/** Node's other modules refuse to be imported, which makes it bad input and no crash. */
+const REFUSALS = builtinModules.flatMap((name) => {
+  const error = `new Error('The subject imports node:${name}, which only Node has.')`;
+  const url = `data:text/javascript,throw Object.assign(${error}, { name: 'InputError' });`;
+  return [name, `node:${name}`].map((specifier) => [specifier, url]);
+});
 
 /** A module as one file that a page can import. */
 async function bundleForPage(path: string, alias: Record<string, string>): Promise<Uint8Array> {
@@ -100,7 +108,11 @@ export class PageServer {
   }
 
   private page(): string {
-    const imports = { 'file:///': `${this.root}/`, 'node:module': NODE_MODULE };
+    const imports = {
+      ...Object.fromEntries(REFUSALS),
+      'file:///': `${this.root}/`,
+      'node:module': NODE_MODULE,
+    };
     return `<!doctype html><link rel="icon" href="data:,">
 <script type="importmap">${JSON.stringify({ imports })}</script>
 <script type="module" src="${this.root}${this.programUrl.pathname}"></script>`;
