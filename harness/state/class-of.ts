@@ -43,12 +43,17 @@ export function standInForClass(value: object): string | undefined {
   );
 }
 
-/** Node writes some built-ins in JavaScript, so those are known by their place on the global object. */
-function isBuiltIn(made: { name: string }): boolean {
-  const isGlobal = /^(URL|URLSearchParams|Headers|EventTarget|DOMException|Buffer)$/.test(
-    made.name,
-  );
-  return isGlobal || /\{\s*\[native code\]\s*\}\s*$/.test(Function.prototype.toString.call(made));
+/** Node writes these built-ins in JavaScript, and keeps their insides under symbols. */
+export const WRITTEN_IN_JAVASCRIPT =
+  /^(URL|URLSearchParams|Headers|EventTarget|DOMException|Buffer|Text(En|De)coder|Abort(Controller|Signal))$/;
+
+/** Not through a getter, which may be the subject's or a shim's. */
+const nameOf = (made: unknown): string =>
+  String(Object.getOwnPropertyDescriptor(made ?? {}, 'name')?.value ?? '');
+
+function isBuiltIn(made: object): boolean {
+  const source = Function.prototype.toString.call(made);
+  return WRITTEN_IN_JAVASCRIPT.test(nameOf(made)) || /\{\s*\[native code\]\s*\}\s*$/.test(source);
 }
 
 function privateReaderOf(declared: Declaration): [string[], (object: object) => unknown[]] {
@@ -70,7 +75,7 @@ function trace(prototype: object): Lineage {
   const made = Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;
   const declared = declarationOf(prototype) ?? declarationOf(made);
   if (!declared && typeof made === 'function' && isBuiltIn(made)) {
-    return { ...PLAIN, builtIn: made.name === 'Object' ? undefined : made.name };
+    return { ...PLAIN, builtIn: nameOf(made) === 'Object' ? undefined : nameOf(made) };
   }
   const parent = lineageOf(Object.getPrototypeOf(prototype));
   const lineage = { ...parent, prototypes: [prototype, ...parent.prototypes] };
@@ -79,8 +84,11 @@ function trace(prototype: object): Lineage {
     .filter(([, { value }]) => typeof value === 'function')
     .map(([name]) => name);
   if (declared || methods.length > 0) {
-    const id = textDigest(`${declared?.id ?? methods.sort()} ${parent.type?.id}`).low;
-    const name = typeof made?.name === 'string' && made.name ? made.name : 'a nameless class';
+    const id = (declared ? [declared.id] : methods).reduce(
+      (sum, text) => (sum + textDigest(`${text} ${parent.type?.id}`).low) | 0,
+      0,
+    );
+    const name = nameOf(made) || 'a class';
     lineage.type = { id, text: declared ? `${name} (${placeOf(declared)})` : name };
   }
   const [names, read] = declared ? privateReaderOf(declared) : [[], undefined];

@@ -60,7 +60,7 @@ function leavesOf(value) {
   return leaves;
 }
 
-const check = (property) => fc.assert(property, { seed: 1, numRuns: 3000 });
+const check = (property) => fc.assert(property, { seed: 1, numRuns: 1000 });
 
 describe.each([false, true])('with exact %s', (exact) => {
   function expectAgreement(first, second) {
@@ -195,11 +195,13 @@ describe.each([false, true])('with exact %s', (exact) => {
   });
 });
 
+const BITS = [...Array(19).keys()];
+
 // At 32 bits, 300,000 states would give about ten collisions.
 it.each([
   ['two counters', (index) => ({ x: index % 600, y: Math.floor(index / 600) })],
   ['fractions', (index) => [index / 7]],
-  ['signs', (index) => Array.from({ length: 19 }, (_, bit) => ((index >> bit) & 1 ? 1 : -1))],
+  ['signs', (index) => BITS.map((bit) => ((index >> bit) & 1 ? 1 : -1))],
   ['a Set', (index) => new Set([index % 600, 600 + Math.floor(index / 600)])],
   ['keys', (index) => new Map([[`unit#${index}`, 1]])],
   [

@@ -19,8 +19,9 @@ import {
   stagedPaths,
   sums,
 } from './digest-sums.js';
+import { areAlike } from './hidden-class.js';
 import { type Pending, readIgnoring } from './ignore.js';
-import { adoptLayout, FIELDS_MAX, knownLayout, type Site, siteNamed } from './layouts.js';
+import { adoptLayout, FIELDS_MAX, layoutAlike, type Site, siteNamed } from './layouts.js';
 import { isBareArray, isBareMap, isBareSet, isBareTypedArray, readObject } from './read-object.js';
 import { compileShape } from './shapes.js';
 import { textDigest } from './text-digest.js';
@@ -108,7 +109,12 @@ function addItems(
       stagedPaths[at] = place;
       stagedLanes[at] = lanes + index;
     } else if (typeof item === 'object' && item !== null && below === undefined) {
-      addObject(place, (lanes + index) | 0, item, site, depth + 1);
+      // Most lists hold objects of one layout, which then skip the tests for every other sort.
+      const usual = depth < DEEP ? site.examples[0] : undefined;
+      const fits = usual?.layout.add !== undefined && areAlike(item, usual.object);
+      if (!(fits && usual.layout.add?.(place, (lanes + index) | 0, item, depth + 1))) {
+        addObject(place, (lanes + index) | 0, item, site, depth + 1);
+      }
     } else {
       add(place, (lanes + index) | 0, item, site, depth, below?.[index]);
     }
@@ -259,15 +265,11 @@ function addObject(path: number, lane: number, object: object, site: Site, depth
     return;
   }
   if (sums.values > valuesChecked) checkSize();
-  const layout = knownLayout(object, site);
-  if (layout?.add !== undefined) {
-    if (layout.type !== undefined) addClass(path, lane, layout.type);
-    layout.add(path, lane, object, depth);
-    return;
-  }
+  const layout = layoutAlike(object, site);
+  if (layout?.add?.(path, lane, object, depth)) return;
   if (layout && layout.uses < Infinity && ++layout.uses > USES_BEFORE_COMPILING) {
     layout.uses = Infinity;
-    layout.add = compileShape(layout, { addObject, addField });
+    layout.add = compileShape(layout, { addObject, addField, addClass });
   }
   addOther(path, lane, object, site, depth);
 }

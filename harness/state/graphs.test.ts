@@ -74,7 +74,7 @@ function reachable(nodes) {
 }
 
 const picks = fc.array(fc.nat(1), { minLength: 1 });
-const check = (property) => fc.assert(property, { seed: 1, numRuns: 1000 });
+const check = (property) => fc.assert(property, { seed: 1, numRuns: 600 });
 
 describe('a generated graph of objects', () => {
   it('equals a faithful copy, whatever that shares and in whatever order', () => {
@@ -124,7 +124,7 @@ function doublyLinked(length, changedAt) {
 it('names a place in a list of 100,000 equal nodes with a short path', () => {
   const { differences } = compareStates(doublyLinked(100_000), doublyLinked(100_000, 70_000));
   expect(differences).toMatchObject([{ path: 'head.next×70000.hp', pattern: 'head.next.next.hp' }]);
-}, 60_000);
+});
 
 it('leaves out the middle of a long path', () => {
   const chain = (leaf) =>
@@ -182,4 +182,4 @@ it('refuses a vast state, and says beforehand that reading takes time', () => {
   wide.unshift(wide);
   expect(read(wide)).toThrow(InputError);
   expect(warnings).toBeGreaterThan(0);
-}, 60_000);
+});

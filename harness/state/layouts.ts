@@ -14,9 +14,9 @@ export interface Layout {
   firstKey: string | undefined;
   /** How often a replica may still turn out not to be built like the original. */
   replicasLeft: number;
-  /** For the digest: how often it was met, and then its own function. */
+  /** For the digest: how often it was met, and then its own function, which refuses numbered keys. */
   uses: number;
-  add: ((path: number, lane: number, object: object, depth: number) => void) | undefined;
+  add: ((path: number, lane: number, object: object, depth: number) => boolean) | undefined;
 }
 
 interface Example {
@@ -39,7 +39,7 @@ const SITES_MAX = 5000;
 export const FIELDS_MAX = 64;
 
 /** For walks that keep no sites, and for an object that is new to its own. */
-export const anywhere: Site = { examples: [] };
+const anywhere: Site = { examples: [] };
 const sites = new Map<string, Site>();
 const withLiveExamples = new Set<Site>();
 /** By lineage, since a new module instance has new classes. */
@@ -60,14 +60,17 @@ function keep(site: Site, example: Example): void {
   if (example.isLive) withLiveExamples.add(site);
 }
 
-export function knownLayout(object: object, site: Site): Layout | undefined {
-  const { examples } = site;
+/** The layout of an example that was built alike. The object has it unless it has numbered keys too. */
+export function layoutAlike(object: object, { examples }: Site): Layout | undefined {
   for (let at = 0; at < examples.length; at++) {
-    const example = examples[at];
-    if (!areAlike(object, example.object)) continue;
-    return firstKeyOf(object) === example.layout.firstKey ? example.layout : undefined;
+    if (areAlike(object, examples[at].object)) return examples[at].layout;
   }
   return undefined;
+}
+
+export function knownLayout(object: object): Layout | undefined {
+  const layout = layoutAlike(object, anywhere);
+  return layout && firstKeyOf(object) === layout.firstKey ? layout : undefined;
 }
 
 /** Takes over the example from `anywhere`, for an object that `site` did not know. */

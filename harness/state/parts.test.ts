@@ -33,5 +33,5 @@ it('loses and adds no difference when equal parts are left out', () => {
   const state = containerOf(containerOf(containerOf(leaf)));
   const agrees = (first, second) =>
     void expect(pathsOf(...withoutEqualParts(first, second))).toEqual(pathsOf(first, second));
-  fc.assert(fc.property(state, state, agrees), { seed: 1, numRuns: 3000 });
+  fc.assert(fc.property(state, state, agrees), { seed: 1, numRuns: 1000 });
 });

@@ -146,6 +146,7 @@ describe('what cannot be read', async () => {
     [Promise.resolve(), 'holds a Promise at units.0.'],
     [(function* () {})(), 'holds a Generator at units.0.'],
     [new Map().values(), 'holds a Map Iterator at units.0.'],
+    [setTimeout(() => {}), 'holds a timer at units.0.'],
     [new Blob([]), 'holds a Blob at units.0.'],
     [new WebAssembly.Table({ initial: 0, element: 'anyfunc' }), 'holds a WebAssembly.Table at units.0.'],
     [body, 'holds a handle into WebAssembly at units.0.rawSet.'],

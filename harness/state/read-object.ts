@@ -1,10 +1,10 @@
 // Says what one object holds. It changes nothing, and leaves nothing out without a word.
 import { builtInName, isObject, isTypedArray, type TypedArray } from './built-ins.js';
-import { type Lineage, lineageOf } from './class-of.js';
+import { type Lineage, lineageOf, WRITTEN_IN_JAVASCRIPT } from './class-of.js';
 import { type Contents, isAbsent, STATE_VALUES_MAX, TOO_MANY_VALUES } from './contents.js';
 import { callGetter, isStoredField } from './getters.js';
 import { areAlike } from './hidden-class.js';
-import { anywhere, knownLayout, learnLayout } from './layouts.js';
+import { knownLayout, learnLayout } from './layouts.js';
 import { builtInContent, libraryContent, unreadable } from './special-objects.js';
 
 /** The only way to find the named fields of a typed array is to list all its indexes too. */
@@ -44,11 +44,7 @@ export function isBareTypedArray(array: TypedArray): boolean {
   return areAlike(array, bareTypedArrays.get(name) as object);
 }
 
-function ownKeysOf(
-  object: object,
-  lineage: Lineage,
-  content: { kind: string } | undefined,
-): PropertyKey[] {
+function ownKeysOf(object: object, lineage: Lineage): PropertyKey[] {
   if (isTypedArray(object)) {
     return object.length > TYPED_LENGTH_SEARCHED_MAX
       ? NONE
@@ -62,14 +58,14 @@ function ownKeysOf(
     const named = keys.indexOf('length') === object.length ? keys.slice(object.length) : keys;
     return named.filter((key) => typeof key === 'symbol' || !(key === 'length' || INDEX.test(key)));
   }
-  if (lineage.builtIn === 'EventTarget') return keys.filter((key) => !LISTENER_KEYS.includes(key));
-  if (!content && !(object instanceof Error)) return keys;
-  // What else an engine keeps on its built-ins, such as an error's stack, differs between engines.
-  return keys.filter(
-    (key) =>
-      isEnumerable(object, key) &&
-      key !== 'stack' &&
-      !(typeof key === 'symbol' && /^URL|^Headers/.test(lineage.builtIn ?? '')),
+  const { builtIn, prototypes } = lineage;
+  if (builtIn === undefined) return keys;
+  // What an engine keeps on its built-ins, such as an error's stack, differs between engines.
+  const hasInsides = prototypes.length === 0 && WRITTEN_IN_JAVASCRIPT.test(builtIn);
+  return keys.filter((key) =>
+    typeof key === 'symbol'
+      ? !hasInsides && !LISTENER_KEYS.includes(key)
+      : isEnumerable(object, key) && !(key === 'stack' && object instanceof Error),
   );
 }
 
@@ -147,7 +143,7 @@ function examine(object: object, mayCall: (name: string) => boolean): Contents {
   const getters: PropertyKey[] = [];
   let hasHiddenStore = false;
   let hasSymbols = false;
-  for (const key of ownKeysOf(object, lineage, content)) {
+  for (const key of ownKeysOf(object, lineage)) {
     if (typeof key === 'symbol') {
       hasSymbols = true;
       if (!isEnumerable(object, key)) {
@@ -229,7 +225,7 @@ export function readObject(object: object, mayCall: (name: string) => boolean = 
     if (isBareArray(object)) return { kind: 'array', keys: NONE, values: object, type: undefined };
     return examine(object, mayCall);
   }
-  const layout = knownLayout(object, anywhere);
+  const layout = knownLayout(object);
   if (!layout) return examine(object, mayCall);
   const values = layout.keys.map((key) => (object as Record<PropertyKey, unknown>)[key]);
   if (layout.readPrivate) values.push(...layout.readPrivate(object));

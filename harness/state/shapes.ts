@@ -18,6 +18,7 @@ import { textDigest } from './text-digest.js';
 /** What the digest does with a field that holds no plain value. */
 export interface FieldAdders {
   addObject(path: number, lane: number, object: object, site: Site, depth: number): void;
+  addClass(path: number, lane: number, type: Layout['type']): void;
   addField(path: number, lane: number, name: string, value: unknown): void;
 }
 
@@ -25,7 +26,7 @@ const SHAPES_MAX = 500;
 const factories = new Map<string, (...bindings: unknown[]) => Layout['add']>();
 
 /** Only numbers and checked names get into the source, never a subject's text. */
-function sourceOf({ keys, names, readPrivate }: Layout): string {
+function sourceOf({ keys, names, readPrivate, type }: Layout): string {
   const each = (line: (value: string, at: number) => string, glue = '\n') =>
     names.map((_, at) => line(`value${at}`, at)).join(glue);
   const load = (at: number) => {
@@ -41,6 +42,11 @@ function sourceOf({ keys, names, readPrivate }: Layout): string {
   };
   return `const [${each((_, at) => `site${at}`, ',')}] = sites;
   return function shape(path, lane, object, depth) {
+    for (const key in object) {
+      if (key !== firstKey) return false;
+      break;
+    }
+    ${type ? 'addClass(path, lane, type);' : ''}
     ${readPrivate ? 'const hidden = readPrivate(object);' : ''}
     ${each((value, at) => `const ${value} = ${load(at)};`)}
     sums.values += ${names.length};
@@ -64,14 +70,24 @@ function sourceOf({ keys, names, readPrivate }: Layout): string {
         else addPrimitive(child, childLane, ${value});
       }`,
     )}
+    return true;
   }`;
 }
 
 /** Gives the same sums as the digest's own loop over fields. */
 export function compileShape(layout: Layout, adders: FieldAdders): Layout['add'] {
-  const { keys, names, readPrivate } = layout;
+  const { keys, names, readPrivate, type, firstKey } = layout;
   const bindings = {
-    ...{ keys, names, readPrivate, sites: names.map(siteNamed), ...adders, isAbsent },
+    ...{
+      keys,
+      names,
+      readPrivate,
+      type,
+      firstKey,
+      sites: names.map(siteNamed),
+      ...adders,
+      isAbsent,
+    },
     ...{ addLeaf, addPrimitive, addStaged, stagedLanes, stagedNumbers, stagedPaths, sums },
   };
   // Each module instance has its own classes, but they can share the code.

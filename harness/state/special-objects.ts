@@ -60,6 +60,7 @@ export function libraryContent(
       "What it points to cannot be read. Return the values themselves, such as a body's position and velocity, or the engine's snapshot.",
     );
   }
+  if ('hasRef' in object && 'unref' in object) throw unreadable('timer');
   const call = (method: string) => Reflect.get(object, method).call(object);
   const isImmutable = (sort: string) => `@@__IMMUTABLE_${sort}__@@` in object;
   if (isImmutable('RECORD')) {

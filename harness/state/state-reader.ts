@@ -145,12 +145,18 @@ export class StateReader {
   }
 }
 
+let isReading = false;
+
 /** Wraps one reading of a state, during which the state does not change. */
 export function reading<Result>(read: () => Result): Result {
+  // A getter can lead here again, through a shim that digests its arguments.
+  if (isReading) throw new Error('A state is being read already.');
+  isReading = true;
   forgetLiveExamples();
   try {
     return read();
   } finally {
+    isReading = false;
     forgetLiveExamples();
   }
 }
