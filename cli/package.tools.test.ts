@@ -18,7 +18,13 @@ test('the tarball has the code, types, schemas and licence, and nothing for deve
   const { exports, bin } = JSON.parse(readFileSync('package.json', 'utf8'));
   const targets = JSON.stringify([exports, bin]).match(/dist\/[^"]+/g);
   expect(packed.files).toEqual(
-    expect.arrayContaining([...targets, 'LICENSE', 'schemas/case.json']),
+    expect.arrayContaining([
+      ...targets,
+      'LICENSE',
+      'include/lockcheck.hpp',
+      'dist/harness/drivers/native/preload/report.c',
+      'schemas/case.json',
+    ]),
   );
   const unwanted = /stale\.js|\.(test|bench)\.|\/(fixtures|testing|examples)\//;
   expect(packed.files.filter((path) => unwanted.test(path))).toEqual([]);

@@ -16,4 +16,6 @@ for (const path of readdirSync('dist', { recursive: true, encoding: 'utf8' })) {
 }
 writeFileSync(join(COMMONJS_TYPES, 'package.json'), '{ "type": "commonjs" }\n');
 
-cpSync('cli/templates', 'dist/cli/templates', { recursive: true });
+for (const folder of ['cli/templates', 'harness/drivers/native/preload']) {
+  cpSync(folder, join('dist', folder), { recursive: true });
+}

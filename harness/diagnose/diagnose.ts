@@ -17,6 +17,8 @@ import { simplifyArguments, simplifyPlan, simplifySettings } from './shrink/simp
 export interface DiagnosisOptions extends Omit<ShrinkOptions, 'isolation'> {
   /** False for a stored case, which is explained as it stands. */
   shrinks?: boolean;
+  /** Those of the run, which may be tried in place of the trial's own. */
+  differences?: readonly string[];
 }
 
 /** A failure must show in this many plays in a row before it is shrunk, */
@@ -24,6 +26,9 @@ const REPEATS_TO_START = 2;
 /** and in this many more, and in none of as many without each difference, before that is blamed. */
 const REPEATS_TO_BLAME = 5;
 const FLAKY_REPLAYS = 9;
+
+const mayAllocate = (difference: string) =>
+  ['history', 'frames', 'local-commands'].includes(difference);
 
 async function cut(shrinker: Shrinker): Promise<void> {
   await cutTailLoosely(shrinker);
@@ -98,6 +103,14 @@ async function diagnoseOnce(executor: Executor, seen: Failure, options: Diagnosi
   for (const isolation of await isolationsFor(executor, start)) {
     const shrinker = new Shrinker(executor, start, { ...options, isolation });
     if (!(await shrinker.always('shows', start.trial, REPEATS_TO_START))) continue;
+    // Whatever else allocates moves a native program's addresses too, but is not the cause.
+    if (
+      start.native &&
+      start.trial.scenario.differences.some(mayAllocate) &&
+      options.differences?.includes('memory')
+    ) {
+      await shrinker.attemptScenario({ differences: ['memory'] });
+    }
     await (shrinks ? shrink : removeDifferences)(shrinker);
     // An interrupted shrinker has left differences on that play no part.
     const isProven = !signal?.aborted && (await hasEvidence(shrinker));

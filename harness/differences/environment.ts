@@ -4,7 +4,7 @@ import { EventLoop } from './event-loop.js';
 import type { BundleHooks, Chore, Draws, Hooks, Moment, NodeHost } from './shim.js';
 import { BUNDLE_HOOKS, setMember } from './shim.js';
 import { DIFFERENCE_TABLE, effectiveSettings } from './table.js';
-import { type RawCallSite, UsageLog } from './usage-log.js';
+import { type Frame, type RawCallSite, UsageLog } from './usage-log.js';
 
 export interface EnvironmentOptions {
   /** None for the first peer. Those that replace no built-in are ignored. */
@@ -14,6 +14,10 @@ export interface EnvironmentOptions {
 }
 
 export interface Environment {
+  readonly settings: EnvironmentSettings;
+  readonly tracesCallSites: boolean;
+  /** For a use that no shim sees, in a native program. */
+  noteUse(difference: Difference, builtIn: string, place?: Frame): void;
   startImport(): void;
   startMatch(seed: number, draws: Draws): void;
   /**
@@ -123,6 +127,9 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
     get drewAgain() {
       return moment.drewAgain;
     },
+    settings,
+    tracesCallSites: options.traceCallSites,
+    noteUse: (difference, builtIn, place) => log.add(difference, builtIn, place ? [place] : []),
     takeEffects: () => log.takeEffects(),
     takeCallSites: () => log.takeCallSites(),
   };

@@ -9,6 +9,7 @@ import { locale } from './locale.js';
 import { memory } from './memory.js';
 import { minify } from './minify.js';
 import { nanBits } from './nan-bits.js';
+import { NATIVE_REMEDIES } from './native-remedies.js';
 import { platform } from './platform.js';
 import { random } from './random.js';
 import type { DifferenceDefinition, Setting } from './shim.js';
@@ -115,8 +116,11 @@ export const SIMPLIFICATIONS = SETTINGS.filter((row) => 'simplest' in row).map(
 export function remediesOf(
   difference: string,
   callSites: readonly { difference: string; remedy?: string }[],
+  isNative = false,
 ): string[] {
   if (!Object.hasOwn(DIFFERENCE_TABLE, difference)) return [];
+  if (isNative)
+    return [NATIVE_REMEDIES[difference] ?? DIFFERENCE_TABLE[difference as Difference].remedy];
   const fitting = callSites.flatMap(
     (site) => (site.difference === difference && site.remedy) || [],
   );

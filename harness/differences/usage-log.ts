@@ -81,14 +81,17 @@ export class UsageLog {
       const known = this.effects.has(difference);
       if (known && !(this.traceCallSites && this.isSampled(builtIn))) return;
       const frames = subjectFrames();
-      const [caller] = frames;
-      if (!caller) return;
-      this.effects.add(difference);
-      if (this.traceCallSites && this.callSites.size < CALL_SITES_MAX) {
-        const key = [difference, builtIn, caller.file, caller.line, caller.column].join();
-        this.callSites.set(key, { difference, builtIn, frames, tick: this.moment.tick });
-      }
+      if (frames.length > 0) this.add(difference, builtIn, frames);
     };
+  }
+
+  add(difference: Difference, builtIn: string, frames: Frame[]): void {
+    const [caller] = frames;
+    this.effects.add(difference);
+    if (caller && this.traceCallSites && this.callSites.size < CALL_SITES_MAX) {
+      const key = [difference, builtIn, caller.file, caller.line, caller.column].join();
+      this.callSites.set(key, { difference, builtIn, frames, tick: this.moment.tick });
+    }
   }
 
   takeEffects(): Difference[] {

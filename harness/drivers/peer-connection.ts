@@ -1,3 +1,4 @@
+import type { SourcePlace } from '../contract/driver-link.js';
 import type { PeerIndex } from '../contract/property.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { PeerCalls, PeerObservation, Place, Reply } from '../runtime/protocol.js';
@@ -12,6 +13,8 @@ interface Details {
   place: Place | undefined;
   /** The stack of what the subject threw. */
   trace?: string;
+  /** Where a native program crashed. */
+  thrownAt?: SourcePlace;
   /** Set where it happened in an earlier match: the index of that match in `history`. */
   historyIndex?: number;
   /** The call that threw had random values that its module instance has had before. */
@@ -122,7 +125,15 @@ export class PeerConnection {
 
   private receive(reply: Reply): void {
     if (reply.type === 'thrown') {
-      const { place, message, stack: trace, isInputError, isStray, drewAgain } = reply.thrown;
+      const {
+        place,
+        message,
+        stack: trace,
+        thrownAt,
+        isInputError,
+        isStray,
+        drewAgain,
+      } = reply.thrown;
       if (isStray || place.system === 'import') this.isSound = false;
       this.error ??= isInputError
         ? new InputError(message)
@@ -131,6 +142,7 @@ export class PeerConnection {
             peer: this.launch.peer,
             message,
             place,
+            thrownAt,
             trace,
             drewAgain,
           });

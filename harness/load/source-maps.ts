@@ -9,6 +9,10 @@ import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
 export type { RawCallSite };
 
+/** It is bundled with a subject, but its use of buffers and files is not the subject's. */
+const NATIVE_DRIVER =
+  /[\\/]harness[\\/](drivers[\\/]native|plumbing[\\/]json-lines)[\\/][\w-]+\.[jt]s$/;
+
 /** Where in its original source the subject used a built-in that differs. */
 export interface CallSite extends Frame {
   difference: Difference;
@@ -47,6 +51,7 @@ export function locateFrame(frame: Frame, bundlePath: string): Frame | undefined
 export function locateCallSite(site: RawCallSite, bundlePath: string): CallSite | undefined {
   for (const frame of site.frames) {
     const place = locateFrame(frame, bundlePath);
+    if (place && NATIVE_DRIVER.test(place.file)) return undefined;
     if (place) return { difference: site.difference, builtIn: site.builtIn, ...place };
   }
   return undefined;

@@ -1,4 +1,5 @@
 import { DIFFERENCES, isProcessDifference } from '../contract/differences.js';
+import { IS_NATIVE } from '../contract/driver-link.js';
 import type { PeerIndex, Violation } from '../contract/property.js';
 import { PEER_INDEXES } from '../contract/property.js';
 import type { TimedCommand, Trial } from '../contract/scenario.js';
@@ -11,6 +12,7 @@ import { PeerPool } from '../drivers/peer-pool.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { propertyNamed } from '../load/load-subject.js';
 import { placeOfThrow } from '../load/source-maps.js';
+import { shownPath } from '../plumbing/files.js';
 import type { EngineCallOptions } from '../runtime/engine-calls.js';
 import type { Focus } from '../runtime/protocol.js';
 import type { Failure, ObservationPair } from './failure.js';
@@ -120,6 +122,7 @@ export class Executor {
       await peers?.endMatch().catch(fail);
       this.newcomers.close();
     }
+    if (outcome.failure && outcome.methods.includes(IS_NATIVE)) outcome.failure.native = true;
     this.slowestCallMs = Math.max(this.slowestCallMs, outcome.slowestCallMs);
     return outcome;
   }
@@ -189,12 +192,14 @@ export class Executor {
   }
 
   private failureOfError(trial: Trial, { logs }: Outcome, { details }: PeerError): Failure {
-    const { kind, peer, place, message, trace = '' } = details;
+    const { kind, peer, place, message, trace = '', thrownAt } = details;
     return failureOf(trial, {
       kind,
       ...place,
       message: `On peer ${peer}: ${message}`,
-      thrownAt: placeOfThrow(trace, this.loaded.bundlePath),
+      thrownAt: thrownAt
+        ? { ...thrownAt, file: shownPath(thrownAt.file) }
+        : placeOfThrow(trace, this.loaded.bundlePath),
       peerError: details,
       logs,
     });

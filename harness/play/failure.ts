@@ -38,6 +38,10 @@ export const failureSchema = z.object({
     }),
   ),
   thrownAt: placeSchema.optional(),
+  native: z
+    .boolean()
+    .optional()
+    .describe('It is in a native program. A line or column is then 0 if unknown.'),
   events: z
     .array(
       z.object({

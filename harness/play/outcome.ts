@@ -13,6 +13,8 @@ export class Outcome {
   readonly probes = new Map<string, number>();
   /** The differences that the subject met. */
   readonly effects = new Set<string>();
+  /** Those that could not reach it. */
+  readonly unreached = new Set<string>();
   readonly faults: FaultOutcome[] = [];
   /** What the property did to a peer: `snapshot`, `restore`, `new simulation` or a method's name. */
   readonly events: Failure['events'] = [];
@@ -31,6 +33,7 @@ export class Outcome {
   add(usage: Usage): void {
     for (const [probe, times] of usage.probes) this.reached(probe, times);
     for (const effect of usage.effects) this.effects.add(effect);
+    for (const difference of usage.unreached) this.unreached.add(difference);
     this.slowestCallMs = Math.max(this.slowestCallMs, usage.slowestCallMs);
     this.branches.push(usage.branches);
     this.hasEnded ||= usage.hasEnded;

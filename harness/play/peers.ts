@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { HAS_DIGEST } from '../contract/driver-link.js';
 import type {
   FaultOutcome,
   Match,
@@ -116,7 +117,13 @@ export class TrialPeers implements Peers {
     };
     const players = [playerOn(0), playerOn(1)] as const;
     this.players = [...players];
-    [this.outcome.methods] = await bothPeers(players.map((player) => player.create()));
+    const [first, second] = await bothPeers(players.map((player) => player.create()));
+    this.outcome.methods = first;
+    if (first.includes(HAS_DIGEST) !== second.includes(HAS_DIGEST)) {
+      throw new InputError(
+        'One peer\'s program offers "digest" and the other\'s does not. To compare their states instead, return { ...game, state: () => game.state() } from create.',
+      );
+    }
     const onDifference =
       this.options.keepsStates === 'at-once' ? () => this.keepStates() : undefined;
     return new PairedMatch(players, scenario, this, onDifference);

@@ -27,8 +27,9 @@ const MEANINGS_OF_MESSAGE: Partial<Record<Kind, string>> = {
 const STEPS_SHOWN_MAX = 30;
 const LINE_LENGTH_MAX = 400;
 
+/** A native program's place may lack a column, or a line too. */
 const placeText = ({ file, line, column }: NonNullable<ReportedFailure['thrownAt']>) =>
-  `${file}:${line}:${column}`;
+  [file, line, column].filter(Boolean).join(':');
 const labelled = (label: string, texts: string[]) =>
   texts.map((text, index): Row => [index === 0 ? label : '', text]);
 
@@ -181,7 +182,9 @@ export function rowsOf(failure: ReportedFailure): Row[] {
     ),
     ...labelled(
       'remedy',
-      differences.flatMap((difference) => remediesOf(difference, failure.callSites)),
+      differences.flatMap((difference) =>
+        remediesOf(difference, failure.callSites, failure.native),
+      ),
     ),
     ['settings', settingsOf(failure.caseData)],
     ...labelled('commands', stepsOf(failure)),

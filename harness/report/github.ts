@@ -38,8 +38,9 @@ function placeOf(failure: ReportedFailure, workspace: string): Properties {
     ...(failure.engine?.calls ?? []),
     ...(failure.thrownAt ? [failure.thrownAt] : []),
   ];
-  const site = sites.find(({ file }) => inRepository(file));
-  if (site) return { file: inRepository(site.file), line: site.line, col: site.column };
+  const site = sites.find(({ file, line }) => line > 0 && inRepository(file));
+  if (site)
+    return { file: inRepository(site.file), line: site.line, col: site.column || undefined };
   if (!failure.search && failure.case) return { file: inRepository(failure.case) };
   const source = sourceOf(process.cwd(), failure.caseData.subject);
   return { file: isAbsolute(source) ? inRepository(source) : undefined };

@@ -37,7 +37,12 @@ export function reported(loaded: LoadedSubject, failure: Failure): ReportedFailu
 export async function keepFailure(
   executor: Executor,
   confirmed: Failure,
-  { corpus, signal, progress }: Pick<RunSettings, 'corpus' | 'signal' | 'progress'>,
+  {
+    corpus,
+    signal,
+    progress,
+    differences,
+  }: Pick<RunSettings, 'corpus' | 'signal' | 'progress'> & Partial<RunSettings>,
   isNew: (failure: Failure) => boolean = () => true,
 ) {
   const { loaded } = executor;
@@ -54,7 +59,7 @@ export async function keepFailure(
   const onProgress = ({ scenario }: Trial) =>
     progress.status(`${what}: ${counted(commandCount(scenario), 'command')}`);
   const playsBefore = executor.plays;
-  const diagnosed = await diagnose(executor, start, { signal, onProgress });
+  const diagnosed = await diagnose(executor, start, { signal, onProgress, differences });
 
   const failure = isNew(diagnosed) ? reported(loaded, diagnosed) : undefined;
   const saved = failure && (await save(failure, (text) => progress.note(text)));

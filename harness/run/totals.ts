@@ -70,10 +70,12 @@ export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
     const sums = { faults: 1, noticed, ticksUntilNoticedSum: ticksUntilNoticed ?? 0 };
     return patterns.map((pattern) => [pattern, sums]);
   });
-  const differences = scenario.differences.map((difference) => [
-    difference,
-    { scenarios: 1, met: outcome.effects.has(difference) ? 1 : 0 },
-  ]);
+  const differences = scenario.differences
+    .filter((difference) => !outcome.unreached.has(difference))
+    .map((difference) => [
+      difference,
+      { scenarios: 1, met: outcome.effects.has(difference) ? 1 : 0 },
+    ]);
   return {
     ...NOTHING,
     runs: 1,

@@ -1,3 +1,4 @@
+import { CRASH_PLACE } from '../contract/driver-link.js';
 import type { Awaitable } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
 import type { Environment, EnvironmentOptions } from '../differences/environment.js';
@@ -118,6 +119,7 @@ export class PeerHost {
       place: { tick, system: isStray ? 'step' : system },
       message: isInputError ? `${message}` : described + (isStray ? ' (nothing awaited it)' : ''),
       stack: String(stack ?? ''),
+      thrownAt: Reflect.get(Object(error), CRASH_PLACE),
       isInputError,
       isStray,
       drewAgain: this.instance?.environment.drewAgain ?? false,

@@ -1,3 +1,4 @@
+import { HAS_DIGEST, IS_NATIVE, RUNTIME_LINK } from '../contract/driver-link.js';
 import type { Command, Simulation } from '../contract/simulation.js';
 import { hasRoles } from '../contract/simulation.js';
 import { isInput } from '../contract/subject.js';
@@ -10,6 +11,7 @@ import {
   checkSimulation,
   requireMethods,
 } from './check-simulation.js';
+import { NativeLink } from './native-link.js';
 import type { ModuleInstance } from './observer.js';
 import { Observer } from './observer.js';
 import { PeerHandle } from './peer-handle.js';
@@ -37,6 +39,7 @@ export class PeerMatch {
   tick = 0;
   readonly handle: PeerHandle;
   readonly observer: Observer;
+  readonly native: NativeLink;
   /** What `isOver` last said. */
   hasEnded = false;
   private marks = 0;
@@ -59,6 +62,8 @@ export class PeerMatch {
       },
       areWatched: () => observer.askIfMarksAreWatched(),
     });
+    this.native = new NativeLink(this, instance, options);
+    Reflect.set(this.handle.peer, RUNTIME_LINK, () => this.native.open());
   }
 
   async create(): Promise<string[]> {
@@ -70,13 +75,15 @@ export class PeerMatch {
     this.observer.reader.mayBePlain = hasRoles(this.methods);
     await this.askIfOver();
     await this.observer.observe('create');
-    return [...this.methods];
+    const { isUsed, digest } = this.native;
+    return [...this.methods, ...(isUsed ? [IS_NATIVE] : []), ...(digest ? [HAS_DIGEST] : [])];
   }
 
   async play(stretch: Stretch): Promise<TimedMessage[]> {
     const { simulation, instance } = this;
     const { inputs } = stretch;
     const sent: TimedMessage[] = [];
+    this.native.sendAhead(stretch);
     while (this.tick < stretch.toTick) {
       await this.beginTick();
       const { tick } = this;
@@ -192,7 +199,8 @@ export class PeerMatch {
       branches: takeBranches(),
       hasEnded: this.hasEnded,
       illegal: this.illegal,
-      warnings: [],
+      unreached: [...this.native.unreached],
+      warnings: [...this.native.warnings],
       ignored: [...this.observer.reader.matched],
       functions: [...this.observer.reader.functions],
     };
@@ -202,6 +210,11 @@ export class PeerMatch {
   enter(system: string, order: number): Promise<void> | undefined {
     this.instance.environment.enter(this.tick, order);
     return this.instance.heartbeat.enter(this.tick, system);
+  }
+
+  frameTimesAfter(tick: number): readonly number[] {
+    const { frames } = this.options;
+    return frames.length > 0 ? frames[(tick - 1) % frames.length] : ONE_FRAME;
   }
 
   private async run(system: string, order: number, call: () => unknown): Promise<void> {
@@ -225,9 +238,8 @@ export class PeerMatch {
   }
 
   private async renderFrames(): Promise<void> {
-    const { frames } = this.options;
-    if (frames.length > 0) this.handle.noteEffect('frames');
-    const times = frames.length > 0 ? frames[(this.tick - 1) % frames.length] : ONE_FRAME;
+    if (this.options.frames.length > 0) this.handle.noteEffect('frames');
+    const times = this.frameTimesAfter(this.tick);
     for (let index = 0; index < times.length; index++) {
       await this.enter('frame', STAGE.frame + index);
       await this.simulation.frame(times[index]);

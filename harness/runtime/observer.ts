@@ -1,3 +1,4 @@
+import type { Shortcuts } from '../contract/driver-link.js';
 import type { Simulation } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
 import type { Environment } from '../differences/environment.js';
@@ -24,6 +25,7 @@ interface Observed {
   readonly methods: ReadonlySet<string>;
   readonly tick: number;
   readonly handle: PeerHandle;
+  readonly native: Pick<Shortcuts, 'digest'>;
   enter(system: string, order: number): Promise<void> | undefined;
 }
 
@@ -81,7 +83,8 @@ export class Observer {
     // Bytes have no paths to ignore.
     const hasBytes = methods.has('stateBytes') && this.ignore.length === 0;
     await match.enter('state', STAGE.observe);
-    const view = await this.noteIfAsync(hasBytes ? simulation.stateBytes() : simulation.state());
+    const summary = hasBytes ? simulation.stateBytes() : match.native.digest?.(options.exact);
+    const view = await this.noteIfAsync(hasBytes || summary ? summary : simulation.state());
     const { digest, classes, hiddenFloats, hiddenDoubles, empty } = this.reader.digest(view);
     const isSampled = hasBytes && tick === options.sampleTick;
     const sample = isSampled ? this.reader.digest(await this.readState()).digest : undefined;

@@ -1,3 +1,4 @@
+import type { SourcePlace } from '../contract/driver-link.js';
 import type { Observation, PeerIndex } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
 import type { EnvironmentOptions } from '../differences/environment.js';
@@ -105,6 +106,8 @@ export interface Usage {
   illegal: number[];
   /** Sentences for the report. */
   warnings: string[];
+  /** Differences that could not reach it. */
+  unreached: string[];
   /** The patterns of `ignore` that covered something. */
   ignored: string[];
   /** Patterns of the paths at which state held functions. */
@@ -154,6 +157,8 @@ interface Thrown {
   place: Place;
   message: string;
   stack: string;
+  /** Where a native program crashed. */
+  thrownAt?: SourcePlace;
   /** The subject breaks the contract, which is bad input and not a failure. */
   isInputError: boolean;
   /** Nothing awaited it. */

@@ -1,3 +1,4 @@
 // The entry point `lockcheck/native`.
-export { nativeSimulation } from './native-simulation.js';
+export type { NativeBuild } from './build-cache.js';
+export { type NativeSimulation, nativeSimulation } from './native-simulation.js';
 export type { NativeProgram } from './program-pool.js';

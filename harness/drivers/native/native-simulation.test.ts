@@ -56,7 +56,7 @@ test('the requests of protocol 1', async () => {
 
 test('a simulation has only the optional methods that its program offers', async () => {
   const simulation = await start(counter('print({ protocol: 1 })'));
-  expect(Object.keys(simulation).sort()).toEqual(['apply', 'dispose', 'state', 'step']);
+  expect(Object.keys(simulation).sort()).toEqual(['apply', 'dispose', 'query', 'state', 'step']);
 });
 
 test('a 64-bit hash keeps its bits, through CRLF and blank lines', async () => {
@@ -124,8 +124,8 @@ describe('a program that never greets is bad input', () => {
     [{ ...counter(), cwd: COUNTER }, 'cannot be started'],
     [counter('console.error("no licence"); process.exit(3)'), /status 3 before.*no licence/s],
     [counter('print("Engine 4.2")'), /`Engine 4.2` before its greeting.*standard error/],
-    [counter('print({ methods: [] })'), 'is not like {"protocol":1'],
-    [counter('print({ protocol: 2 })'), 'upgrade lockcheck'],
+    [counter('print({ methods: [] })'), 'is not like {"protocol":2'],
+    [counter('print({ protocol: 3 })'), 'upgrade lockcheck'],
     [counter('print({ protocol: 1, methods: ["hsah"] })'), /\["hsah"\].*are hash, /],
   ])('%#: %s', async (program, cause) => {
     const error = await failureOf(start(program));

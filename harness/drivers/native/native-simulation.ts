@@ -1,16 +1,101 @@
-import type { Peer, Simulation } from '../../contract/simulation.js';
-import type { Message, OptionalMethod } from './connection.js';
+import type { PlannedCall, RuntimeLink, Shortcuts } from '../../contract/driver-link.js';
+import { RUNTIME_LINK, SHORTCUTS } from '../../contract/driver-link.js';
+import type { Command, Peer, Simulation } from '../../contract/simulation.js';
+import { InputError } from '../../plumbing/input-error.js';
+import type { Message, Request } from './connection.js';
 import { leaseProgram, type NativeProgram } from './program-pool.js';
 
+export interface NativeSimulation extends Simulation {
+  /** Asks one of the program's own questions, as for `legalCommands`. It must change nothing. */
+  query<Answer = unknown>(type: string, args?: unknown): Promise<Answer>;
+}
+
+interface Call {
+  /** The keys of the request, from the method's argument. */
+  keys?(argument: never): Message;
+  /** What the result must be, and how to tell. */
+  result?: readonly [string, (value: unknown) => boolean];
+  decode?(result: never): unknown;
+}
+
 const isText = (value: unknown) => typeof value === 'string';
-const isHash = (value: unknown): value is number | bigint | string =>
+const isPresent = (value: unknown) => value !== undefined && value !== null;
+const isHash = (value: unknown) =>
   isText(value) || typeof value === 'bigint' || Number.isFinite(value);
-const isPresent = (value: unknown): value is unknown => value !== undefined && value !== null;
+const isHex = (value: unknown) =>
+  isText(value) && value.length % 2 === 0 && !/[^\da-f]/i.test(value);
+
+const TEXT = ['a string', isText] as const;
+const COMMAND: Call = { keys: ({ type, args }: Command) => ({ type, args }) };
+const REQUIRED = ['apply', 'step', 'state'];
+
+const CALLS: Record<string, Call> = {
+  apply: COMMAND,
+  step: { keys: (marks = false) => ({ marks }) },
+  state: { result: ['its state', isPresent] },
+  hash: { result: ['a number or a string', isHash] },
+  snapshot: { result: TEXT },
+  restore: { keys: (snapshot) => ({ snapshot }) },
+  frame: { keys: (seconds) => ({ seconds }) },
+  applyLocal: COMMAND,
+  injectFault: COMMAND,
+  repairRequest: { result: TEXT },
+  repairResponse: { keys: (request) => ({ request }), result: TEXT },
+  applyRepair: { keys: (response) => ({ response }) },
+  send: {
+    result: ['a list of hexadecimal strings', (all) => Array.isArray(all) && all.every(isHex)],
+    decode: (messages: string[]) => messages.map((message) => Buffer.from(message, 'hex')),
+  },
+  receive: { keys: (bytes: Uint8Array) => ({ message: Buffer.from(bytes).toString('hex') }) },
+  position: {
+    result: ['a number or null', (at) => !isPresent(at) || Number.isFinite(at)],
+    decode: (at) => at ?? undefined,
+  },
+  drain: {},
+  digest: {
+    keys: (exact) => ({ exact }),
+    result: ['a whole number below 2^53', Number.isSafeInteger],
+  },
+};
+
+/** Defaults for a peer that a user's own test has made, which then has no differences. */
+const NO_RUNTIME: RuntimeLink = {
+  differences: [],
+  settings: { clockRate: 1, clockOffsetMs: 0, clockStepMs: 0.005, cores: 4, directoryOrder: -1 },
+  tracesCallSites: false,
+  tick: () => 0,
+  noteUse() {},
+  noteLimit() {},
+  waitFor: (work) => work,
+  startTimer(callback, delayMs) {
+    const timer = setTimeout(callback, delayMs);
+    return () => clearTimeout(timer);
+  },
+};
+
+/** These change what only JavaScript can meet. */
+const JAVASCRIPT_ONLY = ['async-order', 'gc', 'minify', 'nan-bits', 'platform'];
+
+const requestOf = (call: string, argument: unknown): Request => ({
+  call,
+  ...CALLS[call].keys?.(argument as never),
+});
 
 /** Starts a match in a program that speaks the native protocol. Return it from `create`. */
-export async function nativeSimulation(peer: Peer, program: NativeProgram): Promise<Simulation> {
-  const { connection, release } = await leaseProgram(program);
+export async function nativeSimulation(
+  peer: Peer,
+  program: NativeProgram,
+): Promise<NativeSimulation> {
+  const link: RuntimeLink = Reflect.get(peer, RUNTIME_LINK)?.() ?? NO_RUNTIME;
+  if (JAVASCRIPT_ONLY.some((name) => link.differences.includes(name))) {
+    const reason = `Not tested in a native program, since they act on JavaScript: ${JAVASCRIPT_ONLY.join(', ')}.`;
+    link.noteLimit(reason, JAVASCRIPT_ONLY);
+  }
+  const { connection, release } = await leaseProgram(program, link);
+  const offers = (method: string) => connection.methods.includes(method);
   let stateAtMark: unknown;
+  /** The calls that have been sent ahead, the next one last. */
+  let sentAhead: string[] = [];
 
   function onEvent({ mark, state, reached, detected }: Message): boolean {
     if (isText(reached)) peer.reached(reached);
@@ -26,38 +111,55 @@ export async function nativeSimulation(peer: Peer, program: NativeProgram): Prom
     return true;
   }
 
-  const tell = (call: string, fields: Message = {}) => connection.call(call, fields, onEvent);
-
-  async function ask<Result>(
-    call: string,
-    fits: (value: unknown) => value is Result,
-    what: string,
-  ) {
-    const result = await tell(call);
-    if (fits(result)) return result;
-    throw connection.fail(`must answer "${call}" with ${what} as its "result".`);
+  function tell(request: Request): Promise<unknown> {
+    if (stateAtMark !== undefined) throw new Error('At a mark, only the state can be read.');
+    const sent = sentAhead.pop();
+    if (sent === undefined) connection.send(request, peer.seed);
+    else if (sent !== request.call)
+      throw new Error(`"${request.call}" came in place of "${sent}".`);
+    return connection.answer(request.call, onEvent);
   }
 
-  const optional: Required<Pick<Simulation, Exclude<OptionalMethod, 'dispose'>>> = {
-    hash: () => ask('hash', isHash, 'a number or a string'),
-    snapshot: () => ask('snapshot', isText, 'a string'),
-    restore: (snapshot) => tell('restore', { snapshot }),
-    frame: (seconds) => tell('frame', { seconds }),
-    applyLocal: ({ type, args }) => tell('applyLocal', { type, args }),
-    injectFault: ({ type, args }) => tell('injectFault', { type, args }),
-  };
-  const offers = (method: string) => connection.methods.includes(method as OptionalMethod);
+  async function call(name: string, argument?: unknown): Promise<unknown> {
+    const value = await tell(requestOf(name, argument));
+    const { result, decode } = CALLS[name];
+    if (result && !result[1](value)) {
+      throw connection.fail(`must answer "${name}" with ${result[0]} as its "result".`);
+    }
+    return decode ? decode(value as never) : value;
+  }
+
+  function expect(calls: readonly PlannedCall[]): void {
+    const requests = calls.map(({ tick, method, argument }) => ({
+      ...requestOf(method, argument),
+      tick,
+    }));
+    connection.send(requests, peer.seed);
+    sentAhead = calls.map(({ method }) => method).reverse();
+  }
 
   const { seed, setup, localPlayer, index, mode, defect } = peer;
-  await tell('create', { seed, setup, localPlayer, index, mode, defect });
-  return {
-    ...Object.fromEntries(Object.entries(optional).filter(([method]) => offers(method))),
-    apply: ({ type, args }) => tell('apply', { type, args }),
-    step: () => tell('step', { marks: peer.watchesMarks }),
-    state: () => stateAtMark ?? ask('state', isPresent, 'its state'),
+  await tell({ call: 'create', seed, setup, localPlayer, index, mode, defect });
+
+  const names = Object.keys(CALLS).filter((name) => REQUIRED.includes(name) || offers(name));
+  // With no declared parameter, since a `send` or `position` that has one is not the contract's.
+  const { digest, ...offered } = Object.fromEntries(
+    names.map((name) => [name, (...args: unknown[]) => call(name, args[0])]),
+  );
+  const methods = {
+    ...offered,
+    step: () => call('step', peer.watchesMarks),
+    state: () => stateAtMark ?? call('state'),
+    async query(type: string, args?: unknown) {
+      if (!offers('query')) throw new InputError('The program offers no "query".');
+      return tell({ call: 'query', type, args });
+    },
     async dispose() {
-      if (offers('dispose') && !connection.process.isStopped) await tell('dispose');
+      if (sentAhead.length > 0) connection.stop();
+      if (offers('dispose') && !connection.process.isStopped) await tell({ call: 'dispose' });
       release();
     },
   };
+  const shortcuts = { methods, digest, expect: offers('batch') ? expect : undefined } as Shortcuts;
+  return { ...methods, [SHORTCUTS]: shortcuts } as unknown as NativeSimulation;
 }

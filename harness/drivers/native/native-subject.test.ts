@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { check } from '../../../cli/library.js';
 
 const SUBJECT = new URL('fixtures/faulty-subject.ts', import.meta.url);
@@ -38,4 +38,41 @@ test('a program that stalls is a hang, and is killed', async () => {
   for (const pid of readFileSync(pidFile, 'utf8').trim().split('\n').map(Number)) {
     await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), 20_000);
   }
+});
+
+describe('protocol 2', () => {
+  const LEDGER = new URL('fixtures/ledger-subject.ts', import.meta.url);
+
+  /** The messages that the second peer's program got. */
+  async function messagesOf(defect, property) {
+    const log = join(folder, `${defect}-${property}`);
+    vi.stubEnv('LEDGER_LOG', log);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const differences = ['frames', 'local-commands', 'nan-bits'];
+    const report = await check(LEDGER, { ...OPTIONS, differences, defect, property });
+    const lines = readFileSync(`${log}-1`, 'utf8').trim().split('\n');
+    return { report, messages: lines.map((line) => JSON.parse(line)) };
+  }
+
+  test('a stretch is one message of the same calls, and no tick asks for the state', async () => {
+    const ahead = await messagesOf(undefined, 'hash-equality');
+    const single = await messagesOf('wrapped', 'hash-equality');
+    const callsOf = ({ messages }) => messages.flat().map(({ tick, defect, ...call }) => call);
+    expect(callsOf(ahead)).toEqual(callsOf(single));
+    expect(ahead.messages.length).toBeLessThan(single.messages.length / 4);
+    const names = new Set(callsOf(ahead).map(({ call }) => call));
+    expect([...names].sort().join()).toBe('apply,applyLocal,create,digest,frame,hash,step');
+
+    const [{ differences, warnings }] = ahead.report.subjects;
+    expect(Object.keys(differences)).toEqual(['frames', 'local-commands']);
+    expect(warnings).toContainEqual(expect.stringMatching(/^Not tested.*JavaScript.* nan-bits/));
+  });
+
+  test('a fault is mended by targeted repair', async () => {
+    const { report } = await messagesOf(undefined, 'repair-convergence');
+    expect([report.verdict, report.subjects[0].faults.repaired > 0]).toEqual(['pass', true]);
+  });
+
+  test('a digest on one peer alone is bad input', () =>
+    expect(messagesOf('mixed', 'hash-equality')).rejects.toThrow('offers "digest"'));
 });

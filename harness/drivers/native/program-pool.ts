@@ -1,11 +1,20 @@
-import { fileURLToPath } from 'node:url';
+import { basename } from 'node:path';
+import type { RuntimeLink } from '../../contract/driver-link.js';
+import { InputError } from '../../plumbing/input-error.js';
+import { buildProgram, type NativeBuild, pathOf } from './build-cache.js';
 import { Connection } from './connection.js';
+import { type Provisions, provide } from './preload.js';
 
 /** How to start one peer's build. */
 export interface NativeProgram {
-  /** A name on the PATH, an absolute path, or `new URL('./build/game', import.meta.url)`. */
-  program: string | URL;
+  /**
+   * A name on the PATH, an absolute path, `new URL('./build/game', import.meta.url)`, or sources for
+   * lockcheck to compile.
+   */
+  program: string | URL | NativeBuild;
   args?: readonly string[];
+  /** A command to start it under, such as `['qemu-aarch64']`. */
+  runner?: readonly string[];
   /** Default: the folder that lockcheck was started in. */
   cwd?: string | URL;
   /** Added to the peer's own variables. */
@@ -18,10 +27,11 @@ interface Lease {
   release(): void;
 }
 
-interface IdleProgram {
-  owner: symbol;
-  key: string;
-  connection: Connection;
+/** What all module instances of one peer share. */
+interface Pool {
+  idle: { owner: symbol; key: string; connection: Connection }[];
+  builds: Map<string, string>;
+  provisions?: Provisions;
 }
 
 const IDLE_PROGRAMS_MAX = 8;
@@ -29,26 +39,44 @@ const IDLE_PROGRAMS_MAX = 8;
 // A program lasts as long as a module instance would: `history` reaches its static state, and a
 // late joiner gets a new one. The list is shared so that abandoned instances' programs are stopped.
 const THIS_INSTANCE = Symbol('module instance');
-const IDLE = Symbol.for('lockcheck.idlePrograms');
-const shared = globalThis as { [IDLE]?: IdleProgram[] };
-shared[IDLE] ??= [];
-const idle = shared[IDLE];
+const POOL = Symbol.for('lockcheck.programPool');
+const shared = globalThis as { [POOL]?: Pool };
+shared[POOL] ??= { idle: [], builds: new Map() };
+const pool = shared[POOL];
 
-const pathOf = (place: string | URL) => (typeof place === 'string' ? place : fileURLToPath(place));
+async function locate(program: NativeProgram['program'], link: RuntimeLink) {
+  if (typeof program === 'string' || program instanceof URL) {
+    return { name: pathOf(program), path: pathOf(program) };
+  }
+  if (!Array.isArray(program?.sources) || program.sources.length === 0) {
+    throw new InputError('"program" must be a name, a path, a URL or { sources: [file, …] }.');
+  }
+  const key = JSON.stringify(program);
+  const path = pool.builds.get(key) ?? (await link.waitFor(buildProgram(program)));
+  pool.builds.set(key, path);
+  return { name: `${basename(pathOf(program.sources[0]))} (${program.compiler ?? 'c++'})`, path };
+}
+
+async function start(
+  { program, args = [], runner = [], cwd, env }: NativeProgram,
+  link: RuntimeLink,
+) {
+  const { name, path } = await locate(program, link);
+  pool.provisions ??= await link.waitFor(provide());
+  const [file, ...words] = [...runner, path, ...args];
+  const launch = { file, args: words, cwd: cwd && pathOf(cwd), env: { ...process.env, ...env } };
+  return Connection.open([...runner.slice(0, 1), name].join(' '), launch, pool.provisions, link);
+}
 
 /** The program that this module instance last started in the same way, or else a new one. */
-export async function leaseProgram({
-  program,
-  args = [],
-  cwd,
-  env,
-}: NativeProgram): Promise<Lease> {
-  const launch = { file: pathOf(program), args, cwd: cwd && pathOf(cwd), env };
-  const key = JSON.stringify(launch);
+export async function leaseProgram(program: NativeProgram, link: RuntimeLink): Promise<Lease> {
+  const { idle } = pool;
+  // These flags are set at the start, and can change from match to match.
+  const flags = ['ftz', 'daz'].filter((flag) => link.differences.includes(flag));
+  const key = JSON.stringify([program, flags]);
   const index = idle.findIndex((entry) => entry.owner === THIS_INSTANCE && entry.key === key);
-  const connection =
-    index < 0 ? await Connection.open(launch) : idle.splice(index, 1)[0].connection;
-  connection.process.setIdle(false);
+  const connection = index < 0 ? await start(program, link) : idle.splice(index, 1)[0].connection;
+  connection.serve(link);
   let isReleased = false;
   return {
     connection,
@@ -58,7 +86,7 @@ export async function leaseProgram({
       connection.process.log = '';
       connection.process.setIdle(true);
       idle.push({ owner: THIS_INSTANCE, key, connection });
-      if (idle.length > IDLE_PROGRAMS_MAX) idle.shift()?.connection.process.stop();
+      if (idle.length > IDLE_PROGRAMS_MAX) idle.shift()?.connection.stop();
     },
   };
 }

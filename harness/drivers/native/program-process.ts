@@ -1,17 +1,22 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
+import type { RuntimeLink } from '../../contract/driver-link.js';
 import { decodeLine } from '../../plumbing/json-lines/decode-line.js';
 import { splitLines } from '../../plumbing/json-lines/split-lines.js';
 
-const LOG_LENGTH_MAX = 2000;
+/** Enough for a sanitizer's whole report. */
+const LOG_LENGTH_MAX = 64 * 1024;
 /** How long a program that has half ended gets to finish, and its last words to arrive. */
 const GRACE_MILLISECONDS = 500;
+
+/** The preloaded library writes its records between these bytes, anywhere in the output. */
+const [RECORD_START, RECORD_END] = [0x1e, 0x1f];
 
 export interface Launch {
   file: string;
   args: readonly string[];
   cwd: string | undefined;
-  env: Readonly<Record<string, string>> | undefined;
+  env: NodeJS.ProcessEnv;
 }
 
 /** A running program, as lines in and lines out. */
@@ -19,13 +24,18 @@ export class ProgramProcess {
   /** The end of its standard error. */
   log = '';
   isStopped = false;
+  /** The library's records that have been read and not taken, each as its fields. */
+  readonly records: string[][] = [];
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly lines: ReturnType<typeof splitLines>;
   private readonly ended: Promise<string>;
 
-  constructor({ file, args, cwd, env }: Launch) {
+  constructor(
+    { file, args, cwd, env }: Launch,
+    private readonly startTimer: RuntimeLink['startTimer'],
+  ) {
     // It stays in the peer's process group, so whatever kills a stalled peer kills it too.
-    const child = spawn(file, args, { cwd, env: { ...process.env, ...env }, windowsHide: true });
+    const child = spawn(file, args, { cwd, env, windowsHide: true });
     this.child = child;
     this.lines = splitLines(child.stdout);
     this.ended = new Promise((resolve) => {
@@ -35,7 +45,7 @@ export class ProgramProcess {
       );
     });
     // A child of its own may hold the pipes open.
-    child.on('exit', () => setTimeout(() => this.stop(), GRACE_MILLISECONDS).unref());
+    child.on('exit', () => void this.ended.then(startTimer(() => this.stop(), GRACE_MILLISECONDS)));
     // A broken pipe shows as the end of the output, where the exit status can be told with it.
     child.stdin.on('error', () => {});
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -43,8 +53,9 @@ export class ProgramProcess {
     });
   }
 
-  get hasStarted(): boolean {
-    return this.child.pid !== undefined;
+  /** Undefined if it could not be started. */
+  get pid(): number | undefined {
+    return this.child.pid;
   }
 
   write(line: string): void {
@@ -56,12 +67,13 @@ export class ProgramProcess {
     try {
       for (;;) {
         const { value } = await this.lines.next();
-        if (!value?.isEnded) return undefined;
-        const text = decodeLine(value);
+        const bytes = value && this.withoutRecords(value.bytes);
+        if (!bytes || !value.isEnded) return undefined;
+        const text = decodeLine({ bytes, isEnded: true });
         if (text !== '') return text;
       }
     } catch (error) {
-      if (this.isStopped || !this.hasStarted) return undefined;
+      if (this.isStopped || this.pid === undefined) return undefined;
       throw error;
     }
   }
@@ -69,8 +81,8 @@ export class ProgramProcess {
   /** Why the output ended, to follow the program's name in a sentence. */
   ending(): Promise<string> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, 2 * GRACE_MILLISECONDS, 'closed its standard output');
-      this.ended.then(resolve).finally(() => clearTimeout(timer));
+      const giveUp = () => resolve('closed its standard output');
+      this.ended.then(resolve).finally(this.startTimer(giveUp, 2 * GRACE_MILLISECONDS));
     });
   }
 
@@ -86,6 +98,19 @@ export class ProgramProcess {
     this.isStopped = true;
     this.child.kill('SIGKILL');
     for (const pipe of this.pipes()) pipe.destroy();
+  }
+
+  private withoutRecords(line: Uint8Array): Uint8Array {
+    const kept: Uint8Array[] = [];
+    let rest = line;
+    for (let start = rest.indexOf(RECORD_START); start >= 0; start = rest.indexOf(RECORD_START)) {
+      const end = rest.indexOf(RECORD_END, start);
+      if (end < 0) break;
+      this.records.push(new TextDecoder().decode(rest.subarray(start + 1, end)).split('\t'));
+      kept.push(rest.subarray(0, start));
+      rest = rest.subarray(end + 1);
+    }
+    return kept.length > 0 ? Buffer.concat([...kept, rest]) : line;
   }
 
   private pipes() {

@@ -1,45 +1,34 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { check } from '../../../cli/library.js';
 
 const BOATS = new URL('boats.ts', import.meta.url);
-const folder = mkdtempSync(join(tmpdir(), 'lockcheck-boats-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const BUILDS = new URL('builds.ts', import.meta.url);
+const OPTIONS = { seed: 1, workers: 1, corpus: false, property: 'hash-equality' };
+const differences = ['arm', 'libcxx', 'stack-pattern'];
 
-const replay = (...args) =>
-  spawnSync(process.execPath, ['--import', 'tsx', 'cli/main.ts', 'replay', ...args], {
-    encoding: 'utf8',
-  });
-
-test('the real flush-to-zero flag changes bits, and breaks no property', async () => {
-  const options = { seed: 1, workers: 1, corpus: false };
-  expect(await check(BOATS, options)).toMatchObject({ verdict: 'pass', failures: [] });
-
-  const exact = { ...options, exact: true, property: 'hash-equality', differences: ['ftz'] };
-  const { failures } = await check(BOATS, exact);
-  expect(failures).toMatchObject([{ kind: 'desync', system: 'settle', differences: ['ftz'] }]);
+test('the real flush-to-zero flag changes bits, which the fold hides', async () => {
+  const flushed = { ...OPTIONS, differences: ['ftz'] };
+  expect((await check(BOATS, flushed)).verdict).toBe('pass');
+  expect((await check(BOATS, { ...flushed, exact: true })).failures).toMatchObject([
+    { kind: 'desync', system: 'settle', differences: ['ftz'] },
+  ]);
 });
 
-test('the FMA build desyncs, and the case is shrunk and replayed', async () => {
-  const { failures } = await check(BOATS, {
-    seed: 1,
-    workers: 1,
-    corpus: folder,
-    property: 'hash-equality',
-    differences: ['fma', 'ftz', 'daz'],
-  });
-  expect(failures).toMatchObject([{ kind: 'desync', system: 'move', differences: ['fma'] }]);
-  const [{ path, case: file }] = failures;
-  expect(path).toMatch(/^boats\.boat#\d+\.position\.0$/);
-  const saved = JSON.parse(readFileSync(file, 'utf8'));
-  expect(saved.commands.map(({ type }) => type)).toEqual(['launch', 'row']);
-  expect(replay(file)).toMatchObject({ status: 1, stdout: expect.stringContaining(path) });
+test('builds by GCC, by Clang and for ARM agree, and load each other', async () => {
+  const report = await check(BUILDS, { ...OPTIONS, property: undefined, differences, runs: 20 });
+  expect(report).toMatchObject({ verdict: 'pass', failures: [] });
+  for (const name of differences)
+    expect(report.subjects[0].differences[name].met).toBeGreaterThan(0);
 });
 
-test('the stored case still fails', () => {
-  expect(replay('corpus/boats').status).toBe(1);
-  expect(replay('corpus/boats', '--expected').status).toBe(0);
+test.each([
+  ['contraction', 'arm', 'move', 'position'],
+  ['sort-ties', 'libcxx', 'apply:judge', 'prizes'],
+  ['uninitialised', 'stack-pattern', 'apply:judge', 'prizes'],
+])('%s needs the build %s', async (defect, build, system, field) => {
+  const needs = { differences: [build] };
+  const { failures } = await check(BUILDS, { ...OPTIONS, ...needs, defect });
+  expect(failures).toMatchObject([
+    { kind: 'desync', system, path: expect.stringContaining(field), ...needs, caseData: needs },
+  ]);
 });

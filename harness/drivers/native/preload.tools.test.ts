@@ -1,0 +1,163 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { CRASH_PLACE } from '../../contract/driver-link.js';
+import { processVariables } from '../../differences/node-host.js';
+import { buildProgram, runTool } from './build-cache.js';
+import { linkedPeer } from './testing/linked-peer.js';
+
+const SOURCE = fileURLToPath(new URL('fixtures/probes.cpp', import.meta.url));
+const DEFAULTS = 'libm random clock sort locale timezone directory-order memory threads'.split(' ');
+const build = (...flags) => ({ compiler: 'g++', sources: [SOURCE], flags: ['-O1', ...flags] });
+const lineOf = (probe) =>
+  readFileSync(SOURCE, 'utf8')
+    .split('\n')
+    .findIndex((line) => line.includes(`name == "${probe}"`)) + 1;
+
+afterEach(() => vi.unstubAllEnvs());
+
+/** Runs probes in a new program, as a new peer with these differences would. */
+async function run(probes, differences, program = { program: build() }, variables = {}) {
+  for (const [name, value] of Object.entries({
+    ...processVariables(differences, {}),
+    ...variables,
+  }))
+    vi.stubEnv(name, value);
+  const pool = Symbol.for('lockcheck.programPool');
+  for (const { connection } of globalThis[pool]?.idle ?? []) connection.stop();
+  delete globalThis[pool];
+  vi.resetModules();
+  const { nativeSimulation } = await import('./index.js');
+  const { peer, uses, limits } = linkedPeer(differences);
+  const simulation = await nativeSimulation(peer, program);
+  for (const type of [probes].flat()) await simulation.apply({ type, args: null });
+  const result = await simulation.state();
+  await simulation.dispose();
+  return { result, uses, limits };
+}
+
+test.each(['gcc', 'clang'])('%s builds the library with no warning', async (compiler) => {
+  const folder = fileURLToPath(new URL('preload/', import.meta.url));
+  const files = readdirSync(folder).filter((name) => name.endsWith('.c'));
+  const flags = ['-Wall', '-Wextra', '-Werror', '-fsyntax-only'];
+  await expect(runTool(compiler, [...flags, ...files.map((name) => folder + name)])).resolves.toBe(
+    '',
+  );
+});
+
+describe('a difference changes its own probe and no other, and names the line', () => {
+  test.each([
+    ['libm', 'sine'],
+    ['libm', 'power'],
+    ['random', 'rand'],
+    ['random', 'device'],
+    ['random', 'urandom'],
+    ['clock', 'date'],
+    ['clock', 'budget'],
+    ['sort', 'qsort'],
+    ['locale', 'decimal'],
+    ['timezone', 'hour'],
+    ['directory-order', 'listing'],
+    ['threads', 'cores'],
+    ['memory', 'fresh'],
+    ['memory', 'grown'],
+    ['memory', 'order'],
+    ['memory', 'stale'],
+    ['ftz', 'flush'],
+  ])('%s: %s', async (difference, probe) => {
+    const { result: first } = await run(probe, []);
+    const others = DEFAULTS.filter((other) => other !== difference);
+    expect((await run(probe, others)).result).toBe(first);
+    const { result, uses } = await run(probe, [difference]);
+    expect(result).not.toBe(first);
+    const hasLine = !['memory', 'ftz'].includes(difference);
+    expect(uses.at(-1)).toMatchObject({
+      difference,
+      ...(hasLine && { file: SOURCE, line: lineOf(probe) }),
+    });
+  });
+});
+
+describe('correct code is unharmed', () => {
+  test('results on which libraries agree stay', async () => {
+    const { result, uses } = await run('exact', ['libm']);
+    expect([result, uses]).toEqual([(await run('exact', [])).result, []]);
+  });
+
+  test.each([[[]], [DEFAULTS]])('waits end, and freed memory is given back: %j', async (all) => {
+    expect((await run('waits', all)).result).toBe('waited');
+    expect((await run('churn', all)).result).toBe('small');
+  });
+
+  test('earlier use of the heap changes neither its contents nor its order', async () => {
+    expect((await run(['churn', 'fresh'], [])).result).toBe('0');
+    expect((await run(['churn', 'order'], [])).result).toBe('1');
+  });
+
+  test("the game's helper processes are left alone", async () => {
+    const { result } = await run('helper', DEFAULTS);
+    expect(Math.abs(result - Date.now() / 1e6)).toBeLessThan(2);
+  });
+});
+
+describe('a difference that cannot reach the program is said to be untested', () => {
+  const script = (path) => ({ program: 'sh', args: ['-c', '"$0"; exit', path] });
+
+  test('static linking, behind a script too', async () => {
+    const path = await buildProgram(build('-static'));
+    for (const program of [{ program: path }, script(path)]) {
+      const { uses, limits } = await run(['sine', 'fresh'], DEFAULTS, program);
+      expect(uses).toEqual([]);
+      expect([...limits]).toEqual([
+        [expect.stringContaining('statically linked'), expect.arrayContaining(DEFAULTS)],
+      ]);
+    }
+  });
+
+  test('a script alone is no obstacle', async () => {
+    const { uses, limits } = await run('sine', ['libm'], script(await buildProgram(build())));
+    expect([uses.at(-1).line, limits.size]).toEqual([lineOf('sine'), 0]);
+  });
+
+  test('no C compiler', async () => {
+    const program = { program: await buildProgram(build()) };
+    const { uses, limits } = await run('sine', ['libm'], program, { PATH: '' });
+    expect([uses, [...limits.keys()]]).toEqual([
+      [],
+      [expect.stringContaining('cc is not installed')],
+    ]);
+  });
+
+  test.each([
+    ['locale', 'decimal', { LC_ALL: 'haw_US.UTF-8' }],
+    ['timezone', 'hour', { TZDIR: '/no/such/folder' }],
+  ])('a missing %s', async (difference, probe, variables) => {
+    const { uses, limits } = await run(probe, [difference], undefined, variables);
+    expect([uses, [...limits.values()]]).toEqual([[], [[difference]]]);
+  });
+});
+
+describe('a crash has its frame', () => {
+  test.each([
+    ['null', 'SIGSEGV'],
+    ['throw', 'std::out_of_range'],
+    ['twice', 'freed before'],
+  ])('%s', async (probe, words) => {
+    await expect(run(probe, [])).rejects.toMatchObject({
+      message: expect.stringContaining(words),
+      [CRASH_PLACE]: { file: SOURCE, line: lineOf(probe) },
+    });
+  });
+
+  test('a stack overflow', () => expect(run('overflow', [])).rejects.toThrow(/at recurse/));
+
+  test('AddressSanitizer starts, keeps its heap, and gives its headline', async () => {
+    const program = { program: build('-fsanitize=address') };
+    const { uses, limits } = await run('sine', ['libm', 'memory'], program);
+    expect([uses.at(-1).line, [...limits.values()]]).toEqual([lineOf('sine'), [['memory']]]);
+    await expect(run('stale', DEFAULTS, program)).rejects.toMatchObject({
+      message: expect.stringMatching(/\nAddressSanitizer: heap-use-after-free\n {2}at probe/),
+      [CRASH_PLACE]: { file: SOURCE, line: lineOf('stale') },
+    });
+  });
+});
