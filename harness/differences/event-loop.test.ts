@@ -56,6 +56,19 @@ it('fires a timer of an ended match for a call that would wait for ever', async 
   expect(log).toEqual(['flush']);
 });
 
+it('does so even while other timers keep firing', async () => {
+  const { loop, log, timer, call } = newLoop();
+  let wake = () => {};
+  timer(100, 'flush', () => wake());
+  loop.startMatch();
+  const beat = () => timer(300, 'beat', beat);
+  await call((resolve) => {
+    wake = resolve;
+    beat();
+  });
+  expect(log).toEqual(['beat', 'beat', 'beat', 'flush']);
+});
+
 it('keeps the order of equal delays across a call that waited', async () => {
   const { log, timer, ticks, call } = newLoop();
   await call((resolve) => timer(80, 'waited', resolve));

@@ -52,6 +52,8 @@ const FIRINGS_MAX = 200;
 /** So that an endless chain of new work cannot starve the oldest. */
 const OVERTAKINGS_MAX = 256;
 const CLOSING_ROUNDS_MAX = 16;
+/** Timers of ended matches are kept, for a call that has waited this long. */
+const STUCK_MS = 1000;
 const LEFTOVERS_MAX = 64;
 
 export class EventLoop {
@@ -216,27 +218,31 @@ export class EventLoop {
     const isTimerFirst = this.waitedMs + delayMs < this.workTakesMs;
     if (!isTimerFirst && (await this.deliverNext(() => true, isWaiting))) return;
 
+    const timer = this.timers.at(0);
     // A module may wait for a timer that it set in an earlier match, and believes to be pending.
-    const list = this.timers.length > 0 ? this.timers : this.leftovers;
-    const timer = list === this.timers ? list.at(0) : list.at(-1);
+    const isStuck = this.leftovers.length > 0 && this.waitedMs + delayMs > STUCK_MS;
     const isBusy = this.host.isBusy?.() || this.work.some(({ isAwaited }) => !isAwaited);
-    let realMs = this.host.isBusy && !isBusy ? delayMs * IDLE_PACE : delayMs;
-    if (!isBusy && this.waitedMs + delayMs <= SKIPPED_MS_MAX) realMs = 0;
-    if (list === this.leftovers) realMs = isBusy ? PATIENCE_MS : SKIPPED_MS_MAX;
+    const pace = this.host.isBusy && !isBusy ? IDLE_PACE : 1;
+    const isSkipped = !isBusy && this.waitedMs + delayMs <= SKIPPED_MS_MAX;
+    const endMs =
+      real.nowMs() + (isSkipped ? 0 : pace * (isStuck ? Math.min(delayMs, STUCK_MS) : delayMs));
 
     const known = this.work.length;
     const isNext = () =>
       isWaiting() &&
-      (this.timers.at(0) ?? this.leftovers.at(-1)) === timer &&
+      this.timers.at(0) === timer &&
       this.work.length === known &&
       (isTimerFirst || !this.nextWork(() => true));
-    const endMs = real.nowMs() + realMs;
     await this.sleepWhile(isNext, () => endMs);
-    if (!timer || !isNext()) return;
-    this.removeTimer(timer);
-    if (list === this.timers) this.waitedMs += delayMs;
-    else timer.dueMs = this.nowMs;
-    await this.fire(timer);
+    if (!isNext()) return;
+    if (isStuck) {
+      for (const old of this.leftovers.splice(0))
+        this.addTimer(Object.assign(old, { dueMs: this.nowMs }));
+    } else if (timer) {
+      this.removeTimer(timer);
+      this.waitedMs += delayMs;
+      await this.fire(timer);
+    }
   }
 
   private async fire(timer: Timer): Promise<void> {

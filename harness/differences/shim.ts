@@ -214,7 +214,9 @@ export function navigatorOf(node: NodeHost | undefined): object {
 }
 
 export function setMember(owner: object, name: PropertyKey, value: unknown): void {
-  Object.defineProperty(owner, name, { value, writable: true, configurable: true });
+  // Some of Bun's members can be given another value, and nothing else.
+  const isFixed = Object.getOwnPropertyDescriptor(owner, name)?.configurable === false;
+  Object.defineProperty(owner, name, { value, writable: true, configurable: !isFixed });
 }
 
 export function setGetter(owner: object, name: PropertyKey, get: () => unknown): void {

@@ -16,7 +16,7 @@ import { holdWorkers } from './workers.js';
 const WORK_TAKES_MS = 20;
 const EXTRA_TICKS_MAX = 3;
 /** The engine's modules that only pass on the subject's call. Others use these as steps of their own. */
-const GO_BETWEENS = /^node:(internal\/(util|fs\/streams)|child_process)$/;
+const GO_BETWEENS = /^(node:)?(internal[:/](util|promisify|fs\/streams)|child_process)$/;
 const FILE_WORK = `access appendFile chmod close copyFile cp fdatasync fstat fsync ftruncate link lstat
   mkdir mkdtemp open opendir read readdir readFile readlink readv realpath rename rm rmdir stat
   symlink truncate unlink write writeFile writev`;

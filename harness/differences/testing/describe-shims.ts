@@ -79,7 +79,8 @@ export function describeShims(engine: string): void {
         const differing = names.filter(
           (name) => text(before(name).value) !== text(second[name].value),
         );
-        expect(differing).toEqual(affected);
+        // Bun gives every NaN the same bits as it stores it.
+        expect(differing).toEqual(engine === 'bun' && difference === 'nan-bits' ? [] : affected);
         expect(text(valuesOf(second))).not.toContain('threw');
       });
 
