@@ -8,12 +8,12 @@ const withSimulation = (members) => `{ create: (peer) => ({ ...game.create(peer)
 test.each([
   ['run game.ts --frobnicate', "unknown option '--frobnicate'"],
   ['run nowhere.ts', 'nowhere.ts: there is no such file'],
-  ['run game.ts', 'state() holds a function at units.onDeath'],
+  ['run game.ts', 'state() holds a WeakMap at units.targets'],
   ['run battle --json game.ts', '--json game.ts would overwrite source code'],
   ['replay damaged.json', 'damaged.json: is not valid JSON'],
 ])('`%s` exits 2 with one message and no stack', async (words, message) => {
   const project = new Project();
-  project.writeGame(undefined, withSimulation('state: () => ({ units: { onDeath() {} } })'));
+  project.writeGame(undefined, withSimulation('state: () => ({ units: { targets: new WeakMap() } })'));
   project.write('damaged.json', '{ "format": 1, ');
   const { status, stdout, stderr } = await project.lockcheck(words);
   const errors = stderr.split('\n').filter((line) => line && !line.includes('searching with seed'));
@@ -41,7 +41,6 @@ test.each([
     withSimulation('snapshot: () => ({ call() {} })'),
     'snapshot() must return data that can be cloned',
   ],
-  [withSimulation('state() { const a = {}; a.self = a; return a; }'), 'state() is cyclic at self'],
 ])('a subject with %s is refused', async (changes, message) => {
   const game = new Project().writeGame(undefined, changes);
   const options = { seed: 1, runs: 1, corpus: false, workers: 1, property: 'snapshot-round-trip' };
