@@ -241,7 +241,7 @@ it('digests an object as it did before its shape was compiled, whatever its fiel
   const agrees = (x, y) => {
     const object = { [`field${count++}`]: x, y };
     const cold = digestState(object, { exact: false });
-    digestOf(Array(100).fill(object));
+    digestOf(Array(200).fill(object));
     expect(digestState(object, { exact: false })).toEqual(cold);
   };
   fc.assert(fc.property(field, field, agrees), { seed: 1, numRuns: 200 });

@@ -11,7 +11,7 @@ export const SALT = {
   set: 0x243f6a88,
   leaf: 0x6a09e667,
 } as const;
-const STRING = 0x1b873593;
+export const STRING = 0x1b873593;
 const BIGINT = 0x2545f491;
 const CONSTANT = 0x3c6ef372;
 /** The path of what is known by its content alone. Not 0, which is its own first child. */

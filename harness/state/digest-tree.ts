@@ -21,8 +21,15 @@ import {
 } from './digest-sums.js';
 import { areAlike } from './hidden-class.js';
 import { type Pending, readIgnoring } from './ignore.js';
-import { adoptLayout, FIELDS_MAX, layoutAlike, type Site, siteNamed } from './layouts.js';
-import { isBareArray, isBareMap, isBareSet, isBareTypedArray, readObject } from './read-object.js';
+import { adoptLayout, fieldAt, layoutAlike, type Site, siteNamed } from './layouts.js';
+import {
+  isBareArray,
+  isBareMap,
+  isBareSet,
+  isBareTypedArray,
+  namesIfBare,
+  readObject,
+} from './read-object.js';
 import { compileShape } from './shapes.js';
 import { textDigest } from './text-digest.js';
 
@@ -31,6 +38,7 @@ const DEPTH_MAX = 64;
 const DEEP = 10;
 const DEEP_OBJECTS_MAX = 10_000;
 const USES_BEFORE_COMPILING = 50;
+const MISSES_PER_LESSON = 31;
 const NO_TREE = Symbol('no tree');
 const NOTHING_PENDING: never[] = [];
 const root = siteNamed('');
@@ -172,6 +180,40 @@ function addSize(path: number, lane: number, salt: number, size: number): void {
   addLeaf(path ^ salt, lane, size, 0);
 }
 
+/** @param source The values in order, or the object that has them. */
+function addFields(
+  path: number,
+  lane: number,
+  names: string[],
+  source: object,
+  site: Site,
+  depth: number,
+  below?: (Pending | undefined)[],
+) {
+  sums.values += names.length;
+  if (sums.values > valuesChecked) checkSize();
+  const isList = Array.isArray(source);
+  const lanes = laneBelow(lane);
+  let isEmpty = true;
+  for (let at = 0; at < names.length; at++) {
+    const name = names[at];
+    const value = isList ? source[at] : (source as Record<string, unknown>)[name];
+    const field = fieldAt(site, at, name);
+    if (value === undefined) continue;
+    const place = childPath(path, field.low);
+    const placeLane = (lanes + field.high) | 0;
+    if (typeof value === 'object' && value !== null && below === undefined) {
+      addObject(place, placeLane, value, field.site, depth + 1);
+    } else if (typeof value !== 'function' && typeof value !== 'symbol') {
+      add(place, placeLane, value, field.site, depth, below?.[at]);
+    } else if (!addField(place, placeLane, name, value)) {
+      continue;
+    }
+    isEmpty = false;
+  }
+  if (isEmpty) addLeaf(path ^ SALT.object, lane, 0, 0);
+}
+
 function addContents(
   path: number,
   lane: number,
@@ -198,27 +240,7 @@ function addContents(
     }
     return;
   }
-  sums.values += values.length;
-  if (sums.values > valuesChecked) checkSize();
-  const isTable = values.length > FIELDS_MAX || !FIELD_NAME.test(keys[0] as string);
-  const lanes = laneBelow(lane);
-  let isEmpty = true;
-  for (let at = 0; at < values.length; at++) {
-    const value = values[at];
-    if (value === undefined) continue;
-    const name = keys[at] as string;
-    const { low, high } = textDigest(name);
-    const place = childPath(path, low);
-    const placeLane = (lanes + high) | 0;
-    if (typeof value === 'function' || typeof value === 'symbol') {
-      if (!addField(place, placeLane, name, value)) continue;
-    } else {
-      const hasOwnSite = !isTable && typeof value === 'object';
-      add(place, placeLane, value, hasOwnSite ? siteNamed(name) : site, depth, pending[at]);
-    }
-    isEmpty = false;
-  }
-  if (isEmpty) addLeaf(path ^ SALT.object, lane, 0, 0);
+  addFields(path, lane, keys as string[], values, site, depth, below);
 }
 
 function checkDepth(depth: number): void {
@@ -239,7 +261,12 @@ function addIgnoring(
 }
 
 function addOther(path: number, lane: number, object: object, site: Site, depth: number): void {
-  if (object instanceof Map && isBareMap(object)) {
+  // A table of ids has no layout to learn, so only now and then is a plain object examined for one.
+  const names =
+    ++site.misses % MISSES_PER_LESSON !== 0 && !Array.isArray(object) && namesIfBare(object, site);
+  if (names) {
+    addFields(path, lane, names, object, site, depth);
+  } else if (object instanceof Map && isBareMap(object)) {
     addSize(path, lane, SALT.map, object.size);
     for (const [key, value] of object) addEntry(path, lane, key, value, site, depth);
   } else if (object instanceof Set && isBareSet(object)) {

@@ -1,6 +1,8 @@
 // Remembers which fields objects have, so that only the first of many alike is examined.
 import type { ClassName, Lineage } from './class-of.js';
+import { FIELD_NAME } from './contents.js';
 import { areAlike, canCompare } from './hidden-class.js';
+import { type TextDigest, textDigest } from './text-digest.js';
 
 /** The fields of objects that have only plain, named ones. */
 export interface Layout {
@@ -29,6 +31,18 @@ interface Example {
 /** A place in state, such as all fields of one name, and the objects that were last met there. */
 export interface Site {
   examples: Example[];
+  /** How many objects fitted none of them. */
+  misses: number;
+  /** The fields of the latest such object, which the next one mostly has too. */
+  fields: Field[];
+  /** The place of the values of a table of ids. */
+  entries?: Site;
+}
+
+export interface Field extends TextDigest {
+  name: string;
+  isId: boolean;
+  site: Site;
 }
 
 const EXAMPLES_MAX = 8;
@@ -36,18 +50,39 @@ const LAYOUTS_MAX = 2000;
 const REPLICAS_MAX = 20;
 const NAME = /^#?[A-Za-z_$][\w$]*$|^Symbol\(.*\)$/;
 const SITES_MAX = 5000;
-export const FIELDS_MAX = 64;
+const FIELDS_MAX = 64;
+const FIELDS_KEPT_MAX = 10_000;
+
+const newSite = (): Site => ({ examples: [], misses: 0, fields: [], entries: undefined });
 
 /** For walks that keep no sites, and for an object that is new to its own. */
-const anywhere: Site = { examples: [] };
+const anywhere = newSite();
 const sites = new Map<string, Site>();
 const withLiveExamples = new Set<Site>();
 /** By lineage, since a new module instance has new classes. */
 const layouts = new WeakMap<Lineage, Map<string, Layout>>();
 
 export function siteNamed(name: string): Site {
-  if (!sites.has(name) && sites.size < SITES_MAX) sites.set(name, { examples: [] });
+  if (!sites.has(name) && sites.size < SITES_MAX) sites.set(name, newSite());
   return sites.get(name) ?? anywhere;
+}
+
+/** The field of this name, which is at this position in an object at `site`. */
+export function fieldAt(site: Site, at: number, name: string): Field {
+  const known = site.fields[at];
+  if (known?.name === name) return known;
+  const { low, high } = textDigest(name);
+  site.entries ??= newSite();
+  const isId = !FIELD_NAME.test(name);
+  const field = {
+    name,
+    low,
+    high,
+    isId,
+    site: isId || at >= FIELDS_MAX ? site.entries : siteNamed(name),
+  };
+  if (at < FIELDS_KEPT_MAX) site.fields[at] = field;
+  return field;
 }
 
 function firstKeyOf(object: object): string | undefined {

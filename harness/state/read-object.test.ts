@@ -79,7 +79,7 @@ it.each(HOLDERS)('sees a difference at %s (%#), and none in an equal value', (pa
 
 it.each(HOLDERS)('sees %s (%#) among many plain objects that look like it', (_, make) => {
   const crowd = (n) => [
-    ...Array.from({ length: 200 }, (_, at) => (at % 2 ? { x: 1 } : [4])),
+    ...Array.from({ length: 400 }, (_, at) => (at % 2 ? { x: 1 } : [4])),
     make(n),
   ];
   expect(compareStates(crowd(1), crowd(2)).paths).toHaveLength(1);

@@ -1,10 +1,16 @@
 // Says what one object holds. It changes nothing, and leaves nothing out without a word.
 import { builtInName, isObject, isTypedArray, type TypedArray } from './built-ins.js';
 import { type Lineage, lineageOf, WRITTEN_IN_JAVASCRIPT } from './class-of.js';
-import { type Contents, isAbsent, STATE_VALUES_MAX, TOO_MANY_VALUES } from './contents.js';
+import {
+  type Contents,
+  FIELD_NAME,
+  isAbsent,
+  STATE_VALUES_MAX,
+  TOO_MANY_VALUES,
+} from './contents.js';
 import { callGetter, isStoredField } from './getters.js';
 import { areAlike } from './hidden-class.js';
-import { knownLayout, learnLayout } from './layouts.js';
+import { fieldAt, knownLayout, learnLayout, type Site } from './layouts.js';
 import { builtInContent, libraryContent, unreadable } from './special-objects.js';
 
 /** The only way to find the named fields of a typed array is to list all its indexes too. */
@@ -21,16 +27,14 @@ const isEnumerable = (object: object, key: PropertyKey) =>
   Object.prototype.propertyIsEnumerable.call(object, key);
 
 // One of each way in which an engine stores elements: whole numbers, floats or anything, with holes or none.
-const BARE_ARRAYS = [[{}], [0.5], [0], ...[{}, 0.5, 0].map((item) => Array(1).fill(item))];
+const BARE_ARRAYS = [[0], [{}], [0.5], ...[0, {}, 0.5].map((item) => Array(1).fill(item))];
 const [BARE_MAP, BARE_SET] = [new Map(), new Set()];
 const bareTypedArrays = new Map<unknown, object>();
 
 /** Whether it is known, without a search, to have nothing but its elements. */
 export function isBareArray(array: object): boolean {
   for (let at = 0; at < BARE_ARRAYS.length; at++) {
-    if (!areAlike(array, BARE_ARRAYS[at])) continue;
-    if (at > 0) [BARE_ARRAYS[at - 1], BARE_ARRAYS[at]] = [BARE_ARRAYS[at], BARE_ARRAYS[at - 1]];
-    return true;
+    if (areAlike(array, BARE_ARRAYS[at])) return true;
   }
   return false;
 }
@@ -42,6 +46,17 @@ export function isBareTypedArray(array: TypedArray): boolean {
   const name = (array as Int32Array)[Symbol.toStringTag];
   if (!bareTypedArrays.has(name)) bareTypedArrays.set(name, new (Reflect.get(globalThis, name))(0));
   return areAlike(array, bareTypedArrays.get(name) as object);
+}
+
+/** The names of a plain object's fields, if it has nothing else: no symbols, and no getters but under ids. */
+export function namesIfBare(object: object, site: Site): string[] | undefined {
+  if (Object.getPrototypeOf(object) !== Object.prototype) return undefined;
+  if (Object.getOwnPropertySymbols(object).length > 0) return undefined;
+  const names = Object.getOwnPropertyNames(object);
+  for (let at = 0; at < names.length; at++) {
+    if (!fieldAt(site, at, names[at]).isId && getterOf.call(object, names[at])) return undefined;
+  }
+  return names;
 }
 
 function ownKeysOf(object: object, lineage: Lineage): PropertyKey[] {
@@ -185,7 +200,8 @@ function examine(object: object, mayCall: (name: string) => boolean): Contents {
     const name = names[values.length];
     const own = Object.getOwnPropertyDescriptor(object, key);
     // A getter that is not called is named in the report, like a function.
-    if (hasData && own && !isStoredField(own)) values.push(own.enumerable ? own.get : undefined);
+    if (hasData && own && FIELD_NAME.test(String(key)) && !isStoredField(own))
+      values.push(own.enumerable ? own.get : undefined);
     else values.push(mayCall(name) ? callGetter(object, key, name) : null);
   }
 

@@ -7,6 +7,7 @@ import {
   addStaged,
   SALT,
   STAGED_MAX,
+  STRING,
   stagedLanes,
   stagedNumbers,
   stagedPaths,
@@ -41,6 +42,7 @@ function sourceOf({ keys, names, readPrivate, type }: Layout): string {
     return `child = Math.imul(path + ${low}, 0x9e3779b1); child ^= child >>> 15; childLane = (below + ${high}) | 0;`;
   };
   return `const [${each((_, at) => `site${at}`, ',')}] = sites;
+  ${each((_, at) => `let text${at}, digest${at};`)}
   return function shape(path, lane, object, depth) {
     for (const key in object) {
       if (key !== firstKey) return false;
@@ -66,7 +68,10 @@ function sourceOf({ keys, names, readPrivate, type }: Layout): string {
       (value, at) => `if (typeof ${value} !== 'number' && ${value} !== undefined) {
         ${place(at)}
         if (typeof ${value} === 'object' && ${value} !== null) addObject(child, childLane, ${value}, site${at}, depth + 1);
-        else if (typeof ${value} === 'function' || typeof ${value} === 'symbol') addField(child, childLane, names[${at}], ${value});
+        else if (typeof ${value} === 'string') {
+          if (${value} !== text${at}) digest${at} = textDigest(text${at} = ${value});
+          addLeaf(child ^ ${STRING}, childLane, digest${at}.low, digest${at}.high);
+        } else if (typeof ${value} === 'function' || typeof ${value} === 'symbol') addField(child, childLane, names[${at}], ${value});
         else addPrimitive(child, childLane, ${value});
       }`,
     )}
@@ -88,6 +93,7 @@ export function compileShape(layout: Layout, adders: FieldAdders): Layout['add']
       ...adders,
       isAbsent,
     },
+    textDigest,
     ...{ addLeaf, addPrimitive, addStaged, stagedLanes, stagedNumbers, stagedPaths, sums },
   };
   // Each module instance has its own classes, but they can share the code.
