@@ -13,7 +13,10 @@ test.each([
   ['replay damaged.json', 'damaged.json: is not valid JSON'],
 ])('`%s` exits 2 with one message and no stack', async (words, message) => {
   const project = new Project();
-  project.writeGame(undefined, withSimulation('state: () => ({ units: { targets: new WeakMap() } })'));
+  project.writeGame(
+    undefined,
+    withSimulation('state: () => ({ units: { targets: new WeakMap() } })'),
+  );
   project.write('damaged.json', '{ "format": 1, ');
   const { status, stdout, stderr } = await project.lockcheck(words);
   const errors = stderr.split('\n').filter((line) => line && !line.includes('searching with seed'));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { SHORTCUTS } from '../../contract/driver-link.js';
-import { digestState } from '../../state/digest-state.js';
+import { digestState } from '../../state/state-reader.js';
 import { nativeSimulation } from './index.js';
 import { linkedPeer } from './testing/linked-peer.js';
 
