@@ -60,7 +60,7 @@ describe.each(['bun', 'node24', 'chromium', 'firefox'])('with the second peer on
       differences: [],
       commands: 1,
       caseData: { requires: { engine } },
-      engine: { needed: engine, calls: [{ line: 9, results }] },
+      engine: { needed: engine, calls: [{ line: 10, results }] },
     });
     const [{ call }] = failure.engine.calls;
     expect(String(runInThisContext(call))).toBe(results[0]);
