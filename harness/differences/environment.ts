@@ -72,7 +72,7 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
   };
   const log = new UsageLog(differences, options.traceCallSites, moment);
   const loop = new EventLoop(node ?? { nextTurn: turnsOfPage() });
-  const bundleHooks: BundleHooks = {};
+  const bundleHooks: BundleHooks = { usesModule: (name) => node?.loadRare(name as string) };
   const shared = { settings, moment, loop, bundleHooks, node };
 
   const hooks = (Object.keys(DIFFERENCE_TABLE) as Difference[]).flatMap((name): Hooks | [] => {

@@ -16,9 +16,11 @@ const FIRST_TICK = 2;
 const RARITY = 2;
 /** Both peers collect between matches now and then, or they would run out of memory. */
 const MATCHES_HELD_MAX = 16;
+const HELD_MAX = 50_000;
 
 interface Finalizer {
-  target: WeakRef<object>;
+  /** Undefined during a collection. */
+  target: object | undefined;
   registry: object;
   heldValue: unknown;
 }
@@ -49,8 +51,7 @@ function installGc({ differs, moment, loop, note, node }: ShimContext): Hooks {
     real.apply(self, args);
     const [target, heldValue, token] = args as [object, unknown, object?];
     note('FinalizationRegistry.register');
-    const finalizer = { target: new RealWeakRef(target), registry: self as object, heldValue };
-    held.add(target);
+    const finalizer = { target, registry: self as object, heldValue };
     finalizers.add(finalizer);
     if (token) (byToken.get(token) ?? byToken.set(token, []).get(token))?.push(finalizer);
   });
@@ -62,25 +63,39 @@ function installGc({ differs, moment, loop, note, node }: ShimContext): Hooks {
     return wasRegistered;
   });
 
+  const collectGarbage = node?.collectGarbage ?? Reflect.get(globalThis, 'gc');
+
+  /** In a function of its own, so that no variable of a waiting one keeps a target alive. */
+  function letGo() {
+    const references = Array.from(held, (target) => new RealWeakRef(target));
+    held.clear();
+    const watched = Array.from(finalizers, (finalizer) => {
+      const reference = new RealWeakRef(finalizer.target as object);
+      finalizer.target = undefined;
+      return { finalizer, reference };
+    });
+    return { references, watched };
+  }
+
   const collect = () =>
     loop.alone(async () => {
-      const references = Array.from(held, (target) => new RealWeakRef(target));
-      held.clear();
+      const { references, watched } = letGo();
       // A target is safe until the end of the turn in which it was last named.
       await loop.host.nextTurn();
-      (node?.collectGarbage ?? Reflect.get(globalThis, 'gc'))?.();
+      collectGarbage?.();
       for (const reference of references) {
         const target = deref.call(reference);
         if (target !== undefined) held.add(target);
       }
-      for (const finalizer of finalizers) {
-        if (deref.call(finalizer.target) !== undefined) continue;
-        finalizers.delete(finalizer);
+      for (const { finalizer, reference } of watched) finalizer.target = deref.call(reference);
+      for (const { finalizer } of watched) {
+        if (finalizer.target !== undefined || !finalizers.delete(finalizer)) continue;
         callbacks.get(finalizer.registry)?.(finalizer.heldValue);
       }
       await loop.host.nextTurn();
     });
 
+  const count = () => held.size + finalizers.size;
   const isPlanned = (tick: number) =>
     tick === FIRST_TICK ||
     (tick > FIRST_TICK && scramble(scramble(moment.seed) + tick) % (RARITY * tick) === 0);
@@ -91,9 +106,12 @@ function installGc({ differs, moment, loop, note, node }: ShimContext): Hooks {
       finalizers.clear();
       matchesHeld = 0;
     },
-    beforeTick: (tick) => (differs && held.size > 0 && isPlanned(tick) ? collect : undefined),
-    afterMatch: () =>
-      held.size > 0 && ++matchesHeld % MATCHES_HELD_MAX === 0 ? collect : undefined,
+    beforeTick: (tick) =>
+      differs && count() > 0 && collectGarbage && isPlanned(tick) ? collect : undefined,
+    afterMatch() {
+      if (count() === 0) return undefined;
+      return ++matchesHeld % MATCHES_HELD_MAX === 0 || count() > HELD_MAX ? collect : undefined;
+    },
   };
 }
 

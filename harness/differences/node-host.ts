@@ -13,6 +13,7 @@ export function nodeHost(): NodeHost {
   // The peer's own channel and output are pipes. Bun lists nothing.
   const isBusy = () =>
     process.getActiveResourcesInfo().some((name) => !/^(Pipe|TTY)Wrap$/.test(name));
+  const rare = new Map<string, (exports: object) => void>();
   let collect: (() => void) | undefined;
   return {
     nextTurn: () => setImmediate(),
@@ -23,15 +24,18 @@ export function nodeHost(): NodeHost {
       collect ??= load('node:vm').runInNewContext('gc');
       collect?.();
     },
+    whenNamed: (name, replace) => rare.set(name, replace),
+    loadRare(name) {
+      rare.get(name)?.(load(`node:${name}`));
+      if (rare.delete(name)) syncBuiltinESMExports();
+    },
     process,
     Buffer,
     crypto: load('node:crypto'),
     os: load('node:os'),
     fs: load('node:fs'),
-    zlib: load('node:zlib'),
     timers: load('node:timers'),
     timerPromises,
-    workerThreads: load('node:worker_threads'),
     childProcess: load('node:child_process'),
     syncExports: syncBuiltinESMExports,
   };

@@ -42,6 +42,8 @@ export interface DifferenceDefinition {
   install?(peer: ShimContext): Hooks | undefined;
 }
 
+export const RARE_MODULES = ['zlib', 'worker_threads'] as const;
+
 /** What only Node and Bun have. Shims import none of it, so that they run in browsers too. */
 export interface NodeHost extends LoopHost {
   process: NodeJS.Process;
@@ -49,12 +51,14 @@ export interface NodeHost extends LoopHost {
   crypto: typeof import('node:crypto');
   os: typeof import('node:os');
   fs: typeof import('node:fs');
-  zlib: typeof import('node:zlib');
   timers: typeof import('node:timers');
   timerPromises: typeof import('node:timers/promises');
-  workerThreads: typeof import('node:worker_threads');
   childProcess: typeof import('node:child_process');
   collectGarbage(): void;
+  /** Loads a module that few games use, but only once a bundle names it. */
+  whenNamed(name: (typeof RARE_MODULES)[number], replace: (exports: object) => void): void;
+  /** A bundle names this module. */
+  loadRare(name: string): void;
   /** Shows replaced built-ins to `import { name } from 'node:…'`. */
   syncExports(): void;
 }
@@ -88,7 +92,7 @@ export const BUNDLE_HOOKS = 'lockcheck.hooks';
 
 /** For what no built-in stands in the way of. A bundle passes such values through these. */
 export type BundleHooks = Partial<
-  Record<'computed' | 'named' | 'caught' | 'lineEnd', (value: unknown) => unknown>
+  Record<'computed' | 'named' | 'caught' | 'lineEnd' | 'usesModule', (value: unknown) => unknown>
 >;
 
 export interface ShimContext {

@@ -2,14 +2,21 @@
 // The bundle passes those values through hooks, which give them back unless a shim has set them.
 import type { AnyNode, Program } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
-import { BUNDLE_HOOKS, type BundleHooks } from '../differences/shim.js';
+import { BUNDLE_HOOKS, type BundleHooks, RARE_MODULES } from '../differences/shim.js';
 import type { ScriptEdits } from './script-edits.js';
 
 /** What the name of each hook in a bundle starts with. */
 export const HOOK = '__lockcheckHook_';
-const NAMES: (keyof BundleHooks)[] = ['computed', 'named', 'caught', 'lineEnd'];
+const NAMES: (keyof BundleHooks)[] = ['computed', 'named', 'caught', 'lineEnd', 'usesModule'];
 
-export const HOOKS_PRELUDE = `const { ${NAMES.map((name) => `${name}: ${HOOK}${name} = (value) => value`).join(', ')} } = globalThis[globalThis.Symbol.for('${BUNDLE_HOOKS}')] ?? {};`;
+/** Goes before a bundle's code. */
+export function hooksPrelude(code: string): string {
+  const hooks = NAMES.map((name) => `${name}: ${HOOK}${name} = (value) => value`).join(', ');
+  const uses = RARE_MODULES.filter((name) => code.includes(name)).map(
+    (name) => `${HOOK}usesModule('${name}');`,
+  );
+  return `const { ${hooks} } = globalThis[globalThis.Symbol.for('${BUNDLE_HOOKS}')] ?? {}; ${uses.join(' ')}`;
+}
 
 /** Code that can read the bits of a NaN has a match for both of these. */
 const BIT_READERS = [

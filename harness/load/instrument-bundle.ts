@@ -11,7 +11,7 @@ import { GENERATOR_FILE } from '../differences/usage-log.js';
 import { InputError } from '../plumbing/input-error.js';
 import { BRANCHES } from '../runtime/branches.js';
 import { DECLARATIONS } from '../state/declarations.js';
-import { callHooks, HOOK, HOOKS_PRELUDE } from './call-hooks.js';
+import { callHooks, HOOK, hooksPrelude } from './call-hooks.js';
 import { type BranchTable, COUNTS, countBranches, type Script } from './count-branches.js';
 import { DECLARE, quote } from './declare-classes.js';
 import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
@@ -66,7 +66,7 @@ function preludeFor(counters: number): string {
       if (typeof made === 'function') declarations.set(isClass ? made.prototype : made, { id, privateNames, readPrivate, weakNames, weakMaps });
     };
     return [share(Symbol.for('${BRANCHES}'), new Int32Array(${counters})), declare];
-  })(globalThis); ${HOOKS_PRELUDE}`.replace(/\n\s*/g, ' ');
+  })(globalThis);`.replace(/\n\s*/g, ' ');
 }
 
 /** A script that the bundle carries as text, since it is not strict: `runInThisContext(text, { filename })`. */
@@ -182,7 +182,7 @@ function instrument(
     // The old text stays behind the new one, so that this too is an insertion.
     if (edited) edits.insert(offset, `${quote(edited)} ?? `);
   }
-  edits.prepend(preludeFor(notes.table.counters));
+  edits.prepend(preludeFor(notes.table.counters) + hooksPrelude(code));
   const { text, insertions } = edits.apply();
   notes.insertions[BUNDLE] = insertions;
   return { text, notes };

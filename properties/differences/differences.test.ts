@@ -14,6 +14,8 @@ function markedPlace(name) {
   return `${file}:${lines.findIndex((line) => line.endsWith('// caught here')) + 1}`;
 }
 
+const AMONG_ALL = ['libm', 'clock', 'async-order', 'memory', 'history', 'frames'];
+
 // The game, the difference that its bug needs, the file with the call where a shim is the cause, and
 // words of the remedy where it depends on the use.
 describe.each([
@@ -45,9 +47,11 @@ describe.each([
   ['local-commands', 'local-commands'],
 ])('the %s game', (game, difference, caller, remedy) => {
   const chosen = difference === 'minify' ? { ...options, differences: 'minify' } : options;
+  // Ruling out every other difference takes many processes, so a few games stand for all in that.
+  const few = AMONG_ALL.includes(game) ? {} : { differences: [...new Set([difference, 'frames'])] };
 
   it(`fails with its bug, under ${difference} alone`, async () => {
-    const { failures } = await check(fixture(`${game}.ts`), { ...chosen, defect: 'bug' });
+    const { failures } = await check(fixture(`${game}.ts`), { ...options, ...few, defect: 'bug' });
     expect(failures).toMatchObject([{ kind: 'desync', differences: [difference] }]);
     const [{ callSites, commands }] = failures;
     expect(callSites.map(({ file, line }) => `${resolve(file)}:${line}`)).toEqual(

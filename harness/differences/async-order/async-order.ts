@@ -116,11 +116,11 @@ function installAsyncOrder(peer: ShimContext): Hooks {
   holdPromises(globalThis, '', 'fetch createImageBitmap', holdMethodsOnce('Response', BODY_WORK));
   holdWorkers(peer, start);
   if (node) {
-    const { fs, crypto, zlib, childProcess } = node;
+    const { fs, crypto, childProcess } = node;
     holdCallbacks(fs, 'fs.', FILE_WORK);
     holdPromises(fs.promises, 'fs.', FILE_WORK, holdMethodsOnce('FileHandle', FILE_WORK));
     holdCallbacks(crypto, 'crypto.', CRYPTO_WORK);
-    holdCallbacks(zlib, 'zlib.', ZLIB_WORK);
+    node.whenNamed('zlib', (zlib) => holdCallbacks(zlib, 'zlib.', ZLIB_WORK));
     // `exec` goes through `execFile`, but the promised `execFile` does not.
     const custom = Symbol.for('nodejs.util.promisify.custom');
     const promised = Reflect.get(childProcess.execFile, custom);

@@ -91,19 +91,20 @@ export function holdWorkers({ loop, note, node }: ShimContext, start: StartWork)
     target.addEventListener('error', () => expectNothing(worker));
   });
 
-  const emitter = node && watch(node.workerThreads, onMade);
-  if (!emitter) return;
-  replaceMethod(emitter, 'emit', (real, self, args) => {
-    const worker = self as object;
-    if (!workers.has(worker) || !HELD_EVENTS.includes(args[0] as string)) {
-      return real.apply(self, args);
-    }
-    hear(worker, () => real.apply(self, args));
-    if (args[0] === 'exit') expectNothing(worker);
-    return true;
+  node?.whenNamed('worker_threads', (exports) => {
+    const emitter = watch(exports, onMade) as object;
+    replaceMethod(emitter, 'emit', (real, self, args) => {
+      const worker = self as object;
+      if (!workers.has(worker) || !HELD_EVENTS.includes(args[0] as string)) {
+        return real.apply(self, args);
+      }
+      hear(worker, () => real.apply(self, args));
+      if (args[0] === 'exit') expectNothing(worker);
+      return true;
+    });
+    // Node removes the listeners of a worker that has ended, and those still have news to hear.
+    replaceMethod(emitter, 'removeAllListeners', (real, self, args) =>
+      workers.has(self as object) && engineCaller() ? self : real.apply(self, args),
+    );
   });
-  // Node removes the listeners of a worker that has ended, and those still have news to hear.
-  replaceMethod(emitter, 'removeAllListeners', (real, self, args) =>
-    workers.has(self as object) && engineCaller() ? self : real.apply(self, args),
-  );
 }
