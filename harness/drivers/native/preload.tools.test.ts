@@ -62,6 +62,7 @@ describe('a difference changes its own probe and no other, and names the line', 
     ['memory', 'fresh'],
     ['memory', 'grown'],
     ['memory', 'order'],
+    ['memory', 'hashed'],
     ['memory', 'stale'],
     ['ftz', 'flush'],
   ])('%s: %s', async (difference, probe) => {

@@ -12,8 +12,8 @@ enum { BLOCK_MAX = 32 << 10, FILLED_MAX = 16 << 20, LIVE = 0x11fe, NEW_BYTE = 0x
 static const size_t ARENA_SIZE = (size_t)1 << 38;
 
 struct Header {
-  _Alignas(16) size_t size;
-  size_t state;
+  _Alignas(16) uint32_t size;
+  uint32_t span, state;
 };
 
 static char* arena;
@@ -52,14 +52,21 @@ static struct Header* header_of(void* block) {
   return arena && (uintptr_t)block - (uintptr_t)arena < ARENA_SIZE ? (struct Header*)block - 1 : NULL;
 }
 
-static size_t span_of(size_t size) { return sizeof(struct Header) + ((size + 15) & ~(size_t)15) + (size ? 0 : 16); }
 static bool is_on(void) { return is_active() && is_own_heap; }
+
+// The second peer's gaps are uneven, since a mirror image would fill a hash table in the same way.
+static size_t gap(void) {
+  static size_t timeline, used_before;
+  if (timeline != control->timeline || used < used_before) timeline = control->timeline, used_before = used;
+  return is_second ? scramble(used - used_before) % 8 * 16 : 0;
+}
 
 static void* allocate(size_t size, size_t alignment) {
   if (size > BLOCK_MAX || alignment > sizeof(struct Header) || used > ARENA_SIZE / 2) return NULL;
-  const size_t span = span_of(size), before = __atomic_fetch_add(&used, span, __ATOMIC_ACQ_REL);
+  const size_t span = sizeof(struct Header) + (size ? (size + 15) / 16 * 16 : 16) + gap();
+  const size_t before = __atomic_fetch_add(&used, span, __ATOMIC_ACQ_REL);
   struct Header* header = (struct Header*)(arena + (is_second ? ARENA_SIZE - before - span : before));
-  *header = (struct Header){size, LIVE};
+  *header = (struct Header){size, span, LIVE};
   return header + 1;
 }
 
@@ -108,7 +115,7 @@ void free(void* block) {
   }
   header->state = 0;
   if (is_second) memset(block, FREED_BYTE, header->size);
-  const size_t span = span_of(header->size), start = (char*)header - arena, end = start + span;
+  const size_t span = header->span, start = (char*)header - arena, end = start + span;
   // The newest block is taken back, which keeps short-lived ones cheap.
   size_t top = is_second ? ARENA_SIZE - start : end;
   if (__atomic_compare_exchange_n(&used, &top, top - span, false, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) return;
