@@ -1,4 +1,5 @@
 // The first desync of docs/native.md, as that page tells it.
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Project } from './testing/project.js';
@@ -22,5 +23,18 @@ test('the starter passes, is built again when a header changes, and explains the
   expect(await project.lockcheck(RUN)).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/cannot build.*program\.cpp:1:.*missing/s),
+  });
+});
+
+test('the sample program compiles, as does a row of 200 fields', () => {
+  const fields = Array.from({ length: 200 }, (_, index) => `field${index}`).join();
+  const input = `${sampleOf('cpp')}
+    struct Wide { int ${fields}; };
+    LOCKCHECK_SYNC(Wide, ${fields})
+    auto text = lockcheck::json(Wide());`;
+  const flags = '-std=c++17 -Wall -Werror -fsyntax-only -Iinclude -Icli/templates/native -xc++ -';
+  expect(spawnSync('g++', flags.split(' '), { input, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
   });
 });

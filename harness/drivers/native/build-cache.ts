@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import which from 'which';
+import type { RuntimeLink } from '../../contract/driver-link.js';
 import { InputError } from '../../plumbing/input-error.js';
 
 /** A program that lockcheck compiles, with a compiler that takes GCC's flags. */
@@ -24,6 +25,9 @@ const HEADER_FOLDER = join(
 );
 const OUTPUT_BYTES_MAX = 64 * 1024 * 1024;
 const ERROR_LINES_MAX = 20;
+const CLAIM_POLL_MS = 50;
+const CLAIM_STALLS_MAX = 60;
+const EXTENSION = process.platform === 'win32' ? '.exe' : '';
 
 export const pathOf = (place: string | URL) =>
   typeof place === 'string' ? place : fileURLToPath(place);
@@ -48,18 +52,56 @@ export function cacheFolder(): string {
   return folder;
 }
 
+type StartTimer = RuntimeLink['startTimer'];
+
+/** In a peer these timers are virtual, and the runtime supplies real ones. */
+export const startPlainTimer: StartTimer = (callback, delayMs) => {
+  const timer = setTimeout(callback, delayMs);
+  return () => clearTimeout(timer);
+};
+
+/**
+ * Waits while another peer makes the same thing, and gives what ends this one's claim to it. A claim
+ * is a file that keeps growing, so that one whose peer was killed holds nobody up for long.
+ */
+async function claim(path: string, startTimer: StartTimer): Promise<() => void> {
+  const file = `${path}.claim`;
+  const sizeNow = () => fs.statSync(file, { throwIfNoEntry: false })?.size;
+  for (let size = sizeNow(), stalls = 0; size !== undefined && stalls < CLAIM_STALLS_MAX; ) {
+    await new Promise<void>((resolve) => startTimer(resolve, CLAIM_POLL_MS));
+    [size, stalls] = [sizeNow(), sizeNow() === size ? stalls + 1 : 0];
+  }
+  let cancel = () => {};
+  const grow = () => {
+    fs.appendFileSync(file, '.');
+    cancel = startTimer(grow, CLAIM_POLL_MS);
+  };
+  grow();
+  return () => {
+    cancel();
+    fs.rmSync(file, { force: true });
+  };
+}
+
 /** Makes a file or folder of the cache, unless it is there, and gives its path. */
-export async function cached(name: string, make: (path: string) => unknown): Promise<string> {
+export async function cached(
+  name: string,
+  make: (path: string) => unknown,
+  startTimer: StartTimer,
+): Promise<string> {
   const path = join(cacheFolder(), name);
   if (fs.existsSync(path)) return path;
-  // Peers may make it at the same time: each does so apart, and a rename publishes it whole.
+  const release = await claim(path, startTimer);
+  // Two peers may still make it at the same time: each does so apart, and a rename publishes it whole.
   const scratch = fs.mkdtempSync(`${path}-`);
   try {
+    if (fs.existsSync(path)) return path;
     await make(join(scratch, name));
     fs.renameSync(join(scratch, name), path);
   } catch (error) {
     if (!fs.existsSync(path)) throw error;
   } finally {
+    release();
     fs.rmSync(scratch, { recursive: true });
   }
   return path;
@@ -73,8 +115,12 @@ function prerequisitesOf(rules: string): string[] {
     .map((word) => resolve(word.replace(/\\([ #])/g, '$1').replaceAll('$$', '$')));
 }
 
-/** Builds once for each compiler, flags and content of the sources and what they include. */
-export async function compile(compiler: string, args: readonly string[]): Promise<string> {
+/** Builds once for each compiler, flags and version of the sources and what they include. */
+export async function compile(
+  compiler: string,
+  args: readonly string[],
+  startTimer: StartTimer,
+): Promise<string> {
   const found = which.sync(compiler, { nothrow: true });
   if (found === null) throw new InputError(`The compiler ${compiler} is not installed.`);
   const run = (...more: string[]) =>
@@ -90,7 +136,8 @@ export async function compile(compiler: string, args: readonly string[]): Promis
   };
   const command = digestOf([found, versionOf(found), args, process.cwd()]);
   // A library among the flags is an input too.
-  const nameOf = (inputs: string[]) => digestOf([command, [...inputs, ...args].map(versionOf)]);
+  const nameOf = (inputs: string[]) =>
+    digestOf([command, [...inputs, ...args].map(versionOf)]) + EXTENSION;
 
   const list = join(cacheFolder(), `${command}.inputs`);
   if (fs.existsSync(list)) {
@@ -98,12 +145,15 @@ export async function compile(compiler: string, args: readonly string[]): Promis
     if (fs.existsSync(program)) return program;
   }
   const inputs = prerequisitesOf(await run('-MM', '-w'));
-  const program = await cached(nameOf(inputs), (path) => run('-o', path));
+  const program = await cached(nameOf(inputs), (path) => run('-o', path), startTimer);
   fs.writeFileSync(list, inputs.join('\n'));
   return program;
 }
 
-export function buildProgram({ sources, compiler = 'c++', flags = [] }: NativeBuild) {
+export function buildProgram(
+  { sources, compiler = 'c++', flags = [] }: NativeBuild,
+  startTimer = startPlainTimer,
+) {
   const usual = ['-std=c++17', '-O2', '-g', '-pthread', '-I', HEADER_FOLDER];
-  return compile(compiler, [...usual, ...sources.map(pathOf), ...flags]);
+  return compile(compiler, [...usual, ...sources.map(pathOf), ...flags], startTimer);
 }

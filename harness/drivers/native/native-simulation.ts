@@ -2,6 +2,7 @@ import type { PlannedCall, RuntimeLink, Shortcuts } from '../../contract/driver-
 import { RUNTIME_LINK, SHORTCUTS } from '../../contract/driver-link.js';
 import type { Command, Peer, Simulation } from '../../contract/simulation.js';
 import { InputError } from '../../plumbing/input-error.js';
+import { startPlainTimer } from './build-cache.js';
 import type { Message, Request } from './connection.js';
 import { leaseProgram, type NativeProgram } from './program-pool.js';
 
@@ -67,10 +68,7 @@ const NO_RUNTIME: RuntimeLink = {
   noteUse() {},
   noteLimit() {},
   waitFor: (work) => work,
-  startTimer(callback, delayMs) {
-    const timer = setTimeout(callback, delayMs);
-    return () => clearTimeout(timer);
-  },
+  startTimer: startPlainTimer,
 };
 
 /** These change what only JavaScript can meet. */

@@ -73,6 +73,12 @@ describe('protocol 2', () => {
     expect([report.verdict, report.subjects[0].faults.repaired > 0]).toEqual(['pass', true]);
   });
 
+  test('messages reach the other peer, and one that is misread is a desync', async () => {
+    expect((await messagesOf('relay', 'hash-equality')).report.verdict).toBe('pass');
+    const { failures } = (await messagesOf('garbled', 'hash-equality')).report;
+    expect(failures).toMatchObject([{ kind: 'desync', commands: 1 }]);
+  });
+
   test('a digest on one peer alone is bad input', () =>
     expect(messagesOf('mixed', 'hash-equality')).rejects.toThrow('offers "digest"'));
 });

@@ -38,10 +38,12 @@ const SANITIZER_OPTIONS = {
 type Variables = Record<string, string | undefined>;
 
 /** The library's path, or why there is none. */
-async function buildLibrary(): Promise<{ path?: string; lack?: string }> {
+async function buildLibrary({
+  startTimer,
+}: RuntimeLink): Promise<{ path?: string; lack?: string }> {
   if (process.platform !== 'linux') return { lack: 'this system is not Linux' };
   try {
-    return { path: await compile('cc', [...SOURCES, ...LIBRARY_FLAGS]) };
+    return { path: await compile('cc', [...SOURCES, ...LIBRARY_FLAGS], startTimer) };
   } catch (error) {
     const { message } = error as Error;
     const cause = /\berror: .*/.exec(message)?.[0] ?? message.replace(/\.$/, '');
@@ -50,14 +52,18 @@ async function buildLibrary(): Promise<{ path?: string; lack?: string }> {
 }
 
 /** Whether the machine has the locale, or its sources from which to build it. */
-async function provideLocale(name: string): Promise<boolean> {
+async function provideLocale(name: string, { startTimer }: RuntimeLink): Promise<boolean> {
   if (fs.existsSync(join(cacheFolder(), name))) return true;
   const [language] = name.split('.');
   const installed = await runTool('locale', ['-a']).catch(() => '');
   if (installed.split('\n').some((line) => line.match(/^(.*)\.utf-?8$/i)?.[1] === language)) {
     return true;
   }
-  return cached(name, (path) => runTool('localedef', ['-i', language, '-f', 'UTF-8', path])).then(
+  return cached(
+    name,
+    (path) => runTool('localedef', ['-i', language, '-f', 'UTF-8', path]),
+    startTimer,
+  ).then(
     () => true,
     () => false,
   );
@@ -89,12 +95,12 @@ export interface Provisions {
   locale: string;
 }
 
-export async function provide(): Promise<Provisions> {
-  const library = await buildLibrary();
+export async function provide(link: RuntimeLink): Promise<Provisions> {
+  const library = await buildLibrary(link);
   const own = process.env.LC_ALL ?? FIRST_LOCALE;
   if (process.platform !== 'linux') return { library, locale: own };
   for (const locale of new Set([own, FIRST_LOCALE])) {
-    if (await provideLocale(locale)) return { library, locale };
+    if (await provideLocale(locale, link)) return { library, locale };
   }
   return { library, locale: 'C.UTF-8' };
 }

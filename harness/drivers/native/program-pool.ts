@@ -52,7 +52,7 @@ async function locate(program: NativeProgram['program'], link: RuntimeLink) {
     throw new InputError('"program" must be a name, a path, a URL or { sources: [file, …] }.');
   }
   const key = JSON.stringify(program);
-  const path = pool.builds.get(key) ?? (await link.waitFor(buildProgram(program)));
+  const path = pool.builds.get(key) ?? (await link.waitFor(buildProgram(program, link.startTimer)));
   pool.builds.set(key, path);
   return { name: `${basename(pathOf(program.sources[0]))} (${program.compiler ?? 'c++'})`, path };
 }
@@ -62,7 +62,7 @@ async function start(
   link: RuntimeLink,
 ) {
   const { name, path } = await locate(program, link);
-  pool.provisions ??= await link.waitFor(provide());
+  pool.provisions ??= await link.waitFor(provide(link));
   const [file, ...words] = [...runner, path, ...args];
   const launch = { file, args: words, cwd: cwd && pathOf(cwd), env: { ...process.env, ...env } };
   return Connection.open([...runner.slice(0, 1), name].join(' '), launch, pool.provisions, link);

@@ -20,6 +20,7 @@ static char* arena;
 static size_t used, page_size;
 static uint32_t* freed_of_page;
 static bool is_own_heap, is_second;
+static volatile bool is_called;
 
 static void* reserve(void* place, size_t size) {
   void* start = mmap(place, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -27,6 +28,13 @@ static void* reserve(void* place, size_t size) {
   madvise(start, size, MADV_NOHUGEPAGE);
   madvise(start, size, MADV_DONTDUMP);
   return start;
+}
+
+static bool gets_calls(void) {
+  is_called = false;
+  void* block = ((__typeof__(malloc)*)dlsym(RTLD_DEFAULT, "malloc"))(1);
+  ((__typeof__(free)*)dlsym(RTLD_DEFAULT, "free"))(block);
+  return is_called;
 }
 
 static bool is_in_module_of(const void* function, const void* other) {
@@ -38,8 +46,7 @@ void start_heap(void) {
   is_second = control->differences >> MEMORY & 1;
   page_size = getpagesize();
   // A sanitizer, or an allocator that the game brings, must see every block.
-  if (is_in_module_of(dlsym(RTLD_DEFAULT, "malloc"), start_heap) &&
-      is_in_module_of(REAL(malloc), dlsym(RTLD_NEXT, "gnu_get_libc_version"))) {
+  if (is_in_module_of(REAL(malloc), dlsym(RTLD_NEXT, "gnu_get_libc_version")) && gets_calls()) {
     freed_of_page = reserve(NULL, ARENA_SIZE / page_size * sizeof *freed_of_page);
     // At a fixed place, so that a hash of an address is the same in every run.
     if (freed_of_page) arena = reserve((void*)((size_t)1 << 44), ARENA_SIZE);
@@ -78,7 +85,7 @@ static void* fill(void* block, size_t from, size_t size) {
 }
 
 void* malloc(size_t size) {
-  if (!is_on()) return REAL(malloc)(size);
+  if (!is_on()) return is_called = true, REAL(malloc)(size);
   return fill(allocate(size, 1) ?: REAL(malloc)(size), 0, size);
 }
 

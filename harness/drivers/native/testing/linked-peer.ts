@@ -1,6 +1,7 @@
 import { RUNTIME_LINK, type RuntimeLink, type SourcePlace } from '../../../contract/driver-link.js';
 import type { Peer } from '../../../contract/simulation.js';
 import { effectiveSettings, settingsForBatch } from '../../../differences/table.js';
+import { startPlainTimer } from '../build-cache.js';
 
 /** A peer as the runtime would make it, which keeps what the driver tells it. */
 export function linkedPeer(differences: string[], members: Partial<Peer> = {}) {
@@ -14,10 +15,7 @@ export function linkedPeer(differences: string[], members: Partial<Peer> = {}) {
     noteUse: (difference, _builtIn, place) => void uses.push({ difference, ...place }),
     noteLimit: (reason, unreached) => void limits.set(reason, unreached),
     waitFor: (work) => work,
-    startTimer(callback, delayMs) {
-      const timer = setTimeout(callback, delayMs);
-      return () => clearTimeout(timer);
-    },
+    startTimer: startPlainTimer,
   };
   const peer = { seed: 0, watchesMarks: false, ...members, [RUNTIME_LINK]: () => link };
   return { peer: peer as unknown as Peer, uses, limits };
