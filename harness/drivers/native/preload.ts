@@ -42,6 +42,9 @@ async function buildLibrary({
   startTimer,
 }: RuntimeLink): Promise<{ path?: string; lack?: string }> {
   if (process.platform !== 'linux') return { lack: 'this system is not Linux' };
+  if (/[ :]/.test(cacheFolder())) {
+    return { lack: 'LD_PRELOAD cannot name a temp folder with a space or colon (set TMPDIR)' };
+  }
   try {
     return { path: await compile('cc', [...SOURCES, ...LIBRARY_FLAGS], startTimer) };
   } catch (error) {
