@@ -133,6 +133,9 @@ const CLOCK_RATE_MAX = 1000;
 /** About 31 years, which keeps every virtual date after 1970. */
 const CLOCK_OFFSET_MS_MAX = 1e12;
 
+/** A line that makes a generator. */
+const SEEDING = /seed|rng\b|\balea\b|mulberry|xoshiro|new \w*random|srand/i;
+
 function remedyFor({ builtIn, source, isAtStart, settings }: Use): string | undefined {
   if (/^set|timeout$/.test(builtIn)) {
     return 'Keep the tick on which it is due in the state, and check that in step; leave timers to what is only shown.';
@@ -141,7 +144,7 @@ function remedyFor({ builtIn, source, isAtStart, settings }: Use): string | unde
   if (settings.clockStepMs !== undefined) {
     return 'Budget the work by a count, such as the nodes searched, and not by the time that it takes.';
   }
-  return isAtStart || /seed|rng|rand|alea|mulberry/i.test(source)
+  return isAtStart || SEEDING.test(source)
     ? 'Take what a match starts from, such as the seed of a generator, from peer.seed or the setup.'
     : undefined;
 }
