@@ -6,7 +6,8 @@ import { Project } from './testing/project.js';
 const QUICK = { seed: 1, property: 'hash-equality', workers: 1 };
 const SLOW_STEP = `{ create(peer) {
   const simulation = game.create(peer);
-  const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
+  // A timer would take no real time.
+  const pause = async () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
   return { ...simulation, step: () => pause().then(simulation.step) };
 } }`;
 
