@@ -9,6 +9,10 @@ export interface CheckOptions {
   seed?: number;
   /** Scenarios per property. Default: the subject's `runs`. */
   runs?: number;
+  /** Scenarios that the guided search may try; 0 for blind play. Default: it grows with the runs. */
+  explore?: number;
+  /** Files or folders of recorded matches, to check and to search on from. */
+  from?: string | readonly string[];
   /** Search this long, such as `'90s'` or a number of milliseconds, and go on after failures. */
   time?: string | number;
   /** Check only this property, or these. */
@@ -77,6 +81,13 @@ const optionsSchema = z.object({
   seed: wholeNumber(Number.MIN_SAFE_INTEGER).optional(),
   seeds: wholeNumber(1).optional(),
   runs: wholeNumber(0).optional(),
+  explore: wholeNumber(0).optional(),
+  from: z
+    .union(
+      [z.string().transform((path) => [path]), z.array(z.string())],
+      'must name files or folders',
+    )
+    .default([]),
   time: durationMs(Number.MAX_SAFE_INTEGER).optional(),
   property: z
     .union([z.string().transform((name) => [name]), z.array(z.string())])

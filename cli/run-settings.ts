@@ -43,6 +43,8 @@ export async function runSettings(
     return {
       seed,
       runs: time === undefined ? (options.runs ?? runsOf(loaded.subject)) : Infinity,
+      explore: options.explore ?? loaded.subject.explore,
+      from: options.from,
       soakMs: time && time / subjects.length,
       properties: propertiesOf(loaded).filter((name) => property?.includes(name) ?? true),
       differences: knownDifferencesOf(loaded.subject).filter((difference) =>

@@ -8,6 +8,8 @@ import { runSubjects } from './run-subjects.js';
 import { inTerminal } from './terminal.js';
 import { withWorkbench } from './workbench.js';
 
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
 export function addRunCommand(program: Command): void {
   program
     .command('run')
@@ -15,12 +17,14 @@ export function addRunCommand(program: Command): void {
     .argument('<subject...>', 'battle, terrain, or the path of a subject module')
     .option('--seed <n>', 'the same seed gives the same run (default: a random one)')
     .option('--runs <n>', "scenarios per property (default: the subject's, else 200)")
-    .option('--time <duration>', 'search this long, such as 90s or 8h, and go on after failures')
+    .option('--explore <n>', 'scenarios that the guided search may try; 0 for blind play')
     .option(
-      '--property <name>',
-      'check only this property; may be repeated',
-      (name, names: string[] = []) => [...names, name],
+      '--from <path>',
+      'recorded matches to check and to search on from; may be repeated',
+      repeated,
     )
+    .option('--time <duration>', 'search this long, such as 90s or 8h, and go on after failures')
+    .option('--property <name>', 'check only this property; may be repeated', repeated)
     .option('--defect <name>', 'switch on a planted defect')
     .option('--differences <a,b|none>', "replace the subject's list of differences")
     .option('--engine <program>', 'run the second peer on chromium, firefox, bun or another Node')

@@ -1,6 +1,6 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { browserNameOf } from '../harness/drivers/browser/browser.js';
 import { BrowserDriver } from '../harness/drivers/browser/browser-driver.js';
@@ -8,6 +8,7 @@ import { nodeDriver } from '../harness/drivers/node/node-driver.js';
 import type { PeerDriver } from '../harness/drivers/peer-driver.js';
 import { tryImport } from '../harness/drivers/peer-pool.js';
 import { bundlePeerRuntime } from '../harness/load/bundle-peer-runtime.js';
+import { bundleCountingDependencies } from '../harness/load/instrument-bundle.js';
 import { type Installation, loadSubject } from '../harness/load/load-subject.js';
 import type { PlayableSubject } from '../harness/play/executor.js';
 import { hashEquality } from '../properties/hash-equality.js';
@@ -66,7 +67,16 @@ export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
     };
     const load: Load = async (reference) => {
       const first = (bundlePath: string) => tryImport(driver, bundlePath, reference);
-      return { ...(await loadSubject(reference, installation, first)), driver };
+      const loaded = await loadSubject(reference, installation, first);
+      const bundleExplorer = async () => ({
+        programPath: await bundlePeerRuntime(
+          ownFile('harness/generate/guided/explorer'),
+          dirname(loaded.bundlePath),
+        ),
+        bundlePath: await bundleCountingDependencies(loaded.bundlePath),
+      });
+      let explorer: ReturnType<typeof bundleExplorer> | undefined;
+      return { ...loaded, driver, explorerFiles: () => (explorer ??= bundleExplorer()) };
     };
     return { load, close };
   } catch (error) {

@@ -26,9 +26,12 @@ interface Plan {
   /** Who takes the snapshots. */
   from: PeerIndex;
   restores: Restore[];
+  /** From `fromTick` on, one peer rolls back this many ticks on every tick, as GGPO's sync test does. */
+  rollback?: { peer: PeerIndex; ticks: number; fromTick: number };
 }
 
 const RESTORES_MAX = 3;
+const ROLLBACK_TICKS_MAX = 8;
 const peerIndex = fc.constantFrom<PeerIndex>(0, 1);
 // A late join starts a process, so it is the rare one.
 const WEIGHTS = { new: 8, ahead: 7, elsewhere: 4, 'late-join': 1 };
@@ -39,18 +42,34 @@ const destination = fc.constantFrom(
   ),
 );
 
-function planFor({ ticks, commands }: Scenario): fc.Arbitrary<Plan> {
-  // Most state is in flight just after a command, so half of the snapshots are taken there.
-  const nearCommands = commands.flatMap(({ tick }) => [tick, tick + 1, tick + 3]);
-  const tick = fc.oneof(
-    fc.nat(ticks),
-    fc.constantFrom(0, ...nearCommands.filter((near) => near <= ticks)),
-  );
+function planFor({ ticks, commands, notableTicks }: Scenario): fc.Arbitrary<Plan> {
+  // Most state is in flight just after a command, and most of what is new lasts only a few ticks.
+  const aims = notableTicks?.length
+    ? notableTicks.flatMap((tick) => [tick, tick, tick + 1])
+    : commands.flatMap(({ tick }) => [tick, tick + 1, tick + 3]);
+  const aimed = fc
+    .nat(Math.max(0, aims.length - 1))
+    .map((index) => Math.min(aims[index] ?? 0, ticks));
+  const tick = fc.oneof(fc.nat(ticks), { arbitrary: aimed, weight: notableTicks ? 4 : 1 });
   const restore = fc.record({ tick, peer: peerIndex, into: destination });
-  return fc.record({
+  const members = {
     from: peerIndex,
     restores: fc.array(restore, { minLength: 1, maxLength: RESTORES_MAX }),
+  };
+  // A search's find is rolled back from just before what was new in it, and any other match whole.
+  const leadUp = Math.max(0, Math.min(notableTicks?.[0] ?? 0, ticks) - 2 * ROLLBACK_TICKS_MAX);
+  const rollback = fc.record({
+    peer: peerIndex,
+    ticks: fc.integer({ min: 1, max: ROLLBACK_TICKS_MAX }),
+    fromTick: fc.oneof(fc.nat(ticks), { arbitrary: fc.constant(leadUp), weight: 8 }),
   });
+  return fc.oneof(
+    { arbitrary: fc.record(members), weight: notableTicks ? 3 : 11 },
+    {
+      arbitrary: fc.record({ ...members, restores: fc.array(restore, { maxLength: 1 }), rollback }),
+      weight: 1,
+    },
+  );
 }
 
 /** Makes the player's simulation what the snapshot is to be restored into. */
@@ -74,6 +93,33 @@ function firstDeparture(
     const expected = twin.at(observation.tick);
     const violation = expected && peers.compare(expected, observation);
     if (violation) return violation;
+  }
+  return undefined;
+}
+
+async function checkRollback(
+  peers: Peers,
+  match: Match,
+  twin: readonly Observation[],
+  scenario: Scenario,
+  { rollback }: Plan,
+) {
+  if (rollback === undefined) return undefined;
+  const player = match.players[rollback.peer];
+  await player.restart('same');
+  await player.advanceTo(rollback.fromTick);
+  const saved: { tick: number; snapshot: unknown }[] = [];
+  while (player.tick < scenario.ticks) {
+    const before = player.observations.length;
+    const next = player.tick + 1;
+    saved.push({ tick: player.tick, snapshot: await player.snapshot() });
+    if (saved.length > rollback.ticks + 1) saved.shift();
+    await player.restore(saved[0].snapshot, saved[0].tick);
+    const atOnce = firstDeparture(peers, twin, [player.latest]);
+    if (atOnce) return atOnce;
+    await player.advanceTo(next);
+    const later = firstDeparture(peers, twin, player.observations.slice(before + 1));
+    if (later) return later;
   }
   return undefined;
 }
@@ -102,7 +148,7 @@ async function checkAcrossPeers(peers: Peers, match: Match, scenario: Scenario, 
     const later = firstDeparture(peers, twin, player.observations.slice(before + 1));
     if (later) return later;
   }
-  return undefined;
+  return checkRollback(peers, match, twin, scenario, plan);
 }
 
 /** A peer with a role restores its own snapshot in mid-match, while messages stay in transit. */

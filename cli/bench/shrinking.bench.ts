@@ -37,7 +37,11 @@ async function firstFailure(executor: Executor, defect: string, property: string
   const [settings] = await runSettings([executor.loaded], options, SILENT);
   const source = new BlindSource(executor.loaded, settings, []);
   const batch = { number: 0, firstScenario: 0, endScenario: 2000 };
-  for await (const { trial } of source.trials(batch, async () => true)) {
+  for await (const { trial } of source.trials(batch, {
+    wants: async () => true,
+    count() {},
+    warn() {},
+  })) {
     const { failure } = await executor.play(trial, { isolation: 'warm' });
     if (failure) return explain(executor, failure, 'brief');
   }

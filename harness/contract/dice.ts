@@ -49,11 +49,35 @@ export class Dice {
   /** @param what Names the arbitrary in an error. */
   draw<Value>(arbitrary: fc.Arbitrary<Value>, what: string, bias?: number, random = this.random) {
     try {
-      return asStored(arbitrary.generate(random, bias).value);
+      return storable(arbitrary.generate(random, bias).value, what);
     } catch (error) {
+      if (error instanceof InputError && error.message.startsWith(what)) throw error;
       const { message } = error as Error;
-      const cause = error instanceof InputError ? message : `cannot be generated: ${message}`;
-      throw new InputError(`${what} ${cause}.`);
+      throw new InputError(
+        `${what} ${error instanceof InputError ? message : `cannot be generated: ${message}`}.`,
+      );
     }
   }
+}
+
+/** A value as a case will store it. `what` names it if that cannot be done. */
+export function storable<Value>(value: Value, what: string): Value {
+  try {
+    return asStored(value);
+  } catch (error) {
+    throw new InputError(`${what} ${(error as Error).message}.`);
+  }
+}
+
+const STEPS_TO_SIMPLEST_MAX = 1000;
+
+/** Where fast-check's first shrinks lead from a value. */
+export function simplestOf(arbitrary: fc.Arbitrary<unknown>, start: fc.Value<unknown>): unknown {
+  let current = start;
+  for (let step = 0; step < STEPS_TO_SIMPLEST_MAX; step++) {
+    const [first] = arbitrary.shrink(current.value, current.context);
+    if (first === undefined) break;
+    current = first;
+  }
+  return asStored(current.value);
 }

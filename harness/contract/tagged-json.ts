@@ -76,16 +76,28 @@ export function fromTagged(json: unknown, depth = 0): unknown {
   return tag ? untag(tag, Reflect.get(json, tag), inner) : mapValues(json, inner);
 }
 
+/** Most arguments are a few numbers and strings, which a case stores as they are. */
+function isSimple(value: unknown): boolean {
+  const isLeaf = (leaf: unknown) =>
+    typeof leaf === 'number' || typeof leaf === 'string' || typeof leaf === 'boolean';
+  if (typeof value !== 'object' || value === null) return isLeaf(value);
+  const prototype = Object.getPrototypeOf(value);
+  return (
+    (prototype === null || prototype === Object.prototype) && Object.values(value).every(isLeaf)
+  );
+}
+
 /** The value as it will be after a case has stored it, so that search and replay see the same. */
 export function asStored<Value>(value: Value): Value {
-  return fromTagged(toTagged(value)) as Value;
+  return (isSimple(value) ? copyOfArguments(value) : fromTagged(toTagged(value))) as Value;
 }
 
 /** A simulation may keep or change its arguments. This is many times faster than `structuredClone`. */
 export function copyOfArguments(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(copyOfArguments);
-  if (Object.getPrototypeOf(value) !== Object.prototype) return structuredClone(value);
+  if ((Object.getPrototypeOf(value) ?? Object.prototype) !== Object.prototype)
+    return structuredClone(value);
   const copy: Record<string, unknown> = { ...value };
   for (const key in copy) if (typeof copy[key] === 'object') copy[key] = copyOfArguments(copy[key]);
   return copy;

@@ -12,7 +12,7 @@ import type { StoredCase } from './read-cases.js';
 
 const declares = (table: object | undefined, name: string) => Object.hasOwn(table ?? {}, name);
 
-export function misfitOfCommand(subject: Subject, list: CommandList, command: TimedCommand) {
+function misfitOfCommand(subject: Subject, list: CommandList, command: TimedCommand) {
   const { type, tick, args } = command;
   // Only play can tell whether it is legal.
   if (list === 'commands' && subject.legalCommands && !isInput(subject, command)) return undefined;
@@ -26,32 +26,44 @@ export function illegalReason({ type, tick }: TimedCommand): string {
   return `${type}, on tick ${tick}, is not among the legal commands`;
 }
 
-function misfitOfMatch(
+export interface Misfit {
+  reason: string;
+  command?: TimedCommand;
+}
+
+function misfitOfStart(subject: Subject, { mode, setup, inputs }: MatchScript): string | undefined {
+  if (mode !== undefined && !declares(subject.modes, mode))
+    return `the subject has no mode ${mode}`;
+  const table: CommandTable = subject.inputs ?? {};
+  for (const name of new Set([...Object.keys(table), ...Object.keys(inputs ?? {})])) {
+    if (!declares(table, name)) return `the subject has no input ${name}`;
+    if (!declares(inputs, name)) return `it has no value under "inputs" for ${name}`;
+    const reason = misfitOfValue(table[name], inputs?.[name], `inputs.${name}`);
+    if (reason) return reason;
+  }
+  return subject.setup && setup !== undefined
+    ? misfitOfValue(subject.setup, setup, 'setup')
+    : undefined;
+}
+
+export function misfitOfMatch(
   { subject, labels }: LoadedSubject,
   match: MatchScript & Partial<Pick<Scenario, CommandList>>,
-): string | undefined {
-  if (match.mode !== undefined && !declares(subject.modes, match.mode)) {
-    return `the subject has no mode ${match.mode}`;
-  }
-  const inputs: CommandTable = subject.inputs ?? {};
-  for (const name of new Set([...Object.keys(inputs), ...Object.keys(match.inputs ?? {})])) {
-    if (!declares(inputs, name)) return `the subject has no input ${name}`;
-    if (!declares(match.inputs, name)) return `it has no value under "inputs" for ${name}`;
-    const reason = misfitOfValue(inputs[name], match.inputs?.[name], `inputs.${name}`);
-    if (reason) return reason;
-  }
-  if (subject.setup && match.setup !== undefined) {
-    const reason = misfitOfValue(subject.setup, match.setup, 'setup');
-    if (reason) return reason;
-  }
+): Misfit | undefined {
+  const reason = misfitOfStart(subject, match);
+  if (reason) return { reason };
   for (const list of COMMAND_LISTS) {
     for (const command of match[list] ?? []) {
       const reason = misfitOfCommand(subject, list, command);
-      if (reason) return reason;
+      if (reason) return { reason, command };
     }
   }
-  for (const [{ type, tick }, label] of danglingLabels(match, labels)) {
-    return `${type}, on tick ${tick}, names ${label}, which no earlier command makes`;
+  for (const [command, label] of danglingLabels(match, labels)) {
+    const { type, tick } = command;
+    return {
+      reason: `${type}, on tick ${tick}, names ${label}, which no earlier command makes`,
+      command,
+    };
   }
   return undefined;
 }
@@ -77,7 +89,9 @@ export function misfit(
   if (isBuiltIn && !planArbitrary(loaded, property, scenario).canShrinkWithoutContext(plan)) {
     return `its plan is not one that ${property} can follow`;
   }
-  return [scenario, ...scenario.history].map((match) => misfitOfMatch(loaded, match)).find(Boolean);
+  return [scenario, ...scenario.history]
+    .map((match) => misfitOfMatch(loaded, match)?.reason)
+    .find(Boolean);
 }
 
 /**

@@ -1,10 +1,14 @@
 import { Dice } from '../contract/dice.js';
 import { isProcessDifference } from '../contract/differences.js';
-import type { Trial } from '../contract/scenario.js';
+import type { MatchScript, Trial } from '../contract/scenario.js';
+import { ticksOf } from '../contract/subject.js';
 import { settingsForBatch } from '../differences/table.js';
-import type { LoadedSubject } from '../load/load-subject.js';
+import type { PlayableSubject } from '../play/executor.js';
+import type { GivenMatch } from './generate-scenario.js';
+import { matchStart } from './generate-scenario.js';
 import { generateTrial } from './generate-trial.js';
-import type { Batch, IsWanted, NumberedTrial, TrialSettings, TrialSource } from './trial-source.js';
+import { ExplorerLost, ExplorerPeer } from './guided/explorer-peer.js';
+import type { Batch, NumberedTrial, RunLink, TrialSettings, TrialSource } from './trial-source.js';
 
 const DIFFERENCE_RATE = 0.7;
 /** An earlier match costs as much as a third peer. */
@@ -14,45 +18,102 @@ const FIRST_BATCHES = 4;
 /** Warm peers can share a stale cache. So in the first batches a used one sometimes meets a new one. */
 const SCENARIOS_PER_NEW_PEER = 8;
 
-/** Generates each scenario from the seed alone. */
+const EARLY_SCENARIOS = 8;
+const HISTORY_TICKS_MAX = 60;
+
+/** Generates each scenario from the seed alone. It also builds the trials around others' matches. */
 export class BlindSource implements TrialSource {
   /** @param methods The simulation's. */
   constructor(
-    private readonly loaded: LoadedSubject,
+    private readonly loaded: PlayableSubject,
     private readonly settings: TrialSettings,
     private readonly methods: readonly string[],
   ) {}
 
-  async *trials(batch: Batch, isWanted: IsWanted): AsyncIterable<NumberedTrial> {
-    for (let scenario = batch.firstScenario; scenario < batch.endScenario; scenario++) {
-      for (const property of this.settings.properties) {
-        if (!(await isWanted(property, scenario))) continue;
-        const trial = this.trialAt(batch, property, scenario);
-        const newFirstPeer =
-          trial.scenario.history.length > 0 &&
-          property === this.loaded.properties[0].name &&
-          scenario % SCENARIOS_PER_NEW_PEER === SCENARIOS_PER_NEW_PEER - 1 &&
-          batch.number < FIRST_BATCHES;
-        yield { trial, scenario, options: { newFirstPeer } };
+  async *trials(batch: Batch, run: RunLink): AsyncIterable<NumberedTrial> {
+    const { loaded, settings } = this;
+    const { legalCommands, isOver } = loaded.subject;
+    // Only play can tell what is legal and when a match is over.
+    const options = { key: '', defect: settings.defect };
+    const explorer =
+      (legalCommands || isOver) && new ExplorerPeer(loaded, options, settings.timeoutMs);
+    try {
+      for (let scenario = batch.firstScenario; scenario < batch.endScenario; scenario++) {
+        for (const property of settings.properties) {
+          if (!(await run.wants(property, scenario))) continue;
+          const given = explorer && (await this.playOut(explorer, property, scenario, run));
+          const trial = this.trialAt(batch, property, scenario, given);
+          const newFirstPeer =
+            trial.scenario.history.length > 0 &&
+            property === loaded.properties[0].name &&
+            scenario % SCENARIOS_PER_NEW_PEER === SCENARIOS_PER_NEW_PEER - 1 &&
+            batch.number < FIRST_BATCHES;
+          yield { trial, scenario, options: { newFirstPeer } };
+        }
       }
+    } finally {
+      explorer?.close();
     }
   }
 
-  trialAt(batch: Batch, property: string, scenario: number): Trial {
+  /** A match that is rare, or real, gets one chance. So no difference is left off by luck. */
+  trialAround(batch: Batch, property: string, scenario: number, given: GivenMatch): Trial {
+    return this.trialAt(batch, property, scenario, given, true);
+  }
+
+  trialAt(
+    batch: Batch,
+    property: string,
+    scenario: number,
+    given?: GivenMatch,
+    isRare = false,
+  ): Trial {
     const { loaded, settings, methods } = this;
     const { seed, defect, exact, engine } = settings;
     const batchDice = new Dice(`${seed}/batch ${batch.number}`);
     const dice = new Dice(`${seed}/${property}/${scenario}`);
     const differences = settings.differences.filter((difference) => {
-      if (isProcessDifference(difference))
-        return batchDice.chance(DIFFERENCE_RATE) || batch.number < FIRST_BATCHES;
-      if (difference !== 'history') return dice.chance(DIFFERENCE_RATE);
-      // Only here can the first peer be on its very first match.
-      return dice.chance(HISTORY_RATE) || scenario === batch.firstScenario;
+      // Only at first can the first peer be on its very first match.
+      if (difference === 'history')
+        return dice.chance(HISTORY_RATE) || scenario === batch.firstScenario;
+      if (!isProcessDifference(difference)) return dice.chance(DIFFERENCE_RATE) || isRare;
+      return batchDice.chance(DIFFERENCE_RATE) || batch.number < FIRST_BATCHES || isRare;
     });
-    const modes = Object.keys(loaded.subject.modes ?? {});
     const environment = settingsForBatch(batch.number);
-    const recipe = { differences, environment, mode: modes[scenario % modes.length], methods };
-    return { ...generateTrial(loaded, property, recipe, dice), defect, exact, engine };
+    const recipe = {
+      differences,
+      environment,
+      mode: this.modeOf(scenario),
+      methods,
+      isEarly: scenario < EARLY_SCENARIOS,
+    };
+    return { ...generateTrial(loaded, property, recipe, dice, given), defect, exact, engine };
+  }
+
+  private modeOf(scenario: number): string | undefined {
+    const modes = Object.keys(this.loaded.subject.modes ?? {});
+    return modes[scenario % modes.length];
+  }
+
+  private async playOut(explorer: ExplorerPeer, property: string, scenario: number, run: RunLink) {
+    const { subject } = this.loaded;
+    const mode = this.modeOf(scenario);
+    const play = async (name: string, ticksMax: number): Promise<MatchScript> => {
+      const key = `${this.settings.seed}/${property}/${scenario}/${name}`;
+      try {
+        return await explorer.call('playBlindly', { key, mode, ticksMax });
+      } catch (error) {
+        if (!(error instanceof ExplorerLost)) throw error;
+        if (!error.match) run.warn(`A match failed once while it was generated. ${error.message}`);
+        return (
+          error.match ?? { ...matchStart(subject, mode, new Dice(key)), ticks: 0, commands: [] }
+        );
+      }
+    };
+    const match = await play('match', ticksOf(subject));
+    return {
+      match,
+      earlier: [await play('history', Math.min(HISTORY_TICKS_MAX, ticksOf(subject)))],
+    };
   }
 }

@@ -1,7 +1,9 @@
 import type { Dice } from '../contract/dice.js';
-import { type LabelRole, withLabelSource } from '../contract/labels.js';
+import type { LabelRole } from '../contract/labels.js';
+import { withLabelSource } from '../contract/labels.js';
 import type { TimedCommand } from '../contract/scenario.js';
-import type { CommandList, CommandTable, Subject } from '../contract/subject.js';
+import type { CommandList, Subject } from '../contract/subject.js';
+import { tableOf } from '../contract/subject.js';
 import { toTagged } from '../contract/tagged-json.js';
 import type { LabelSlots } from '../load/label-slots.js';
 import { AimedRandom } from './aimed-random.js';
@@ -9,7 +11,12 @@ import { AimedRandom } from './aimed-random.js';
 interface Label {
   label: string;
   kind: string;
-  tick: number;
+}
+
+/** A command, with the labels that it makes and those that it names. */
+export interface WrittenCommand extends TimedCommand {
+  makes?: Label[];
+  names?: string[];
 }
 
 /** How deep a command may pull in the commands that make what it refers to. */
@@ -17,84 +24,139 @@ const MAKER_DEPTH_MAX = 3;
 const RECENT_LABELS = 3;
 /** An arbitrary that draws more is filtering for more distinct labels than there are. */
 const REFS_PER_COMMAND_MAX = 500;
+const TRIES_FOR_LIVE_LABEL = 6;
+
+export const plainCommand = ({ makes, names, ...command }: WrittenCommand): TimedCommand => command;
+
+/** A command that no writer made, with the labels that its arguments show. */
+export function withLabels(command: TimedCommand, slots: LabelSlots): WrittenCommand {
+  const mentions = slots.mentions('commands', command);
+  const makes = mentions.flatMap(({ label, kind, role }) =>
+    kind && role !== 'ref' ? { label, kind } : [],
+  );
+  const names = mentions.filter(
+    ({ role, kind }) => role === 'ref' && slots.showsMaking(kind ?? ''),
+  );
+  return { ...command, makes, names: names.map(({ label }) => label) };
+}
 
 /** Generates the commands of one match, and keeps track of their labels. */
 export class CommandWriter {
-  /** The replicated commands so far. */
-  readonly commands: TimedCommand[] = [];
-  private readonly made: Label[];
-  private readonly aimed: AimedRandom;
+  readonly aimed: AimedRandom;
+  /** Where the state is known: the labels in it, which a `ref` prefers, and the tick that it is of. */
+  live: { labels: ReadonlySet<string>; tick: number } | undefined;
+  /** Kind → its labels, in the order in which they were made. */
+  private readonly made = new Map<string, string[]>();
+  private readonly madeOnTick = new Map<string, number>();
+  /** Labels that are not to be made again. */
+  private readonly taken = new Set<string>();
+  private readonly numbers = new Map<string, number>();
   private readonly bias: number | undefined;
   /** How often a `ref` names one of the newest things, so that commands meet on them. */
   private readonly recency: number;
-  private readonly numbers = new Map<string, number>();
 
   constructor(
     private readonly subject: Subject,
     private readonly slots: LabelSlots,
     private readonly dice: Dice,
   ) {
-    this.made = [...slots.initial].flatMap(([kind, labels]) =>
-      labels.map((label) => ({ label, kind, tick: 0 })),
-    );
+    for (const [kind, labels] of slots.initial)
+      for (const label of labels) this.make({ label, kind }, 0);
     this.aimed = new AimedRandom(dice);
     this.bias = dice.pick([undefined, undefined, 2, 4, 8]);
     this.recency = dice.pick([0, 0.5, 0.8]);
   }
 
-  /** Adds a replicated command. If it has nothing to refer to, a command that makes it comes first. */
-  append(type: string, tick: number, depth = 0): void {
+  /** A replicated command. If it has nothing to refer to, the commands that make it come first. */
+  write(type: string, tick: number, depth = 0): WrittenCommand[] {
+    const written: WrittenCommand[] = [];
     for (let attempt = 0; attempt < MAKER_DEPTH_MAX; attempt++) {
       const { command, missingKind } = this.tryToWrite('commands', type, tick);
-      if (command) return void this.commands.push(command);
-      const makers = this.slots.makersOf(missingKind as string);
-      if (makers.length === 0 || depth >= MAKER_DEPTH_MAX) return;
-      this.append(this.dice.pick(makers), tick, depth + 1);
+      if (command) return [...written, command];
+      const makers = this.slots.makersOf(missingKind);
+      if (makers.length === 0 || depth >= MAKER_DEPTH_MAX) break;
+      written.push(...this.write(this.dice.pick(makers), tick, depth + 1));
     }
+    return written;
   }
 
   /** A command whose `ref` has nothing to name on this tick is not written. */
   tryToWrite(list: CommandList, type: string, tick: number) {
     const fresh: Label[] = [];
+    const names: string[] = [];
     let missingKind: string | undefined;
-    let refs = 0;
     const source = (role: LabelRole, kind: string) => {
-      if (role === 'fresh') {
-        const label = this.newLabel(kind);
-        fresh.push({ label, kind, tick });
-        return label;
-      }
-      const label = ++refs > REFS_PER_COMMAND_MAX ? undefined : this.choose(kind, tick);
+      if (role === 'fresh')
+        return fresh[fresh.push({ label: this.newLabel(kind), kind }) - 1].label;
+      const label = names.length >= REFS_PER_COMMAND_MAX ? undefined : this.choose(kind, tick);
       if (label === undefined) missingKind = kind;
       // Stand-ins differ, or a filter that wants two distinct labels would never end.
-      return label ?? `${kind}#${this.dice.fraction()}`;
+      return names[names.push(label ?? `${kind}#${this.dice.fraction()}`) - 1];
     };
     const name = `${list}.${type}`;
-    const arbitrary = (this.subject[list] as CommandTable)[type];
+    const arbitrary = this.subject[list]?.[type] ?? tableOf(this.subject, list)[type];
     this.aimed.begin(name);
     const args = withLabelSource(source, () =>
       this.dice.draw(arbitrary, name, this.bias, this.aimed.random),
     );
     if (missingKind !== undefined) return { missingKind };
     // A filter can draw a label and then discard it.
-    const text = JSON.stringify(toTagged(args));
-    const isKept = ({ label, kind }: Label) =>
-      text.includes(JSON.stringify(label)) || !this.slots.showsLabels(list, type, kind);
-    this.made.push(...fresh.filter(isKept));
-    return { command: { tick, type, args } };
+    const text = fresh.length > 0 ? JSON.stringify(toTagged(args)) : '';
+    const makes = fresh.filter(
+      ({ label, kind }) =>
+        text.includes(JSON.stringify(label)) || !this.slots.showsLabels(list, type, kind),
+    );
+    for (const label of makes) this.make(label, tick);
+    return { command: { tick, type, args, makes, names } satisfies WrittenCommand };
+  }
+
+  /** Keeps the labels of commands that are still to be adopted from being made a second time. */
+  reserve(commands: readonly WrittenCommand[]): void {
+    for (const { makes } of commands)
+      if (makes) for (const { label } of makes) this.taken.add(label);
+  }
+
+  /** Takes over a command that was written earlier. False if it names what has not been made. */
+  adopt({ makes, names }: WrittenCommand, tick: number): boolean {
+    if (names) for (const label of names) if (!this.madeOnTick.has(label)) return false;
+    if (makes)
+      for (const label of makes) if (!this.madeOnTick.has(label.label)) this.make(label, tick);
+    return true;
+  }
+
+  /** Takes back the command that was written last. */
+  forget({ makes = [] }: WrittenCommand): void {
+    for (const { label, kind } of makes) {
+      this.made.get(kind)?.pop();
+      this.madeOnTick.delete(label);
+    }
+  }
+
+  private make({ label, kind }: Label, tick: number): void {
+    if (!this.made.get(kind)?.push(label)) this.made.set(kind, [label]);
+    this.madeOnTick.set(label, tick);
+    this.taken.add(label);
   }
 
   private choose(kind: string, tick: number): string | undefined {
-    const known = this.made.filter((made) => made.kind === kind && made.tick <= tick);
-    if (known.length === 0) return undefined;
-    return this.dice.pick(this.dice.chance(this.recency) ? known.slice(-RECENT_LABELS) : known)
-      .label;
+    const { dice, live } = this;
+    const labels = this.made.get(kind) ?? [];
+    const tickOf = (label: string) => this.madeOnTick.get(label) as number;
+    const last = labels.findLastIndex((label) => tickOf(label) <= tick);
+    if (last < 0) return undefined;
+    for (let tries = 1; ; tries++) {
+      const first = dice.chance(this.recency / tries) ? Math.max(0, last + 1 - RECENT_LABELS) : 0;
+      const label = labels[dice.between(first, last)];
+      const isLive = !live?.labels.size || live.labels.has(label) || tickOf(label) > live.tick;
+      if (isLive || tries === TRIES_FOR_LIVE_LABEL) return label;
+    }
   }
 
   private newLabel(kind: string): string {
-    const number = (this.numbers.get(kind) ?? 0) + 1;
-    this.numbers.set(kind, number);
-    const label = `${kind}#${number}`;
-    return this.slots.initial.get(kind)?.includes(label) ? this.newLabel(kind) : label;
+    for (let number = (this.numbers.get(kind) ?? 0) + 1; ; number++) {
+      if (this.taken.has(`${kind}#${number}`)) continue;
+      this.numbers.set(kind, number);
+      return `${kind}#${number}`;
+    }
   }
 }

@@ -3,6 +3,7 @@ import type { Dice } from '../contract/dice.js';
 import type { Scenario, Trial } from '../contract/scenario.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { propertyNamed } from '../load/load-subject.js';
+import type { GivenMatch } from './generate-scenario.js';
 import { generateScenario, type Recipe } from './generate-scenario.js';
 
 /** A scenario for the property, with the property's own choices. */
@@ -11,9 +12,10 @@ export function generateTrial(
   property: string,
   recipe: Recipe,
   dice: Dice,
+  given?: GivenMatch,
 ): Pick<Trial, 'property' | 'scenario' | 'plan'> {
   const injectsFaults = propertyNamed(loaded, property).injectsFaults;
-  const scenario = generateScenario(loaded, { ...recipe, injectsFaults }, dice);
+  const scenario = generateScenario(loaded, { ...recipe, injectsFaults }, dice, given);
   const plan = dice.draw(planArbitrary(loaded, property, scenario), `The plan of ${property}`);
   return { property, scenario, plan };
 }

@@ -6,11 +6,13 @@ export interface Batch {
   number: number;
   firstScenario: number;
   endScenario: number;
+  isLastOfSource?: boolean;
 }
 
 /** What every trial of a run has in common. */
 export interface TrialSettings extends Pick<Trial, 'defect' | 'exact' | 'engine'> {
   seed: number;
+  timeoutMs: number;
   /** The names of the properties to check. */
   properties: readonly string[];
   differences: readonly string[];
@@ -22,11 +24,16 @@ export interface NumberedTrial {
   options?: Partial<PlayOptions>;
 }
 
-/** Whether the run still wants a property's scenario. It waits while a failure is diagnosed. */
-export type IsWanted = (property: string, scenario: number) => Promise<boolean>;
+/** What a source may ask of the run, and tell it. */
+export interface RunLink {
+  /** Whether the run still wants a property's scenario. It waits while a failure is diagnosed. */
+  wants(property: string, scenario: number): Promise<boolean>;
+  count(work: { explored?: number; uncompared?: number }): void;
+  warn(text: string): void;
+}
 
 /** Where trials come from. The run loop knows nothing else of it. */
 export interface TrialSource {
   /** A batch's trials. They depend on the seed, and never on timing or on the other properties. */
-  trials(batch: Batch, isWanted: IsWanted): AsyncIterable<NumberedTrial>;
+  trials(batch: Batch, run: RunLink): AsyncIterable<NumberedTrial>;
 }

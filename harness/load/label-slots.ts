@@ -20,6 +20,8 @@ interface Mention {
   role: LabelRole | 'either';
   /** Undefined for a string that is no label of the kind that belongs here. */
   kind: string | undefined;
+  /** A kind that belongs here. */
+  slotKind: string;
 }
 
 const SAMPLES = 120;
@@ -87,7 +89,13 @@ export class LabelSlots {
       if (slot === undefined || typeof label !== 'string') return label;
       const kind = [...slot.kinds].find((candidate) => this.isOfKind(label, candidate));
       if (kind === undefined && slot.isMixed) return label;
-      return rename({ label, kind, role: slot.roles.size > 1 ? 'either' : [...slot.roles][0] });
+      const [slotKind] = slot.kinds;
+      return rename({
+        label,
+        kind,
+        slotKind,
+        role: slot.roles.size > 1 ? 'either' : [...slot.roles][0],
+      });
     });
   }
 

@@ -23,6 +23,8 @@ import type { RemotePlayer } from './player.js';
 /** A loaded subject, with what starts its peers. */
 export interface PlayableSubject extends LoadedSubject {
   driver: PeerDriver;
+  /** Made on first use: the bundle of the explorer, and one of the subject that counts all branches. */
+  explorerFiles(): Promise<{ programPath: string; bundlePath: string }>;
 }
 
 export interface PlayOptions extends Partial<Watchdog> {

@@ -108,6 +108,7 @@ async function renewCase(
     engine,
     soakMs: undefined,
     shard: undefined,
+    from: [],
     corpus: undefined,
   });
   // A new bug must not slip into the corpus as the expected one.

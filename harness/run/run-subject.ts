@@ -44,6 +44,7 @@ export async function runSubject(
       .filter((name) => !settings.properties.includes(name)),
     ...differencesOf(subject).filter((name) => !settings.differences.includes(name)),
   ];
+  const isBlind = settings.explore === 0 && subject.explore !== 0;
   const types = Object.keys(tableOf(subject, 'commands'));
   const unused = Object.fromEntries(types.map((type) => [type, { played: 0, effective: 0 }]));
   const ignored = Object.fromEntries(
@@ -66,7 +67,7 @@ export async function runSubject(
       fingerprint,
       hasFullBudget: budget >= runsOf(subject),
       isWhole: leftOut.length === 0,
-      leftOut,
+      leftOut: isBlind ? [...leftOut, 'the guided search'] : leftOut,
       properties,
       cases: replayed.map(({ result }) => result),
     },

@@ -1,18 +1,24 @@
 import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
 import type { Property } from '../contract/property.js';
-import type { Trial } from '../contract/scenario.js';
+import type { MatchScript, Trial } from '../contract/scenario.js';
 import { toTagged } from '../contract/tagged-json.js';
 import { PATIENCE } from '../diagnose/confirm.js';
 import { KnownBugs } from '../diagnose/known-bugs.js';
 import { findProgram } from '../drivers/find-engine.js';
 import { BlindSource } from '../generate/blind.js';
+import { GuidedSource } from '../generate/guided/guided.js';
+import { RecordedSource } from '../generate/recorded.js';
+import type { Batch, TrialSource } from '../generate/trial-source.js';
 import { digestSources } from '../load/digest-sources.js';
-import type { LoadedSubject } from '../load/load-subject.js';
 import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { withExecutor } from '../play/executor.js';
-import { batchesOf } from './batches.js';
+import type { SourceName } from './batches.js';
+import { batchesOf, exploreBudgetOf } from './batches.js';
+import { readRecordings } from './read-recordings.js';
 import type { PropertyReport } from './report-schema.js';
+import type { Job } from './search.js';
 import { Search } from './search.js';
 import type { RunSettings } from './settings.js';
 import { sumTotals } from './totals.js';
@@ -20,19 +26,30 @@ import { inReportOrder } from './verdict.js';
 
 const FINGERPRINT_SCENARIOS = 10;
 
-function earlyTrial(loaded: LoadedSubject, settings: RunSettings, scenario: number): Trial {
+function earlyTrial(loaded: PlayableSubject, settings: RunSettings, scenario: number): Trial {
   const batch = { number: 0, firstScenario: 0, endScenario: 1 };
   return new BlindSource(loaded, settings, []).trialAt(batch, loaded.properties[0].name, scenario);
 }
 
 /** Equal for runs whose shards may be merged. */
-export function fingerprintOf(loaded: LoadedSubject, settings: RunSettings): string {
-  const { runs, soakMs, properties, differences, defect, exact, engine } = settings;
+export function fingerprintOf(loaded: PlayableSubject, settings: RunSettings): string {
+  const { runs, soakMs, properties, differences, defect, exact, engine, explore, from } = settings;
   const scenarios = Array.from(
     { length: FINGERPRINT_SCENARIOS },
     (_, index) => earlyTrial(loaded, settings, index).scenario,
   );
-  const run = [runs, soakMs, properties, differences, defect, exact, engine?.name, scenarios];
+  const run = [
+    runs,
+    soakMs,
+    explore,
+    from.map((path) => basename(path)),
+    properties,
+    differences,
+    defect,
+    exact,
+    engine?.name,
+    scenarios,
+  ];
   return createHash('sha256')
     .update(JSON.stringify(toTagged(run)))
     .update(digestSources(loaded.bundlePath).join())
@@ -58,6 +75,26 @@ function obstacleTo({ needs }: Property, methods: readonly string[]): string | u
     : 'no simulation could be created';
 }
 
+function* jobsOf(
+  loaded: PlayableSubject,
+  settings: RunSettings,
+  methods: readonly string[],
+  recordings: MatchScript[],
+): Generator<Job> {
+  const blind = new BlindSource(loaded, settings, methods);
+  const sources = new Map<SourceName, TrialSource>([
+    ['blind', blind],
+    ['recorded', new RecordedSource(settings, blind, recordings)],
+  ]);
+  const budgetOf = (batch: Batch) => exploreBudgetOf(settings, batch);
+  for (const { source: name, ...batch } of batchesOf(settings, recordings.length)) {
+    const source =
+      sources.get(name) ?? new GuidedSource(loaded, settings, blind, budgetOf, recordings);
+    sources.set(name, source);
+    yield { batch, source };
+  }
+}
+
 /** Searches each chosen property that the subject supports, and shrinks and saves what fails. */
 export async function searchSubject(
   loaded: PlayableSubject,
@@ -77,12 +114,9 @@ export async function searchSubject(
   const possible = asked.filter(({ reason }) => !reason).map(({ name }) => name);
   const settings = { ...given, properties: possible };
 
-  const source = new BlindSource(loaded, settings, methods);
   const search = new Search(loaded, settings, known);
   await search.run(
-    (function* () {
-      for (const batch of batchesOf(settings)) yield { batch, source };
-    })(),
+    jobsOf(loaded, settings, methods, lack ? [] : await readRecordings(loaded, settings)),
   );
 
   const totals = asked.map(({ name }) => search.totalsFor(name));

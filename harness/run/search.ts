@@ -4,7 +4,7 @@ import { plainTrial } from '../diagnose/confirm.js';
 import { asFlaky } from '../diagnose/diagnose.js';
 import type { KnownBugs } from '../diagnose/known-bugs.js';
 import { Triage } from '../diagnose/triage.js';
-import type { Batch, TrialSource } from '../generate/trial-source.js';
+import type { Batch, RunLink, TrialSource } from '../generate/trial-source.js';
 import type { Executor, PlayableSubject } from '../play/executor.js';
 import { inWorkers, withExecutor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
@@ -46,6 +46,7 @@ export class Search {
   /** One failure is dealt with at a time, and play waits: it would nearly always be in vain. */
   private diagnosis: Promise<void> | undefined;
   private scenarios = 0;
+  private explored = 0;
 
   constructor(
     private readonly loaded: PlayableSubject,
@@ -119,9 +120,18 @@ export class Search {
     );
     const passed: Played[] = [];
     const places = new WeakMap<Trial, Place>();
-    const isWanted = async (property: string, scenario: number) => {
-      while (this.diagnosis) await this.diagnosis;
-      return this.isOpen(property, scenario);
+    const ofSource: Totals[] = [];
+    const run: RunLink = {
+      wants: async (property, scenario) => {
+        while (this.diagnosis) await this.diagnosis;
+        return this.isOpen(property, scenario);
+      },
+      count: (work) => {
+        ofSource.push(reachTotals(work));
+        this.explored += work.explored ?? 0;
+        this.showProgress();
+      },
+      warn: (text) => ofSource.push({ ...reachTotals({}), warnings: [text] }),
     };
     // Failures are dealt with in the order of their scenarios, so the workers' timing cannot show.
     const inTurn = async (place: Place, work: () => Promise<void>) => {
@@ -135,7 +145,7 @@ export class Search {
       await done;
     };
 
-    for await (const { trial, scenario, options } of job.source.trials(job.batch, isWanted)) {
+    for await (const { trial, scenario, options } of job.source.trials(batch, run)) {
       const outcome = await triage.play(trial, options);
       const totals = totalsOf(trial.scenario, outcome);
       const part = parts[settings.properties.indexOf(trial.property)];
@@ -145,6 +155,7 @@ export class Search {
           part.branches.add(at);
       }
       if (part === parts[0] && !outcome.failure) passed.push(playedOf(trial, outcome));
+      this.scenarios++;
       this.showProgress();
       if (outcome.failure === undefined) continue;
       const place = { property: trial.property, scenario };
@@ -174,6 +185,9 @@ export class Search {
       );
       parts[0].totals.push(reachTotals({ commands }));
     }
+    // The source worked for whichever property went on longest.
+    const lasts = parts.map(({ property }) => this.lastScenario(property));
+    parts[lasts.indexOf(Math.max(...lasts))].totals.push(...ofSource);
     // A soak must not keep each trial's totals.
     this.parts.push(...parts.map((part) => ({ ...part, totals: [sumTotals(part.totals)] })));
   }
@@ -214,6 +228,9 @@ export class Search {
   private showProgress(): void {
     const { runs, properties, shard, progress } = this.settings;
     const budget = Number.isFinite(runs) && !shard ? ` of ${runs * properties.length}` : '';
-    progress.status(`${this.loaded.subject.name}: ${++this.scenarios}${budget} scenarios`);
+    const explored = this.explored > 0 ? `, ${this.explored} explored` : '';
+    progress.status(
+      `${this.loaded.subject.name}: ${this.scenarios}${budget} scenarios compared${explored}`,
+    );
   }
 }

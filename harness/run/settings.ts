@@ -16,7 +16,10 @@ export interface RunSettings extends TrialSettings {
   /** Scenarios per property. A soak has no count, and ends after `soakMs`. */
   runs: number;
   soakMs: number | undefined;
-  timeoutMs: number;
+  /** Scenarios that the guided search may try. Undefined for the default, which counts work too. */
+  explore: number | undefined;
+  /** Files and folders of recorded matches. */
+  from: readonly string[];
   /** Undefined to read and write no cases. */
   corpus: string | undefined;
   /** The user named the folder, so it should be there. */

@@ -8,7 +8,7 @@ import { type EngineCalls, watchEngineCalls } from './engine-calls.js';
 import { Heartbeat } from './heartbeat.js';
 import { PeerMatch } from './match.js';
 import type { ModuleInstance } from './observer.js';
-import type { FlatObservations, PeerCalls, Reply, Request } from './protocol.js';
+import type { FlatObservations, MatchOptions, PeerCalls, Reply, Request } from './protocol.js';
 import { flatten } from './protocol.js';
 
 /** What a driver's program supplies, so that the runtime needs no particular engine. */
@@ -23,6 +23,26 @@ export interface Platform {
   nextTurn(): Promise<void>;
 }
 
+/** What an extension's constructor is given. */
+export interface ExtensionHost {
+  subject: Subject;
+  /** A match as a first peer plays it. */
+  startMatch(start: Pick<MatchOptions, 'seed' | 'setup' | 'mode' | 'defect'>): PeerMatch;
+}
+
+type Extension = Record<string, (argument: unknown) => unknown>;
+
+const AS_FIRST_PEER = {
+  index: 0,
+  localPlayer: 0,
+  differences: [],
+  frames: [],
+  exact: false,
+  firstSerial: 0,
+  focus: [],
+  sampleTick: undefined,
+} satisfies Partial<MatchOptions>;
+
 type Handlers = {
   [Name in keyof PeerCalls]: (
     argument: Parameters<PeerCalls[Name]>[0],
@@ -35,6 +55,7 @@ export class PeerHost {
   private environment!: Environment;
   private match!: PeerMatch;
   private takeEngineCalls: (() => EngineCalls) | undefined;
+  private extension!: Extension;
   /** The request that has not been answered yet. A stray error answers it early. */
   private open: Request | undefined;
   private readonly heartbeat: Heartbeat;
@@ -66,6 +87,24 @@ export class PeerHost {
       ...(await this.match.dispose()),
       engineCalls: this.takeEngineCalls?.(),
     }),
+    extend: async ({ url, options }) => {
+      const { instance } = this;
+      let round = 0;
+      const host: ExtensionHost = {
+        subject: instance.subject,
+        startMatch: (start) =>
+          new PeerMatch(instance, {
+            ...AS_FIRST_PEER,
+            ...start,
+            draws: { stream: 0, round: ++round, repeats: true },
+          }),
+      };
+      const Kind = (await this.platform.importModule(url)).default as new (
+        ...args: unknown[]
+      ) => Extension;
+      this.extension = new Kind(host, options);
+    },
+    callExtension: ({ method, argument }) => this.extension[method](argument),
   };
 
   constructor(private readonly platform: Platform) {

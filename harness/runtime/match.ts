@@ -109,12 +109,7 @@ export class PeerMatch {
           );
         }
       }
-      await this.step();
-      if (this.methods.has('send')) {
-        await this.enter('send', STAGE.send);
-        for (const bytes of checkMessages(await simulation.send()))
-          sent.push({ tick, bytes: new Uint8Array(bytes) });
-      }
+      for (const bytes of await this.step()) sent.push({ tick, bytes: new Uint8Array(bytes) });
       if (tick >= (this.options.observesFromTick ?? 0)) await this.observer.observe('step');
     }
     return sent;
@@ -144,10 +139,20 @@ export class PeerMatch {
     if (this.instance.subject.isOver) await this.askIfOver();
   }
 
-  async step(): Promise<void> {
-    if (this.hasEnded) return;
-    await this.run('step', STAGE.step, () => this.simulation.step());
-    if (this.instance.subject.isOver) await this.askIfOver();
+  /** The next command takes the place of the last, which is not to be part of the scenario. */
+  forgetLastCommand(): void {
+    this.applied--;
+  }
+
+  /** Gives the messages that the simulation then sends. */
+  async step(): Promise<Iterable<Uint8Array>> {
+    if (!this.hasEnded) {
+      await this.run('step', STAGE.step, () => this.simulation.step());
+      if (this.instance.subject.isOver) await this.askIfOver();
+    }
+    if (!this.methods.has('send')) return NOTHING_DUE;
+    await this.enter('send', STAGE.send);
+    return checkMessages(await this.simulation.send());
   }
 
   async legalCommands(): Promise<readonly Command[]> {
@@ -230,7 +235,7 @@ export class PeerMatch {
     this.hasEnded = Boolean(await subject.isOver(this.simulation));
   }
 
-  private async isLegal({ type, args }: Command): Promise<boolean> {
+  async isLegal({ type, args }: Command): Promise<boolean> {
     const digestOf = (value: unknown) => digestState(value, { exact: false }).digest;
     const wanted = digestOf(args);
     const legal = await this.legalCommands();

@@ -121,6 +121,18 @@ export class Observer {
     if (this.watchesPhases) await this.recordPhase(STAGE.start, 'step');
   }
 
+  /** Undefined where the state cannot be read now, as it need not be. */
+  async digestInMidTick(): Promise<number | undefined> {
+    const { simulation, methods } = this.match;
+    try {
+      return this.digestOf(
+        await (methods.has('stateBytes') ? simulation.stateBytes() : simulation.state()),
+      );
+    } catch {
+      return undefined;
+    }
+  }
+
   async digestParts(): Promise<Map<string, number>> {
     return this.reader.digestParts(await this.readState());
   }

@@ -136,6 +136,9 @@ export interface PeerCalls {
   /** Gives null for each of these parts. */
   state(partsLeftOut: ReadonlySet<string> | undefined): unknown;
   dispose(nothing: undefined): Usage;
+  /** Imports a class that plays matches from inside the peer, and makes one of it. */
+  extend(request: { url: string; options: unknown }): void;
+  callExtension(request: { method: string; argument: unknown }): unknown;
 }
 
 export interface Request {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as fc from 'fast-check';
+import { simplestOf } from '../../contract/dice.js';
 import { mapLeaves } from '../../contract/map-leaves.js';
 import { asStored } from '../../contract/tagged-json.js';
 import { diffState } from '../../state/diff-state.js';
@@ -8,7 +9,6 @@ import { removeChunks } from './remove-parts.js';
 type Fields = Record<string, unknown>;
 type Attempt = (value: unknown) => Promise<boolean>;
 
-const STEPS_TO_SIMPLEST_MAX = 1000;
 const CANDIDATES_MAX = 20_000;
 /** Enough to find the exact edge in a range of whole numbers. */
 const ATTEMPTS_PER_INTEGER = 24;
@@ -17,16 +17,6 @@ const ATTEMPTS_PER_FLOAT = 3;
 
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-
-function simplestOf(arbitrary: fc.Arbitrary<unknown>, value: unknown): unknown {
-  let current = new fc.Value(value, undefined);
-  for (let step = 0; step < STEPS_TO_SIMPLEST_MAX; step++) {
-    const [first] = arbitrary.shrink(current.value, current.context);
-    if (first === undefined) break;
-    current = first;
-  }
-  return asStored(current.value);
-}
 
 /** Most fields have no part in a failure, so they are reset in groups and not one by one. */
 async function resetFields(current: () => unknown, simplest: unknown, attempt: Attempt) {
@@ -50,6 +40,8 @@ async function removeItems(current: () => unknown, attempt: Attempt): Promise<vo
   if (Array.isArray(value)) return removeChunks(current as () => unknown[], attempt);
   for (const key of isFields(value) ? Object.keys(value) : []) {
     const fields = current as () => Fields;
+    const { [key]: _, ...others } = fields();
+    if (await attempt(others)) continue;
     await removeItems(
       () => fields()[key],
       (field) => attempt({ ...fields(), [key]: field }),
@@ -102,7 +94,11 @@ export async function shrinkValue(
   const keepIfValid: Attempt = async (candidate) =>
     arbitrary.canShrinkWithoutContext(candidate) && keep(candidate);
 
-  await resetFields(() => value, simplestOf(arbitrary, value), keepIfValid);
+  await resetFields(
+    () => value,
+    simplestOf(arbitrary, new fc.Value(value, undefined)),
+    keepIfValid,
+  );
   await removeItems(() => value, keepIfValid);
   await keepIfValid(rounded(value, Math.round));
   await followShrinks(arbitrary, value, keep);

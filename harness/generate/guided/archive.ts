@@ -1,0 +1,206 @@
+// Keeps the cheapest way to each feature, and picks where to go on from, as Go-Explore does.
+
+import type { Dice } from '../../contract/dice.js';
+import type { Cell, Feature, Moment } from './features.js';
+import { FeatureReader } from './features.js';
+
+/** An archive as plain data, which another peer can go on with. */
+export type SavedArchive = Pick<
+  Feature,
+  'key' | 'isMajor' | 'depth' | 'hits' | 'picks' | 'comparisons' | 'moment'
+>[];
+
+/** Scenarios between two updates of the odds. */
+const GENERATION = 16;
+const PAIRS_MAX = 400_000;
+const PAIRS_PER_FEATURE_MAX = 4000;
+const TIME_SLOTS = 24;
+const TOURNAMENT = 12;
+/** How much less a feature asks to be compared for each time that it has been, */
+const COMPARED_FACTOR = 8;
+/** and if it is only a new amount. */
+const MINOR_FACTOR = 30;
+
+const isUsable = (moment: Moment | undefined): moment is Moment =>
+  moment !== undefined && !moment.match.isMisleading;
+
+function deepest(features: Feature[], besides?: Feature): Feature | undefined {
+  let best: Feature | undefined;
+  for (const feature of features) {
+    if (feature.isMajor && feature !== besides && (!best || feature.id > best.id)) best = feature;
+  }
+  return best;
+}
+
+/** Running sums of the weights, to draw from by bisection. */
+class Odds<Item> {
+  private readonly sums: number[] = [];
+
+  constructor(
+    private readonly items: Item[],
+    weightOf: (item: Item) => number,
+  ) {
+    let sum = 0;
+    for (const item of items) {
+      sum += weightOf(item);
+      this.sums.push(sum);
+    }
+  }
+
+  draw(dice: Dice): Item | undefined {
+    const { sums } = this;
+    const target = dice.fraction() * sums[sums.length - 1];
+    let [low, high] = [0, sums.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (sums[middle] > target) high = middle;
+      else low = middle + 1;
+    }
+    return this.items[low];
+  }
+}
+
+export class Archive {
+  readonly reader = new FeatureReader();
+  /** The scenario that is being played. */
+  scenario = 0;
+  /** The last one that found a feature or a pair. */
+  foundIn = 0;
+  private pairs = 0;
+  private readonly anchors: Feature[] = [];
+  /** For each stretch of a match's length, the moment that had achieved most by then. */
+  private readonly leaders: { moment: Moment; progress: number }[] = [];
+  private featureOdds = new Odds<Feature>([], () => 0);
+  private anchorOdds = this.featureOdds;
+
+  constructor(saved: SavedArchive = []) {
+    for (const feature of saved)
+      Object.assign(this.reader.feature(feature.key, feature.isMajor), feature);
+    this.scenario = this.foundIn = Math.ceil(
+      2 ** Math.max(0, ...new Set(saved.map(({ depth }) => depth))) - 1,
+    );
+  }
+
+  save(): SavedArchive {
+    return this.reader.all.map(({ key, isMajor, depth, hits, picks, comparisons, moment }) => ({
+      key,
+      isMajor,
+      depth,
+      hits,
+      picks,
+      comparisons,
+      moment,
+    }));
+  }
+
+  startScenario(): void {
+    if (this.scenario++ % GENERATION === 0) {
+      const { all } = this.reader;
+      this.featureOdds = new Odds(
+        all,
+        ({ hits, picks, isMajor }) => (isMajor ? 10 : 1) / (1 + hits + picks) ** 2,
+      );
+      this.anchorOdds = new Odds(
+        this.anchors,
+        (anchor) =>
+          ((1 + anchor.depth) ** 2 * Math.sqrt(anchor.pairList.length)) / (20 + anchor.picks),
+      );
+    }
+    this.reader.depth = Math.log2(this.scenario);
+  }
+
+  /** Takes in the reader's last reading. Gives how many cells that touched. */
+  add(moment: Moment): number {
+    const { inState, inCode, takenSoFar, neighbours } = this.reader;
+    let progress = 0;
+    for (const feature of inState) {
+      this.visit(feature, moment);
+      progress += feature.depth * feature.depth;
+    }
+    for (const feature of inCode) this.visit(feature, moment);
+    for (const { depth } of takenSoFar) progress += depth * depth;
+
+    const slot = Math.floor((TIME_SLOTS * moment.tick) / moment.match.ticksMax);
+    const leader = this.leaders[slot];
+    if (!moment.isLast && (!isUsable(leader?.moment) || progress > leader.progress))
+      this.leaders[slot] = { moment, progress };
+
+    // The last thing achieved makes every place and amount new again: a key, the way back to its door.
+    const anchors = [deepest(takenSoFar), deepest(inState)];
+    for (const anchor of anchors) {
+      if (anchor === undefined) continue;
+      for (const { id } of inState) this.visitPair(anchor, id, moment);
+      for (const id of neighbours) this.visitPair(anchor, id, moment);
+    }
+    return inCode.length + 3 * inState.length + 2 * neighbours.length;
+  }
+
+  /** Where to go on from, or nothing for a new match. */
+  pick(dice: Dice): Moment | undefined {
+    const way = dice.fraction();
+    let moment: Moment | undefined;
+    if (way < 0.35) {
+      const feature = this.featureOdds.draw(dice);
+      if (feature) feature.picks++;
+      moment = feature?.moment;
+    } else if (way < 0.72) {
+      moment = this.pickPair(dice);
+    } else if (way < 0.97) {
+      moment = this.leaders[dice.between(0, TIME_SLOTS - 1)]?.moment ?? this.pickPair(dice);
+    }
+    return isUsable(moment) ? moment : undefined;
+  }
+
+  /** The feature that is most worth comparing: rare, and seldom compared so far. */
+  nextToCompare(): Feature | undefined {
+    const plenty = ({ hits, comparisons, isMajor, depth }: Feature) =>
+      (Math.sqrt(1 + hits) * COMPARED_FACTOR ** comparisons * (isMajor ? 1 : MINOR_FACTOR)) /
+      (1 + depth) ** 2;
+    let best: Feature | undefined;
+    for (const feature of this.reader.all) {
+      if (isUsable(feature.moment) && (!best || plenty(feature) < plenty(best))) best = feature;
+    }
+    return best;
+  }
+
+  /** How many matches are kept for a feature that no compared scenario has had. */
+  uncompared(): number {
+    const waiting = this.reader.all.filter(
+      ({ comparisons, moment }) => comparisons === 0 && isUsable(moment),
+    );
+    return new Set(waiting.map(({ moment }) => moment?.match)).size;
+  }
+
+  private pickPair(dice: Dice): Moment | undefined {
+    const anchor = this.anchorOdds.draw(dice);
+    if (anchor === undefined) return undefined;
+    anchor.picks++;
+    let best = dice.pick(anchor.pairList);
+    for (let round = 1; round < TOURNAMENT; round++) {
+      const rival = dice.pick(anchor.pairList);
+      if (rival.hits + rival.picks < best.hits + best.picks) best = rival;
+    }
+    best.picks++;
+    return best.moment;
+  }
+
+  private visit(cell: Cell, moment: Moment): void {
+    if (cell.seenIn === this.scenario) return;
+    cell.seenIn = this.scenario;
+    if (cell.hits++ === 0) this.foundIn = this.scenario;
+    if (!isUsable(cell.moment) || moment.cost < cell.moment.cost) cell.moment = moment;
+  }
+
+  private visitPair(anchor: Feature, id: number, moment: Moment): void {
+    let cell = anchor.pairs?.get(id);
+    if (cell === undefined) {
+      if (this.pairs >= PAIRS_MAX || anchor.pairList.length >= PAIRS_PER_FEATURE_MAX) return;
+      this.pairs++;
+      cell = { hits: 0, picks: 0, seenIn: -1, moment };
+      if (anchor.pairList.push(cell) === 1) this.anchors.push(anchor);
+      anchor.pairs ??= new Map();
+      anchor.pairs.set(id, cell);
+    }
+    this.visit(cell, moment);
+  }
+}

@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { MatchScript, TimedCommand } from '../../contract/scenario.js';
+import { fromTagged } from '../../contract/tagged-json.js';
+import type { PeerConnection } from '../../drivers/peer-connection.js';
+import { PeerError, patient } from '../../drivers/peer-connection.js';
+import { plainLaunch } from '../../drivers/peer-driver.js';
+import { PeerPool } from '../../drivers/peer-pool.js';
+import type { PlayableSubject } from '../../play/executor.js';
+import type { Explorer, ExplorerOptions } from './explorer.js';
+
+type Method =
+  'explore' | 'learn' | 'playBlindly' | 'choose' | 'uncompared' | 'save' | 'keepJournal';
+
+/** The subject hung or its peer died, and so did the explorer inside it. */
+export class ExplorerLost extends Error {
+  /** @param match What it was playing, unless the same calls went well a second time. */
+  constructor(
+    message: string,
+    readonly match: MatchScript | undefined,
+  ) {
+    super(message);
+  }
+}
+
+/** An explorer, as the harness calls it. */
+export class ExplorerPeer {
+  private pool: PeerPool | undefined;
+  private peer: PeerConnection | undefined;
+  /** The explorer depends on nothing but these, so they can be made again. */
+  private readonly calls: { method: Method; argument: unknown }[] = [];
+
+  constructor(
+    private readonly loaded: PlayableSubject,
+    private readonly options: Omit<ExplorerOptions, 'hasUncountedCode'>,
+    private readonly timeoutMs: number,
+  ) {}
+
+  async call<Name extends Method>(
+    method: Name,
+    argument?: Parameters<Explorer[Name]>[0],
+  ): Promise<Awaited<ReturnType<Explorer[Name]>>> {
+    try {
+      if (this.peer === undefined) await this.start();
+      const result = await this.send(method, argument);
+      this.calls.push({ method, argument });
+      return result as Awaited<ReturnType<Explorer[Name]>>;
+    } catch (error) {
+      if (!(error instanceof PeerError)) throw error;
+      throw new ExplorerLost(error.message, await this.findMatch(method, argument));
+    }
+  }
+
+  close(): void {
+    this.pool?.close();
+    this.peer = undefined;
+    this.calls.length = 0;
+  }
+
+  private async start(): Promise<void> {
+    const { driver, explorerFiles } = this.loaded;
+    const { programPath, bundlePath } = await explorerFiles();
+    const hasUncountedCode = (await readFile(bundlePath)).includes('WebAssembly');
+    this.pool ??= new PeerPool(driver, bundlePath);
+    this.peer = await this.pool.take(plainLaunch(), 'process', this.timeoutMs);
+    const url = pathToFileURL(programPath).href;
+    const options = { ...this.options, hasUncountedCode };
+    await this.peer.request('extend', { url, options }, patient(this.timeoutMs));
+  }
+
+  private send(method: Method, argument: unknown): Promise<unknown> {
+    // The search's own work between two calls of the subject's must not count as a hang.
+    const watchdog = method === 'save' ? patient() : { timeoutMs: this.timeoutMs, announce: false };
+    return (this.peer as PeerConnection).request('callExtension', { method, argument }, watchdog);
+  }
+
+  /** Writing every command down would slow the search, so that is done only now, in a second go. */
+  private async findMatch(method: Method, argument: unknown): Promise<MatchScript | undefined> {
+    const journal = join(dirname(this.loaded.bundlePath), `journal-${randomUUID()}`);
+    try {
+      await this.start();
+      for (const earlier of this.calls) await this.send(earlier.method, earlier.argument);
+      await this.send('keepJournal', journal);
+      await this.send(method, argument);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof PeerError)) throw error;
+      const text = await readFile(journal, 'utf8').catch(() => '');
+      const [start, ...commands] = text
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => fromTagged(JSON.parse(line)));
+      return start
+        ? { ...(start as MatchScript), commands: commands as TimedCommand[] }
+        : undefined;
+    } finally {
+      this.close();
+    }
+  }
+}

@@ -1,0 +1,362 @@
+// The guided search proper. It runs inside a first peer, where a scenario costs no message and no
+// comparison, and the harness calls its methods from outside.
+
+import { Dice } from '../../contract/dice.js';
+import type { MatchScript } from '../../contract/scenario.js';
+import type { Subject } from '../../contract/subject.js';
+import { isInput, ticksOf } from '../../contract/subject.js';
+import { copyOfArguments } from '../../contract/tagged-json.js';
+import { LabelSlots } from '../../load/label-slots.js';
+import { branchCounters } from '../../runtime/branches.js';
+import type { ExtensionHost } from '../../runtime/host.js';
+import { STAGE } from '../../runtime/protocol.js';
+import type { WrittenCommand } from '../command-writer.js';
+import { CommandWriter, withLabels } from '../command-writer.js';
+import { matchStart } from '../generate-scenario.js';
+import type { SavedArchive } from './archive.js';
+import { Archive } from './archive.js';
+import type { Feature, Moment } from './features.js';
+import type { Experience, Style } from './improvise.js';
+import { Improviser, styleOf } from './improvise.js';
+import type { ExploringPeer, MatchStart } from './playthrough.js';
+import { Playthrough, scriptOf } from './playthrough.js';
+
+export interface ExplorerOptions {
+  /** Seeds every choice. */
+  key: string;
+  defect: string | undefined;
+  /** The subject runs WebAssembly, whose branches are not counted. */
+  hasUncountedCode: boolean;
+  archive?: SavedArchive;
+}
+
+/** A scenario that is worth comparing. */
+export interface Find {
+  match: MatchScript;
+  notableTicks: number[];
+}
+
+/** What things cost, in about 10 ns of a usual machine. It is the same on all, which time is not. */
+const WORK = {
+  match: 3000,
+  tick: 50,
+  command: 40,
+  written: 300,
+  node: 5,
+  branch: 0.5,
+  message: 4000,
+};
+const READINGS_PER_STRETCH = 20;
+const LENGTH_SHARES = [0.02, 0.05, 0.05, 0.1, 0.1, 0.2, 0.4, 1];
+const MUTATION_RATE = 0.25;
+const COMMAND_COST_TICKS = 0.25;
+const CRASHES_MAX = 8;
+const NOTABLE_TICKS_MAX = 4;
+const CLOSE_LOOK_TICKS = 100;
+const READINGS_PER_RECORDING = 2000;
+/** Commands are no longer left out as idle once this share of the checks has shown that they were not. */
+const MISLED_SHARE_MAX = 0.05;
+
+/** One match under way. */
+interface Session {
+  play: Playthrough;
+  writer: CommandWriter;
+  dice: Dice;
+}
+
+type Look = (session: Session) => Promise<void> | undefined;
+
+export class Explorer {
+  private readonly subject: Subject;
+  private readonly labels: LabelSlots;
+  private readonly archive: Archive;
+  private readonly dice: Dice;
+  private readonly host: ExploringPeer;
+  private readonly experience: Experience = { direct: new Set(), written: 0, digests: 0 };
+  private work = 0;
+  private isRemote = false;
+  private checks = 0;
+  private misled = 0;
+  private readonly crashSites = new Set<string>();
+  private readonly crashes: MatchScript[] = [];
+
+  constructor(
+    { subject, startMatch }: ExtensionHost,
+    private readonly options: ExplorerOptions,
+  ) {
+    this.subject = subject;
+    this.labels = new LabelSlots(subject);
+    this.archive = new Archive(options.archive);
+    this.dice = new Dice(options.key);
+    this.host = {
+      journal: undefined,
+      startMatch: ({ seed, setup, mode }) =>
+        startMatch({ seed, setup: copyOfArguments(setup), mode, defect: options.defect }),
+    };
+  }
+
+  keepJournal(path: string): void {
+    this.host.journal = path;
+  }
+
+  save(): SavedArchive {
+    return this.archive.save();
+  }
+
+  /** Explores until either limit is met. `idle` counts the scenarios since the last find. */
+  async explore(limits: { scenarios: number; work: number }) {
+    const { archive } = this;
+    let scenarios = 0;
+    this.work = 0;
+    for (; scenarios < limits.scenarios && this.work < limits.work; scenarios++) {
+      archive.startScenario();
+      await this.goOnFrom(archive.pick(this.dice));
+    }
+    const idle = archive.scenario - archive.foundIn;
+    return { scenarios, work: this.work, idle, crashes: this.crashes.splice(0) };
+  }
+
+  /** Takes the moments of a recorded match into the archive. */
+  async learn(recording: MatchScript): Promise<void> {
+    const commands = recording.commands.map((command) => withLabels(command, this.labels));
+    const ticksMax = recording.ticks + ticksOf(this.subject);
+    const look = this.everyFew(recording.ticks, READINGS_PER_RECORDING);
+    this.archive.startScenario();
+    await this.inMatch({ ...recording, ticksMax }, this.dice, (session) =>
+      this.replay(session, commands, 0, recording.ticks, look),
+    );
+  }
+
+  /** A match of blind play, for a subject that must be asked what is legal or when it is over. */
+  async playBlindly({
+    key,
+    mode,
+    ticksMax,
+  }: {
+    key: string;
+    mode: string | undefined;
+    ticksMax: number;
+  }) {
+    const dice = new Dice(key);
+    const start = { ...matchStart(this.subject, mode, dice), ticksMax };
+    const ticks = Math.ceil(ticksMax * dice.pick([0.1, 0.3, 1, 1]));
+    const style = { ...styleOf(this.subject, dice), tries: 1 };
+    const match = await this.inMatch(start, dice, (session) =>
+      this.improvise(session, ticks, style),
+    );
+    // The comparison will meet the same throw.
+    this.crashes.length = 0;
+    return scriptOf(match);
+  }
+
+  /** The scenario that is most worth comparing next, and how many more are waiting. */
+  async choose(): Promise<Find | undefined> {
+    const { archive, dice } = this;
+    const target = archive.nextToCompare();
+    if (target?.moment === undefined) return undefined;
+    const { match: source, tick } = target.moment;
+    const seen = new Set<Feature>([target]);
+    const [atTarget, atOthers]: number[][] = [[], []];
+    const stride = Math.ceil(tick / CLOSE_LOOK_TICKS);
+    const look: Look = async (session) => {
+      const now = session.play.match.ticks;
+      if (now < tick - CLOSE_LOOK_TICKS && now % stride !== 0) return;
+      await this.read(session);
+      const features = [...archive.reader.inState, ...archive.reader.inCode];
+      if (features.includes(target)) atTarget.push(now);
+      if (features.some((one) => one.isMajor && one.comparisons === 0 && !seen.has(one)))
+        atOthers.push(now);
+      for (const feature of features) seen.add(feature);
+    };
+    // What is new may take a while to matter, so play goes on after it.
+    const tail = Math.max(10, Math.ceil(source.ticksMax * dice.pick([0.05, 0.1, 0.3])));
+    const end = Math.min(source.ticksMax, tick + tail);
+    const match = await this.inMatch(source, dice, async (session) => {
+      await this.replay(
+        session,
+        source.commands,
+        0,
+        Math.min(source.ticks, dice.pick([tick, end])),
+        look,
+      );
+      await this.improvise(session, end - session.play.match.ticks, this.style(dice), look);
+    });
+    for (const feature of seen) feature.comparisons++;
+    const notable = [
+      ...atTarget.slice(0, NOTABLE_TICKS_MAX),
+      ...atOthers.slice(-NOTABLE_TICKS_MAX / 2),
+    ];
+    return {
+      match: scriptOf(match),
+      notableTicks: notable.length > 0 ? notable : [Math.min(tick, match.ticks)],
+    };
+  }
+
+  uncompared(): number {
+    return this.archive.uncompared();
+  }
+
+  private async goOnFrom(moment: Moment | undefined): Promise<void> {
+    const { dice, subject } = this;
+    const modes = Object.keys(subject.modes ?? {});
+    const start = moment?.match ?? {
+      ...matchStart(subject, dice.pick(modes), dice),
+      ticksMax: ticksOf(subject),
+    };
+    const length = Math.ceil(ticksOf(subject) * dice.pick(LENGTH_SHARES)) + dice.between(0, 4);
+    await this.inMatch(start, dice, async (session) => {
+      if (moment && (dice.chance(MUTATION_RATE) || moment.tick >= start.ticksMax))
+        await this.mutate(session, moment);
+      else if (moment) await this.retrace(session, moment);
+      await this.improvise(session, length, this.style(dice), this.everyFew(length));
+    });
+  }
+
+  private async retrace(session: Session, { match, tick, signature }: Moment): Promise<void> {
+    await this.replay(session, match.commands, 0, tick);
+    await this.read(session);
+    if (!match.hasGaps) return;
+    this.checks++;
+    if (this.archive.reader.signature === signature) return;
+    this.misled++;
+    match.isMisleading = true;
+  }
+
+  /** Replays a moment with one stretch cut out, put in, or both: a short cut, or a detour. */
+  private async mutate(session: Session, { match, tick }: Moment): Promise<void> {
+    const { dice } = this;
+    const size = () => dice.between(1, Math.ceil(tick * dice.pick([0.02, 0.1, 0.3])));
+    const from = dice.between(0, Math.max(0, tick - 1));
+    const [cut, added] = dice.pick([
+      [size(), 0],
+      [size(), 0],
+      [0, size()],
+      [size(), size()],
+    ]);
+    const look = this.everyFew(tick - from + added, READINGS_PER_STRETCH / 2);
+    session.writer.reserve(match.commands);
+    await this.replay(session, match.commands, 0, from);
+    await this.read(session);
+    await this.improvise(session, added, this.style(dice), look);
+    await this.replay(session, match.commands, from + cut, tick, look);
+  }
+
+  /** Plays the commands after one tick and up to another, from wherever the match now is. */
+  private async replay(
+    session: Session,
+    commands: WrittenCommand[],
+    from: number,
+    to: number,
+    look?: Look,
+  ) {
+    const { play, writer } = session;
+    const { subject } = this;
+    const isMoved = from > 0 || play.match.ticks > 0;
+    let next = 0;
+    while (next < commands.length && commands[next].tick <= from) next++;
+    for (let tick = from + 1; tick <= to && play.canGoOn; tick++) {
+      const first = next;
+      for (; next < commands.length && commands[next].tick === tick; next++) {
+        if (isInput(subject, commands[next])) play.hold(commands[next]);
+      }
+      await play.beginTick();
+      for (let at = first; at < next; at++) {
+        const command = commands[at];
+        if (isInput(subject, command) || !writer.adopt(command, play.match.ticks)) continue;
+        if (isMoved && subject.legalCommands && !(await play.peer.isLegal(command))) continue;
+        await play.apply(command);
+      }
+      await play.peer.step();
+      if (look) await look(session);
+    }
+  }
+
+  private async improvise(
+    session: Session,
+    ticks: number,
+    style: Style,
+    look?: Look,
+  ): Promise<void> {
+    const { play, writer, dice } = session;
+    const improviser = new Improviser(this.subject, play, writer, style, dice, this.experience);
+    for (let left = ticks; left > 0 && play.canGoOn; left--) {
+      await improviser.beginTick();
+      await play.peer.step();
+      if (look) await look(session);
+    }
+  }
+
+  private style(dice: Dice): Style {
+    const style = styleOf(this.subject, dice);
+    return this.misled > 3 + MISLED_SHARE_MAX * this.checks ? { ...style, tries: 1 } : style;
+  }
+
+  /** Reading costs more than a tick, so a stretch is read only so many times, and at its end. */
+  private everyFew(ticks: number, readings = READINGS_PER_STRETCH): Look {
+    const stride = Math.ceil(ticks / readings);
+    let count = 0;
+    return (session) =>
+      ++count % stride === 0 || !session.play.canGoOn ? this.keep(session) : undefined;
+  }
+
+  private async keep(session: Session): Promise<void> {
+    const { match, peer } = session.play;
+    await this.read(session);
+    const { signature } = this.archive.reader;
+    const cost = match.ticks + COMMAND_COST_TICKS * match.commands.length;
+    const moment = { match, tick: match.ticks, cost, signature, isLast: peer.hasEnded };
+    this.work += 2 * this.archive.add(moment);
+  }
+
+  private async read({ play, writer }: Session): Promise<void> {
+    const { reader } = this.archive;
+    const counters = branchCounters();
+    await play.peer.enter('state', STAGE.observe);
+    const state = play.peer.simulation.state();
+    this.isRemote ||= state instanceof Promise;
+    reader.read(await state, counters);
+    writer.live = { labels: reader.labels, tick: play.match.ticks };
+    writer.aimed.hints = reader.hints;
+    this.work +=
+      WORK.node * reader.nodes + counters.length / 8 + (this.isRemote ? WORK.message : 0);
+  }
+
+  /** Plays one match from its start to `dispose`. A throw ends it, and is kept as a crash. */
+  private async inMatch(start: MatchStart, dice: Dice, drive: (session: Session) => Promise<void>) {
+    const { archive, experience } = this;
+    const play = new Playthrough(this.host, start);
+    const counters = branchCounters();
+    archive.reader.startMatch(counters);
+    const keepCrash = (error: Error) => {
+      if (error?.name === 'InputError') throw error;
+      const site = /\n\s+at .*/.exec(String(error?.stack))?.[0] ?? '';
+      if (this.crashSites.has(site) || this.crashSites.size >= CRASHES_MAX) return;
+      this.crashSites.add(site);
+      this.crashes.push(scriptOf(play.match));
+    };
+    await play.peer
+      .create()
+      .then(() => drive({ play, writer: new CommandWriter(this.subject, this.labels, dice), dice }))
+      .catch(keepCrash);
+
+    const { ticks, commands } = play.match;
+    const { nodes } = archive.reader;
+    let branches = 0;
+    for (let index = 0; index < counters.length; index++) branches += counters[index] >>> 0;
+    const calls = ticks + commands.length + experience.digests;
+    this.work +=
+      WORK.match +
+      WORK.tick * ticks +
+      WORK.command * commands.length +
+      WORK.written * experience.written +
+      (WORK.tick + nodes * 2) * experience.digests +
+      WORK.branch * branches +
+      (this.options.hasUncountedCode ? WORK.node * nodes * ticks : 0) +
+      (this.isRemote ? WORK.message * calls : 0);
+    experience.written = experience.digests = 0;
+    await play.peer.dispose().catch(keepCrash);
+    return play.match;
+  }
+}
+
+export default Explorer;

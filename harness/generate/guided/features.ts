@@ -1,0 +1,287 @@
+// What the search can tell moments apart by: the values in the state, and the branches taken.
+// Numbers count by their size and paths by their pattern, or positions and ids would drown the rest.
+
+import { isTypedArray } from '../../state/built-ins.js';
+import type { ExploredMatch } from './playthrough.js';
+
+/** A tick of a match that was played. */
+export interface Moment {
+  match: ExploredMatch;
+  tick: number;
+  /** What it takes to get there, in ticks and commands. */
+  cost: number;
+  /** Of the features that its state had. */
+  signature: number;
+  /** The match was over, so nothing can follow. */
+  isLast: boolean;
+}
+
+/** The way to one moment of a match, and how much the search has seen and used it. */
+export interface Cell {
+  /** Scenarios that came to it. */
+  hits: number;
+  /** Scenarios that went on from it. */
+  picks: number;
+  /** The scenario that came to it last. */
+  seenIn: number;
+  /** The cheapest way there. */
+  moment: Moment | undefined;
+}
+
+/** One thing that can be true of a moment: a value at a path, or a branch that has been taken. */
+export interface Feature extends Cell {
+  readonly key: string;
+  /** Rises in the order of discovery. */
+  readonly id: number;
+  /** New code or a new kind of thing, which counts for more than a new amount. */
+  readonly isMajor: boolean;
+  /** Grows with the number of scenarios that it took to find. */
+  depth: number;
+  /** The compared scenarios that had it. */
+  comparisons: number;
+  /** The reading that last found it, and how many times it did. */
+  readIn: number;
+  times: number;
+  multiples: Feature[] | undefined;
+  /** What else has been true while this was. */
+  pairs: Map<number, Cell> | undefined;
+  pairList: Cell[];
+}
+
+/** The places in the state that share a pattern. */
+interface Pattern {
+  key: string;
+  id: number;
+  children: Map<string, Pattern>;
+  any: Pattern | undefined;
+  values: Map<unknown, Feature>;
+  exists: Feature | undefined;
+}
+
+const NODES_MAX = 4000;
+const ITEMS_MAX = 200;
+const DEPTH_MAX = 10;
+const TUPLE_LENGTH_MAX = 4;
+const CHILDREN_MAX = 100;
+const PATTERNS_MAX = 5000;
+const TEXTS_PER_PATTERN_MAX = 40;
+const TEXT_LENGTH_MAX = 32;
+const FEATURES_MAX = 50_000;
+const EXACT_MAX = 16;
+const HINTS_MAX = 64;
+/** Labels and numbered names, which say which thing it is and not what it is like. */
+const ID = /#|\d$|^\d/;
+
+/** Small numbers stand for themselves. Others share a bucket, and more so the further out. */
+function bucketOf(value: number, stepsPerDoubling: number): number {
+  const size = Math.abs(value);
+  if (size === 0 || !Number.isFinite(size)) return value === 0 ? 0 : 999;
+  let bucket: number;
+  // A value that decays keeps making progress, all the way to the subnormals.
+  if (size < 1) bucket = 200 + Math.floor(2 * Math.log2(1 - Math.log2(size)));
+  else if (size <= EXACT_MAX) bucket = Math.floor(size);
+  else if (size < 2 ** 14)
+    bucket = EXACT_MAX + Math.ceil(stepsPerDoubling * Math.log2(size / EXACT_MAX));
+  else bucket = size < 2 ** 20 ? 150 + Math.floor(Math.log2(size)) : 199;
+  return value < 0 ? -bucket : bucket;
+}
+
+const timesBucket = (times: number) => (times < 4 ? times : times < 8 ? 4 : 5);
+
+/** Reads the features of a live match. */
+export class FeatureReader {
+  /** Every feature so far. */
+  readonly all: Feature[] = [];
+  /** Of the last reading: the state's features, */
+  readonly inState: Feature[] = [];
+  /** the branches taken since the reading before, */
+  readonly inCode: Feature[] = [];
+  /** numbers for two neighbouring values together, such as an x and its y, */
+  readonly neighbours: number[] = [];
+  /** some whole numbers that a command might name, */
+  readonly hints: number[] = [];
+  /** the labels, */
+  readonly labels = new Set<string>();
+  /** how many values there were, and a number that stands for the state's features. */
+  nodes = 0;
+  signature = 0;
+  /** Every branch that the match has taken. */
+  readonly takenSoFar: Feature[] = [];
+  /** The depth that a feature gets if it is found now. */
+  depth = 0;
+  private readonly byKey = new Map<string, Feature>();
+  private patterns = 0;
+  private readonly root = this.newPattern('');
+  private readonly visited = new Set<object>();
+  private reading = 0;
+  private readonly branches: Feature[][] = [];
+  private counted = new Int32Array(0);
+
+  feature(key: string, isMajor: boolean): Feature {
+    let feature = this.byKey.get(key);
+    if (feature === undefined) {
+      if (this.all.length >= FEATURES_MAX) return this.all[0];
+      feature = {
+        hits: 0,
+        picks: 0,
+        seenIn: -1,
+        moment: undefined,
+        key,
+        id: this.all.length,
+        isMajor,
+        depth: this.depth,
+        comparisons: 0,
+        readIn: 0,
+        times: 0,
+        multiples: undefined,
+        pairs: undefined,
+        pairList: [],
+      };
+      this.all.push(feature);
+      this.byKey.set(key, feature);
+    }
+    return feature;
+  }
+
+  startMatch(counters: Int32Array): void {
+    counters.fill(0);
+    if (this.counted.length === counters.length) this.counted.fill(0);
+    else this.counted = new Int32Array(counters.length);
+    this.takenSoFar.length = 0;
+  }
+
+  read(state: unknown, counters: Int32Array): void {
+    this.reading++;
+    this.inState.length = this.inCode.length = this.neighbours.length = this.hints.length = 0;
+    this.nodes = 0;
+    this.visited.clear();
+    this.labels.clear();
+    this.visit(this.root, state, 0);
+    this.signature = 0;
+    for (const { id } of this.inState) this.signature = (this.signature + id * id) | 0;
+    for (let at = this.inState.length - 1; at >= 0; at--) {
+      const feature = this.inState[at];
+      if (feature.times < 2 || !feature.isMajor) continue;
+      const bucket = bucketOf(feature.times, 1);
+      feature.multiples ??= [];
+      feature.multiples[bucket] ??= this.feature(`${feature.key} ×${bucket}`, false);
+      this.inState.push(feature.multiples[bucket]);
+    }
+
+    const { counted } = this;
+    for (let index = 0; index < counters.length; index++) {
+      const times = counters[index];
+      if (times === counted[index]) continue;
+      const first = this.branch(index, 1);
+      if (counted[index] === 0) this.takenSoFar.push(first);
+      this.inCode.push(first);
+      if (times > 1 && counted[index] < 8) this.inCode.push(this.branch(index, timesBucket(times)));
+      counted[index] = times;
+    }
+  }
+
+  private branch(index: number, bucket: number): Feature {
+    while (this.branches.length <= index) this.branches.push([]);
+    const known = this.branches[index];
+    known[bucket] ??= this.feature(`branch ${index} ×${bucket}`, bucket === 1);
+    return known[bucket];
+  }
+
+  private newPattern(key: string): Pattern {
+    const id = ++this.patterns;
+    return { key, id, children: new Map(), any: undefined, values: new Map(), exists: undefined };
+  }
+
+  private anyChild(parent: Pattern): Pattern {
+    parent.any ??= this.newPattern(`${parent.key}.*`);
+    return parent.any;
+  }
+
+  private child(parent: Pattern, key: unknown): Pattern {
+    if (typeof key !== 'string') return this.anyChild(parent);
+    let child = parent.children.get(key);
+    if ((child === undefined || child === parent.any) && key.includes('#')) this.labels.add(key);
+    if (child !== undefined) return child;
+    if (parent.children.size >= CHILDREN_MAX || this.patterns >= PATTERNS_MAX)
+      return this.anyChild(parent);
+    child = ID.test(key) ? this.anyChild(parent) : this.newPattern(`${parent.key}.${key}`);
+    parent.children.set(key, child);
+    return child;
+  }
+
+  private note(feature: Feature): void {
+    if (feature.readIn === this.reading) {
+      feature.times++;
+    } else {
+      feature.readIn = this.reading;
+      feature.times = 1;
+      this.inState.push(feature);
+    }
+  }
+
+  private noteValue(pattern: Pattern, value: unknown, isMajor: boolean): void {
+    let feature = pattern.values.get(value);
+    if (feature === undefined) {
+      if (typeof value === 'string') {
+        if (value.includes('#')) this.labels.add(value);
+        const isName = value.length <= TEXT_LENGTH_MAX && !value.includes('#');
+        if (!isName || pattern.values.size >= TEXTS_PER_PATTERN_MAX) return;
+      }
+      feature = this.feature(`${pattern.key} = ${typeof value} ${value}`, isMajor);
+      pattern.values.set(value, feature);
+    }
+    this.note(feature);
+  }
+
+  private visit(pattern: Pattern, value: unknown, depth: number): void {
+    this.nodes++;
+    if (typeof value === 'number') {
+      this.noteValue(pattern, bucketOf(value, 3), pattern.values.size === 0);
+      if ((value | 0) === value && this.hints.length < HINTS_MAX) this.hints.push(value);
+    } else if (typeof value === 'object' && value !== null) {
+      if (depth >= DEPTH_MAX || this.nodes > NODES_MAX || this.visited.has(value)) return;
+      this.visited.add(value);
+      this.visitObject(pattern, value, depth + 1);
+    } else if (typeof value === 'bigint') {
+      this.noteValue(pattern, bucketOf(Number(value), 3), false);
+    } else if (typeof value !== 'function' && typeof value !== 'symbol') {
+      this.noteValue(pattern, value, true);
+    }
+  }
+
+  private visitObject(pattern: Pattern, object: object, depth: number): void {
+    let previous = Number.NaN;
+    const visitChild = (child: Pattern, value: unknown) => {
+      const bucket = typeof value === 'number' ? bucketOf(value, 8) : Number.NaN;
+      const together = child.id * 0x9e3779 + previous * 2003 + bucket;
+      if (!Number.isNaN(together)) this.neighbours.push(-1 - (together & 0x1fffffff));
+      previous = bucket;
+      this.visit(child, value, depth);
+    };
+    if (Array.isArray(object) || isTypedArray(object)) {
+      const { length } = object;
+      this.noteValue(pattern, bucketOf(length, 2), false);
+      const isTuple = length <= TUPLE_LENGTH_MAX && typeof object[0] === 'number';
+      const stride = Math.ceil(length / ITEMS_MAX);
+      for (let at = 0; at < length; at += stride) {
+        if (isTuple) visitChild(this.child(pattern, 'xyzw'[at]), object[at]);
+        else this.visit(this.anyChild(pattern), object[at], depth);
+      }
+    } else if (object instanceof Map || object instanceof Set) {
+      this.noteValue(pattern, bucketOf(object.size, 2), false);
+      let count = 0;
+      for (const [key, item] of object.entries()) {
+        if (count++ === ITEMS_MAX) break;
+        this.visit(
+          object instanceof Set ? this.anyChild(pattern) : this.child(pattern, key),
+          item,
+          depth,
+        );
+      }
+    } else {
+      pattern.exists ??= this.feature(`${pattern.key} exists`, true);
+      this.note(pattern.exists);
+      for (const key in object) visitChild(this.child(pattern, key), Reflect.get(object, key));
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import type { MatchScript } from '../../contract/scenario.js';
+import type { PlayableSubject } from '../../play/executor.js';
+import type { BlindSource } from '../blind.js';
+import type { Batch, NumberedTrial, RunLink, TrialSettings, TrialSource } from '../trial-source.js';
+import type { SavedArchive } from './archive.js';
+import type { Find } from './explorer.js';
+import { ExplorerLost, ExplorerPeer } from './explorer-peer.js';
+/** How much one batch may explore. It stops at whichever limit comes first. */
+export interface ExploreBudget {
+  scenarios: number;
+  /** Infinite where the user has asked for the scenarios. */
+  work: number;
+}
+
+/** Comparing starts before all exploring is done, so that a failure is not kept waiting. */
+const ROUND_SHARES = [0.04, 0.1, 0.2, 0.4, 0.7, 1];
+const SCENARIOS_PER_CALL = 500;
+const WORK_PER_CALL = 3e7;
+/** By default, a search that has found nothing in this many scenarios, and in most of all, has seen the game. */
+const IDLE_SCENARIOS_MIN = 500;
+
+/**
+ * Explores on one peer, and gives the scenarios that reached something new. One of these is an island:
+ * its batches go on from each other's archive, and from no other island's.
+ */
+export class GuidedSource implements TrialSource {
+  private archive: SavedArchive | undefined;
+  private previousBatch: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly loaded: PlayableSubject,
+    private readonly settings: TrialSettings,
+    private readonly blind: BlindSource,
+    private readonly budgetOf: (batch: Batch) => ExploreBudget,
+    private readonly recordings: readonly MatchScript[],
+  ) {}
+
+  async *trials(batch: Batch, run: RunLink): AsyncIterable<NumberedTrial> {
+    const { loaded, settings } = this;
+    const previous = this.previousBatch;
+    let finish = () => {};
+    this.previousBatch = new Promise((resolve) => {
+      finish = resolve;
+    });
+    await previous;
+    const key = `${settings.seed}/explore ${batch.number}`;
+    const explorer = new ExplorerPeer(
+      loaded,
+      { key, defect: settings.defect, archive: this.archive },
+      settings.timeoutMs,
+    );
+    const earlier: MatchScript[] = [];
+    let scenario = batch.firstScenario;
+    try {
+      for await (const find of this.finds(batch, explorer, run, () => scenario)) {
+        earlier.push(find.match);
+        for (const property of settings.properties) {
+          if (!(await run.wants(property, scenario))) continue;
+          yield {
+            trial: this.blind.trialAround(batch, property, scenario, { ...find, earlier }),
+            scenario,
+          };
+        }
+        scenario++;
+      }
+    } finally {
+      explorer.close();
+      finish();
+    }
+    // What the search has no use for goes to blind play.
+    yield* this.blind.trials({ ...batch, firstScenario: scenario }, run);
+  }
+
+  private async *finds(
+    batch: Batch,
+    explorer: ExplorerPeer,
+    run: RunLink,
+    next: () => number,
+  ): AsyncIterable<Find> {
+    const { firstScenario, endScenario } = batch;
+    const budget = this.budgetOf(batch);
+    const spent = { scenarios: 0, work: 0 };
+    let hasSeenAll = false;
+    const goesOn = async () => {
+      for (const property of this.settings.properties) {
+        if (next() < endScenario && (await run.wants(property, next()))) return true;
+      }
+      return false;
+    };
+    try {
+      if (!(await goesOn())) return;
+      if (!this.archive)
+        for (const recording of this.recordings) await explorer.call('learn', recording);
+      for (const [round, share] of ROUND_SHARES.entries()) {
+        while (!hasSeenAll && (await goesOn())) {
+          const scenarios = Math.min(
+            SCENARIOS_PER_CALL,
+            Math.ceil(share * budget.scenarios) - spent.scenarios,
+          );
+          const work = Math.min(WORK_PER_CALL, share * budget.work - spent.work);
+          if (scenarios <= 0 || work <= 0) break;
+          const result = await explorer.call('explore', { scenarios, work });
+          spent.scenarios += result.scenarios;
+          spent.work += result.work;
+          run.count({ explored: result.scenarios });
+          hasSeenAll =
+            budget.work < Infinity &&
+            result.idle >= Math.max(IDLE_SCENARIOS_MIN, spent.scenarios / 2);
+          for (const match of result.crashes) if (await goesOn()) yield { match, notableTicks: [] };
+        }
+        const slots = Math.floor(
+          ((endScenario - firstScenario) * (round + 1)) / ROUND_SHARES.length,
+        );
+        while (next() < firstScenario + slots && (await goesOn())) {
+          const find = await explorer.call('choose');
+          if (find === undefined) break;
+          yield find;
+        }
+      }
+      if (batch.isLastOfSource) run.count({ uncompared: await explorer.call('uncompared') });
+      else this.archive = await explorer.call('save');
+    } catch (error) {
+      if (!(error instanceof ExplorerLost)) throw error;
+      run.warn(`Exploring ended early. ${error.message}`);
+      if (error.match && (await goesOn())) yield { match: error.match, notableTicks: [] };
+    }
+  }
+}

@@ -1,0 +1,137 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Dice } from '../../contract/dice.js';
+import { storable } from '../../contract/dice.js';
+import type { Subject } from '../../contract/subject.js';
+import { isInput } from '../../contract/subject.js';
+import type { CommandWriter, WrittenCommand } from '../command-writer.js';
+import { swarmOf } from '../generate-scenario.js';
+import type { Playthrough } from './playthrough.js';
+/** A manner of play, which lasts for one stretch of one match. */
+export interface Style {
+  /** Commands on each tick, on average. */
+  rate: number;
+  /** Command types, each as often as its weight. */
+  swarm: readonly string[];
+  /** How often a command is the last one again, as in a walk, or an earlier one of the match. */
+  repeatRate: number;
+  reuseRate: number;
+  /** The chance that an input changes on a tick. */
+  inputRate: number;
+  /** How many commands are tried in turn until one changes the state. */
+  tries: number;
+}
+
+export function styleOf(subject: Subject, dice: Dice): Style {
+  const types = Object.keys(subject.commands ?? {});
+  const rates = subject.legalCommands
+    ? [0.1, 0.5, 1, 1, 1, 1]
+    : [0, 0.03, 0.1, 0.3, 0.6, 1, 1, 1, 1, 2];
+  return {
+    rate: dice.pick(rates),
+    swarm: dice.chance(0.4) ? types : swarmOf(types, dice),
+    repeatRate: dice.pick([0, 0, 0.3, 0.6, 0.85]),
+    reuseRate: dice.pick([0, 0, 0.3, 0.7]),
+    inputRate: dice.pick([0.02, 0.05, 0.15, 0.4]),
+    tries: dice.pick([1, 4, 8]),
+  };
+}
+
+/** What the search has learnt of the command types, over all its matches. */
+export interface Experience {
+  /** Those that have been seen to change the state at once. Others may act later, as a queue does. */
+  direct: Set<string>;
+  /** How many commands have been written, and how many digests made, for the count of work. */
+  written: number;
+  digests: number;
+}
+
+/** Plays ticks with new commands, in one style. */
+export class Improviser {
+  private last: WrittenCommand | undefined;
+  /** For legal commands, whose types are not known beforehand. */
+  private readonly weights = new Map<string, number>();
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly play: Playthrough,
+    private readonly writer: CommandWriter,
+    private readonly style: Style,
+    private readonly dice: Dice,
+    private readonly experience: Experience,
+  ) {}
+
+  /** Plays the next tick, up to its step. */
+  async beginTick(): Promise<void> {
+    const { subject, play, style, dice } = this;
+    for (const type in subject.inputs) {
+      if (dice.chance(style.inputRate)) play.hold(this.write(type, play.match.ticks + 1)[0]);
+    }
+    await play.beginTick();
+    for (let left = style.rate; left > 0 && !play.peer.hasEnded; left--) {
+      if (left < 1 && !dice.chance(left)) break;
+      await (subject.legalCommands ? this.playLegal() : this.playGenerated());
+    }
+  }
+
+  private async playLegal(): Promise<void> {
+    const { dice, weights, last } = this;
+    const legal = await this.play.peer.legalCommands();
+    if (legal.length === 0) return;
+    // Each type gets its share, however many forms it has: one way to pass, fifty to move.
+    const types = [...new Set(legal.map(({ type }) => type))];
+    for (const type of types) if (!weights.has(type)) weights.set(type, dice.pick([1, 4, 4, 16]));
+    const chosen = dice.pick(
+      types.flatMap((type) => Array<string>(weights.get(type) ?? 1).fill(type)),
+    );
+    const isRepeat = last && dice.chance(this.style.repeatRate);
+    const again =
+      isRepeat &&
+      legal.find(({ type, args }) => type === last.type && isDeepStrictEqual(args, last.args));
+    const { type, args } = again || dice.pick(legal.filter(({ type }) => type === chosen));
+    this.last = {
+      tick: this.play.match.ticks,
+      type,
+      args: storable(args, `legalCommands(): ${type}`),
+    };
+    await this.play.apply(this.last);
+  }
+
+  private async playGenerated(): Promise<void> {
+    const { play, style, experience } = this;
+    let before = style.tries > 1 ? await this.digest() : undefined;
+    for (let tries = 0; tries < style.tries && style.swarm.length > 0; tries++) {
+      const commands = this.next(tries === 0);
+      for (const command of commands) await play.apply(command);
+      const command = commands.at(-1);
+      this.last = command;
+      if (before === undefined || commands.length !== 1 || !command) return;
+      const after = await this.digest();
+      if (after !== before)
+        return void (after !== undefined && experience.direct.add(command.type));
+      if (play.peer.hasEnded) return;
+      before = after;
+      if (!experience.direct.has(command.type)) continue;
+      play.takeBack();
+      this.writer.forget(command);
+    }
+  }
+
+  private next(mayRepeat: boolean): WrittenCommand[] {
+    const { dice, style, play } = this;
+    const { commands, ticks } = play.match;
+    let again = mayRepeat && dice.chance(style.repeatRate) ? this.last : undefined;
+    if (!again && dice.chance(style.reuseRate)) again = dice.pick(commands);
+    const isRepeatable = again && !again.makes?.length && !isInput(this.subject, again);
+    return again && isRepeatable ? [again] : this.write(dice.pick(style.swarm), ticks);
+  }
+
+  private write(type: string, tick: number): WrittenCommand[] {
+    this.experience.written++;
+    return this.writer.write(type, tick);
+  }
+
+  private digest(): Promise<number | undefined> {
+    this.experience.digests++;
+    return this.play.peer.observer.digestInMidTick();
+  }
+}
