@@ -125,9 +125,9 @@ export class Observer {
   async digestInMidTick(): Promise<number | undefined> {
     const { simulation, methods } = this.match;
     try {
-      return this.digestOf(
-        await (methods.has('stateBytes') ? simulation.stateBytes() : simulation.state()),
-      );
+      const hasBytes = methods.has('stateBytes') && this.ignore.length === 0;
+      return this.reader.digest(await (hasBytes ? simulation.stateBytes() : simulation.state()))
+        .digest;
     } catch {
       return undefined;
     }

@@ -1,8 +1,7 @@
 // Keeps the cheapest way to each feature, and picks where to go on from, as Go-Explore does.
 
 import type { Dice } from '../../contract/dice.js';
-import type { Cell, Feature, Moment } from './features.js';
-import { FeatureReader } from './features.js';
+import type { Cell, Feature, FeatureReader, Moment } from './features.js';
 
 /** An archive as plain data, which another peer can go on with. */
 export type SavedArchive = Pick<
@@ -61,7 +60,6 @@ class Odds<Item> {
 }
 
 export class Archive {
-  readonly reader = new FeatureReader();
   /** The scenario that is being played. */
   scenario = 0;
   /** The last one that found a feature or a pair. */
@@ -73,7 +71,10 @@ export class Archive {
   private featureOdds = new Odds<Feature>([], () => 0);
   private anchorOdds = this.featureOdds;
 
-  constructor(saved: SavedArchive = []) {
+  constructor(
+    readonly reader: FeatureReader,
+    saved: SavedArchive = [],
+  ) {
     for (const feature of saved)
       Object.assign(this.reader.feature(feature.key, feature.isMajor), feature);
     this.scenario = this.foundIn = Math.ceil(

@@ -16,6 +16,7 @@ import { matchStart } from '../generate-scenario.js';
 import type { SavedArchive } from './archive.js';
 import { Archive } from './archive.js';
 import type { Feature, Moment } from './features.js';
+import { FeatureReader } from './features.js';
 import type { Experience, Style } from './improvise.js';
 import { Improviser, styleOf } from './improvise.js';
 import type { ExploringPeer, MatchStart } from './playthrough.js';
@@ -86,7 +87,10 @@ export class Explorer {
   ) {
     this.subject = subject;
     this.labels = new LabelSlots(subject);
-    this.archive = new Archive(options.archive);
+    this.archive = new Archive(
+      new FeatureReader(Object.keys(subject.ignore ?? {})),
+      options.archive,
+    );
     this.dice = new Dice(options.key);
     this.host = {
       journal: undefined,

@@ -2,6 +2,8 @@
 // Numbers count by their size and paths by their pattern, or positions and ids would drown the rest.
 
 import { isTypedArray } from '../../state/built-ins.js';
+import { patternMatcher } from '../../state/path-pattern.js';
+import { forEachChild } from '../../state/state-reader.js';
 import type { ExploredMatch } from './playthrough.js';
 
 /** A tick of a match that was played. */
@@ -56,6 +58,7 @@ interface Pattern {
   any: Pattern | undefined;
   values: Map<unknown, Feature>;
   exists: Feature | undefined;
+  isIgnored: boolean;
 }
 
 const NODES_MAX = 4000;
@@ -111,11 +114,18 @@ export class FeatureReader {
   depth = 0;
   private readonly byKey = new Map<string, Feature>();
   private patterns = 0;
-  private readonly root = this.newPattern('');
+  private readonly ignoredBy: ReturnType<typeof patternMatcher>;
+  private readonly root: Pattern;
   private readonly visited = new Set<object>();
   private reading = 0;
   private readonly branches: Feature[][] = [];
   private counted = new Int32Array(0);
+
+  /** @param ignore The subject's patterns of what is not to be read. */
+  constructor(ignore: string[]) {
+    this.ignoredBy = patternMatcher(ignore);
+    this.root = this.newPattern('');
+  }
 
   feature(key: string, isMajor: boolean): Feature {
     let feature = this.byKey.get(key);
@@ -189,7 +199,16 @@ export class FeatureReader {
 
   private newPattern(key: string): Pattern {
     const id = ++this.patterns;
-    return { key, id, children: new Map(), any: undefined, values: new Map(), exists: undefined };
+    const isIgnored = this.ignoredBy(key.split('.').slice(1)) !== undefined;
+    return {
+      key,
+      id,
+      isIgnored,
+      children: new Map(),
+      any: undefined,
+      values: new Map(),
+      exists: undefined,
+    };
   }
 
   private anyChild(parent: Pattern): Pattern {
@@ -234,6 +253,7 @@ export class FeatureReader {
   }
 
   private visit(pattern: Pattern, value: unknown, depth: number): void {
+    if (pattern.isIgnored) return;
     this.nodes++;
     if (typeof value === 'number') {
       this.noteValue(pattern, bucketOf(value, 3), pattern.values.size === 0);
@@ -281,7 +301,12 @@ export class FeatureReader {
     } else {
       pattern.exists ??= this.feature(`${pattern.key} exists`, true);
       this.note(pattern.exists);
-      for (const key in object) visitChild(this.child(pattern, key), Reflect.get(object, key));
+      if (Object.getPrototypeOf(object) !== Object.prototype) {
+        forEachChild(object, (key, value) => visitChild(this.child(pattern, key), value));
+      } else {
+        // Several times faster. A getter that it calls can mislead the search, but no verdict.
+        for (const key in object) visitChild(this.child(pattern, key), Reflect.get(object, key));
+      }
     }
   }
 }
