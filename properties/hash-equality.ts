@@ -1,7 +1,9 @@
 // Covers: on every tick, or at every shared position, both peers have equal state and equal hashes.
 // Does not cover: snapshots, faults, or whether the hash would notice a difference.
+
 import * as fc from 'fast-check';
 import type { Peers, Property, Violation } from '../harness/contract/property.js';
+import { PLAIN_PROPERTY } from '../harness/contract/property.js';
 import type { Scenario } from '../harness/contract/scenario.js';
 
 /** Plays the scenario on both peers with no snapshot and no fault. */
@@ -22,7 +24,7 @@ export async function playPlainly(
 }
 
 export const hashEquality: Property<undefined> = {
-  name: 'hash-equality',
+  name: PLAIN_PROPERTY,
   plan: fc.constant(undefined),
   check: playPlainly,
 };

@@ -4,6 +4,9 @@ import type { Scenario } from './scenario.js';
 export const PEER_INDEXES = [0, 1] as const;
 export type PeerIndex = (typeof PEER_INDEXES)[number];
 
+/** The property that plays a scenario with no snapshot and no fault. It is every subject's first. */
+export const PLAIN_PROPERTY = 'hash-equality';
+
 /** What one peer looked like at one moment. */
 export interface Observation {
   readonly tick: number;

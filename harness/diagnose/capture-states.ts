@@ -53,7 +53,7 @@ function playUpTo(executor: Executor, trial: Trial, tick: number): Play {
 
 /** A way to play the case that fails as found, and if possible goes on until the hash noticed. */
 async function reproduce(executor: Executor, stored: Trial, failure: FailureFacts) {
-  const plain = plainTrial(executor.loaded, stored);
+  const plain = plainTrial(stored);
   const isPlain = failure.property === plain.property;
   const trial = isPlain ? plain : stored;
   const isStop = isInCall(failure);

@@ -1,14 +1,14 @@
+import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { MatchScript, Scenario, Trial } from '../contract/scenario.js';
-import type { LoadedSubject } from '../load/load-subject.js';
 import type { Executor, PlayOptions } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 /** A call that is only slow, on a busy machine, must not be taken for a hang. */
 export const PATIENCE = 2;
 
 /** The scenario as a trial of the first property: no snapshot and no fault. */
-export function plainTrial(loaded: LoadedSubject, trial: Trial, scenario = trial.scenario): Trial {
+export function plainTrial(trial: Trial, scenario = trial.scenario): Trial {
   const commands = scenario.commands.map(({ fault: _, ...command }) => command);
-  const property = loaded.properties[0].name;
+  const property = PLAIN_PROPERTY;
   return { ...trial, property, plan: undefined, scenario: { ...scenario, commands, faults: [] } };
 }
 
@@ -21,10 +21,9 @@ export async function confirm(
   trial: Trial,
   given: Partial<PlayOptions> = {},
 ): Promise<Failure | undefined> {
-  const { loaded } = executor;
   const timeoutMs = executor.timeoutMs * PATIENCE;
   const options: PlayOptions = { isolation: 'process', keepsStates: 'at-end', timeoutMs, ...given };
-  const plain = plainTrial(loaded, trial);
+  const plain = plainTrial(trial);
   for (const candidate of plain.property === trial.property ? [trial] : [plain, trial]) {
     const { failure } = await executor.play(candidate, options);
     if (failure === undefined) continue;
@@ -41,9 +40,7 @@ export async function confirm(
       // A repair is followed beyond the scenario's end, where plain play may diverge as well.
       basic = { ...trial.scenario, ticks };
     }
-    return (
-      (basic && (await confirm(executor, plainTrial(loaded, trial, basic), options))) ?? failure
-    );
+    return (basic && (await confirm(executor, plainTrial(trial, basic), options))) ?? failure;
   }
   return undefined;
 }

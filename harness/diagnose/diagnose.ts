@@ -7,6 +7,7 @@ import type { Failure } from '../play/failure.js';
 import { blameEngine } from './blame-engine.js';
 import { confirm } from './confirm.js';
 import { explain, focusOn, withPath } from './explain.js';
+import { rearrange } from './shrink/rearrange.js';
 import { removeCommands, removeDifferences } from './shrink/remove-parts.js';
 import { searchShorter } from './shrink/search-shorter.js';
 import { cutTailLoosely, shortenTime } from './shrink/shorten-time.js';
@@ -42,6 +43,7 @@ async function shrink(shrinker: Shrinker): Promise<void> {
   // Only now, since each new process plays its first scenario slowly.
   await removeDifferences(shrinker);
   await searchShorter(shrinker, cut);
+  await rearrange(shrinker);
   // Simpler values and timing can free a command, and a command gone can free the values.
   for (let count = Infinity; commandCount(shrinker.scenario) < count; ) {
     count = commandCount(shrinker.scenario);

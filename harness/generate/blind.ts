@@ -1,5 +1,6 @@
 import { Dice } from '../contract/dice.js';
 import { isProcessDifference } from '../contract/differences.js';
+import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { MatchScript, Trial } from '../contract/scenario.js';
 import { ticksOf } from '../contract/subject.js';
 import { settingsForBatch } from '../differences/table.js';
@@ -45,7 +46,7 @@ export class BlindSource implements TrialSource {
           const trial = this.trialAt(batch, property, scenario, given);
           const newFirstPeer =
             trial.scenario.history.length > 0 &&
-            property === loaded.properties[0].name &&
+            property === PLAIN_PROPERTY &&
             scenario % SCENARIOS_PER_NEW_PEER === SCENARIOS_PER_NEW_PEER - 1 &&
             batch.number < FIRST_BATCHES;
           yield { trial, scenario, options: { newFirstPeer } };

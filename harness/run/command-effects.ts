@@ -43,7 +43,7 @@ async function changesState(
   const observesFromTick = trial.scenario.commands.find(isLeftOut)?.tick;
   if (observesFromTick === undefined) return false;
   const commands = trial.scenario.commands.filter((command) => !isLeftOut(command));
-  const without = plainTrial(executor.loaded, trial, { ...trial.scenario, commands, history: [] });
+  const without = plainTrial(trial, { ...trial.scenario, commands, history: [] });
   const { ticks } = without.scenario;
   let differs = false;
   const follow = async (match: Pick<Match, 'advanceTo'>, players: readonly Player[]) => {

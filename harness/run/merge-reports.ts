@@ -1,3 +1,4 @@
+import { PLAIN_PROPERTY } from '../contract/property.js';
 import { bugKey } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { PropertyReport, Report, ReportedFailure, SubjectReport } from './report-schema.js';
@@ -84,15 +85,23 @@ function distinct(failures: ReportedFailure[]): ReportedFailure[] {
   return [...new Map(smallestLast.map((failure) => [bugKey(failure), failure])).values()];
 }
 
-/** What one machine would have reported: where each search ended, and one for each property. */
+/** What one machine would have reported: each property's first failure, up to a plain divergence. */
 function firstFailures(failures: ReportedFailure[], properties: PropertyReport[]) {
-  const ends = new Map(properties.map(({ name, failedScenario }) => [name, failedScenario]));
   const firsts = inReportOrder(failures, properties)
-    .filter(({ search }) => search && ends.get(search.property) === search.scenario)
+    .filter(({ search }) =>
+      properties.some(
+        ({ name, failedScenario }) =>
+          name === search?.property && failedScenario === search.scenario,
+      ),
+    )
     .sort((a, b) => (a.search?.scenario ?? 0) - (b.search?.scenario ?? 0));
-  const isFirst = (failure: ReportedFailure) =>
-    failure === firsts.find(({ property }) => property === failure.property);
-  return inReportOrder(firsts.filter(isFirst), properties);
+  const plain = firsts.find(({ property }) => property === PLAIN_PROPERTY);
+  if (plain?.search === undefined) return inReportOrder(firsts, properties);
+  const end = plain.search.scenario;
+  for (const property of properties.filter(({ runs }) => runs > 0)) {
+    property.failedScenario = Math.min(end, property.failedScenario ?? end);
+  }
+  return inReportOrder(firsts.slice(0, firsts.indexOf(plain) + 1), properties);
 }
 
 /** The report of the whole run. Refuses a missing, repeated or foreign shard. */

@@ -21,7 +21,6 @@ async function readRecording(path: string, loaded: LoadedSubject): Promise<Recor
     return parseRecording(path, text, loaded);
   }
   const { seed, setup, mode, ticks, inputs, commands } = plainTrial(
-    loaded,
     (await readCase(path)).trial,
   ).scenario;
   const places = new Map(commands.map((command) => [command, path]));

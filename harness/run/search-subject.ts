@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Property } from '../contract/property.js';
+import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { MatchScript, Trial } from '../contract/scenario.js';
 import { toTagged } from '../contract/tagged-json.js';
 import { PATIENCE } from '../diagnose/confirm.js';
@@ -28,7 +29,7 @@ const FINGERPRINT_SCENARIOS = 10;
 
 function earlyTrial(loaded: PlayableSubject, settings: RunSettings, scenario: number): Trial {
   const batch = { number: 0, firstScenario: 0, endScenario: 1 };
-  return new BlindSource(loaded, settings, []).trialAt(batch, loaded.properties[0].name, scenario);
+  return new BlindSource(loaded, settings, []).trialAt(batch, PLAIN_PROPERTY, scenario);
 }
 
 /** Equal for runs whose shards may be merged. */
@@ -105,7 +106,7 @@ export async function searchSubject(
   const lack = missing.length > 0 ? `needs ${missing.join(', ')} on the PATH` : undefined;
   const methods = lack ? [] : await methodsOf(loaded, given);
   // Whichever property was asked for, a simulation that cannot be created is the first one's failure.
-  const first = methods.length === 0 && !lack ? [loaded.properties[0].name] : [];
+  const first = methods.length === 0 && !lack ? [PLAIN_PROPERTY] : [];
   const asked = [...new Set([...first, ...given.properties])].map((name) => {
     const property = propertyNamed(loaded, name);
     const { injectsFaults = false } = property;

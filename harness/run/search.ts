@@ -1,6 +1,6 @@
 import { Dice } from '../contract/dice.js';
+import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { Trial } from '../contract/scenario.js';
-import { plainTrial } from '../diagnose/confirm.js';
 import { asFlaky } from '../diagnose/diagnose.js';
 import type { KnownBugs } from '../diagnose/known-bugs.js';
 import { Triage } from '../diagnose/triage.js';
@@ -166,7 +166,6 @@ export class Search {
       }
       places.set(unknown.trial, place);
       await inTurn(place, async () => {
-        if (await this.repeatsPlainFailure(warm, unknown)) return this.stop(place);
         const { failure, warning } = await triage.rule(unknown);
         if (warning) totals.warnings.push(`Scenario ${scenario} of ${trial.property}: ${warning}`);
         if (failure) await this.keep(fresh, failure, places.get(failure.trial) ?? place);
@@ -192,20 +191,16 @@ export class Search {
     this.parts.push(...parts.map((part) => ({ ...part, totals: [sumTotals(part.totals)] })));
   }
 
-  /** A run reports one failure for each property. Which of a shard's it is, only `merge` knows. */
-  private isReported(property: string): boolean {
-    const { soakMs, shard } = this.settings;
-    return !soakMs && !shard && this.failures.some((failure) => failure.property === property);
-  }
-
-  private async repeatsPlainFailure(warm: Executor, { trial }: Failure): Promise<boolean> {
-    const plain = plainTrial(this.loaded, trial);
-    if (!this.isReported(plain.property)) return false;
-    return (await warm.play(plain, { isolation: 'warm' })).failure !== undefined;
-  }
-
-  private stop({ property, scenario }: Place): void {
-    if (this.settings.soakMs === undefined) this.stops.set(property, scenario);
+  /**
+   * A plain divergence ends every property's search, as it would fail under each. A shard goes on,
+   * since only `merge` knows whether the property that met it had got that far.
+   */
+  private stop(place: Place, failure: Failure): void {
+    const { properties, shard } = this.settings;
+    const endsAll = !shard && failure.property === PLAIN_PROPERTY;
+    for (const property of endsAll ? properties : [place.property]) {
+      if (!this.stops.has(property)) this.stops.set(property, place.scenario);
+    }
   }
 
   private async keep(executor: Executor, confirmed: Failure, place: Place): Promise<void> {
@@ -214,10 +209,9 @@ export class Search {
     if (unknown === undefined) return;
     const kept = await keepFailure(executor, unknown, settings, (failure) => {
       if (known.has(failure)) return false;
-      if (settings.soakMs !== undefined) known.add(failure);
-      this.stop(place);
-      // Shrinking can show that the failures of several properties are one plain divergence.
-      return !this.isReported(failure.property);
+      if (settings.soakMs === undefined) this.stop(place, failure);
+      else known.add(failure);
+      return true;
     });
     if (kept === undefined) return;
     const failure = { ...kept.failure, search: { ...place, ...kept.effort } };

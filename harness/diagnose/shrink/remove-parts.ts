@@ -11,8 +11,9 @@ import { commandLists } from './shrinker.js';
 export async function removeChunks<Item>(
   current: () => readonly Item[],
   attempt: (remaining: Item[]) => Promise<boolean>,
+  largest = current().length,
 ): Promise<void> {
-  for (let size = current().length; size > 0; size = size === 1 ? 0 : Math.ceil(size / 2)) {
+  for (let size = largest; size > 0; size = size === 1 ? 0 : Math.ceil(size / 2)) {
     for (let end = current().length; end > 0; end = Math.min(end - size, current().length)) {
       const start = Math.max(0, end - size);
       await attempt(current().toSpliced(start, end - start));

@@ -6,6 +6,7 @@ import type { Shrinker } from './shrinker.js';
 /** Few failures need more commands than this, so a longer case may be a local minimum. */
 const COMMANDS_PLAUSIBLE = 3;
 const SCENARIOS_PER_SPARE_COMMAND = 25;
+const COMMANDS_MAX = 20;
 const SCENARIOS_MAX = 200;
 
 /** Looks for the same failure among new, shorter scenarios of the same command types. */
@@ -15,6 +16,9 @@ export async function searchShorter(
 ): Promise<void> {
   const { executor } = shrinker;
   const methods = shrinker.outcome?.methods;
+  // New scenarios are blind: they are neither legal nor likely to follow a long chain.
+  if (executor.loaded.subject.legalCommands || shrinker.scenario.commands.length > COMMANDS_MAX)
+    return;
   const budget = () =>
     Math.min(
       SCENARIOS_MAX,

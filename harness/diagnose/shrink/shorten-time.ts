@@ -4,7 +4,7 @@ import type { Shrinker } from './shrinker.js';
 import { attemptEarlierMatch, mapPlanTicks, planTicks } from './shrinker.js';
 
 const SLACK_TICKS = 30;
-const BISECTIONS_MAX = 6;
+const BISECTIONS_MAX = 12;
 
 const moved = (commands: TimedCommand[], move: (tick: number) => number) =>
   commands.map((command) => ({ ...command, tick: Math.max(1, move(command.tick)) }));
@@ -47,17 +47,22 @@ export async function cutTailLoosely(shrinker: Shrinker): Promise<void> {
 
 async function closeGaps(shrinker: Shrinker): Promise<void> {
   const before = eventTicks(shrinker.best);
-  const packed = (tick: number) => before.indexOf(tick) + Math.min(before[0], 1);
+  const places = new Map(before.map((tick, place) => [tick, place]));
+  const packed = (tick: number) => (places.get(tick) as number) + Math.min(before[0], 1);
   await shrinker.attempt(withTicksMoved(shrinker.best, packed));
   // From the last gap to the first, so that closing one leaves the places of the others.
   const ticks = eventTicks(shrinker.best);
   for (let index = ticks.length - 1; index >= 0; index--) {
     const trial = shrinker.best;
     const [start, end] = [ticks[index - 1] ?? 0, ticks[index]];
-    await lower(index === 0 ? 1 : 0, end - start, (gap) =>
-      shrinker.attempt(
-        withTicksMoved(trial, (tick) => (tick < end ? tick : tick - (end - start - gap))),
-      ),
+    if (end === undefined) continue;
+    await lower(
+      index === 0 || shrinker.executor.loaded.subject.legalCommands ? 1 : 0,
+      end - start,
+      (gap) =>
+        shrinker.attempt(
+          withTicksMoved(trial, (tick) => (tick < end ? tick : tick - (end - start - gap))),
+        ),
     );
   }
 }

@@ -15,7 +15,7 @@ const ATTEMPTS_PER_INTEGER = 24;
 /** Bisecting a float takes up to 64 steps, and ends in a number that reads no better. */
 const ATTEMPTS_PER_FLOAT = 3;
 
-const isFields = (value: unknown): value is Fields =>
+export const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 /** Most fields have no part in a failure, so they are reset in groups and not one by one. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mapLeaves } from '../../contract/map-leaves.js';
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../../contract/scenario.js';
 import type { CommandList } from '../../contract/subject.js';
-import { COMMAND_LISTS } from '../../contract/subject.js';
+import { COMMAND_LISTS, isInput } from '../../contract/subject.js';
 import { toTagged } from '../../contract/tagged-json.js';
 import type { Isolation } from '../../drivers/peer-pool.js';
 import { withoutUnusedParts } from '../../generate/without-unused-parts.js';
@@ -14,7 +14,11 @@ import { isInCall, looksLike } from '../../play/failure.js';
 import type { Outcome } from '../../play/outcome.js';
 import { focusOn, locate } from '../explain.js';
 
-const ATTEMPTS_MAX = 3000;
+/** Shrinking is bounded by work that is the same on every machine. */
+const ATTEMPTS_MAX = 8000;
+const TICKS_PLAYED_MAX = 3_000_000;
+/** The passes that search for more stop at this share, and leave the rest for tidying up. */
+const SEARCH_SHARE = 0.7;
 /** While a hang is shrunk, a call counts as hung after this many times the slowest healthy one. */
 const HANG_FACTOR = 10;
 const HANG_LIMIT_MS_MIN = 250;
@@ -32,6 +36,7 @@ export class Shrinker {
   failure: Failure;
   /** What happened in its play. */
   outcome: Outcome | undefined;
+  private ticksPlayed = 0;
   private readonly tried = new Set<string>();
 
   /** @param target The failure to keep: its kind, and its field or throw. */
@@ -51,6 +56,14 @@ export class Shrinker {
     return this.best.scenario;
   }
 
+  get isSpent(): boolean {
+    return this.spent > SEARCH_SHARE || this.options.signal?.aborted === true;
+  }
+
+  private get spent(): number {
+    return Math.max(this.tried.size / ATTEMPTS_MAX, this.ticksPlayed / TICKS_PLAYED_MAX);
+  }
+
   /** A shrinker of its own for another trial with the same failure. */
   fork(): Shrinker {
     const rival = new Shrinker(this.executor, this.target, {
@@ -67,8 +80,13 @@ export class Shrinker {
 
   /** Keeps the change if the failure stays. A trial that was tried before is not tried again. */
   async attempt(change: Partial<Trial>): Promise<boolean> {
-    if (this.options.signal?.aborted || this.tried.size >= ATTEMPTS_MAX) return false;
-    const candidate = tidy({ ...this.best, ...change }, this.executor.loaded.labels);
+    // Blame rests on the differences that are left, so those are tried whatever it costs.
+    const isBlame =
+      'engine' in change ||
+      (change.scenario ?? this.scenario).differences !== this.scenario.differences;
+    if (this.options.signal?.aborted || (this.spent >= 1 && !isBlame)) return false;
+    const tidied = tidy({ ...this.best, ...change }, this.executor.loaded.labels);
+    const candidate = await this.withoutIllegal(tidied);
     const key = keyOf(candidate);
     if (this.tried.has(key)) return false;
     this.tried.add(key);
@@ -87,7 +105,33 @@ export class Shrinker {
     return true;
   }
 
+  /** What a cut has made illegal goes too, and so does a second command that it has put on one tick. */
+  private async withoutIllegal(trial: Trial): Promise<Trial> {
+    const { subject } = this.executor.loaded;
+    if (!subject.legalCommands) return trial;
+    const filtered = (
+      { scenario }: Trial,
+      keeps: (command: TimedCommand, match: MatchScript) => boolean,
+    ) => {
+      const filter = <Match extends MatchScript>(match: Match) => ({
+        ...match,
+        commands: match.commands.filter((command) => keeps(command, match)),
+      });
+      return { ...trial, scenario: { ...filter(scenario), history: scenario.history.map(filter) } };
+    };
+    const isFirstOnTick = (command: TimedCommand, { commands }: MatchScript) =>
+      isInput(subject, command) ||
+      command === commands.find((other) => other.tick === command.tick && !isInput(subject, other));
+    const { scenario } = this.target.trial;
+    // A recorded match may have had several on a tick from the start.
+    const isPaced = scenario.commands.every((command) => isFirstOnTick(command, scenario));
+    const paced = isPaced ? filtered(trial, isFirstOnTick) : trial;
+    const illegal = new Set(await this.executor.illegalCommands(paced));
+    return filtered(paced, (command) => !illegal.has(command));
+  }
+
   private async keepIfItShows(trial: Trial): Promise<boolean> {
+    this.ticksPlayed += trial.scenario.ticks;
     const { executor, target } = this;
     const options = this.playOptions();
     // A candidate often fails where the best trial does, which saves a second play.

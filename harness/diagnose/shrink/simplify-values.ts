@@ -1,4 +1,4 @@
-import type { CommandTable } from '../../contract/subject.js';
+import { tableOf } from '../../contract/subject.js';
 import { SIMPLIFICATIONS } from '../../differences/table.js';
 import { planArbitrary } from '../../generate/generate-trial.js';
 import { removeChunks } from './remove-parts.js';
@@ -12,7 +12,10 @@ export async function simplifyArguments(shrinker: Shrinker): Promise<void> {
     // From the end: a simpler command can make fewer labels, which takes later commands with it.
     for (let index = list.get().length - 1; index >= 0; index--) {
       const command = list.get()[index];
-      await shrinkValue((subject[list.table] as CommandTable)[command.type], command.args, (args) =>
+      // A legal command need have no arbitrary, and a cut may have taken this one with it.
+      const arbitrary = command && tableOf(subject, list.table)[command.type];
+      if (!arbitrary) continue;
+      await shrinkValue(arbitrary, command.args, (args) =>
         list.attempt(list.get().with(index, { ...command, args })),
       );
     }
@@ -42,6 +45,7 @@ export async function simplifySettings(shrinker: Shrinker): Promise<void> {
   for (const simplify of SIMPLIFICATIONS) {
     await shrinker.attemptScenario({ environment: simplify(shrinker.scenario.environment) });
   }
+  if (shrinker.scenario.localPlayers) await shrinker.attemptScenario({ localPlayers: undefined });
   if (shrinker.scenario.frames.length > 0) await shrinker.attemptScenario({ frames: [[]] });
   for (const only of shrinker.scenario.frames) {
     if (shrinker.scenario.frames.length > 1) await shrinker.attemptScenario({ frames: [only] });

@@ -98,7 +98,7 @@ export class Improviser {
 
   private async playGenerated(): Promise<void> {
     const { play, style, experience } = this;
-    let before = style.tries > 1 ? await this.digest() : undefined;
+    const before = style.tries > 1 ? await this.digest() : undefined;
     for (let tries = 0; tries < style.tries && style.swarm.length > 0; tries++) {
       const commands = this.next(tries === 0);
       for (const command of commands) await play.apply(command);
@@ -108,9 +108,7 @@ export class Improviser {
       const after = await this.digest();
       if (after !== before)
         return void (after !== undefined && experience.direct.add(command.type));
-      if (play.peer.hasEnded) return;
-      before = after;
-      if (!experience.direct.has(command.type)) continue;
+      if (play.peer.hasEnded || !experience.direct.has(command.type)) return;
       play.takeBack();
       this.writer.forget(command);
     }
