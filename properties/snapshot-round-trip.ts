@@ -108,20 +108,15 @@ async function checkRollback(
   const player = match.players[rollback.peer];
   await player.restart('same');
   await player.advanceTo(rollback.fromTick);
-  const saved: { tick: number; snapshot: unknown }[] = [];
-  while (player.tick < scenario.ticks) {
-    const before = player.observations.length;
-    const next = player.tick + 1;
-    saved.push({ tick: player.tick, snapshot: await player.snapshot() });
-    if (saved.length > rollback.ticks + 1) saved.shift();
-    await player.restore(saved[0].snapshot, saved[0].tick);
-    const atOnce = firstDeparture(peers, twin, [player.latest]);
-    if (atOnce) return atOnce;
-    await player.advanceTo(next);
-    const later = firstDeparture(peers, twin, player.observations.slice(before + 1));
-    if (later) return later;
+  const before = player.observations.length;
+  const departure = () => firstDeparture(peers, twin, player.observations.slice(before));
+  try {
+    await player.advanceWithRollback(scenario.ticks, rollback.ticks);
+  } catch (error) {
+    // A throw that follows a difference is a symptom of it.
+    if (!departure()) throw error;
   }
-  return undefined;
+  return departure();
 }
 
 async function checkAcrossPeers(peers: Peers, match: Match, scenario: Scenario, plan: Plan) {

@@ -37,6 +37,8 @@ export interface Player {
   readonly latest: Observation;
   /** Plays alone: nothing is received, and what it sends is dropped. */
   advanceTo(tick: number, commands?: Scenario['commands']): Promise<void>;
+  /** Plays alone, and on every tick restores the snapshot of `ticks` before and plays on from it. */
+  advanceWithRollback(tick: number, ticks: number): Promise<void>;
   /** A copy of `state()`. */
   state(): Promise<unknown>;
   snapshot(): Promise<unknown>;

@@ -1,6 +1,7 @@
 import type { Player } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
 import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
+import { counted } from '../plumbing/text.js';
 import type {
   MatchOptions,
   PeerCalls,
@@ -22,7 +23,7 @@ export interface Side {
 
 export type Script = Pick<
   Stretch,
-  'inputs' | 'commands' | 'localCommands' | 'faults' | 'dropsIllegal'
+  'inputs' | 'commands' | 'localCommands' | 'faults' | 'dropsIllegal' | 'rollbackTicks'
 >;
 
 /** Drives one peer's simulation of one match. */
@@ -60,6 +61,11 @@ export class RemotePlayer implements Player {
     );
   }
 
+  async advanceWithRollback(tick: number, rollbackTicks: number): Promise<void> {
+    this.note(`rollback by ${counted(rollbackTicks, 'tick')} on every tick, starting`);
+    await this.play(tick, [], { ...this.script, rollbackTicks });
+  }
+
   /** Returns the messages that the simulation sent. */
   async play(toTick: number, inbox: TimedMessage[], script = this.script): Promise<TimedMessage[]> {
     const fromTick = this.tick;
@@ -76,6 +82,7 @@ export class RemotePlayer implements Player {
       inbox,
       inputs,
       dropsIllegal: script.dropsIllegal,
+      rollbackTicks: script.rollbackTicks,
       commands: due(script.commands),
       localCommands: due(script.localCommands),
       faults: due(script.faults),

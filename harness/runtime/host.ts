@@ -10,6 +10,7 @@ import { PeerMatch } from './match.js';
 import type { ModuleInstance } from './observer.js';
 import type { FlatObservations, MatchOptions, PeerCalls, Reply, Request } from './protocol.js';
 import { flatten } from './protocol.js';
+import { playWithRollback } from './rollback.js';
 
 /** What a driver's program supplies, so that the runtime needs no particular engine. */
 export interface Platform {
@@ -40,6 +41,7 @@ const AS_FIRST_PEER = {
   exact: false,
   firstSerial: 0,
   focus: [],
+  isHurried: true,
   sampleTick: undefined,
 } satisfies Partial<MatchOptions>;
 
@@ -77,7 +79,10 @@ export class PeerHost {
       this.match = new PeerMatch(this.instance, options);
       return this.match.create();
     },
-    play: (stretch) => this.match.play(stretch),
+    play: (stretch) =>
+      stretch.rollbackTicks
+        ? playWithRollback(this.match, stretch, stretch.rollbackTicks)
+        : this.match.play(stretch),
     call: ({ method, args }) => this.match.call(method, args),
     restore: ({ snapshot, tick }) => this.match.restore(snapshot, tick),
     observe: () => this.match.observeAfterCall(),

@@ -25,6 +25,15 @@ const ONE_SIDED = [
   { list: 'faults', stage: 'fault', method: 'injectFault' },
 ] as const;
 
+/** A call that has not returned yet, if it has not. Awaiting the others would slow the guided search by half. */
+export type Pending = Promise<unknown> | undefined;
+
+const pendingOf = (result: unknown): Pending =>
+  typeof (result as Pending)?.then === 'function' ? Promise.resolve(result) : undefined;
+
+export const andThen = (pending: Pending, next: () => Pending): Pending =>
+  pending ? pending.then(next) : next();
+
 /** Takes a tick's items from the front of a list that is in tick order. */
 function takeDue<Item extends { tick: number }>(items: Item[], tick: number): Item[] {
   let count = 0;
@@ -42,6 +51,7 @@ export class PeerMatch {
   readonly native: NativeLink;
   /** What `isOver` last said. */
   hasEnded = false;
+  private readonly sent: TimedMessage[] = [];
   private marks = 0;
   /** Commands applied on this tick. */
   private applied = 0;
@@ -82,7 +92,6 @@ export class PeerMatch {
   async play(stretch: Stretch): Promise<TimedMessage[]> {
     const { simulation, instance } = this;
     const { inputs } = stretch;
-    const sent: TimedMessage[] = [];
     this.native.sendAhead(stretch);
     while (this.tick < stretch.toTick) {
       await this.beginTick();
@@ -109,34 +118,27 @@ export class PeerMatch {
           );
         }
       }
-      for (const bytes of await this.step()) sent.push({ tick, bytes: new Uint8Array(bytes) });
+      await this.step();
       if (tick >= (this.options.observesFromTick ?? 0)) await this.observer.observe('step');
     }
-    return sent;
+    return this.sent.splice(0);
   }
 
   /** A tick's frames wait for the next tick, so that a snapshot sees the state that was compared. */
-  async beginTick(): Promise<void> {
-    if (this.tick > 0 && this.methods.has('frame') && !this.hasEnded) await this.renderFrames();
-    this.tick++;
-    this.applied = this.marks = 0;
-    const runCallbacks = this.instance.environment.beforeTick(this.tick);
-    if (runCallbacks && !this.hasEnded) await this.run('callbacks', STAGE.callbacks, runCallbacks);
+  beginTick(): Pending {
+    const hasFrames = this.tick > 0 && this.methods.has('frame') && !this.hasEnded;
+    return hasFrames ? this.renderFrames().then(this.countTick) : this.countTick();
   }
 
-  async apply({ type, args }: Command): Promise<void> {
-    if (this.hasEnded) return;
-    const { faultTick = Infinity } = this.options;
-    try {
-      await this.run(`apply:${type}`, STAGE.apply + this.applied++, () =>
-        this.simulation.apply({ type, args }),
-      );
-    } catch (error) {
-      // What was legal for the healthy peer need not be for a damaged one.
-      const isDamaged = this.tick >= faultTick && !this.isRepaired;
-      if (!(isDamaged && this.instance.subject.legalCommands)) throw error;
-    }
-    if (this.instance.subject.isOver) await this.askIfOver();
+  apply({ type, args }: Command): Pending {
+    if (this.hasEnded) return undefined;
+    const applied = this.run(`apply:${type}`, STAGE.apply + this.applied++, () =>
+      this.simulation.apply({ type, args }),
+    );
+    // What was legal for the healthy peer need not be for a damaged one.
+    const isDamaged = this.tick >= (this.options.faultTick ?? Infinity) && !this.isRepaired;
+    const mayRefuse = isDamaged && this.instance.subject.legalCommands;
+    return andThen(mayRefuse ? applied?.catch(() => {}) : applied, this.askIfOver);
   }
 
   /** The next command takes the place of the last, which is not to be part of the scenario. */
@@ -144,15 +146,11 @@ export class PeerMatch {
     this.applied--;
   }
 
-  /** Gives the messages that the simulation then sends. */
-  async step(): Promise<Iterable<Uint8Array>> {
-    if (!this.hasEnded) {
-      await this.run('step', STAGE.step, () => this.simulation.step());
-      if (this.instance.subject.isOver) await this.askIfOver();
-    }
-    if (!this.methods.has('send')) return NOTHING_DUE;
-    await this.enter('send', STAGE.send);
-    return checkMessages(await this.simulation.send());
+  step(): Pending {
+    const stepped = this.hasEnded
+      ? undefined
+      : this.run('step', STAGE.step, () => this.simulation.step());
+    return andThen(andThen(stepped, this.askIfOver), this.send);
   }
 
   async legalCommands(): Promise<readonly Command[]> {
@@ -222,18 +220,46 @@ export class PeerMatch {
     return frames.length > 0 ? frames[(tick - 1) % frames.length] : ONE_FRAME;
   }
 
-  private async run(system: string, order: number, call: () => unknown): Promise<void> {
-    await this.enter(system, order);
+  private run(system: string, order: number, call: () => unknown): Pending {
+    const beat = this.enter(system, order);
+    if (this.options.isHurried && !beat) return pendingOf(call());
+    return this.runInTurn(beat, system, order, call);
+  }
+
+  private async runInTurn(beat: Pending, system: string, order: number, call: () => unknown) {
+    await beat;
     await call();
     if (this.observer.watchesPhases) await this.observer.recordPhase(order, system);
   }
 
-  private async askIfOver(): Promise<void> {
+  private readonly countTick = (): Pending => {
+    this.tick++;
+    this.applied = this.marks = 0;
+    const runCallbacks = this.instance.environment.beforeTick(this.tick);
+    return runCallbacks && !this.hasEnded
+      ? this.run('callbacks', STAGE.callbacks, runCallbacks)
+      : undefined;
+  };
+
+  private readonly askIfOver = (): Pending => {
     const { subject } = this.instance;
-    if (!subject.isOver) return;
-    await this.enter('isOver', STAGE.observe + 3);
-    this.hasEnded = Boolean(await subject.isOver(this.simulation));
-  }
+    if (!subject.isOver) return undefined;
+    // It is asked after every call, and counts as part of that one.
+    const answer = subject.isOver(this.simulation);
+    const keep = (isOver: unknown) => {
+      this.hasEnded = Boolean(isOver);
+    };
+    return pendingOf(answer)?.then(keep) ?? void keep(answer);
+  };
+
+  private readonly send = (): Pending => {
+    if (!this.methods.has('send')) return undefined;
+    return andThen(this.enter('send', STAGE.send), async () => {
+      for (const bytes of checkMessages(await this.simulation.send())) {
+        this.sent.push({ tick: this.tick, bytes: new Uint8Array(bytes) });
+      }
+    });
+  };
 
   async isLegal({ type, args }: Command): Promise<boolean> {
     const digestOf = (value: unknown) => digestState(value, { exact: false }).digest;

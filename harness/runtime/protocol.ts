@@ -75,6 +75,8 @@ export interface MatchOptions {
   faultTick?: number;
   /** Earlier ticks are played without being observed. */
   observesFromTick?: number;
+  /** For the guided search: a call that returns no promise is not awaited. */
+  isHurried?: boolean;
   exact: boolean;
   firstSerial: number;
   focus: Focus[];
@@ -87,6 +89,8 @@ export interface Stretch {
   inputs: Record<string, unknown>;
   /** Leave out each command that `legalCommands` does not list. */
   dropsIllegal?: boolean;
+  /** Roll back this many ticks on every tick. */
+  rollbackTicks?: number;
   commands: TimedCommand[];
   localCommands: TimedCommand[];
   faults: TimedCommand[];

@@ -9,6 +9,7 @@ import { copyOfArguments } from '../../contract/tagged-json.js';
 import { LabelSlots } from '../../load/label-slots.js';
 import { branchCounters } from '../../runtime/branches.js';
 import type { ExtensionHost } from '../../runtime/host.js';
+import { andThen } from '../../runtime/match.js';
 import { STAGE } from '../../runtime/protocol.js';
 import type { WrittenCommand } from '../command-writer.js';
 import { CommandWriter, withLabels } from '../command-writer.js';
@@ -40,8 +41,8 @@ export interface Find {
 /** What things cost, in about 10 ns of a usual machine. It is the same on all, which time is not. */
 const WORK = {
   match: 3000,
-  tick: 50,
-  command: 40,
+  tick: 25,
+  command: 25,
   written: 300,
   node: 5,
   branch: 0.5,
@@ -263,15 +264,17 @@ export class Explorer {
       for (; next < commands.length && commands[next].tick === tick; next++) {
         if (isInput(subject, commands[next])) play.hold(commands[next]);
       }
-      await play.beginTick();
+      let pending = play.beginTick();
+      if (pending) await pending;
       for (let at = first; at < next; at++) {
         const command = commands[at];
         if (isInput(subject, command) || !writer.adopt(command, play.match.ticks)) continue;
         if (isMoved && subject.legalCommands && !(await play.peer.isLegal(command))) continue;
-        await play.apply(command);
+        pending = play.apply(command);
+        if (pending) await pending;
       }
-      await play.peer.step();
-      if (look) await look(session);
+      pending = look ? andThen(play.peer.step(), () => look(session)) : play.peer.step();
+      if (pending) await pending;
     }
   }
 
@@ -285,8 +288,8 @@ export class Explorer {
     const improviser = new Improviser(this.subject, play, writer, style, dice, this.experience);
     for (let left = ticks; left > 0 && play.canGoOn; left--) {
       await improviser.beginTick();
-      await play.peer.step();
-      if (look) await look(session);
+      const pending = andThen(play.peer.step(), () => look?.(session));
+      if (pending) await pending;
     }
   }
 

@@ -32,7 +32,7 @@ export function styleOf(subject: Subject, dice: Dice): Style {
     repeatRate: dice.pick([0, 0, 0.3, 0.6, 0.85]),
     reuseRate: dice.pick([0, 0, 0.3, 0.7]),
     inputRate: dice.pick([0.02, 0.05, 0.15, 0.4]),
-    tries: dice.pick([1, 4, 8]),
+    tries: dice.pick([1, 6, 6]),
   };
 }
 

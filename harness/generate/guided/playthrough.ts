@@ -2,7 +2,8 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import type { MatchScript } from '../../contract/scenario.js';
 import type { Command } from '../../contract/simulation.js';
 import { copyOfArguments, toTagged } from '../../contract/tagged-json.js';
-import type { PeerMatch } from '../../runtime/match.js';
+import type { PeerMatch, Pending } from '../../runtime/match.js';
+import { andThen } from '../../runtime/match.js';
 import type { WrittenCommand } from '../command-writer.js';
 import { plainCommand } from '../command-writer.js';
 
@@ -69,14 +70,18 @@ export class Playthrough {
   }
 
   /** Begins the next tick, up to where its commands come. */
-  async beginTick(): Promise<void> {
+  beginTick(): Pending {
     this.match.ticks++;
-    await this.peer.beginTick();
-    for (const type in this.held)
-      await this.peer.apply({ type, args: copyOfArguments(this.held[type]) });
+    let pending = this.peer.beginTick();
+    for (const type in this.held) {
+      pending = andThen(pending, () =>
+        this.peer.apply({ type, args: copyOfArguments(this.held[type]) }),
+      );
+    }
+    return pending;
   }
 
-  apply(command: WrittenCommand): Promise<void> {
+  apply(command: WrittenCommand): Pending {
     const { ticks: tick } = this.match;
     this.write(command.tick === tick ? command : { ...command, tick });
     return this.peer.apply({ type: command.type, args: copyOfArguments(command.args) });

@@ -151,7 +151,7 @@ function categoryOf({
 }: ReportedFailure['events'][number]): TimelineEvent['category'] {
   if (kind) return `${kind}s`;
   if (action === 'snapshot') return 'snapshots';
-  if (action === 'restore') return 'restores';
+  if (action === 'restore' || action.startsWith('rollback ')) return 'restores';
   return /repair/i.test(action) ? 'repairs' : 'calls';
 }
 
