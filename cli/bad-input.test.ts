@@ -57,6 +57,7 @@ test.each([
   [{ property: 'symmetry' }, 'There is no property symmetry. There are: hash-equality,'],
   [{ property: [] }, '--property must name a property.'],
   [{ run: 5 }, 'There is no option run. There are: seed, runs,'],
+  [{ differences: 'ftz,gravity' }, '--differences has no gravity'],
   [{ defect: 'typo' }, 'There is no defect typo.'],
   [{ engine: 'no-such-engine' }, 'The engine no-such-engine was not found.'],
 ])('%o is refused', async (options, message) => {
@@ -69,7 +70,6 @@ test.each([
   [{ workers: '0' }, '--workers must be a whole number from 1'],
   [{ timeout: '5' }, '--timeout must be a time with its unit'],
   [{ time: '3 fortnights' }, '--time must be a time with its unit'],
-  [{ differences: 'ftz,gravity' }, '--differences has no gravity'],
   [{ shard: '4/3', seed: 1 }, '--shard must be I/N with I from 1 to N'],
   [{ shard: '1/3' }, '--shard needs --seed'],
   [{ runs: 5, time: '1s' }, '--runs and --time cannot both be given'],

@@ -100,6 +100,6 @@ test('a side effect of the very first snapshot is blamed on it', async () => {
 });
 
 test('a shard that is dealt no scenario passes', async () => {
-  const report = await checkGame('create: () => game(() => ({}))', { shard: '2/2' });
+  const report = await checkGame('create: () => game(() => ({}))', { shard: '2/2', explore: 0 });
   expect(report).toMatchObject({ verdict: 'pass', runs: 0 });
 });

@@ -32,7 +32,7 @@ export async function readCase(path: string): Promise<StoredCase> {
 }
 
 /** The case files in a folder and below it, in name order. A folder that is not there has none. */
-export async function casePathsIn(folder: string): Promise<string[]> {
+async function casePathsIn(folder: string): Promise<string[]> {
   const names = await readdir(folder, { recursive: true }).catch((error) => {
     if (error.code === 'ENOENT') return [];
     throw new InputError(`${folder}: cannot be read as a folder of cases: ${error.message}`);

@@ -14,7 +14,12 @@ import { cutTailLoosely, shortenTime } from './shrink/shorten-time.js';
 import type { ShrinkOptions } from './shrink/shrinker.js';
 import { Shrinker } from './shrink/shrinker.js';
 import { mergeLabels, renumberLabels } from './shrink/simplify-labels.js';
-import { simplifyArguments, simplifyPlan, simplifySettings } from './shrink/simplify-values.js';
+import {
+  aimPlan,
+  simplifyArguments,
+  simplifyPlan,
+  simplifySettings,
+} from './shrink/simplify-values.js';
 export interface DiagnosisOptions extends Omit<ShrinkOptions, 'isolation'> {
   /** False for a stored case, which is explained as it stands. */
   shrinks?: boolean;
@@ -33,6 +38,7 @@ const mayAllocate = (difference: string) =>
 
 async function cut(shrinker: Shrinker): Promise<void> {
   await cutTailLoosely(shrinker);
+  await aimPlan(shrinker);
   await simplifyPlan(shrinker);
   await removeCommands(shrinker);
   await mergeLabels(shrinker);
@@ -50,6 +56,7 @@ async function shrink(shrinker: Shrinker): Promise<void> {
     await simplifySettings(shrinker);
     await simplifyArguments(shrinker);
     await shortenTime(shrinker);
+    await aimPlan(shrinker);
     await simplifyPlan(shrinker);
     await removeCommands(shrinker);
   }

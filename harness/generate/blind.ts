@@ -87,6 +87,7 @@ export class BlindSource implements TrialSource {
       mode: this.modeOf(scenario),
       methods,
       isEarly: scenario < EARLY_SCENARIOS,
+      isFirst: scenario === 0,
     };
     return { ...generateTrial(loaded, property, recipe, dice, given), defect, exact, engine };
   }

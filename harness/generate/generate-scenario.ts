@@ -19,6 +19,8 @@ export interface Recipe {
   injectsFaults?: boolean;
   /** A run starts with short matches, in which a shallow bug is quick to find and to shrink. */
   isEarly?: boolean;
+  /** The very first has every type, so that even a run of one scenario shows whether commands act. */
+  isFirst?: boolean;
   /** For the shrinker's search among smaller scenarios. */
   limits?: { types: readonly string[]; commandsMax: number };
 }
@@ -82,7 +84,11 @@ export function matchStart(subject: Subject, mode: string | undefined, dice: Dic
 }
 
 /** A match is short, or dense for its whole length, or quiet for nearly all of it. */
-function shapeOf({ isEarly, limits }: Recipe, ticksMax: number, dice: Dice) {
+function shapeOf({ isEarly, isFirst, limits }: Recipe, ticksMax: number, dice: Dice) {
+  if (isFirst) {
+    const ticks = Math.min(ticksMax, HISTORY_TICKS_MAX);
+    return { ticks, lastBusyTick: Math.ceil(ticks / 2), count: 24 };
+  }
   const kind = isEarly || limits ? 1 : dice.fraction();
   if (kind < DENSE_RATE) {
     const count = Math.ceil(ticksMax * dice.pick([0.1, 0.25, 0.5, 1]));
@@ -104,7 +110,8 @@ function generateMatch({ subject, labels }: Source, recipe: Recipe, dice: Dice, 
   const start = matchStart(subject, recipe.mode, dice);
   const { ticks, lastBusyTick, count } = shapeOf(recipe, ticksMax, dice);
   const writer = new CommandWriter(subject, labels, dice);
-  const swarm = recipe.limits?.types ?? swarmOf(Object.keys(tableOf(subject, 'commands')), dice);
+  const types = Object.keys(tableOf(subject, 'commands'));
+  const swarm = recipe.limits?.types ?? (recipe.isFirst ? types : swarmOf(types, dice));
   const commands = commandTicks(swarm.length > 0 ? count : 0, lastBusyTick, dice)
     .flatMap((tick) => writer.write(dice.pick(swarm), tick))
     .map(plainCommand);

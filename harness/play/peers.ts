@@ -31,10 +31,13 @@ const MATCHES_PER_STATE_SAMPLE = 4;
 
 /** The commands as a faulty peer gets them. An input is held, so a change that it misses comes a tick late. */
 function asMisapplied(subject: Subject, commands: TimedCommand[]): TimedCommand[] {
-  const given = commands.flatMap((command) => {
+  const given = commands.flatMap((command, place) => {
     if (command.fault === 'doubled') return [command, structuredClone(command)];
     if (command.fault !== 'missed') return command;
-    return isInput(subject, command) ? { ...command, tick: command.tick + 1 } : [];
+    const isReplaced = commands
+      .slice(place + 1)
+      .some(({ tick, type }) => tick === command.tick && type === command.type);
+    return isInput(subject, command) && !isReplaced ? { ...command, tick: command.tick + 1 } : [];
   });
   return given.sort((a, b) => a.tick - b.tick);
 }

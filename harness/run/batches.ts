@@ -92,7 +92,7 @@ export function exploreBudgetOf({ runs, explore }: RunSettings, batch: Batch): E
   const share = 2 * (batch.endScenario - batch.firstScenario);
   if (explore !== undefined) {
     const guided = runs === Infinity ? FIRST_ROUND_SIZE : 2 * Math.floor(runs / 2);
-    return { scenarios: Math.ceil((explore * share) / guided), work: Infinity };
+    return { scenarios: Math.floor((explore * share) / guided), work: Infinity };
   }
   // A short run is meant to be quick, so it explores less than its share.
   const size = share * Math.min(1, runs / FIRST_ROUND_SIZE);

@@ -10,10 +10,11 @@ import type { Executor } from '../play/executor.js';
 import type { Outcome } from '../play/outcome.js';
 import { wholeDigest } from '../state/compare-classes.js';
 
-/** A trial that passed, with each peer's digest on each tick. */
+/** A trial that met no new bug, with each peer's digest on each tick. */
 export interface Played {
   trial: Trial;
   digests: Float64Array[];
+  hasFailed: boolean;
 }
 
 const TRIALS_PER_SAMPLE = 5;
@@ -22,7 +23,7 @@ const SAMPLES_PER_TRIAL_MAX = 2;
 const FIRST_LOOK_TICKS = 2;
 
 /** Every property starts with plain play, so the first observation of each tick is one of that. */
-export function playedOf(trial: Trial, { logs }: Outcome): Played {
+export function playedOf(trial: Trial, { logs, failure }: Outcome): Played {
   const digests = logs.map((log) => {
     const byTick = new Float64Array(trial.scenario.ticks + 1).fill(Number.NaN);
     // Earlier matches come before the trial's own, and each starts with `create`.
@@ -31,12 +32,12 @@ export function playedOf(trial: Trial, { logs }: Outcome): Played {
     for (const seen of log.slice(starts[first]).toReversed()) byTick[seen.tick] = wholeDigest(seen);
     return byTick;
   });
-  return { trial, digests };
+  return { trial, digests, hasFailed: failure !== undefined };
 }
 
 async function changesState(
   executor: Executor,
-  { trial, digests }: Played,
+  { trial, digests, hasFailed }: Played,
   isLeftOut: (command: TimedCommand) => boolean,
   methods: readonly string[],
 ): Promise<boolean> {
@@ -63,7 +64,7 @@ async function changesState(
         return follow(match, match.players);
       })
     : await executor.alone(without, (player) => follow(player, [player]), options);
-  return differs || failure !== undefined;
+  return differs || (failure !== undefined && !hasFailed);
 }
 
 /** For each type: how many commands were played, and an estimate of how many had an effect. */

@@ -146,24 +146,24 @@ export class Search {
     };
 
     for await (const { trial, scenario, options } of job.source.trials(batch, run)) {
-      const outcome = await triage.play(trial, options);
-      const totals = totalsOf(trial.scenario, outcome);
+      const played = await triage.play(trial, options);
+      const playsBefore = fresh.plays;
+      const unknown = played.failure && (await known.subtract(fresh, played.failure));
+      const isKnown = played.failure !== undefined && unknown === undefined;
+      // To rule out other bugs, the trial was last played without the known one's cause.
+      const outcome = isKnown && fresh.plays > playsBefore ? fresh.latest : played;
+      const totals = { ...totalsOf(trial.scenario, outcome), knownFailures: +isKnown };
       const part = parts[settings.properties.indexOf(trial.property)];
       part.totals.push(totals);
       for (const taken of outcome.branches) {
         for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1))
           part.branches.add(at);
       }
-      if (part === parts[0] && !outcome.failure) passed.push(playedOf(trial, outcome));
+      if (part === parts[0] && !unknown) passed.push(playedOf(trial, played));
       this.scenarios++;
       this.showProgress();
-      if (outcome.failure === undefined) continue;
+      if (unknown === undefined) continue;
       const place = { property: trial.property, scenario };
-      const unknown = await known.subtract(fresh, outcome.failure);
-      if (unknown === undefined) {
-        totals.knownFailures++;
-        continue;
-      }
       places.set(unknown.trial, place);
       await inTurn(place, async () => {
         const { failure, warning } = await triage.rule(unknown);

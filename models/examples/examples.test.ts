@@ -42,3 +42,23 @@ describe.each([
     expect(new Set(statusesOf(report))).toEqual(new Set(['passed']));
   });
 });
+
+describe.each([
+  ['chess/chess.ts', 'forgets-en-passant', { path: 'fen' }, 10],
+  ['pong/pong.ts', 'unsaved-button', { pattern: 'paddles.*.isSmashing' }, 1],
+])('%s', (module, defect, failure, commandsMax) => {
+  const quick = { ...options, corpus: false, differences: ['local-player'] };
+
+  it('passes every property', async () => {
+    const { verdict, subjects } = await check(example(module), { ...quick, runs: 6 });
+    expect(verdict).toBe('pass');
+    expect(subjects[0].properties.map(({ status }) => status)).toEqual(Array(3).fill('passed'));
+  });
+
+  it(`fails with ${defect}`, async () => {
+    const property = 'snapshot-round-trip';
+    const { failures } = await check(example(module), { ...quick, defect, property });
+    expect(failures).toMatchObject([{ property, differences: [], ...failure }]);
+    expect(failures[0].commands).toBeLessThanOrEqual(commandsMax);
+  });
+});

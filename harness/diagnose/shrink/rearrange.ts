@@ -5,6 +5,7 @@ import { Dice } from '../../contract/dice.js';
 import type { TimedCommand } from '../../contract/scenario.js';
 import { tableOf, ticksOf } from '../../contract/subject.js';
 import { removeChunks } from './remove-parts.js';
+import { cutTailLoosely, packTicks } from './shorten-time.js';
 import { isFields } from './shrink-value.js';
 import type { Shrinker } from './shrinker.js';
 import { planTicks } from './shrinker.js';
@@ -13,6 +14,7 @@ import { planTicks } from './shrinker.js';
 const COMMANDS_MIN = 5;
 /** The commands are spread over this share of the match, which leaves time for what they set off. */
 const SPREAD_SHARES = [0.9, 0.6, 0.3];
+const GAP_TICKS_MAX = 100;
 const FRUITLESS_MOVES_PER_COMMAND = 30;
 const FRUITLESS_MOVES_MAX = 1200;
 
@@ -27,7 +29,7 @@ async function spreadOut(shrinker: Shrinker): Promise<void> {
     // A plan's ticks are aimed at something that happens then, so the commands stay before them.
     const aim = Math.min(ticks, ...planTicks(trial.plan).filter((tick) => tick >= last));
     const timings = SPREAD_SHARES.flatMap((share) => {
-      const end = Math.max(last, Math.floor(share * aim));
+      const end = Math.max(last, Math.floor(share * Math.min(aim, GAP_TICKS_MAX * count)));
       return [
         (_: number, place: number) => 1 + Math.floor((place * (end - 1)) / (count - 1)),
         (tick: number, place: number) => tick + Math.floor((place * (end - last)) / (count - 1)),
@@ -94,6 +96,9 @@ async function wander(shrinker: Shrinker): Promise<void> {
 
 export async function rearrange(shrinker: Shrinker): Promise<void> {
   if (shrinker.scenario.commands.length < COMMANDS_MIN) return;
-  await spreadOut(shrinker);
+  // Where the commands need no time at all, more of it will not help.
+  const needsTime = !(await packTicks(shrinker));
+  if (needsTime) await spreadOut(shrinker);
+  await cutTailLoosely(shrinker);
   await wander(shrinker);
 }

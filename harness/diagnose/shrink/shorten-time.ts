@@ -45,11 +45,16 @@ export async function cutTailLoosely(shrinker: Shrinker): Promise<void> {
   await shrinker.attemptScenario({ ...Object.fromEntries(lists), ticks });
 }
 
-async function closeGaps(shrinker: Shrinker): Promise<void> {
+/** Tries the commands with no idle tick between them. */
+export function packTicks(shrinker: Shrinker): Promise<boolean> {
   const before = eventTicks(shrinker.best);
   const places = new Map(before.map((tick, place) => [tick, place]));
   const packed = (tick: number) => (places.get(tick) as number) + Math.min(before[0], 1);
-  await shrinker.attempt(withTicksMoved(shrinker.best, packed));
+  return shrinker.attempt(withTicksMoved(shrinker.best, packed));
+}
+
+async function closeGaps(shrinker: Shrinker): Promise<void> {
+  await packTicks(shrinker);
   // From the last gap to the first, so that closing one leaves the places of the others.
   const ticks = eventTicks(shrinker.best);
   for (let index = ticks.length - 1; index >= 0; index--) {

@@ -1,3 +1,4 @@
+import { Dice } from '../../contract/dice.js';
 import { tableOf } from '../../contract/subject.js';
 import { SIMPLIFICATIONS } from '../../differences/table.js';
 import { planArbitrary } from '../../generate/generate-trial.js';
@@ -19,6 +20,25 @@ export async function simplifyArguments(shrinker: Shrinker): Promise<void> {
         list.attempt(list.get().with(index, { ...command, args })),
       );
     }
+  }
+}
+
+const NEW_PLANS = 24;
+
+/** A plan may have a part that only found the moment. One that is aimed there can do without it. */
+export async function aimPlan(shrinker: Shrinker): Promise<void> {
+  const { property, scenario } = shrinker.best;
+  const { tick } = shrinker.failure;
+  const notableTicks = [0, 0, 1, 1, 2, 3, 5].map((before) => Math.max(0, tick - before));
+  const arbitrary = planArbitrary(shrinker.executor.loaded, property, {
+    ...scenario,
+    notableTicks,
+  });
+  const partsOf = (plan: unknown) => Object.keys(Object(plan)).length;
+  const dice = new Dice('plans');
+  for (let count = 0; count < NEW_PLANS; count++) {
+    const plan = dice.draw(arbitrary, 'The plan');
+    if (partsOf(plan) < partsOf(shrinker.best.plan)) await shrinker.attempt({ plan });
   }
 }
 

@@ -9,7 +9,8 @@ import { PeerError, patient } from '../../drivers/peer-connection.js';
 import { plainLaunch } from '../../drivers/peer-driver.js';
 import { PeerPool } from '../../drivers/peer-pool.js';
 import type { PlayableSubject } from '../../play/executor.js';
-import type { Explorer, ExplorerOptions } from './explorer.js';
+import type Explorer from './explorer.js';
+import type { ExplorerOptions } from './explorer.js';
 
 type Method =
   'explore' | 'learn' | 'playBlindly' | 'choose' | 'uncompared' | 'save' | 'keepJournal';

@@ -68,7 +68,7 @@ interface Session {
 
 type Look = (session: Session) => Promise<void> | undefined;
 
-export class Explorer {
+export default class Explorer {
   private readonly subject: Subject;
   private readonly labels: LabelSlots;
   private readonly archive: Archive;
@@ -365,5 +365,3 @@ export class Explorer {
     return play.match;
   }
 }
-
-export default Explorer;

@@ -1,0 +1,410 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Dice } from '../contract/dice.js';
+import { confirm } from '../diagnose/confirm.js';
+import { generateScenario } from '../generate/generate-scenario.js';
+import { withExecutor } from '../play/executor.js';
+import { keepFailure } from './keep-failure.js';
+import { DEATH, inProcess, searchInProcess, settingsOf } from './testing/in-process.js';
+import { sumTotals } from './totals.js';
+
+const ALL = ['hash-equality', 'snapshot-round-trip', 'repair-convergence'];
+
+/** A game that adds up its commands, with the methods that `more` replaces. */
+function purse(more = (_world, _peer) => ({}), members = {}) {
+  return {
+    ticks: 20,
+    commands: { add: fc.integer({ min: 1, max: 9 }) },
+    create(peer) {
+      const world = { sum: 0, other: 0 };
+      return {
+        apply: ({ args }) => Object.assign(world, { sum: world.sum + args }),
+        step() {},
+        state: () => world,
+        snapshot: () => world,
+        restore: (saved) => Object.assign(world, saved),
+        ...more(world, peer),
+      };
+    },
+    ...members,
+  };
+}
+
+const once = () => {
+  let calls = 0;
+  return () => calls++ === 0;
+};
+
+describe('workers and shards', () => {
+  const options = { runs: 90, explore: 200, properties: ALL };
+
+  test('agree on a pass, to the tick', async () => {
+    const whole = await searchInProcess(purse(), options);
+    expect(whole.totals).toMatchObject({ runs: 270, reach: { explored: 199 } });
+    expect(await searchInProcess(purse(), { ...options, workers: 3 })).toEqual(whole);
+    const shards = [];
+    for (const index of [1, 2, 3]) {
+      shards.push(await searchInProcess(purse(), { ...options, shard: { index, count: 3 } }));
+    }
+    expect(sumTotals(shards.map(({ totals }) => totals))).toEqual(whole.totals);
+  });
+
+  test('agree on a failure, though a later batch is quicker to meet one', async () => {
+    const game = purse((world, peer) => ({
+      step() {
+        if (world.sum > 30) world.other = peer.localPlayer;
+      },
+    }));
+    const [one, three] = [
+      await searchInProcess(game, options),
+      await searchInProcess(game, { ...options, workers: 3 }),
+    ];
+    expect(one.failures).toMatchObject([{ path: 'other', commands: 4 }]);
+    const withoutPath = ({ failures, properties }) => [
+      properties,
+      failures.map(({ caseData, ...rest }) => [rest, caseData.commands]),
+    ];
+    expect(withoutPath(three)).toEqual(withoutPath(one));
+  });
+
+  test("a property's scenarios do not depend on which others run", async () => {
+    const only = await searchInProcess(purse(), { ...options, properties: [ALL[2]] });
+    const all = await searchInProcess(purse(), options);
+    expect(only.properties[0]).toEqual(all.properties[2]);
+  });
+});
+
+describe('a peer', () => {
+  test('that dies is a shrunk crash, in the call that it was in', async () => {
+    const { failures } = await searchInProcess(
+      purse(() => ({
+        apply({ args }) {
+          if (args > 6) throw new Error(DEATH);
+        },
+      })),
+    );
+    expect(failures).toMatchObject([
+      { kind: 'crash', system: 'apply:add', caseData: { commands: [{ args: 7 }] } },
+    ]);
+  });
+
+  test('that hangs once is named, and fails nothing', async () => {
+    const isFirst = once();
+    const game = purse(() => ({ step: () => isFirst() && new Promise(() => {}) }));
+    const { failures, totals } = await searchInProcess(game, { timeoutMs: 1000, runs: 3 });
+    expect(failures).toEqual([]);
+    expect(totals.warnings).toEqual([
+      expect.stringMatching(/A hang was seen once.*did not return/),
+    ]);
+  });
+
+  test('that throws once is a flaky failure', async () => {
+    const isFirst = once();
+    const step = () => {
+      if (isFirst()) throw new Error('lost');
+    };
+    const { failures } = await searchInProcess(
+      purse(() => ({ step })),
+      { runs: 3 },
+    );
+    expect(failures).toMatchObject([
+      { kind: 'flaky', message: expect.stringMatching(/1 of 10 plays.*lost/) },
+    ]);
+  });
+});
+
+describe('blame', () => {
+  test.each([2, 3, 7, 40])(
+    'goes to no difference when one call in %i misbehaves',
+    async (period) => {
+      let calls = 0;
+      const game = purse((world, peer) => ({
+        apply() {
+          // The next command wipes it out again.
+          world.other = peer.index === 1 && ++calls % period === 0 ? 1 : 0;
+        },
+      }));
+      const { failures } = await searchInProcess(game, { differences: ['local-player', 'frames'] });
+      expect(failures).toMatchObject([
+        { differences: [], path: 'other', values: [{ text: '0' }, { text: '1' }] },
+      ]);
+    },
+  );
+
+  test("goes to a subject's own difference, which only the second peer is told of", async () => {
+    const game = purse(
+      (world, peer) => ({
+        step: () => Object.assign(world, { other: +peer.differences.has('mod') }),
+      }),
+      { ownDifferences: { mod: 'A mod is loaded.', skin: 'Another skin.' } },
+    );
+    const { failures } = await searchInProcess(game, { differences: ['frames', 'mod', 'skin'] });
+    expect(failures).toMatchObject([
+      {
+        differences: ['mod'],
+        ownDifferences: { mod: 'A mod is loaded.' },
+        caseData: { format: 2, expect: 'pass' },
+      },
+    ]);
+  });
+
+  test('a soak keeps two bugs on one field apart', async () => {
+    const apply = (world, peer) => ({
+      apply({ args }) {
+        world.sum += args + +peer.differences.has(args > 4 ? 'mod' : 'skin');
+      },
+    });
+    const controller = new AbortController();
+    let found = 0;
+    const progress = {
+      status() {},
+      note() {},
+      found: () => ++found === 2 && setTimeout(() => controller.abort(), 300),
+    };
+    const { failures } = await searchInProcess(
+      purse(apply, { ownDifferences: { mod: '', skin: '' } }),
+      {
+        differences: ['mod', 'skin'],
+        runs: Infinity,
+        soakMs: 60_000,
+        signal: controller.signal,
+        progress,
+      },
+    );
+    expect(failures.map(({ path, differences }) => `${path} ${differences}`).sort()).toEqual([
+      'sum mod',
+      'sum skin',
+    ]);
+  });
+});
+
+test('a command has an effect if any later state shows it, however late or seldom', async () => {
+  const commands = {
+    now: fc.nat(9),
+    queued: fc.nat(9),
+    seldom: fc.nat(60),
+    undone: fc.nat(9),
+    idle: fc.nat(9),
+  };
+  const game = purse(
+    (world) => {
+      const queue = [0, 0, 0, 0, 0];
+      return {
+        apply({ type, args }) {
+          if (type === 'now' || (type === 'seldom' && args === 17)) world.sum++;
+          if (type === 'queued') queue[4]++;
+          if (type === 'undone') world.other = 1;
+        },
+        step() {
+          queue.push(0);
+          Object.assign(world, { other: 0, sum: world.sum + queue.shift() });
+        },
+      };
+    },
+    { commands },
+  );
+  const { now, queued, seldom, undone, idle } = (await searchInProcess(game, { runs: 200 })).totals
+    .reach.commands;
+  expect(now.effective).toBe(now.played);
+  expect(queued.effective).toBeGreaterThan(queued.played / 2);
+  expect(seldom.effective).toBeGreaterThan(0);
+  expect(seldom.effective).toBeLessThan(seldom.played / 5);
+  expect([undone.effective, idle.effective]).toEqual([0, 0]);
+});
+
+test('a game with no snapshots has its hash checked all the same', async () => {
+  const withHash = (hash) =>
+    purse((world) => ({ snapshot: undefined, restore: undefined, hash: () => hash(world) }));
+  const options = { properties: [ALL[2]] };
+  const blind = await searchInProcess(
+    withHash(({ other }) => other),
+    options,
+  );
+  expect(blind.failures).toMatchObject([{ kind: 'blind-spot', path: 'sum', commands: 1 }]);
+  const sound = await searchInProcess(
+    withHash(({ sum }) => sum),
+    options,
+  );
+  expect(sound).toMatchObject({ failures: [], totals: { faults: { noticed: 20, repaired: 0 } } });
+});
+
+describe('real matches', () => {
+  test('any two players meet, and the case says which', async () => {
+    const step = (world, peer) => ({
+      step: () => Object.assign(world, { other: +(peer.localPlayer === 3) }),
+    });
+    const { failures } = await searchInProcess(purse(step, { players: 4 }));
+    expect(failures[0].caseData.localPlayers).toContain(3);
+    expect((await searchInProcess(purse(step))).failures).toEqual([]);
+  });
+
+  test('a match that is over gets no command and no tick, even after a fault', async () => {
+    const guarded = (world) => {
+      const guard = () => expect(world.sum).toBeLessThan(20);
+      return {
+        step: guard,
+        apply: ({ args }) => [guard(), Object.assign(world, { sum: world.sum + args })],
+      };
+    };
+    const game = purse(guarded, { isOver: (simulation) => simulation.state().sum >= 20 });
+    const { failures, totals } = await searchInProcess(game, { properties: ALL, explore: 50 });
+    expect(failures).toEqual([]);
+    expect(totals.reach.matchesFinished).toBeGreaterThan(10);
+  });
+
+  test('an input is given on every tick, before the commands, and only its changes count', async () => {
+    const held = (bug) => (world, peer) => {
+      let given = [];
+      return {
+        apply: ({ type, args }) => given.push({ type, args }),
+        step() {
+          expect(given.map(({ type }) => type).join()).toMatch(/^pad(,add)*$/);
+          world.sum = given[0].args.fire ? world.sum + 1 : 0;
+          if (bug && world.sum === 6) world.other = peer.localPlayer;
+          given = [];
+        },
+      };
+    };
+    const members = { inputs: { pad: fc.record({ fire: fc.boolean() }) } };
+    expect(
+      (await searchInProcess(purse(held(false), members), { properties: ALL, explore: 50 }))
+        .failures,
+    ).toEqual([]);
+    expect((await searchInProcess(purse(held(true), members))).failures).toMatchObject([
+      {
+        tick: 6,
+        commands: 1,
+        caseData: { inputs: { pad: { fire: false } }, commands: [{ args: { fire: true } }] },
+      },
+    ]);
+  });
+
+  describe('with legal commands', () => {
+    const countdown = (bug) =>
+      purse(
+        (world, peer) => ({
+          apply({ args }) {
+            if (args.from !== world.sum) throw new Error('illegal');
+            world.sum += args.by;
+            if (bug && world.sum >= 7) world.other = peer.localPlayer;
+          },
+        }),
+        {
+          commands: undefined,
+          legalCommands: async (simulation) =>
+            [1, 2].map((by) => ({ type: 'go', args: { from: simulation.state().sum, by } })),
+        },
+      );
+
+    test('a game that throws at any other passes every property', async () => {
+      const { failures, totals } = await searchInProcess(countdown(false), {
+        properties: ALL,
+        explore: 50,
+      });
+      expect(failures).toEqual([]);
+      expect(totals.faults.repaired).toBeGreaterThan(5);
+    });
+
+    test('a shrunk case is legal, with one command on a tick', async () => {
+      const [{ kind, caseData }] = (await searchInProcess(countdown(true))).failures;
+      expect(kind).toBe('desync');
+      expect(caseData.commands.map(({ tick }) => tick)).toEqual(
+        caseData.commands.map((_, at) => at + 1),
+      );
+    });
+  });
+
+  test('a rollback on every tick meets a field that matters on one tick in hundreds', async () => {
+    const game = purse(
+      (world) => {
+        let isArmed = false;
+        return {
+          step() {
+            if (isArmed) world.sum++;
+            isArmed = ++world.other === 333;
+          },
+          restore(saved) {
+            Object.assign(world, saved);
+            isArmed = false;
+          },
+        };
+      },
+      { ticks: 400 },
+    );
+    const { failures } = await searchInProcess(game, { properties: [ALL[1]], runs: 100 });
+    expect(failures).toMatchObject([{ tick: 334, path: 'sum', commands: 0 }]);
+  });
+});
+
+describe('the guided search', () => {
+  const CODE = [7, 2, 9, 4, 0, 8, 3, 6];
+  /** A lock whose wheel falls back at a wrong digit. `opened` runs when it has all of them. */
+  const lock = (opened, { isQueued = false } = {}) =>
+    purse(
+      (world, peer) => {
+        let queue = [];
+        const press = (digit) => {
+          world.sum = digit === CODE[world.sum] ? world.sum + 1 : 0;
+          return world.sum === CODE.length ? opened(world, peer) : undefined;
+        };
+        return {
+          apply: ({ args }) => (isQueued ? queue.push(args) : press(args)),
+          step() {
+            queue.forEach(press);
+            queue = [];
+          },
+        };
+      },
+      { ticks: 60, commands: { press: fc.nat(9) } },
+    );
+  const desync = (world, peer) => Object.assign(world, { other: peer.localPlayer });
+  const GUIDED = { runs: 30, explore: 4000 };
+
+  test.each([false, true])(
+    'opens a lock that blind play cannot (commands queued: %s)',
+    async (isQueued) => {
+      const game = lock(desync, { isQueued });
+      expect((await searchInProcess(game, { runs: 200 })).failures).toEqual([]);
+      const [{ caseData }] = (await searchInProcess(game, GUIDED)).failures;
+      expect(caseData.commands.map(({ args }) => args)).toEqual(CODE);
+      expect(caseData.ticks).toBe(1);
+    },
+  );
+
+  test.each([
+    ['throw', 'crash', () => Promise.reject(new Error('jammed'))],
+    ['death', 'crash', () => Promise.reject(new Error(DEATH))],
+  ])('reports a %s that it meets while exploring', async (_, kind, opened) => {
+    expect((await searchInProcess(lock(opened), GUIDED)).failures).toMatchObject([
+      { kind, commands: CODE.length },
+    ]);
+  });
+});
+
+test('a failure in 1,200 commands and 3,000 ticks shrinks to the few that it needs', async () => {
+  const game = purse(
+    (world, peer) => ({
+      apply({ args }) {
+        if (args === 1 + (world.sum % 9)) world.sum++;
+      },
+      step() {
+        if (world.sum >= 12) world.other = peer.localPlayer;
+      },
+    }),
+    { ticks: 3000 },
+  );
+  const commands = Array.from({ length: 1200 }, (_, at) => ({
+    tick: 1 + Math.floor(at * 2.5),
+    type: 'add',
+    args: 1 + (Math.floor(at / 100) % 9),
+  }));
+  const loaded = inProcess(game);
+  const scenario = generateScenario(loaded, { differences: ['local-player'] }, new Dice(''), {
+    match: { seed: 1, ticks: 3000, commands },
+  });
+  const shrunk = await withExecutor(loaded, 5000, async (executor) => {
+    const confirmed = await confirm(executor, { property: ALL[0], scenario, exact: false });
+    return (await keepFailure(executor, confirmed, settingsOf())).failure;
+  });
+  expect(shrunk).toMatchObject({ commands: 12, tick: 1, differences: ['local-player'] });
+});
