@@ -6,7 +6,14 @@ import { describe, expect, it } from 'vitest';
 import { check } from '../../cli/library.js';
 
 const fixture = (name) => fileURLToPath(new URL(`./fixtures/${name}`, import.meta.url));
-const options = { seed: 1, runs: 8, workers: 1, corpus: false, property: 'hash-equality' };
+const options = {
+  seed: 1,
+  runs: 8,
+  explore: 0,
+  workers: 1,
+  corpus: false,
+  property: 'hash-equality',
+};
 
 function markedPlace(name) {
   const file = fixture(name);

@@ -87,7 +87,10 @@ function create(peer: Peer) {
     const thing = at(x, y);
     if (thing === '#' || (thing === 'G' && !game.isGateOpen)) return;
     if (thing === 'D' && hero.keys === 0) return;
-    if (thing === 'B' && game.lich > 0) return strikeLich();
+    if (thing === 'B' && game.lich > 0) {
+      strikeLich();
+      return;
+    }
     if ('kD$s'.includes(thing)) game.cleared.push(squareOf(x, y));
     if (thing === 'k') hero.keys++;
     if (thing === 'D') hero.keys--;
