@@ -1,6 +1,9 @@
+/** A whole number, such as "1,200". The first `toLocaleString` in a process takes 20 ms. */
+export const grouped = (count: number) => `${count}`.replace(/\B(?=(\d{3})+$)/g, ',');
+
 /** Such as "1 tick" or "1,200 ticks". */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** JSON on one line, with the spaces that a person would type. */

@@ -1,6 +1,6 @@
 // How far a run looked, and what its verdict leaves unsaid, in the same sentences for every output.
 
-import { counted } from '../plumbing/text.js';
+import { counted, grouped } from '../plumbing/text.js';
 import type { Report, SubjectReport } from '../run/report-schema.js';
 import { idleCommandsOf, unreachedProbesOf } from '../run/verdict.js';
 
@@ -69,7 +69,7 @@ export function reachLines({ reach, runs, properties }: SubjectReport): string[]
   const { lines, linesRun, explored, uncompared, matchesFinished, commands } = reach;
   const left =
     uncompared > 0
-      ? `; ${uncompared.toLocaleString('en-US')} that reached something new were left uncompared`
+      ? `; ${grouped(uncompared)} that reached something new were left uncompared`
       : '';
   const shares = Object.entries(commands)
     .filter(([, { played }]) => played > 0)
@@ -79,7 +79,7 @@ export function reachLines({ reach, runs, properties }: SubjectReport): string[]
     .map(({ name, file, line }) => `${name} (${file}:${line})`);
   return [
     lines > 0 &&
-      `lines run: ${linesRun.toLocaleString('en-US')} of ${lines.toLocaleString('en-US')} (${percent(linesRun, lines)})`,
+      `lines run: ${grouped(linesRun)} of ${grouped(lines)} (${percent(linesRun, lines)})`,
     functions.length > 0 && `largest functions never run: ${functions.join(', ')}`,
     explored > 0 && `explored: ${counted(explored, 'scenario')}${left}`,
     reach.hasEnd && `matches finished: ${matchesFinished} of ${runs}`,

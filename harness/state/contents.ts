@@ -1,3 +1,4 @@
+import { grouped } from '../plumbing/text.js';
 import { type ClassName, standInForClass } from './class-of.js';
 
 /** What one object of any sort holds. The digest, the copy and the search all read state as this. */
@@ -29,7 +30,7 @@ export class Refusal {
 }
 
 export const TOO_MANY_VALUES = new Refusal(
-  `passes the limit of ${STATE_VALUES_MAX.toLocaleString('en-US')} values`,
+  `passes the limit of ${grouped(STATE_VALUES_MAX)} values`,
   'Put bulk numbers in typed arrays.',
 );
 

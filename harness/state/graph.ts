@@ -1,5 +1,7 @@
 // Reads state as a graph: each object once, nearest to the root first.
+
 import { InputError } from '../plumbing/input-error.js';
+import { grouped } from '../plumbing/text.js';
 import { isObject } from './built-ins.js';
 import {
   type Contents,
@@ -37,7 +39,7 @@ interface GraphOptions {
 const OBJECTS_MAX = 500_000;
 const FUNCTIONS_MAX = 50;
 const TOO_MANY_OBJECTS = new Refusal(
-  `passes the limit of ${OBJECTS_MAX.toLocaleString('en-US')} linked objects, or of ${STATE_VALUES_MAX.toLocaleString('en-US')} values,`,
+  `passes the limit of ${grouped(OBJECTS_MAX)} linked objects, or of ${grouped(STATE_VALUES_MAX)} values,`,
   'Put bulk numbers in typed arrays, and use ids in place of references.',
 );
 

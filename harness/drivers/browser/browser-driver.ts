@@ -11,7 +11,7 @@ import { shownPath } from '../../plumbing/files.js';
 import type { Reply, Request } from '../../runtime/protocol.js';
 import type { Launch, PeerChannel, PeerDriver, PeerListener } from '../peer-driver.js';
 import { Browser } from './browser.js';
-import { PageServer } from './page-server.js';
+import type { PageServer } from './page-server.js';
 
 const STATIC_IMPORT = /(?:\bfrom|^import|;import) ?"([\w:/]+)"/gm;
 
@@ -119,7 +119,10 @@ export class BrowserDriver implements PeerDriver {
     const path = launch.engine?.path as string;
     const browser = this.browsers.get(path) ?? new Browser(path, this.folder);
     this.browsers.set(path, browser);
-    this.server ??= PageServer.open(pathToFileURL(this.programPath));
+    // A run with no browser does without the server's libraries, which are slow to import.
+    this.server ??= import('./page-server.js').then(({ PageServer }) =>
+      PageServer.open(pathToFileURL(this.programPath)),
+    );
     return new PagePeer(browser, this.server, launch, listener);
   }
 
