@@ -40,6 +40,7 @@ export interface CheckOptions {
   signal?: AbortSignal;
 }
 
+export const DEFAULT_CORPUS = 'corpus';
 const TIMER_MS_MAX = 2 ** 29;
 const WORKERS_MAX = 1024;
 

@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../harness/plumbing/input-error.js';
-import { plainText } from '../harness/plumbing/text.js';
 import { guardOutputs } from './guard-outputs.js';
+import { printError } from './print-error.js';
 import { exitOnSignals } from './signals.js';
 
 const BAD_INPUT = 2;
@@ -31,7 +30,9 @@ const program = new Command('lockcheck')
   .exitOverride();
 
 // Importing every command would slow the start of each.
-const asked = Object.hasOwn(COMMANDS, process.argv[2]) ? [process.argv[2]] : Object.keys(COMMANDS);
+const [, , word] = process.argv;
+const others = word === '--version' || word === '-V' ? [] : Object.keys(COMMANDS);
+const asked = Object.hasOwn(COMMANDS, word) ? [word] : others;
 for (const name of asked) (await COMMANDS[name]())(program);
 
 exitOnSignals();
@@ -40,11 +41,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   const isDone = error instanceof CommanderError && error.exitCode === 0;
-  // Anything else is a fault in lockcheck, or in a subject's own property: its stack is the clue.
-  const text =
-    error instanceof InputError ? error.message : String((error as Error)?.stack ?? error);
-  if (!(error instanceof CommanderError))
-    console.error(`error: ${text.split('\n').map(plainText).join('\n')}`);
+  if (!(error instanceof CommanderError)) printError(error);
   process.exitCode = isDone ? 0 : BAD_INPUT;
 }
 // A subject's import may have left a timer running.

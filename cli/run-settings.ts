@@ -5,9 +5,8 @@ import { findEngine } from '../harness/drivers/find-engine.js';
 import type { PlayableSubject } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 import type { Progress, RunSettings } from '../harness/run/settings.js';
-import type { ParsedOptions } from './check-options.js';
+import { DEFAULT_CORPUS, type ParsedOptions } from './check-options.js';
 
-export const DEFAULT_CORPUS = 'corpus';
 export const SILENT: Progress = { status() {}, note() {}, found() {} };
 
 function checkNames(noun: string, asked: readonly string[], known: string[]): void {

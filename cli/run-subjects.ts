@@ -3,7 +3,7 @@ import { writeText } from '../harness/plumbing/files.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 import type { Report, ReportedFailure, SubjectReport } from '../harness/run/report-schema.js';
 import { runSubject } from '../harness/run/run-subject.js';
-import type { Progress } from '../harness/run/settings.js';
+import type { EditLoop, Progress } from '../harness/run/settings.js';
 import { settle } from '../harness/run/verdict.js';
 import type { ParsedOptions } from './check-options.js';
 import { runSettings, SILENT } from './run-settings.js';
@@ -12,13 +12,14 @@ interface RunManner {
   progress?: Progress;
   /** False where each stored case is a test of its own. */
   replaysCorpus?: boolean;
+  editLoop?: EditLoop;
 }
 
 /** What `lockcheck run` and `check()` do, once the subjects are loaded. */
 export async function runSubjects(
   loaded: readonly PlayableSubject[],
   options: ParsedOptions,
-  { progress = SILENT, replaysCorpus = true }: RunManner = {},
+  { progress = SILENT, replaysCorpus = true, editLoop }: RunManner = {},
 ): Promise<Report> {
   const startMs = performance.now();
   const names = loaded.map(({ subject }) => subject.name);
@@ -38,7 +39,7 @@ export async function runSubjects(
         `${names[index]}: nothing makes a ${kind}, so no command with ref('${kind}') is generated`,
       );
     }
-    const result = await runSubject(loaded[index], settings, { replaysCorpus });
+    const result = await runSubject(loaded[index], { ...settings, editLoop }, { replaysCorpus });
     subjects.push(result.subject);
     failures.push(...result.failures);
     lcov += result.lcov;

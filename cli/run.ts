@@ -1,12 +1,6 @@
 import type { Command } from 'commander';
-import type { PlayableSubject } from '../harness/play/executor.js';
-import { expandGlobs } from '../harness/plumbing/expand-globs.js';
-import { parseOptions } from './check-options.js';
-import { type OutputOptions, publish } from './publish.js';
-import { DEFAULT_CORPUS } from './run-settings.js';
-import { runSubjects } from './run-subjects.js';
-import { inTerminal } from './terminal.js';
-import { withWorkbench } from './workbench.js';
+import { DEFAULT_CORPUS } from './check-options.js';
+import type { OutputOptions } from './publish.js';
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -39,15 +33,14 @@ export function addRunCommand(program: Command): void {
     .option('--json <file>', 'write the report as JSON')
     .option('--junit <file>', 'write the report as JUnit XML')
     .option('--html <file>', 'write the report as one HTML page')
-    .action((references: string[], flags: OutputOptions) =>
-      withWorkbench(async (load) => {
-        const options = parseOptions(flags);
-        const subjects: PlayableSubject[] = [];
-        for (const reference of expandGlobs(references)) subjects.push(await load(reference));
-        const report = await inTerminal(({ progress, signal }) =>
-          runSubjects(subjects, { ...options, signal }, { progress }),
-        );
-        await publish(report, flags);
-      }),
-    );
+    .option('--watch', 'run again whenever a source changes, stored cases first')
+    .action(async (references: string[], flags: OutputOptions & { watch?: true }) => {
+      // The watching process plays nothing, and starts sooner without the harness.
+      if (flags.watch) return (await import('./watch/watch.js')).watchSubjects(references, flags);
+      const [{ runAndPublish }, { withWorkbench }] = await Promise.all([
+        import('./run-and-publish.js'),
+        import('./workbench.js'),
+      ]);
+      await withWorkbench((load) => runAndPublish(load, references, flags));
+    });
 }

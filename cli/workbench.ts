@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { browserNameOf } from '../harness/drivers/browser/browser.js';
 import { BrowserDriver } from '../harness/drivers/browser/browser-driver.js';
 import { nodeDriver } from '../harness/drivers/node/node-driver.js';
+import type { PeerConnection } from '../harness/drivers/peer-connection.js';
 import type { PeerDriver } from '../harness/drivers/peer-driver.js';
 import { tryImport } from '../harness/drivers/peer-pool.js';
 import { bundlePeerRuntime } from '../harness/load/bundle-peer-runtime.js';
@@ -32,12 +33,25 @@ export const BUILT_IN_SUBJECTS = new Map([
   ['terrain', ownFile('models/terrain/subject')],
 ]);
 
+interface WorkbenchOptions extends Pick<Installation, 'onSources'> {
+  /** Where its folder is made. */
+  parentFolder?: string;
+  /** Processes to start at once, for a run that will be waited for. */
+  sparePeers?: number;
+}
+
 /** Wires harness, models and properties together, around a folder that lasts until `close`. */
-export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'lockcheck-')));
+export async function openWorkbench({
+  parentFolder = tmpdir(),
+  sparePeers = 0,
+  onSources,
+}: WorkbenchOptions = {}): Promise<{ load: Load; close(): void }> {
+  const folder = realpathSync(mkdtempSync(join(parentFolder, 'lockcheck-')));
   const browsers = new BrowserDriver(ownFile('harness/drivers/browser/main'), folder);
+  const triedPeers: PeerConnection[] = [];
   const close = () => {
     process.off('exit', close);
+    for (const peer of triedPeers) peer.kill();
     browsers.close();
     // A browser that was killed a moment ago may still be writing to its profile.
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
@@ -54,9 +68,11 @@ export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
       },
       properties: [hashEquality, snapshotRoundTrip, repairConvergence],
       folder,
+      onSources,
     };
     const processes = nodeDriver(
-      await bundlePeerRuntime(ownFile('harness/drivers/node/main'), folder),
+      await bundlePeerRuntime(ownFile('harness/drivers/node/main'), folder, 'cjs'),
+      sparePeers,
     );
     const driver: PeerDriver = {
       start: (launch, listener) =>
@@ -66,7 +82,11 @@ export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
         ),
     };
     const load: Load = async (reference) => {
-      const first = (bundlePath: string) => tryImport(driver, bundlePath, reference);
+      const unusedPeers: PeerConnection[] = [];
+      const first = async (bundlePath: string) => {
+        unusedPeers.push(await tryImport(driver, bundlePath, reference));
+        triedPeers.push(...unusedPeers);
+      };
       const loaded = await loadSubject(reference, installation, first);
       const bundleExplorer = async () => ({
         programPath: await bundlePeerRuntime(
@@ -76,7 +96,12 @@ export async function openWorkbench(): Promise<{ load: Load; close(): void }> {
         bundlePath: await bundleCountingDependencies(loaded.bundlePath),
       });
       let explorer: ReturnType<typeof bundleExplorer> | undefined;
-      return { ...loaded, driver, explorerFiles: () => (explorer ??= bundleExplorer()) };
+      return {
+        ...loaded,
+        driver,
+        unusedPeers,
+        explorerFiles: () => (explorer ??= bundleExplorer()),
+      };
     };
     return { load, close };
   } catch (error) {

@@ -22,23 +22,31 @@ export class PeerPool {
   /** The one that was used last comes last. */
   private readonly peers = new Map<string, { peer: PeerConnection; instances: number }>();
 
+  /** @param unused Peers that have only imported the bundle. The pool takes those that it uses. */
   constructor(
     private readonly driver: PeerDriver,
     private readonly bundlePath: string,
+    private readonly unused: PeerConnection[] = [],
   ) {}
 
   async take(launch: Launch, isolation: Isolation, timeoutMs: number) {
     const key = JSON.stringify(launch);
     let kept = this.peers.get(key);
+    let isImported = false;
     this.peers.delete(key);
     if (isolation === 'process' || !kept?.peer.isSound || kept.instances >= INSTANCES_MAX) {
       kept?.peer.kill();
-      kept = { peer: new PeerConnection(this.driver, launch), instances: 0 };
+      const at = this.unused.findIndex((one) => one.isSound && JSON.stringify(one.launch) === key);
+      isImported = at >= 0;
+      kept = isImported
+        ? { peer: this.unused.splice(at, 1)[0], instances: 1 }
+        : { peer: new PeerConnection(this.driver, launch), instances: 0 };
     }
     this.peers.set(key, kept);
     this.keepOnly(PEERS_MAX);
 
     const { peer, instances } = kept;
+    if (isImported) return peer;
     peer.error = undefined;
     if (instances === 0) await peer.request('boot', launch.environment, patient(timeoutMs));
     if (instances === 0 || isolation === 'instance') {
@@ -61,17 +69,16 @@ export class PeerPool {
   }
 }
 
-/** Imports a bundle in a peer, and refuses it if that throws, exits or hangs. */
+/** Imports a bundle in a peer, and refuses it if that throws, exits or hangs. Gives the peer. */
 export async function tryImport(driver: PeerDriver, bundlePath: string, reference: string) {
   const pool = new PeerPool(driver, bundlePath);
   try {
-    await pool.take(plainLaunch(), 'process', 0);
+    return await pool.take(plainLaunch(), 'process', 0);
   } catch (error) {
+    pool.close();
     if (!(error instanceof PeerError)) throw error;
     const place = placeOfThrow(error.details.trace ?? '', bundlePath);
     const where = place ? `${place.file}:${place.line}:${place.column}: ` : '';
     throw new InputError(`Cannot load the subject ${reference}: ${where}${error.message}`);
-  } finally {
-    pool.close();
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { type BuildFailure, type BuildOptions, build, type Message } from 'esbuild';
+import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from 'esbuild';
 import { InputError } from '../plumbing/input-error.js';
 import { assets } from './assets.js';
 import { USES_METADATA } from './decorator-metadata.js';
@@ -15,6 +15,23 @@ import { Scripts } from './scripts.js';
 import { withTextMaps } from './text-maps.js';
 
 const ERRORS_SHOWN_MAX = 5;
+
+/** Hears of the files that a bundle was made of or asked for, also where bundling fails. */
+export type SourceListener = (paths: string[]) => void;
+
+/** A bundle that fails has no list of its inputs, so they are noted on the way. */
+function noteFiles(paths: Set<string>): Plugin {
+  return {
+    name: 'note-files',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+        paths.add(resolve(resolveDir, path.split('?')[0]));
+        return undefined;
+      });
+      bundler.onLoad({ filter: /^/, namespace: 'file' }, ({ path }) => void paths.add(path));
+    },
+  };
+}
 
 /** TypeScript compiled to CommonJS has its default export one level down. */
 function entryFor(path: string): string {
@@ -80,12 +97,17 @@ export async function bundleSubject(
   modulePath: string,
   folder: string,
   aliases: Record<string, string> = {},
+  onSources?: SourceListener,
 ): Promise<string> {
-  const path = await findModule(modulePath);
+  const path = await findModule(modulePath).catch((error) => {
+    onSources?.([resolve(modulePath)]);
+    throw error;
+  });
   const home = dirname(path);
   const outfile = join(await realpath(await mkdtemp(join(folder, 'subject-'))), 'subject.mjs');
   const project = await Project.around(path, dirname(outfile));
   const scripts = new Scripts(project);
+  const noted = new Set([path, ...project.manifestsOf(path)]);
   const refusal = (causes: string[]) =>
     new InputError(`Cannot load the subject ${modulePath}:\n  ${causes.join('\n  ')}`);
   const options: BuildOptions = {
@@ -104,15 +126,22 @@ export async function bundleSubject(
     sourcemap: 'external',
     sourcesContent: false,
     banner: { js: `${REQUIRE_IMPORT} const require = ${requireFor(path)};` },
-    plugins: [assets(project), scripts.plugin, resolveImports(aliases, project)],
+    plugins: [
+      ...(onSources ? [noteFiles(noted)] : []),
+      assets(project),
+      scripts.plugin,
+      resolveImports(aliases, project),
+    ],
     logLevel: 'silent',
   };
   const bundling = bundleAll(entryFor(path), home, options, scripts);
   const { outputFiles, files } = await bundling.catch((failure: Partial<BuildFailure>) => {
+    onSources?.([...noted, ...project.sources]);
     if (!failure.errors) throw failure;
     const causes = failure.errors.slice(0, ERRORS_SHOWN_MAX).map((error) => describe(error, home));
     throw refusal(causes.concat(project.configProblem ?? []));
   });
+  onSources?.([...noted, ...files, ...project.sources]);
   const [lacking] = scripts.lackingMetadata.sort();
   if (
     lacking &&

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type { Property } from '../contract/property.js';
 import type { Subject } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
-import { bundleSubject } from './bundle-subject.js';
+import { bundleSubject, type SourceListener } from './bundle-subject.js';
 import { checkSubject } from './check-subject.js';
 import { LabelSlots } from './label-slots.js';
 import { quietly } from './quietly.js';
@@ -18,6 +18,7 @@ export interface Installation {
   properties: readonly Property[];
   /** A temporary folder for bundles. */
   folder: string;
+  onSources?: SourceListener;
 }
 
 /**
@@ -30,9 +31,9 @@ export async function loadSubject(
   installation: Installation,
   tryImport: (bundlePath: string) => Promise<void>,
 ): Promise<LoadedSubject> {
-  const { builtIns, folder, aliases } = installation;
+  const { builtIns, folder, aliases, onSources } = installation;
   const builtIn = builtIns.get(reference);
-  const bundlePath = await bundleSubject(builtIn ?? reference, folder, aliases);
+  const bundlePath = await bundleSubject(builtIn ?? reference, folder, aliases, onSources);
   if (!builtIn) await tryImport(bundlePath);
   const module = await quietly(() => import(pathToFileURL(bundlePath).href)).catch((error) => {
     throw new InputError(`Cannot load the subject ${reference}: ${error}`);

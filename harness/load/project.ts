@@ -106,6 +106,12 @@ export class Project {
     return `{ ...${JSON.stringify(await this.environment)}, ${defined.join()} }`;
   }
 
+  /** The files that say how a module's imports are found and compiled. */
+  manifestsOf(path: string): string[] {
+    const tsconfig = this.tsconfigOf(path)?.path ?? join(this.home, 'tsconfig.json');
+    return [join(this.home, 'package.json'), resolve(tsconfig)];
+  }
+
   tsconfigOf(path: string): TsConfigResult | undefined {
     try {
       return getTsconfig(dirname(path), 'tsconfig.json', this.tsconfigs) ?? undefined;

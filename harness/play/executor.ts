@@ -3,7 +3,7 @@ import { IS_NATIVE } from '../contract/driver-link.js';
 import type { PeerIndex, Violation } from '../contract/property.js';
 import { PEER_INDEXES } from '../contract/property.js';
 import type { TimedCommand, Trial } from '../contract/scenario.js';
-import type { Watchdog } from '../drivers/peer-connection.js';
+import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
 import { bothPeers, PeerError } from '../drivers/peer-connection.js';
 import type { Launch, PeerDriver } from '../drivers/peer-driver.js';
 import { plainLaunch } from '../drivers/peer-driver.js';
@@ -23,6 +23,8 @@ import type { RemotePlayer } from './player.js';
 /** A loaded subject, with what starts its peers. */
 export interface PlayableSubject extends LoadedSubject {
   driver: PeerDriver;
+  /** Peers that have imported it and played nothing, for whoever first needs one like them. */
+  unusedPeers?: PeerConnection[];
   /** Made on first use: the bundle of the explorer, and one of the subject that counts all branches. */
   explorerFiles(): Promise<{ programPath: string; bundlePath: string }>;
 }
@@ -62,7 +64,7 @@ export class Executor {
     readonly loaded: PlayableSubject,
     readonly timeoutMs: number,
   ) {
-    this.pool = new PeerPool(loaded.driver, loaded.bundlePath);
+    this.pool = new PeerPool(loaded.driver, loaded.bundlePath, loaded.unusedPeers);
     this.newcomers = new PeerPool(loaded.driver, loaded.bundlePath);
   }
 

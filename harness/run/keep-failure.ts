@@ -42,6 +42,7 @@ export async function keepFailure(
     signal,
     progress,
     differences,
+    editLoop,
   }: Pick<RunSettings, 'corpus' | 'signal' | 'progress'> & Partial<RunSettings>,
   isNew: (failure: Failure) => boolean = () => true,
 ) {
@@ -52,7 +53,7 @@ export async function keepFailure(
   const start =
     confirmed.kind === 'flaky' ? confirmed : await explain(executor, confirmed, 'brief');
   const long = reported(loaded, start);
-  const interim = await save(long, () => {});
+  const interim = editLoop ? undefined : await save(long, () => {});
 
   const what = `${name}: shrinking a ${start.kind} of ${start.property}`;
   progress.note(`${what}, from ${counted(long.commands, 'command')}`);

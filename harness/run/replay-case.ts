@@ -24,6 +24,8 @@ export interface ReplayOptions {
   /** Hold the case to its `expect`. Otherwise any failure counts. */
   expected: boolean;
   showOutput?: boolean;
+  /** Called before a failure is explained, which takes longer than to see it. */
+  onFailure?: () => void;
 }
 
 interface Judgement {
@@ -105,6 +107,7 @@ export async function replayCase(
     const status = confirmed ? 'failed-as-expected' : 'passed';
     return { result: { case: path, status }, failure: undefined, totals };
   }
+  options.onFailure?.();
   // Of a case that should fail and passes, all that is known is what it once showed.
   const found = confirmed
     ? await diagnoseAsStored(executor, confirmed)

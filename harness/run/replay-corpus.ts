@@ -63,7 +63,12 @@ export async function replayCorpus(
   await inWorkers(loaded, settings, playable, async ([stored, trial], executor) => {
     if (settings.signal?.aborted) return;
     settings.progress.status(`${name}: case ${replayed.size + 1} of ${cases.length}`);
-    replayed.set(stored, await replayCase(executor, stored, trial, { expected: true }));
+    const onFailure = () => {
+      if (!settings.editLoop) return;
+      settings.progress.note(`${name}: the stored case ${stored.path} does not hold`);
+      settings.editLoop.replayed();
+    };
+    replayed.set(stored, await replayCase(executor, stored, trial, { expected: true, onFailure }));
   });
 
   for (const [stored, { engine }] of trials) {

@@ -3,12 +3,29 @@ import { differencesOf, runsOf, tableOf } from '../contract/subject.js';
 import { subjectSeenFrom } from '../corpus/case-schema.js';
 import { findCases, readCases } from '../corpus/read-cases.js';
 import { coverageOf } from '../load/coverage.js';
+import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
+import { counted } from '../plumbing/text.js';
 import { knownBugsOf, replayCorpus } from './replay-corpus.js';
 import type { ReportedFailure, SubjectReport } from './report-schema.js';
 import { fingerprintOf, searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
 import { sumTotals } from './totals.js';
+
+function noSearch(
+  loaded: PlayableSubject,
+  settings: RunSettings,
+): Awaited<ReturnType<typeof searchSubject>> {
+  const properties = settings.properties.map((name) => ({
+    name,
+    injectsFaults: propertyNamed(loaded, name).injectsFaults ?? false,
+    status: 'skipped' as const,
+    reason: 'the search waits until the stored cases hold',
+    runs: 0,
+    ticksCompared: 0,
+  }));
+  return { properties, failures: [], totals: sumTotals([]), branches: new Set() };
+}
 
 /** Replays the subject's corpus, then searches. Of the shards, the first replays. */
 export async function runSubject(
@@ -17,7 +34,7 @@ export async function runSubject(
   { replaysCorpus }: { replaysCorpus: boolean },
 ): Promise<{ subject: SubjectReport; failures: ReportedFailure[]; lcov: string }> {
   const { subject } = loaded;
-  const { corpus, shard, soakMs } = settings;
+  const { corpus, shard, soakMs, editLoop, progress } = settings;
   // Before the search, during which the sources may be edited.
   const fingerprint = fingerprintOf(loaded, settings);
   const { paths, warnings } =
@@ -27,13 +44,20 @@ export async function runSubject(
   }
   const replays = replaysCorpus && (shard?.index ?? 1) === 1;
   const replayed = replays ? await replayCorpus(loaded, await readCases(paths), settings) : [];
+  const stored = replayed.flatMap(({ failure }) => failure ?? []);
+  const held = replayed.filter(({ result }) => result.status !== 'not-run').length;
+  if (editLoop && stored.length === 0 && held > 0) {
+    progress.note(
+      `${subject.name}: ${counted(held, 'stored case')} ${held === 1 ? 'holds' : 'hold'}`,
+    );
+  }
+  editLoop?.replayed();
   // A renewed case has a new name.
-  const known = await knownBugsOf(
-    loaded,
-    replays ? replayed.map(({ result }) => result.case) : paths,
-    settings,
-  );
-  const { properties, failures, totals, branches } = await searchSubject(loaded, settings, known);
+  const current = replays ? replayed.map(({ result }) => result.case) : paths;
+  const { properties, failures, totals, branches } =
+    editLoop && stored.length > 0
+      ? noSearch(loaded, settings)
+      : await searchSubject(loaded, settings, await knownBugsOf(loaded, current, settings));
   const { lcov, ...coverage } = coverageOf(loaded.bundlePath, branches);
   const unplayed = replayed
     .filter(({ result }) => shard && result.status === 'not-run')
@@ -58,7 +82,6 @@ export async function runSubject(
 
   const played = properties.filter(({ reason }) => reason === undefined).map(({ runs }) => runs);
   const budget = soakMs === undefined ? settings.runs : Math.min(...played) * (shard?.count ?? 1);
-  const stored = replayed.flatMap(({ failure }) => failure ?? []);
   return {
     subject: {
       ...blank,

@@ -11,6 +11,15 @@ export interface Progress {
   found(failure: ReportedFailure): void;
 }
 
+/**
+ * Marks a run that the next save may end at any moment. It saves a case only once that is shrunk,
+ * and does not search while a stored case fails.
+ */
+export interface EditLoop {
+  /** It is known whether the stored cases hold. */
+  replayed(): void;
+}
+
 /** One subject's run, with every default filled in. */
 export interface RunSettings extends TrialSettings {
   /** Scenarios per property. A soak has no count, and ends after `soakMs`. */
@@ -31,4 +40,5 @@ export interface RunSettings extends TrialSettings {
   stopAtFirst: boolean;
   signal: AbortSignal | undefined;
   progress: Progress;
+  editLoop?: EditLoop;
 }

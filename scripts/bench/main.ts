@@ -20,6 +20,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   memory: () => import('../../cli/bench/memory.bench.js'),
   diff: () => import('../../cli/bench/diff.bench.js'),
   'large-battle': () => import('../../cli/bench/large-battle.bench.js'),
+  watch: () => import('../../cli/bench/watch.bench.js'),
   gate: () => import('../../cli/bench/gate.bench.js'),
 };
 

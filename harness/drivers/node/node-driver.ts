@@ -1,27 +1,49 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { processVariables } from '../../differences/node-host.js';
 import type { Reply } from '../../runtime/protocol.js';
-import type { PeerDriver } from '../peer-driver.js';
+import { type Launch, type PeerDriver, plainLaunch } from '../peer-driver.js';
 import { endWithCommand, OWN_GROUP } from '../process-groups.js';
 import type { Packet } from './wire.js';
 import { pack, unpack } from './wire.js';
 
 const STDERR_KEPT = 2000;
 
+const variablesOf = ({ environment }: Launch) =>
+  processVariables(environment.differences, environment.settings);
+
+/** Launches with equal keys differ only in what the process is told once it runs. */
+const keyOf = (launch: Launch) =>
+  JSON.stringify([launch.engine?.path, launch.showOutput, variablesOf(launch)]);
+
+function startProcess(programPath: string, launch: Launch) {
+  const { engine, showOutput } = launch;
+  // With this variable Node reads every root certificate at once, which trebles its start.
+  const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
+  const child: ChildProcess = spawn(engine?.path ?? process.execPath, [programPath], {
+    ...OWN_GROUP,
+    stdio: ['ignore', showOutput ? 2 : 'ignore', 'pipe', 'ipc'],
+    serialization: engine ? 'json' : 'advanced',
+    env: { ...inherited, ...variablesOf(launch) },
+  });
+  return { child, kill: endWithCommand(child) };
+}
+
 /**
  * Runs each peer in a child process of Node or Bun.
  *
  * @param programPath The bundle of `main.ts`.
+ * @param spareCount Processes to start now, so that the first peers need not wait for theirs. Any
+ * that is not used lasts as long as this process.
  */
-export function nodeDriver(programPath: string): PeerDriver {
+export function nodeDriver(programPath: string, spareCount = 0): PeerDriver {
+  const spares = Array.from({ length: spareCount }, () => startProcess(programPath, plainLaunch()));
+  for (const { child } of spares) child.on('error', () => {});
   return {
-    start({ engine, environment, showOutput }, listener) {
-      const child = spawn(engine?.path ?? process.execPath, [programPath], {
-        ...OWN_GROUP,
-        stdio: ['ignore', showOutput ? 2 : 'ignore', 'pipe', 'ipc'],
-        serialization: engine ? 'json' : 'advanced',
-        env: { ...process.env, ...processVariables(environment.differences, environment.settings) },
-      });
+    start(launch, listener) {
+      const { engine, showOutput } = launch;
+      const fits = spares.length > 0 && keyOf(launch) === keyOf(plainLaunch());
+      const spare = fits ? spares.shift() : undefined;
+      const { child, kill } = spare?.child.connected ? spare : startProcess(programPath, launch);
       let stderrTail = '';
       const ended = (how: string) => {
         const lines = stderrTail.trim().split(/\r?\n/);
@@ -38,7 +60,7 @@ export function nodeDriver(programPath: string): PeerDriver {
       return {
         // A peer that is gone is reported by its `close` event, which knows why.
         send: (request) => void child.send(pack(request, engine !== undefined), () => {}),
-        kill: endWithCommand(child),
+        kill,
       };
     },
   };
