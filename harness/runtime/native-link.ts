@@ -114,12 +114,18 @@ export class NativeLink {
   }
 
   private async waitFor<Result>(work: Promise<Result>): Promise<Result> {
-    const { heartbeat } = this.instance;
+    const { environment, heartbeat } = this.instance;
+    const met = environment.takeEffects();
     const beat = () => {
       heartbeat.enter(heartbeat.place.tick, heartbeat.place.system);
       cancel = startTimer(beat, BEAT_MS);
     };
     let cancel = startTimer(beat, BEAT_MS);
-    return work.finally(() => cancel());
+    return work.finally(() => {
+      cancel();
+      // What the driver's own work met, such as a listing of its cache, the subject did not.
+      environment.takeEffects();
+      for (const difference of met) environment.noteUse(difference, '');
+    });
   }
 }
