@@ -36,7 +36,8 @@ function isWithin(folder: string, file: string): boolean {
 
 function authorOf(file: string, subjectPath: string): 'own' | 'dependency' | 'none' {
   const home = dirname(subjectPath);
-  if (!SCRIPT_FILE.test(file)) return 'none';
+  // A file's identity module is named after it, and is generated.
+  if (!SCRIPT_FILE.test(file) || /[\\/]identity:/.test(file)) return 'none';
   if (isWithin(HARNESS, file) && !(isWithin(HARNESS, home) && isWithin(home, file))) return 'none';
   if (isWithin(MODELS, file)) return isWithin(MODELS, home) ? 'own' : 'dependency';
   return relative(home, file).split(sep).includes('node_modules') ? 'dependency' : 'own';
