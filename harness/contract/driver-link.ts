@@ -28,6 +28,8 @@ export interface RuntimeLink {
   noteUse(difference: Difference, builtIn: string, place?: SourcePlace): void;
   /** This match is no test of these differences, and the report gets the reason. */
   noteLimit(reason: string, unreached: readonly string[]): void;
+  /** The program has printed a line of this length. */
+  noteLine(length: number): void;
   /** Waits for work that is not the game's, such as a compiler's, and may outlast the timeout. */
   waitFor<Result>(work: Promise<Result>): Promise<Result>;
   /** On the real clock. Gives what cancels it. */

@@ -26,6 +26,8 @@ function startTimer(callback: () => void, delayMs: number): () => void {
 export class NativeLink {
   /** Whether a driver has asked for the link. */
   isUsed = false;
+  /** Characters that the program has printed: in all, and in its longest line, which is its state. */
+  readonly printed = { all: 0, longest: 0 };
   readonly unreached = new Set<string>();
   readonly warnings = new Set<string>();
 
@@ -47,6 +49,10 @@ export class NativeLink {
       noteLimit: (reason, unreached) => {
         this.warnings.add(reason);
         for (const difference of unreached) this.unreached.add(difference);
+      },
+      noteLine: (length) => {
+        this.printed.all += length;
+        this.printed.longest = Math.max(this.printed.longest, length);
       },
       waitFor: (work) => this.waitFor(work),
       startTimer,

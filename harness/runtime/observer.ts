@@ -126,8 +126,10 @@ export class Observer {
     const { simulation, methods } = this.match;
     try {
       const hasBytes = methods.has('stateBytes') && this.ignore.length === 0;
-      return this.reader.digest(await (hasBytes ? simulation.stateBytes() : simulation.state()))
-        .digest;
+      const summary = hasBytes
+        ? simulation.stateBytes()
+        : this.match.native.digest?.(this.options.exact);
+      return this.reader.digest(await (hasBytes || summary ? summary : simulation.state())).digest;
     } catch {
       return undefined;
     }

@@ -155,6 +155,7 @@ export class Connection {
     try {
       this.lastLine = '';
       this.lastLine = (await this.process.read()) ?? '';
+      this.link.noteLine(this.lastLine.length);
       const isDue = this.isGreeted || this.lastLine === '';
       if (isDue && this.process.records.length > 0) await this.takeRecords();
       if (this.lastLine !== '') return Object(parseLine(this.lastLine));

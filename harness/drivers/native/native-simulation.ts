@@ -67,6 +67,7 @@ const NO_RUNTIME: RuntimeLink = {
   tick: () => 0,
   noteUse() {},
   noteLimit() {},
+  noteLine() {},
   waitFor: (work) => work,
   startTimer: startPlainTimer,
 };

@@ -47,6 +47,9 @@ const WORK = {
   node: 5,
   branch: 0.5,
   message: 4000,
+  /** For a native program: a character that it prints, and a tick for each one of its state. */
+  printed: 15,
+  nativeTick: 0.25,
 };
 const READINGS_PER_STRETCH = 20;
 const LENGTH_SHARES = [0.02, 0.05, 0.05, 0.1, 0.1, 0.2, 0.4, 1];
@@ -55,6 +58,7 @@ const COMMAND_COST_TICKS = 0.25;
 const CRASHES_MAX = 8;
 const NOTABLE_TICKS_MAX = 4;
 const CLOSE_LOOK_TICKS = 100;
+const PRINTED_PER_TICK_MAX = 4000;
 const READINGS_PER_RECORDING = 2000;
 /** Commands are no longer left out as idle once this share of the checks has shown that they were not. */
 const MISLED_SHARE_MAX = 0.05;
@@ -77,6 +81,7 @@ export default class Explorer {
   private readonly experience: Experience = { direct: new Set(), written: 0, digests: 0 };
   private work = 0;
   private isRemote = false;
+  private printedStateMax = 0;
   private checks = 0;
   private misled = 0;
   private readonly crashSites = new Set<string>();
@@ -166,6 +171,9 @@ export default class Explorer {
     const look: Look = async (session) => {
       const now = session.play.match.ticks;
       if (now < tick - CLOSE_LOOK_TICKS && now % stride !== 0) return;
+      // A native program's state is dear to read, the more so the longer it is.
+      const sparseness = Math.ceil(this.printedStateMax / PRINTED_PER_TICK_MAX);
+      if (now !== tick && sparseness > 1 && now % sparseness !== 0) return;
       await this.read(session);
       const features = [...archive.reader.inState, ...archive.reader.inCode];
       if (features.includes(target)) atTarget.push(now);
@@ -360,6 +368,9 @@ export default class Explorer {
       WORK.branch * branches +
       (this.options.hasUncountedCode ? WORK.node * nodes * ticks : 0) +
       (this.isRemote ? WORK.message * calls : 0);
+    const { all, longest } = play.peer.native.printed;
+    this.printedStateMax = Math.max(this.printedStateMax, longest);
+    this.work += WORK.printed * all + WORK.nativeTick * longest * ticks;
     experience.written = experience.digests = 0;
     await play.peer.dispose().catch(keepCrash);
     return play.match;

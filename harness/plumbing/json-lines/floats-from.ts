@@ -5,6 +5,14 @@ const WIDTHS = {
   $f64: { Floats: Float64Array, bitsPattern: /^0x[\da-f]{16}$/i, example: '0x3ff0000000000000' },
 };
 
+const { buffer } = new Float64Array(1);
+const scratch = {
+  words: new Uint32Array(buffer),
+  longs: new BigUint64Array(buffer),
+  $f32: new Float32Array(buffer, 0, 1),
+  $f64: new Float64Array(buffer),
+};
+
 /** The typed array that a width's tag stands for. Each float is a number, or its bits in hex. */
 export function floatsFrom(
   tag: keyof typeof WIDTHS,
@@ -17,9 +25,10 @@ export function floatsFrom(
     if (typeof item === 'number' || typeof item === 'bigint') {
       floats[index] = Number(item);
     } else if (typeof item === 'string' && bitsPattern.test(item)) {
-      // As bytes, since a NaN would lose its payload on the way through a number.
-      const bytes = Buffer.from(item.slice(2), 'hex').reverse();
-      new Uint8Array(floats.buffer).set(bytes, index * bytes.length);
+      if (tag === '$f32') scratch.words[0] = Number(item);
+      else scratch.longs[0] = BigInt(item);
+      // From an array of the same type, since a NaN would lose its payload on the way through a number.
+      floats.set(scratch[tag], index);
     } else {
       throw new LineError(`has a "${tag}" that holds neither a number nor bits like "${example}"`);
     }

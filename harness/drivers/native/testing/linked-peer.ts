@@ -14,6 +14,7 @@ export function linkedPeer(differences: string[], members: Partial<Peer> = {}) {
     tick: () => 1,
     noteUse: (difference, _builtIn, place) => void uses.push({ difference, ...place }),
     noteLimit: (reason, unreached) => void limits.set(reason, unreached),
+    noteLine() {},
     waitFor: (work) => work,
     startTimer: startPlainTimer,
   };
