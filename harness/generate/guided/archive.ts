@@ -23,10 +23,10 @@ const MINOR_FACTOR = 30;
 const isUsable = (moment: Moment | undefined): moment is Moment =>
   moment !== undefined && !moment.match.isMisleading;
 
-function deepest(features: Feature[], besides?: Feature): Feature | undefined {
+function deepest(features: Feature[]): Feature | undefined {
   let best: Feature | undefined;
   for (const feature of features) {
-    if (feature.isMajor && feature !== besides && (!best || feature.id > best.id)) best = feature;
+    if (feature.isMajor && (!best || feature.id > best.id)) best = feature;
   }
   return best;
 }

@@ -52,7 +52,10 @@ const WORK = {
   nativeTick: 0.25,
 };
 const READINGS_PER_STRETCH = 20;
-const LENGTH_SHARES = [0.02, 0.05, 0.05, 0.1, 0.1, 0.2, 0.4, 1];
+/** How far a scenario goes on, as a share of `ticks`. Whole matches pay at first, and seldom later. */
+const LENGTH_SHARES = [0.01, 0.015, 0.02, 0.03, 0.06, 0.12, 0.25];
+const WHOLE_MATCH_RATE = 0.02;
+const WHOLE_MATCHES_AT_FIRST = 30;
 const MUTATION_RATE = 0.25;
 const COMMAND_COST_TICKS = 0.25;
 const CRASHES_MAX = 8;
@@ -216,7 +219,12 @@ export default class Explorer {
       ...matchStart(subject, dice.pick(modes), dice),
       ticksMax: ticksOf(subject),
     };
-    const length = Math.ceil(ticksOf(subject) * dice.pick(LENGTH_SHARES)) + dice.between(0, 4);
+    const isWhole = dice.chance(
+      WHOLE_MATCH_RATE +
+        WHOLE_MATCHES_AT_FIRST / (2 * WHOLE_MATCHES_AT_FIRST + this.archive.scenario),
+    );
+    const length =
+      Math.ceil(ticksOf(subject) * (isWhole ? 1 : dice.pick(LENGTH_SHARES))) + dice.between(0, 4);
     await this.inMatch(start, dice, async (session) => {
       if (moment && (dice.chance(MUTATION_RATE) || moment.tick >= start.ticksMax))
         await this.mutate(session, moment);
