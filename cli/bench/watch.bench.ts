@@ -8,7 +8,7 @@ import type { Comparison } from '../../scripts/bench/comparison.js';
 import { LOCKCHECK } from '../../scripts/bench/measure-run.js';
 
 const ROUNDS = 5;
-/** Between a result and the next save. */
+/** Between an answer and the next save. The search that follows a sound save is then abandoned. */
 const PAUSE_MS = 2000;
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -30,7 +30,6 @@ export async function measure(folder: string): Promise<Comparison[]> {
     }
   };
   const secondsFromSave = async (source: string, lines: typeof report, text: string) => {
-    await waitFor(notes, 'Watching');
     if (source === broken) rmSync(join(folder, 'corpus'), { recursive: true, force: true });
     await setTimeout(PAUSE_MS);
     const startMs = performance.now();
@@ -41,6 +40,7 @@ export async function measure(folder: string): Promise<Comparison[]> {
 
   const [explained, answered]: number[][] = [[], []];
   try {
+    await waitFor(notes, 'searching');
     for (let round = 0; round < ROUNDS; round++) {
       explained.push(await secondsFromSave(broken, report, 'Math.random'));
       answered.push(await secondsFromSave(sound, notes, 'stored case holds'));
