@@ -20,7 +20,9 @@ test('the tarball has the code, types, schemas and licence, and nothing for deve
   expect(packed.files).toEqual(
     expect.arrayContaining([
       ...targets,
+      'CHANGELOG.md',
       'LICENSE',
+      'docs/images/concepts.svg',
       'include/lockcheck.hpp',
       'dist/harness/drivers/native/preload/report.c',
       'schemas/case.json',

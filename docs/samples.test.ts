@@ -1,5 +1,8 @@
 // Runs the manual's samples as they stand on their pages.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { globSync } from 'tinyglobby';
 import { expect, test, vi } from 'vitest';
 import { check } from '../cli/library.js';
 import { Project } from '../cli/testing/project.js';
@@ -15,6 +18,15 @@ test('the subject of "Writing a subject" passes, and reaches its probe', async (
     Array(3).fill('passed'),
   );
   expect(report.subjects[0].probes.killed).toBeGreaterThan(0);
+});
+
+test.for(['turn-based.md', 'rollback.md'])('the subject of %s passes', async (page) => {
+  const path = new Project().write('game.ts', sampleOf(page));
+  const report = await check(path, { ...QUICK, runs: 2, explore: 0 });
+  expect(report.verdict).toBe('pass');
+  expect(report.subjects[0].properties.map(({ status }) => status)).toEqual(
+    Array(3).fill('passed'),
+  );
 });
 
 test('the property of "Your own" passes a harmless pause, and shrinks a harmful one', async () => {
@@ -52,26 +64,43 @@ test('the sample of "The library" prints a pass', async () => {
   expect(log).toHaveBeenCalledWith('pass', []);
 });
 
-test('every link in the manual leads to a file and a heading', () => {
-  const pages = readdirSync(new URL('.', import.meta.url)).filter((name) => name.endsWith('.md'));
-  const anchorOf = (heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, '')
-      .trim()
-      .replaceAll(' ', '-');
-  const broken = [...pages, '../README.md', '../CONTRIBUTING.md'].flatMap((page) =>
-    [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(
-      ([link, path, anchor]) => {
-        const target = new URL(path, new URL(page, import.meta.url));
-        const hasAnchor = () =>
-          textOf(target)
-            .match(/^#+ .*/gm)
-            .map(anchorOf)
-            .includes(anchor);
-        return existsSync(target) && (!anchor || hasAnchor()) ? [] : `${page}: ${link}`;
-      },
-    ),
-  );
-  expect(broken).toEqual([]);
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+// npm packs these three whatever `files` says.
+const PACKED = globSync(
+  ['README.md', 'LICENSE', 'package.json', ...JSON.parse(textOf('../package.json')).files],
+  { cwd: ROOT },
+);
+
+const anchorOf = (heading) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\w -]/g, '')
+    .trim()
+    .replaceAll(' ', '-');
+
+/** The links of a page that lead to no heading, or to a file that `exists` denies. */
+function brokenLinks(page, exists) {
+  const url = new URL(`../${page}`, import.meta.url);
+  const links = [...textOf(url).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)];
+  return links.flatMap(([link, path, anchor]) => {
+    const target = new URL(path, url);
+    const hasAnchor = () =>
+      textOf(target)
+        .match(/^#+ .*/gm)
+        .map(anchorOf)
+        .includes(anchor);
+    return exists(target) && (!anchor || hasAnchor()) ? [] : `${page}: ${link}`;
+  });
+}
+
+test('every link in a packed page leads to a packed file and a heading', () => {
+  const isPacked = (url) =>
+    PACKED.includes(relative(ROOT, fileURLToPath(url)).replaceAll('\\', '/'));
+  const pages = PACKED.filter((path) => path.endsWith('.md'));
+  expect(pages).toEqual(expect.arrayContaining(['README.md', 'CHANGELOG.md', 'docs/concepts.md']));
+  expect(pages.flatMap((page) => brokenLinks(page, isPacked))).toEqual([]);
+});
+
+test('every link in CONTRIBUTING.md leads to a file and a heading', () => {
+  expect(brokenLinks('CONTRIBUTING.md', existsSync)).toEqual([]);
 });

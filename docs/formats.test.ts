@@ -13,7 +13,7 @@ function fieldsOf(schema) {
 }
 
 test('the manual names every field of the JSON report', () => {
-  const page = readFileSync('docs/reports.md', 'utf8');
+  const page = readFileSync('docs/formats.md', 'utf8');
   const fields = fieldsOf(z.toJSONSchema(reportSchema));
   expect(fields).toContain('ticksUntilNoticedSum');
   expect(fields.filter((field) => !page.includes(`\`${field}\``))).toEqual([]);
