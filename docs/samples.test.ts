@@ -81,7 +81,9 @@ const anchorOf = (heading) =>
 /** The links of a page that lead to no heading, or to a file that `exists` denies. */
 function brokenLinks(page, exists) {
   const url = new URL(`../${page}`, import.meta.url);
-  const links = [...textOf(url).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)];
+  // A C++ lambda in a sample looks like a link.
+  const prose = textOf(url).replace(/```.*?```/gs, '');
+  const links = [...prose.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)];
   return links.flatMap(([link, path, anchor]) => {
     const target = new URL(path, url);
     const hasAnchor = () =>
