@@ -5,7 +5,7 @@ import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { check } from '../../../cli/library.js';
 
 const SUBJECT = new URL('fixtures/faulty-subject.ts', import.meta.url);
-const OPTIONS = { seed: 1, runs: 5, workers: 1, corpus: false, differences: 'none' };
+const OPTIONS = { seed: 1, explore: 0, runs: 5, workers: 1, corpus: false, differences: 'none' };
 const folder = mkdtempSync(join(tmpdir(), 'lockcheck-native-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 

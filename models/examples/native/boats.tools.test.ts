@@ -3,7 +3,7 @@ import { check } from '../../../cli/library.js';
 
 const BOATS = new URL('boats.ts', import.meta.url);
 const BUILDS = new URL('builds.ts', import.meta.url);
-const OPTIONS = { seed: 1, workers: 1, corpus: false, property: 'hash-equality' };
+const OPTIONS = { seed: 1, explore: 0, workers: 1, corpus: false, property: 'hash-equality' };
 const differences = ['arm', 'libcxx', 'stack-pattern'];
 
 test('the real flush-to-zero flag changes bits, which the fold hides', async () => {
