@@ -75,3 +75,17 @@ export interface Trial {
 export function faultTicksOf({ commands, faults }: Scenario): number[] {
   return [...commands.filter(({ fault }) => fault), ...faults].map(({ tick }) => tick);
 }
+
+/** The commands after one tick and up to another, of a list that is in tick order. */
+export function commandsBetween(list: readonly TimedCommand[], fromTick: number, toTick: number) {
+  const countUpTo = (tick: number) => {
+    let [low, high] = [0, list.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (list[middle].tick <= tick) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return list.slice(countUpTo(fromTick), countUpTo(toTick));
+}

@@ -19,6 +19,7 @@ const commands = z.array(
 const match = {
   mode: z.string().optional(),
   seed: z.int().min(0).max(0xffffffff),
+  stream: z.int().min(0).max(0xffff).optional(),
   setup: value.optional(),
   ticks,
   inputs: z.record(z.string(), value).optional(),
@@ -58,9 +59,7 @@ export const caseSchema = z
     faults: commands.optional(),
     frames: z.array(z.array(z.number().min(0))).optional(),
     delays: z.array(ticks).optional(),
-    history: z
-      .array(z.strictObject({ ...match, stream: z.int().min(0).max(0xffff).optional() }))
-      .optional(),
+    history: z.array(z.strictObject(match)).optional(),
     plan: value.optional(),
   })
   .meta({ title: 'A lockcheck case' });

@@ -21,10 +21,12 @@ function storedMatch({
   inputs,
   commands,
   localCommands = [],
+  stream,
 }: MatchScript) {
   return {
     mode,
     seed,
+    stream,
     setup: tagged(setup),
     ticks,
     inputs: inputs && mapValues(inputs, (value) => toTagged(value)),
@@ -88,12 +90,13 @@ function commandsOf(stored: CaseData['commands'], ticks: number, place: string):
 }
 
 function matchOf(
-  { mode, seed, setup, ticks, inputs, commands, localCommands }: StoredMatch,
+  { mode, seed, setup, ticks, inputs, commands, localCommands, stream }: StoredMatch,
   prefix: string,
 ): MatchScript {
   return {
     mode,
     seed,
+    stream,
     setup: untagged(setup, `${prefix}setup`),
     ticks,
     inputs: inputs && mapValues(inputs, (value) => untagged(value, `${prefix}inputs`)),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { withoutUnusedParts } from '../generate/without-unused-parts.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure, FailureFacts } from '../play/failure.js';
@@ -7,6 +8,12 @@ import { explain, withPath } from './explain.js';
 
 const siteKey = ({ file, line, column }: FailureFacts['callSites'][number]) =>
   `${file}:${line}:${column}`;
+
+/** A flaky bug is known by its field or the line that throws. One with neither hides nothing. */
+function isSameFlake({ patterns = [], thrownAt }: Failure, bug: FailureFacts): boolean {
+  if (bug.thrownAt) return isDeepStrictEqual(thrownAt, bug.thrownAt);
+  return bug.pattern !== null && patterns.includes(bug.pattern);
+}
 
 /** The bugs that a search goes on past: expected failures, and in a soak all that it has found. */
 export class KnownBugs {
@@ -30,11 +37,10 @@ export class KnownBugs {
     const { scenario } = failure.trial;
     for (const bug of this.bugs) {
       if (!bug.differences.every((one) => scenario.differences.includes(one))) continue;
-      if (
-        bug.kind === 'flaky' &&
-        looksLike(withPath(executor.loaded, { ...failure, kind: 'flaky' }), bug)
-      )
-        return undefined;
+      if (bug.kind === 'flaky') {
+        if (isSameFlake(withPath(executor.loaded, failure), bug)) return undefined;
+        continue;
+      }
       const playWith = (differences: string[]) =>
         confirm(
           executor,
@@ -44,7 +50,7 @@ export class KnownBugs {
             traceCallSites: true,
           },
         );
-      const alone = bug.kind === 'flaky' ? undefined : await playWith(bug.differences);
+      const alone = await playWith(bug.differences);
       if (alone?.property !== bug.property || alone.kind !== bug.kind) continue;
       const seen = await explain(executor, alone, 'brief', true);
       const sites = seen.callSites.map(siteKey);

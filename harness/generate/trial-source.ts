@@ -22,6 +22,7 @@ export interface NumberedTrial {
   trial: Trial;
   scenario: number;
   options?: Partial<PlayOptions>;
+  warningIfItPasses?: string;
 }
 
 /** What a source may ask of the run, and tell it. */

@@ -54,6 +54,8 @@ export class Executor {
   /** The slowest call that has returned here. */
   slowestCallMs = 0;
   latest = new Outcome();
+  /** Counts the plays in the present warm peers. */
+  private round = 0;
   private readonly pool: PeerPool;
   /** Asks `legalCommands` in a peer of its own, so that the others' history stays as a trial says. */
   private referee: Executor | undefined;
@@ -99,7 +101,7 @@ export class Executor {
     repeats: boolean,
   ): Promise<Outcome> {
     this.plays++;
-    const draws = { round: options.isolation === 'warm' ? this.plays : 0, repeats };
+    const draws = { round: options.isolation === 'warm' ? ++this.round : 0, repeats };
     const outcome = new Outcome();
     this.latest = outcome;
     let peers: TrialPeers | undefined;
@@ -162,6 +164,7 @@ export class Executor {
   }
 
   close(): void {
+    this.round = 0;
     this.pool.close();
     this.referee?.close();
   }

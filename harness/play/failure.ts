@@ -128,7 +128,7 @@ const placeOf = ({ system, thrownAt }: FailureFacts) => JSON.stringify(thrownAt 
 /** Equal for diagnosed failures that are one bug. */
 export function bugKey(failure: FailureFacts): string {
   const { property, kind, pattern, differences, callSites } = failure;
-  const place = isInCall(failure) ? placeOf(failure) : pattern;
+  const place = isInCall(failure) || failure.thrownAt ? placeOf(failure) : pattern;
   const site = callSites.slice(0, 1).map(({ remedy: _, ...where }) => where);
   return JSON.stringify([property, kind, place, differences, site]);
 }

@@ -1,5 +1,6 @@
 import type { Player } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
+import { commandsBetween } from '../contract/scenario.js';
 import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
 import { counted } from '../plumbing/text.js';
 import type {
@@ -70,10 +71,9 @@ export class RemotePlayer implements Player {
   async play(toTick: number, inbox: TimedMessage[], script = this.script): Promise<TimedMessage[]> {
     const fromTick = this.tick;
     if (toTick <= fromTick) return [];
-    const due = (list: TimedCommand[]) =>
-      list.filter(({ tick }) => tick > fromTick && tick <= toTick);
+    const due = (list: TimedCommand[]) => commandsBetween(list, fromTick, toTick);
     const inputs = { ...script.inputs };
-    for (const { tick, type, args } of script.commands) {
+    for (const { tick, type, args } of script.inputs ? script.commands : []) {
       if (tick <= fromTick && Object.hasOwn(inputs, type)) inputs[type] = args;
     }
     this.tick = toTick;

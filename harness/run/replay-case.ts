@@ -68,8 +68,10 @@ async function judgeIn(
 
 /** Holds a case to its `expect`. New module instances decide for it, and only new processes against. */
 async function judge(executor: Executor, data: CaseData, trial: Trial): Promise<Judgement> {
+  // What earlier matches leave may lie on a global, which an earlier case could have set on both peers.
+  if (trial.scenario.history.length > 0) return judgeIn('process', executor, data, trial);
   // An expected failure takes up to four plays, which can share one instance.
-  const sharesInstance = data.expect === 'fail' && trial.scenario.history.length === 0;
+  const sharesInstance = data.expect === 'fail';
   if (sharesInstance) await executor.use(trial, { isolation: 'instance' }, async () => undefined);
   const quick = await judgeIn(sharesInstance ? 'warm' : 'instance', executor, data, trial);
   return quick.unmet === undefined ? quick : judgeIn('process', executor, data, trial);

@@ -25,7 +25,7 @@ import type { RunSettings } from './settings.js';
 import { sumTotals } from './totals.js';
 import { inReportOrder } from './verdict.js';
 
-const FINGERPRINT_SCENARIOS = 10;
+const EARLY_SCENARIOS = 10;
 
 function earlyTrial(loaded: PlayableSubject, settings: RunSettings, scenario: number): Trial {
   const batch = { number: 0, firstScenario: 0, endScenario: 1 };
@@ -36,7 +36,7 @@ function earlyTrial(loaded: PlayableSubject, settings: RunSettings, scenario: nu
 export function fingerprintOf(loaded: PlayableSubject, settings: RunSettings): string {
   const { runs, soakMs, properties, differences, defect, exact, engine, explore, from } = settings;
   const scenarios = Array.from(
-    { length: FINGERPRINT_SCENARIOS },
+    { length: EARLY_SCENARIOS },
     (_, index) => earlyTrial(loaded, settings, index).scenario,
   );
   const run = [
@@ -58,11 +58,17 @@ export function fingerprintOf(loaded: PlayableSubject, settings: RunSettings): s
     .slice(0, 16);
 }
 
-/** None if the first scenario's simulation cannot be created, which the search then reports. */
+/** None if no early scenario's simulation can be created, which the search then reports. */
 function methodsOf(loaded: PlayableSubject, settings: RunSettings): Promise<readonly string[]> {
   return withExecutor(loaded, PATIENCE * settings.timeoutMs, async (executor) => {
-    const outcome = await executor.alone(earlyTrial(loaded, settings, 0), async () => {});
-    return outcome.methods;
+    for (let scenario = 0; scenario < EARLY_SCENARIOS; scenario++) {
+      const { methods, failure } = await executor.alone(
+        earlyTrial(loaded, settings, scenario),
+        async () => {},
+      );
+      if (methods.length > 0 || failure?.kind === 'hang') return methods;
+    }
+    return [];
   });
 }
 

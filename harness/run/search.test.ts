@@ -252,6 +252,17 @@ describe('real matches', () => {
     expect(totals.reach.matchesFinished).toBeGreaterThan(10);
   });
 
+  test('a match that a frame ends gets no more ticks', async () => {
+    const game = purse(
+      (world) => ({
+        frame: () => world.other++,
+        step: () => expect(world.other).toBeLessThan(3),
+      }),
+      { isOver: (simulation) => simulation.state().other >= 3 },
+    );
+    expect((await searchInProcess(game)).failures).toEqual([]);
+  });
+
   test('an input is given on every tick, before the commands, and only its changes count', async () => {
     const held = (bug) => (world, peer) => {
       let given = [];
@@ -303,6 +314,16 @@ describe('real matches', () => {
       });
       expect(failures).toEqual([]);
       expect(totals.faults.repaired).toBeGreaterThan(5);
+    });
+
+    test('a throw in legalCommands is an error, and does not merely cut the match short', async () => {
+      const legalCommands = (simulation) => {
+        if (simulation.state().sum > 3) throw new Error('no such piece');
+        return [{ type: 'add', args: 2 }];
+      };
+      await expect(searchInProcess(purse(undefined, { legalCommands }))).rejects.toThrow(
+        /legalCommands\(\) threw on tick \d+ of a match: Error: no such piece/,
+      );
     });
 
     test('a shrunk case is legal, with one command on a tick', async () => {
@@ -377,6 +398,27 @@ describe('the guided search', () => {
   ])('reports a %s that it meets while exploring', async (_, kind, opened) => {
     expect((await searchInProcess(lock(opened), GUIDED)).failures).toMatchObject([
       { kind, commands: CODE.length },
+    ]);
+  });
+
+  test('warns of a throw that only it met', async () => {
+    const isFirst = once();
+    const game = lock(() => (isFirst() ? Promise.reject(new Error('jammed')) : undefined));
+    const { failures, totals } = await searchInProcess(game, GUIDED);
+    expect(failures).toEqual([]);
+    expect(totals.warnings).toEqual([expect.stringMatching(/while exploring.*jammed/)]);
+  });
+
+  test('is not stopped by a getter that throws', async () => {
+    const opened = lock(desync);
+    const create = (peer) => {
+      const simulation = opened.create(peer);
+      const get = () => expect.unreachable();
+      Object.defineProperty(simulation.state(), 'view', { get, enumerable: true });
+      return simulation;
+    };
+    expect((await searchInProcess({ ...opened, create }, GUIDED)).failures).toMatchObject([
+      { kind: 'desync' },
     ]);
   });
 });

@@ -41,6 +41,8 @@ export class Search {
   /** Property → the scenario at which its search ended. A soak goes on, and has none. */
   readonly stops = new Map<string, number>();
   private readonly parts: Part[] = [];
+  /** Every part of a soak counts, so all share one set, and memory stays level. */
+  private readonly soakBranches: Set<number> | undefined;
   private readonly deadline: number;
   private readonly unfinished = new Set<Promise<unknown>>();
   /** One failure is dealt with at a time, and play waits: it would nearly always be in vain. */
@@ -54,6 +56,7 @@ export class Search {
     private readonly known: KnownBugs,
   ) {
     this.deadline = performance.now() + (settings.soakMs ?? Infinity);
+    this.soakBranches = settings.soakMs === undefined ? undefined : new Set();
   }
 
   run(jobs: Iterable<Job>): Promise<void> {
@@ -78,7 +81,7 @@ export class Search {
   }
 
   branches(): Set<number> {
-    return new Set(this.counted().flatMap(({ branches }) => [...branches]));
+    return this.soakBranches ?? new Set(this.counted().flatMap(({ branches }) => [...branches]));
   }
 
   /** Leaves out what other workers played beyond a failure, which timing decides. */
@@ -116,7 +119,12 @@ export class Search {
     const triage = new Triage(warm, fresh, settings.differences.includes('history'));
     const { batch } = job;
     const parts = settings.properties.map(
-      (property): Part => ({ batch, property, totals: [], branches: new Set() }),
+      (property): Part => ({
+        batch,
+        property,
+        totals: [],
+        branches: this.soakBranches ?? new Set(),
+      }),
     );
     const passed: Played[] = [];
     const places = new WeakMap<Trial, Place>();
@@ -145,7 +153,10 @@ export class Search {
       await done;
     };
 
-    for await (const { trial, scenario, options } of job.source.trials(batch, run)) {
+    for await (const { trial, scenario, options, warningIfItPasses } of job.source.trials(
+      batch,
+      run,
+    )) {
       const played = await triage.play(trial, options);
       const playsBefore = fresh.plays;
       const unknown = played.failure && (await known.subtract(fresh, played.failure));
@@ -155,6 +166,7 @@ export class Search {
       const totals = { ...totalsOf(trial.scenario, outcome), knownFailures: +isKnown };
       const part = parts[settings.properties.indexOf(trial.property)];
       part.totals.push(totals);
+      if (warningIfItPasses && !played.failure) totals.warnings.push(warningIfItPasses);
       for (const taken of outcome.branches) {
         for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1))
           part.branches.add(at);

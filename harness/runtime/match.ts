@@ -57,7 +57,6 @@ export class PeerMatch {
   private applied = 0;
   private commandsGiven = 0;
   private readonly illegal: number[] = [];
-  private isRepaired = false;
   private latestCall = 'step';
 
   constructor(
@@ -136,9 +135,8 @@ export class PeerMatch {
       this.simulation.apply({ type, args }),
     );
     // What was legal for the healthy peer need not be for a damaged one.
-    const isDamaged = this.tick >= (this.options.faultTick ?? Infinity) && !this.isRepaired;
-    const mayRefuse = isDamaged && this.instance.subject.legalCommands;
-    return andThen(mayRefuse ? applied?.catch(() => {}) : applied, this.askIfOver);
+    const isDamaged = this.tick >= (this.options.faultTick ?? Infinity);
+    return isDamaged && this.instance.subject.legalCommands ? applied?.catch(() => {}) : applied;
   }
 
   /** The next command takes the place of the last, which is not to be part of the scenario. */
@@ -150,7 +148,7 @@ export class PeerMatch {
     const stepped = this.hasEnded
       ? undefined
       : this.run('step', STAGE.step, () => this.simulation.step());
-    return andThen(andThen(stepped, this.askIfOver), this.send);
+    return andThen(stepped, this.send);
   }
 
   async legalCommands(): Promise<readonly Command[]> {
@@ -178,13 +176,11 @@ export class PeerMatch {
     this.observer.reader.mayBePlain = true;
     await this.enter('restore', STAGE.call + 1);
     await this.simulation.restore(snapshot as never);
-    this.isRepaired = true;
     await this.askIfOver();
     await this.observer.observe('restore');
   }
 
   async observeAfterCall(): Promise<void> {
-    this.isRepaired ||= this.latestCall === 'applyRepair';
     await this.askIfOver();
     await this.observer.observe(this.latestCall);
   }
@@ -209,6 +205,11 @@ export class PeerMatch {
     };
   }
 
+  /** The call into the subject that was made last. */
+  get system(): string {
+    return this.instance.heartbeat.place.system;
+  }
+
   /** Comes before every call into the subject. */
   enter(system: string, order: number): Promise<void> | undefined {
     this.instance.environment.enter(this.tick, order);
@@ -222,13 +223,14 @@ export class PeerMatch {
 
   private run(system: string, order: number, call: () => unknown): Pending {
     const beat = this.enter(system, order);
-    if (this.options.isHurried && !beat) return pendingOf(call());
+    if (this.options.isHurried && !beat) return andThen(pendingOf(call()), this.askIfOver);
     return this.runInTurn(beat, system, order, call);
   }
 
   private async runInTurn(beat: Pending, system: string, order: number, call: () => unknown) {
     await beat;
     await call();
+    if (this.instance.subject.isOver) await this.askIfOver();
     if (this.observer.watchesPhases) await this.observer.recordPhase(order, system);
   }
 
@@ -275,6 +277,7 @@ export class PeerMatch {
       await this.enter('frame', STAGE.frame + index);
       await this.simulation.frame(times[index]);
     }
+    await this.askIfOver();
     if (this.observer.watchesPhases) await this.observer.recordPhase(STAGE.frame, 'frame');
   }
 }

@@ -1,4 +1,5 @@
 import type { TimedCommand } from '../contract/scenario.js';
+import { commandsBetween } from '../contract/scenario.js';
 import { copyOfArguments } from '../contract/tagged-json.js';
 import type { PeerMatch } from './match.js';
 import type { Stretch } from './protocol.js';
@@ -16,9 +17,10 @@ export async function playWithRollback(match: PeerMatch, stretch: Stretch, depth
     if (saved.push({ tick: match.tick, snapshot, inputs }) > depth + 1) saved.shift();
     const [from] = saved;
     const due = (list: TimedCommand[]) =>
-      list
-        .filter(({ tick }) => tick > from.tick && tick <= toTick)
-        .map((command) => ({ ...command, args: copyOfArguments(command.args) }));
+      commandsBetween(list, from.tick, toTick).map((command) => ({
+        ...command,
+        args: copyOfArguments(command.args),
+      }));
     inputs = { ...from.inputs };
     await match.restore(structuredClone(from.snapshot), from.tick);
     const [commands, localCommands] = [stretch.commands, stretch.localCommands].map(due);

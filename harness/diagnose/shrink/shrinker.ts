@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mapLeaves } from '../../contract/map-leaves.js';
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../../contract/scenario.js';
+import { commandsBetween } from '../../contract/scenario.js';
 import type { CommandList } from '../../contract/subject.js';
 import { COMMAND_LISTS, isInput } from '../../contract/subject.js';
 import { toTagged } from '../../contract/tagged-json.js';
@@ -121,7 +122,10 @@ export class Shrinker {
     };
     const isFirstOnTick = (command: TimedCommand, { commands }: MatchScript) =>
       isInput(subject, command) ||
-      command === commands.find((other) => other.tick === command.tick && !isInput(subject, other));
+      command ===
+        commandsBetween(commands, command.tick - 1, command.tick).find(
+          (other) => !isInput(subject, other),
+        );
     const { scenario } = this.target.trial;
     // A recorded match may have had several on a tick from the start.
     const isPaced = scenario.commands.every((command) => isFirstOnTick(command, scenario));

@@ -16,8 +16,13 @@ export async function simplifyArguments(shrinker: Shrinker): Promise<void> {
       // A legal command need have no arbitrary, and a cut may have taken this one with it.
       const arbitrary = command && tableOf(subject, list.table)[command.type];
       if (!arbitrary) continue;
-      await shrinkValue(arbitrary, command.args, (args) =>
-        list.attempt(list.get().with(index, { ...command, args })),
+      // A simpler argument may have made it illegal, and so taken it out.
+      const isThere = () =>
+        list.get()[index]?.tick === command.tick && list.get()[index].type === command.type;
+      await shrinkValue(
+        arbitrary,
+        command.args,
+        async (args) => isThere() && list.attempt(list.get().with(index, { ...command, args })),
       );
     }
   }
@@ -57,7 +62,9 @@ export async function simplifySettings(shrinker: Shrinker): Promise<void> {
       shrinker.attemptScenario({ setup: simpler }),
     );
   }
+  if (shrinker.scenario.stream) await shrinker.attemptScenario({ stream: undefined });
   for (const index of shrinker.scenario.history.keys()) {
+    await attemptEarlierMatch(shrinker, index, { stream: undefined });
     await attemptEarlierMatch(shrinker, index, { seed: shrinker.scenario.seed });
     await attemptEarlierMatch(shrinker, index, { setup: shrinker.scenario.setup });
   }

@@ -9,6 +9,7 @@ import { PeerError, patient } from '../../drivers/peer-connection.js';
 import { plainLaunch } from '../../drivers/peer-driver.js';
 import { PeerPool } from '../../drivers/peer-pool.js';
 import type { PlayableSubject } from '../../play/executor.js';
+import { InputError } from '../../plumbing/input-error.js';
 import type Explorer from './explorer.js';
 import type { ExplorerOptions } from './explorer.js';
 
@@ -71,9 +72,9 @@ export class ExplorerPeer {
     await this.peer.request('extend', { url, options }, patient(this.timeoutMs));
   }
 
-  private send(method: Method, argument: unknown): Promise<unknown> {
+  private send(method: Method, argument: unknown, announce = false): Promise<unknown> {
     // The search's own work between two calls of the subject's must not count as a hang.
-    const watchdog = method === 'save' ? patient() : { timeoutMs: this.timeoutMs, announce: false };
+    const watchdog = method === 'save' ? patient() : { timeoutMs: this.timeoutMs, announce };
     return (this.peer as PeerConnection).request('callExtension', { method, argument }, watchdog);
   }
 
@@ -84,10 +85,17 @@ export class ExplorerPeer {
       await this.start();
       for (const earlier of this.calls) await this.send(earlier.method, earlier.argument);
       await this.send('keepJournal', journal);
-      await this.send(method, argument);
+      // Announcing each call also lets an unhandled rejection surface within its own match.
+      await this.send(method, argument, true);
       return undefined;
     } catch (error) {
       if (!(error instanceof PeerError)) throw error;
+      const { place } = error.details;
+      if (place?.system === 'legalCommands') {
+        throw new InputError(
+          `legalCommands() failed on tick ${place.tick} of a match: ${error.message}`,
+        );
+      }
       const text = await readFile(journal, 'utf8').catch(() => '');
       const [start, ...commands] = text
         .split('\n')

@@ -7,6 +7,7 @@ import type { Subject } from '../../contract/subject.js';
 import { isInput, ticksOf } from '../../contract/subject.js';
 import { copyOfArguments } from '../../contract/tagged-json.js';
 import { LabelSlots } from '../../load/label-slots.js';
+import { InputError } from '../../plumbing/input-error.js';
 import { branchCounters } from '../../runtime/branches.js';
 import type { ExtensionHost } from '../../runtime/host.js';
 import { andThen } from '../../runtime/match.js';
@@ -36,6 +37,8 @@ export interface ExplorerOptions {
 export interface Find {
   match: MatchScript;
   notableTicks: number[];
+  /** What went wrong while it was explored, if anything did. */
+  trouble?: string;
 }
 
 /** What things cost, in about 10 ns of a usual machine. It is the same on all, which time is not. */
@@ -88,7 +91,7 @@ export default class Explorer {
   private checks = 0;
   private misled = 0;
   private readonly crashSites = new Set<string>();
-  private readonly crashes: MatchScript[] = [];
+  private readonly crashes: Find[] = [];
 
   constructor(
     { subject, startMatch }: ExtensionHost,
@@ -352,10 +355,17 @@ export default class Explorer {
     archive.reader.startMatch(counters);
     const keepCrash = (error: Error) => {
       if (error?.name === 'InputError') throw error;
-      const site = /\n\s+at .*/.exec(String(error?.stack))?.[0] ?? '';
+      // No comparison asks it, so none would meet this throw.
+      if (play.peer.system === 'legalCommands') {
+        throw new InputError(
+          `legalCommands() threw on tick ${play.match.ticks} of a match: ${error}`,
+        );
+      }
+      // A match with gaps may not repeat its crash, so it must not stand in for one that would.
+      const site = `${play.match.hasGaps} ${/\n\s+at .*/.exec(String(error?.stack))}`;
       if (this.crashSites.has(site) || this.crashSites.size >= CRASHES_MAX) return;
       this.crashSites.add(site);
-      this.crashes.push(scriptOf(play.match));
+      this.crashes.push({ match: scriptOf(play.match), notableTicks: [], trouble: `${error}` });
     };
     await play.peer
       .create()

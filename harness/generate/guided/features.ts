@@ -305,8 +305,19 @@ export class FeatureReader {
         forEachChild(object, (key, value) => visitChild(this.child(pattern, key), value));
       } else {
         // Several times faster. A getter that it calls can mislead the search, but no verdict.
-        for (const key in object) visitChild(this.child(pattern, key), Reflect.get(object, key));
+        for (const key in object) {
+          const child = this.child(pattern, key);
+          if (!child.isIgnored) visitChild(child, valueOrNothing(object, key));
+        }
       }
     }
+  }
+}
+
+function valueOrNothing(object: object, key: string): unknown {
+  try {
+    return Reflect.get(object, key);
+  } catch {
+    return undefined;
   }
 }

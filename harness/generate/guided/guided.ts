@@ -52,14 +52,15 @@ export class GuidedSource implements TrialSource {
     const earlier: MatchScript[] = [];
     let scenario = batch.firstScenario;
     try {
-      for await (const find of this.finds(batch, explorer, run, () => scenario)) {
+      for await (const { trouble, ...find } of this.finds(batch, explorer, run, () => scenario)) {
         earlier.push(find.match);
         for (const property of settings.properties) {
           if (!(await run.wants(property, scenario))) continue;
-          yield {
-            trial: this.blind.trialAround(batch, property, scenario, { ...find, earlier }),
-            scenario,
-          };
+          const trial = this.blind.trialAround(batch, property, scenario, { ...find, earlier });
+          const warningIfItPasses =
+            trouble &&
+            `A crash was seen while exploring, and did not repeat in new peers. ${trouble}`;
+          yield { trial, scenario, warningIfItPasses };
         }
         scenario++;
       }
@@ -106,7 +107,7 @@ export class GuidedSource implements TrialSource {
           hasSeenAll =
             budget.work < Infinity &&
             result.idle >= Math.max(IDLE_SCENARIOS_MIN, spent.scenarios / 2);
-          for (const match of result.crashes) if (await goesOn()) yield { match, notableTicks: [] };
+          for (const crash of result.crashes) if (await goesOn()) yield crash;
         }
         const slots = Math.floor(
           ((endScenario - firstScenario) * (round + 1)) / ROUND_SHARES.length,
