@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
+import { caseOf } from './case-trial.js';
 import { readCase, readCases } from './read-cases.js';
 import { saveCase, subjectFolder } from './save-case.js';
 
@@ -34,6 +35,15 @@ test('a case of format 1 opens whole', async () => {
     delays: DATA.delays,
     history: DATA.history,
   });
+});
+
+test('a case of format 2 opens whole, and is written again as it was', async () => {
+  const path = FIXTURE.replace('format-1', 'format-2');
+  const { note: _, ...stored } = JSON.parse(readFileSync(path, 'utf8'));
+  const { trial, source } = await readCase(path);
+  expect(trial.scenario).toMatchObject({ inputs: { pad: { x: -0 } }, history: [{ stream: 1 }] });
+  const loaded = { subject: { differences: stored.differences }, source };
+  expect(caseOf(loaded, { trial })).toMatchObject({ ...stored, subject: expect.any(String) });
 });
 
 test.each([

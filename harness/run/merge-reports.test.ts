@@ -31,6 +31,12 @@ test('a report of format 1 opens whole', () => {
   });
 });
 
+test('a report of format 2 opens whole', () => {
+  const file = JSON.parse(readFileSync(new URL('fixtures/format-2.json', import.meta.url), 'utf8'));
+  expect(file.format).toBe(2);
+  expect(reportSchema.parse(file)).toEqual(file);
+});
+
 test('totals add up, and the failure with the lowest scenario wins', () => {
   const merged = mergeReports([failingShard(1, 70), failingShard(2, 20)]);
   expect(merged).toMatchObject({
