@@ -13,7 +13,7 @@ export async function measure(): Promise<Comparison[]> {
       unit: 'seconds on two cores',
       measured: audit.wallSeconds + run.wallSeconds,
       baseline: 60,
-      atMost: 1.2,
+      atMost: 1,
     },
   ];
 }

@@ -16,7 +16,7 @@ export async function measure(folder: string): Promise<Comparison[]> {
       unit: 'ticks per CPU-second',
       measured: harness.report.ticksCompared / harness.cpuSeconds,
       baseline: Number(byHand.output) / byHand.cpuSeconds,
-      atLeast: 3,
+      atLeast: runs === 200 ? 3 : 5,
     });
   }
   return comparisons;

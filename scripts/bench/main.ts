@@ -11,6 +11,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   cores: () => import('../../cli/bench/cores.bench.js'),
   'plain-game': () => import('../../cli/bench/plain-game.bench.js'),
   browsers: () => import('../../cli/bench/browsers.bench.js'),
+  deep: () => import('../../cli/bench/deep.bench.js'),
   rapier: () => import('../../cli/bench/rapier.bench.js'),
   native: () => import('../../cli/bench/native.bench.js'),
   world: () => import('../../models/battle/audit/world-speed.bench.js'),

@@ -16,11 +16,15 @@ export interface Measurement {
 }
 
 /**
- * Runs a Node program, which must succeed.
+ * Runs a Node program, which must end with one of `statuses`.
  *
  * @param cores As `taskset` lists them.
  */
-export async function measureProgram(words: string[], cores = '0,1'): Promise<Measurement> {
+export async function measureProgram(
+  words: string[],
+  cores = '0,1',
+  statuses = [0],
+): Promise<Measurement> {
   const startMs = performance.now();
   const child = spawn('taskset', ['-c', cores, process.execPath, '--import', PRELOAD, ...words], {
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
@@ -37,7 +41,8 @@ export async function measureProgram(words: string[], cores = '0,1'): Promise<Me
     once(child, 'exit').finally(() => clearInterval(sampler)),
     ...child.stdio.slice(1).map((stream) => text(stream as Readable)),
   ]);
-  if (status !== 0) throw new Error(`${words.join(' ')} ended with ${status}:\n${output}${errors}`);
+  if (!statuses.includes(status))
+    throw new Error(`${words.join(' ')} ended with ${status}:\n${output}${errors}`);
   const { cpuSeconds, ownPeakBytes } = JSON.parse(usage);
   const wallSeconds = (performance.now() - startMs) / 1000;
   return {

@@ -17,7 +17,7 @@ export async function measureRun(
   return { ...measurement, report: JSON.parse(readFileSync(json, 'utf8')) };
 }
 
-/** The arguments for `hash-equality` on the game of 200 plain objects. */
+/** The arguments for `hash-equality` on the game of 200 plain objects, played blindly. */
 export function plainGame(runs: number): string[] {
   return [
     'cli/bench/fixtures/march-subject.ts',
@@ -25,5 +25,7 @@ export function plainGame(runs: number): string[] {
     'hash-equality',
     '--runs',
     `${runs}`,
+    '--explore',
+    '0',
   ];
 }

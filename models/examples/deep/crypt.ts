@@ -78,7 +78,6 @@ function create(peer: Peer) {
     const angle = hero.gold / 7 + 0.3;
     const holy = peer.defect === 'holy-sine' ? Math.sin(angle) : angle / (1 + angle);
     game.lich -= hero.isBlessed ? 3 + holy : 2;
-    if (hero.isBlessed) peer.reached('holy-sine');
   }
 
   function walk(way: keyof typeof STEPS): void {
@@ -105,7 +104,6 @@ function create(peer: Peer) {
     if (thing === 'L') game.isGateOpen = !game.isGateOpen;
     if (thing === 'A' && game.pack.includes('sword')) hero.isBlessed = true;
     if (thing === 'V' && game.relic === 0) {
-      peer.reached('vault-clock');
       game.relic = 1 + (peer.defect === 'vault-clock' ? Date.now() % 1000 : roll(1000));
     }
     if (thing !== '>') return;
@@ -125,10 +123,8 @@ function create(peer: Peer) {
     if (item === 'sword' || !pack.includes(item)) return;
     pack.splice(pack.indexOf(item), 1);
     if (item === 'bomb') {
-      peer.reached('unsaved-fuse');
       game.bomb = { x: hero.x, y: hero.y, fuse: FUSE_TICKS };
     } else if (hero.poison > 0) {
-      peer.reached('antidote-roll');
       hero.poison = 0;
       hero.health += peer.defect === 'antidote-roll' ? Math.floor(Math.random() * 6) : roll(6);
     }

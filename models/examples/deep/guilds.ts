@@ -78,12 +78,10 @@ function create(peer: Peer) {
     game.coins += CARDS[card].coins;
     if (card === 'scholar') draw(guild, guild.hand.length + 1);
     if (card === 'alchemist' && guild.played.includes('gold')) {
-      peer.reached('transmute-roll');
       game.coins += peer.defect === 'transmute-roll' ? Math.floor(Math.random() * 6) : roll(6);
     }
     if (card === 'siege') besieged = 1 - game.turn;
     if (card === 'crown') {
-      peer.reached('crown-power');
       guild.points += peer.defect === 'crown-power' ? 1.3 ** (game.round / 7) : game.round / 7;
     }
     guild.played.push(card);
@@ -108,7 +106,6 @@ function create(peer: Peer) {
     const [first, second] = game.guilds.map(({ points }) => points);
     game.winner = first >= second ? 0 : 1;
     if (first !== second || first === 0) return;
-    peer.reached('tie-by-name');
     const byName = peer.defect === 'tie-by-name' ? NAMES[0].localeCompare(NAMES[1]) : -1;
     game.winner = byName < 0 ? 0 : 1;
   }
@@ -120,7 +117,6 @@ function create(peer: Peer) {
     game.coins = 0;
     game.turn = 1 - game.turn;
     if (besieged === game.turn) {
-      peer.reached('unsaved-siege');
       game.coins = -2;
       besieged = -1;
     }
