@@ -17,6 +17,7 @@ import { CommandWriter, withLabels } from '../command-writer.js';
 import { matchStart } from '../generate-scenario.js';
 import type { SavedArchive } from './archive.js';
 import { Archive } from './archive.js';
+import { takeBuiltInWork } from './built-in-work.js';
 import type { Feature, Moment } from './features.js';
 import { FeatureReader } from './features.js';
 import type { Experience, Style } from './improvise.js';
@@ -124,6 +125,7 @@ export default class Explorer {
     const { archive } = this;
     let scenarios = 0;
     this.work = 0;
+    takeBuiltInWork();
     for (; scenarios < limits.scenarios && this.work < limits.work; scenarios++) {
       archive.startScenario();
       await this.goOnFrom(archive.pick(this.dice));
@@ -384,6 +386,7 @@ export default class Explorer {
       WORK.written * experience.written +
       (WORK.tick + nodes * 2) * experience.digests +
       WORK.branch * branches +
+      takeBuiltInWork() +
       (this.options.hasUncountedCode ? WORK.node * nodes * ticks : 0) +
       (this.isRemote ? WORK.message * calls : 0);
     const { all, longest } = play.peer.native.printed;
