@@ -24,7 +24,7 @@ test('merge writes a page without state where the subject is not there', async (
   expect(status).toBe(1);
   const page = readFileSync(project.path('out/page.html'), 'utf8');
   expect(page).toContain('units.a.health');
-  expect(page).toContain('reported: tick 3');
+  expect(page).toContain('first difference: tick 3');
   expect(page).toMatch(/could not be played\.[^<]*game\.ts/);
 });
 

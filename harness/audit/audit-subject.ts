@@ -31,7 +31,8 @@ async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: A
   const { subject } = loaded;
   const { seed, runs } = options;
   const modeNames = Object.keys(subject.modes ?? {});
-  const recipe = { differences: [], mode: modeNames[0] };
+  // Short matches: the audit reads every field on many ticks, and wants variety more than length.
+  const recipe = { differences: [], mode: modeNames[0], isShort: true };
   const scenarioFor = (run: number) =>
     generateScenario(loaded, recipe, new Dice(`${seed}/audit/${run}`));
   const dice = new Dice(`${seed}/audit`);

@@ -86,7 +86,7 @@ export class BlindSource implements TrialSource {
       environment,
       mode: this.modeOf(scenario),
       methods,
-      isEarly: scenario < EARLY_SCENARIOS,
+      isShort: scenario < EARLY_SCENARIOS,
       isFirst: scenario === 0,
     };
     return { ...generateTrial(loaded, property, recipe, dice, given), defect, exact, engine };

@@ -17,8 +17,8 @@ export interface Recipe {
   /** The simulation's methods, which say whether it needs delays and which faults suit it. */
   methods?: readonly string[];
   injectsFaults?: boolean;
-  /** A run starts with short matches, in which a shallow bug is quick to find and to shrink. */
-  isEarly?: boolean;
+  /** In a short match, a shallow bug is quick to find and to shrink. A run starts with these. */
+  isShort?: boolean;
   /** The very first has every type, so that even a run of one scenario shows whether commands act. */
   isFirst?: boolean;
   /** For the shrinker's search among smaller scenarios. */
@@ -84,12 +84,12 @@ export function matchStart(subject: Subject, mode: string | undefined, dice: Dic
 }
 
 /** A match is short, or dense for its whole length, or quiet for nearly all of it. */
-function shapeOf({ isEarly, isFirst, limits }: Recipe, ticksMax: number, dice: Dice) {
+function shapeOf({ isShort, isFirst, limits }: Recipe, ticksMax: number, dice: Dice) {
   if (isFirst) {
     const ticks = Math.min(ticksMax, HISTORY_TICKS_MAX);
     return { ticks, lastBusyTick: Math.ceil(ticks / 2), count: 24 };
   }
-  const kind = isEarly || limits ? 1 : dice.fraction();
+  const kind = isShort || limits ? 1 : dice.fraction();
   if (kind < DENSE_RATE) {
     const count = Math.ceil(ticksMax * dice.pick([0.1, 0.25, 0.5, 1]));
     return { ticks: ticksMax, lastBusyTick: ticksMax, count };
@@ -99,7 +99,7 @@ function shapeOf({ isEarly, isFirst, limits }: Recipe, ticksMax: number, dice: D
   }
   const longest = Math.ceil(ticksMax * dice.pick([0.15, 0.35, 0.6, 1]));
   const ticks = dice.chance(0.5) ? longest : dice.between(Math.ceil(longest / 2), longest);
-  const scale = isEarly ? 1 : Math.max(1, ticks / USUAL_TICKS);
+  const scale = isShort ? 1 : Math.max(1, ticks / USUAL_TICKS);
   const count = limits
     ? dice.between(1, limits.commandsMax)
     : dice.between(2, Math.ceil(scale * dice.pick([6, 15, 30, 30, 60])));
@@ -229,7 +229,7 @@ export function generateScenario(
     if (earlierMatches) return dice.pick(earlierMatches);
     const earlier = generateMatch(
       source,
-      { ...recipe, isEarly: true },
+      { ...recipe, isShort: true },
       dice,
       earlierTicksMax,
     ).script;

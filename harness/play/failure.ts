@@ -129,6 +129,6 @@ const placeOf = ({ system, thrownAt }: FailureFacts) => JSON.stringify(thrownAt 
 export function bugKey(failure: FailureFacts): string {
   const { property, kind, pattern, differences, callSites } = failure;
   const place = isInCall(failure) || failure.thrownAt ? placeOf(failure) : pattern;
-  const site = callSites.slice(0, 1).map(({ remedy: _, ...where }) => where);
+  const site = callSites.slice(0, 1).map(({ file, line, column }) => [file, line, column]);
   return JSON.stringify([property, kind, place, differences, site]);
 }

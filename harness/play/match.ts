@@ -72,6 +72,8 @@ export class PairedMatch implements Match {
   private async drain(): Promise<void> {
     const { players, links, peers } = this;
     if (peers.has('drain')) await bothPeers(players.map((player) => player.call('drain')));
+    // A game that is not told of the end would pass its inputs on for ever.
+    else for (const player of players) player.stopInputs();
     for (let round = 0; round < DRAIN_CHECKPOINTS_MAX; round++) {
       const fromTick = Math.max(players[0].tick, players[1].tick);
       await this.advanceTo(fromTick + peers.checkpointTicks);

@@ -36,7 +36,7 @@ export class RemotePlayer implements Player {
   constructor(
     private readonly side: Side,
     private readonly options: Omit<MatchOptions, 'firstSerial'>,
-    private readonly script: Script,
+    private script: Script,
   ) {}
 
   get latest(): PeerObservation {
@@ -67,13 +67,17 @@ export class RemotePlayer implements Player {
     await this.play(tick, [], { ...this.script, rollbackTicks });
   }
 
+  stopInputs(): void {
+    this.script = { ...this.script, inputs: {} };
+  }
+
   /** Returns the messages that the simulation sent. */
   async play(toTick: number, inbox: TimedMessage[], script = this.script): Promise<TimedMessage[]> {
     const fromTick = this.tick;
     if (toTick <= fromTick) return [];
     const due = (list: TimedCommand[]) => commandsBetween(list, fromTick, toTick);
     const inputs = { ...script.inputs };
-    for (const { tick, type, args } of script.inputs ? script.commands : []) {
+    for (const { tick, type, args } of Object.keys(inputs).length > 0 ? script.commands : []) {
       if (tick <= fromTick && Object.hasOwn(inputs, type)) inputs[type] = args;
     }
     this.tick = toTick;

@@ -45,6 +45,7 @@ export async function keepFailure(
     editLoop,
   }: Pick<RunSettings, 'corpus' | 'signal' | 'progress'> & Partial<RunSettings>,
   isNew: (failure: Failure) => boolean = () => true,
+  isKnown?: (failure: Failure) => Promise<boolean>,
 ) {
   const { loaded } = executor;
   const { name } = loaded.subject;
@@ -60,7 +61,7 @@ export async function keepFailure(
   const onProgress = ({ scenario }: Trial) =>
     progress.status(`${what}: ${counted(commandCount(scenario), 'command')}`);
   const playsBefore = executor.plays;
-  const diagnosed = await diagnose(executor, start, { signal, onProgress, differences });
+  const diagnosed = await diagnose(executor, start, { signal, onProgress, differences, isKnown });
 
   const failure = isNew(diagnosed) ? reported(loaded, diagnosed) : undefined;
   const saved = failure && (await save(failure, (text) => progress.note(text)));

@@ -290,6 +290,19 @@ describe('real matches', () => {
     ]);
   });
 
+  test('peers that send their inputs settle without drain()', async () => {
+    const relay = () => {
+      const outbox = [];
+      return {
+        apply: () => outbox.push(Uint8Array.of(1)),
+        send: () => outbox.splice(0),
+        receive() {},
+      };
+    };
+    const game = purse(relay, { inputs: { pad: fc.boolean() } });
+    expect((await searchInProcess(game)).failures).toEqual([]);
+  });
+
   describe('with legal commands', () => {
     const countdown = (bug) =>
       purse(

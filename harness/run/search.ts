@@ -219,12 +219,14 @@ export class Search {
     const { settings, known } = this;
     const unknown = await known.subtract(executor, confirmed);
     if (unknown === undefined) return;
-    const kept = await keepFailure(executor, unknown, settings, (failure) => {
+    const isNew = (failure: Failure) => {
       if (known.has(failure)) return false;
       if (settings.soakMs === undefined) this.stop(place, failure);
       else known.add(failure);
       return true;
-    });
+    };
+    const isKnown = async (failure: Failure) => !(await known.subtract(executor, failure));
+    const kept = await keepFailure(executor, unknown, settings, isNew, isKnown);
     if (kept === undefined) return;
     const failure = { ...kept.failure, search: { ...place, ...kept.effort } };
     this.failures.push(failure);

@@ -27,6 +27,8 @@ const HANG_LIMIT_MS_MIN = 250;
 export interface ShrinkOptions {
   isolation: Isolation;
   signal: AbortSignal | undefined;
+  /** Keeps a new bug from shrinking into a known one on the same field. */
+  isKnown?: (failure: Failure) => Promise<boolean>;
   /** Called with each simpler trial. */
   onProgress?: (trial: Trial) => void;
 }
@@ -146,6 +148,7 @@ export class Shrinker {
     if (outcome.failure?.kind !== target.kind) return false;
     const failure = await locate(executor, outcome.failure, options);
     if (!failure || !looksLike(failure, target)) return false;
+    if (await this.options.isKnown?.(failure)) return false;
     [this.failure, this.outcome] = [failure, outcome];
     return true;
   }
