@@ -86,7 +86,7 @@ export class BlindSource implements TrialSource {
       environment,
       mode: this.modeOf(scenario),
       methods,
-      isShort: scenario < EARLY_SCENARIOS,
+      isShort: batch.isShort || scenario < EARLY_SCENARIOS,
       isFirst: scenario === 0,
     };
     return { ...generateTrial(loaded, property, recipe, dice, given), defect, exact, engine };

@@ -39,7 +39,7 @@ const FRAME_SECONDS = [1 / 30, 1 / 60, 1 / 144, 0.001, 0.25];
 const HISTORY_TICKS_MAX = 60;
 /** The counts of commands in a short match are for this length, and grow with a longer one. */
 const USUAL_TICKS = 300;
-const DENSE_RATE = 0.3;
+const DENSE_RATE = 0.25;
 const QUIET_RATE = 0.1;
 
 const times = <Item>(count: number, make: () => Item) => Array.from({ length: count }, make);

@@ -7,6 +7,8 @@ export interface Batch {
   firstScenario: number;
   endScenario: number;
   isLastOfSource?: boolean;
+  /** Its generated matches are all short. */
+  isShort?: boolean;
 }
 
 /** What every trial of a run has in common. */

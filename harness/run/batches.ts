@@ -21,7 +21,7 @@ const SPLIT_SIZE_MIN = 40;
 const ISLANDS_MAX = 16;
 
 const EXPLORED_PER_RUN = 300;
-const WORK_PER_RUN = 4e6;
+const WORK_PER_RUN = 3e6;
 
 /** A soak cannot be repeated anyway, so it has an island for each worker. */
 function islandsOf({ runs, workers, shard }: RunSettings): number {

@@ -87,6 +87,7 @@ export default class Explorer {
   private readonly host: ExploringPeer;
   private readonly experience: Experience = { direct: new Set(), written: 0, digests: 0 };
   private work = 0;
+  private workOfReading = 0;
   private isRemote = false;
   private printedStateMax = 0;
   private checks = 0;
@@ -167,12 +168,13 @@ export default class Explorer {
     return scriptOf(match);
   }
 
-  /** The scenario that is most worth comparing next, and how many more are waiting. */
-  async choose(): Promise<Find | undefined> {
+  /** The scenario that is most worth comparing next, and the work of playing it once. */
+  async choose(): Promise<(Find & { work: number }) | undefined> {
     const { archive, dice } = this;
     const target = archive.nextToCompare();
     if (target?.moment === undefined) return undefined;
     const { match: source, tick } = target.moment;
+    this.work = this.workOfReading = 0;
     const seen = new Set<Feature>([target]);
     const [atTarget, atOthers]: number[][] = [[], []];
     const stride = Math.ceil(tick / CLOSE_LOOK_TICKS);
@@ -210,6 +212,7 @@ export default class Explorer {
     return {
       match: scriptOf(match),
       notableTicks: notable.length > 0 ? notable : [Math.min(tick, match.ticks)],
+      work: this.work - this.workOfReading,
     };
   }
 
@@ -345,8 +348,10 @@ export default class Explorer {
     reader.read(await state, counters);
     writer.live = { labels: reader.labels, tick: play.match.ticks };
     writer.aimed.hints = reader.hints;
-    this.work +=
+    const work =
       WORK.node * reader.nodes + counters.length / 8 + (this.isRemote ? WORK.message : 0);
+    this.work += work;
+    this.workOfReading += work;
   }
 
   /** Plays one match from its start to `dispose`. A throw ends it, and is kept as a crash. */

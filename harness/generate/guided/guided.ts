@@ -14,6 +14,11 @@ export interface ExploreBudget {
 
 /** Comparing starts before all exploring is done, so that a failure is not kept waiting. */
 const ROUND_SHARES = [0.04, 0.1, 0.2, 0.4, 0.7, 1];
+/**
+ * Comparing plays a find some ten times, and a heavy game's finds are its heaviest matches. So they
+ * get this share of the work of exploring, or of the batch's scenarios if that gives more.
+ */
+const COMPARED_SHARE = { work: 0.08, scenarios: 0.15 };
 const SCENARIOS_PER_CALL = 500;
 const WORK_PER_CALL = 3e7;
 /** By default, a search that has found nothing in this many scenarios, and in most of all, has seen the game. */
@@ -68,8 +73,8 @@ export class GuidedSource implements TrialSource {
       explorer.close();
       finish();
     }
-    // What the search has no use for goes to blind play.
-    yield* this.blind.trials({ ...batch, firstScenario: scenario }, run);
+    // What the search has no use for goes to short matches of blind play.
+    yield* this.blind.trials({ ...batch, firstScenario: scenario, isShort: true }, run);
   }
 
   private async *finds(
@@ -80,7 +85,7 @@ export class GuidedSource implements TrialSource {
   ): AsyncIterable<Find> {
     const { firstScenario, endScenario } = batch;
     const budget = this.budgetOf(batch);
-    const spent = { scenarios: 0, work: 0 };
+    const spent = { scenarios: 0, work: 0, onFinds: 0 };
     let hasSeenAll = false;
     const goesOn = async () => {
       for (const property of this.settings.properties) {
@@ -112,9 +117,14 @@ export class GuidedSource implements TrialSource {
         const slots = Math.floor(
           ((endScenario - firstScenario) * (round + 1)) / ROUND_SHARES.length,
         );
-        while (next() < firstScenario + slots && (await goesOn())) {
-          const find = await explorer.call('choose');
-          if (find === undefined) break;
+        const canAfford = () =>
+          spent.onFinds < (COMPARED_SHARE.work * budget.work * (round + 1)) / ROUND_SHARES.length ||
+          next() < firstScenario + COMPARED_SHARE.scenarios * slots;
+        while (next() < firstScenario + slots && canAfford() && (await goesOn())) {
+          const chosen = await explorer.call('choose');
+          if (chosen === undefined) break;
+          const { work, ...find } = chosen;
+          spent.onFinds += work;
           yield find;
         }
       }
