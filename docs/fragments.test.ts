@@ -23,7 +23,7 @@ function project(name, edit = (code) => code) {
 }
 
 const inGuide = project('guide');
-const quickly = { seed: 1, corpus: false, workers: 1, differences: ['frames'] };
+const quickly = { seed: 1, corpus: false, explore: 0, workers: 1, differences: ['frames'] };
 
 test('the battle with shields holds all three properties', async () => {
   const report = await check(inGuide('shielded-battle.ts'), { ...quickly, runs: 3 });

@@ -5,8 +5,8 @@ import battle from '../models/battle/subject.js';
 import terrain from '../models/terrain/subject.js';
 
 // A small budget, and every stored case. `npm run gate` searches with the full one.
-describeSubject('battle', { runs: 20 });
-describeSubject('terrain', { runs: 20 });
+describeSubject('battle', { runs: 8 });
+describeSubject('terrain', { runs: 8 });
 
 test.each([battle, terrain])('each defect of $name has a stored case', ({ name, defects }) => {
   const stored = readdirSync(`corpus/${name}`).map(

@@ -52,7 +52,8 @@ export function coverageOf(bundlePath: string, hit: ReadonlySet<number>): Covera
     ].join('\n');
   }
   const neverRan = table.functions
-    .filter(({ counter }) => !ran(counter))
+    // It is asked while a match is generated, and never while one is compared.
+    .filter(({ counter, name }) => !ran(counter) && name !== 'legalCommands')
     .sort((a, b) => b.size - a.size)
     .map(({ name, file, line, size }) => ({ name, file: shownPath(file), line, size }));
   const mask = Buffer.alloc(Math.ceil(bits.length / 8));

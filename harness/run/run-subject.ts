@@ -58,7 +58,7 @@ export async function runSubject(
     editLoop && stored.length > 0
       ? noSearch(loaded, settings)
       : await searchSubject(loaded, settings, await knownBugsOf(loaded, current, settings));
-  const { lcov, ...coverage } = coverageOf(loaded.bundlePath, branches);
+  const { lcov, ...coverage } = branches ? coverageOf(loaded.bundlePath, branches) : { lcov: '' };
   const unplayed = replayed
     .filter(({ result }) => shard && result.status === 'not-run')
     .map(({ result }) => `a shard could not play ${result.case}, which ${result.reason}.`);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
+import { IS_NATIVE } from '../contract/driver-link.js';
 import type { Property } from '../contract/property.js';
 import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { MatchScript, Trial } from '../contract/scenario.js';
@@ -144,6 +145,7 @@ export async function searchSubject(
     properties,
     failures,
     totals: { ...sumTotals(totals), unplayed },
-    branches: search.branches(),
+    // A native program's subject only starts it, so its lines say nothing of the game.
+    branches: methods.includes(IS_NATIVE) ? undefined : search.branches(),
   };
 }

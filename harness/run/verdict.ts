@@ -1,3 +1,4 @@
+import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { PropertyReport, Report, ReportedFailure, SubjectReport } from './report-schema.js';
 import { REPORT_FORMAT } from './report-schema.js';
 
@@ -14,7 +15,7 @@ function withStatus(property: PropertyReport, failures: ReportedFailure[]): Prop
   if (failures.some((failure) => failure.property === property.name))
     return { ...rest, status: 'failed' };
   if (property.failedScenario !== undefined) {
-    const reason = `scenario ${property.failedScenario} fails without any snapshot or fault`;
+    const reason = `scenario ${property.failedScenario} fails without any snapshot or fault, which is the failure of ${PLAIN_PROPERTY}`;
     return { ...rest, status: 'stopped', reason };
   }
   if (property.runs > 0) return { ...rest, status: 'passed' };
