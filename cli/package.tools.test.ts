@@ -68,6 +68,12 @@ test("the newcomer's path, and then the gate, go as the manual says", INSTALLING
   expect(await follow('docs/getting-started.md', project)).toMatch(/Tests +4 passed \(4\)/);
   const cases = readdirSync(project.path('corpus/game'));
   expect(cases).toHaveLength(1);
+  // The default budget has been played twice by now, and this page would play it twice more.
+  const subject = readFileSync(project.path('determinism/subject.ts'), 'utf8');
+  project.write(
+    'determinism/subject.ts',
+    subject.replace("name: 'game',", '$& runs: 10, explore: 0,'),
+  );
   expect(await follow('docs/ci.md', project)).toMatch(/Tests +4 passed \(4\)/);
   expect(readdirSync(project.path('corpus/game'))).toEqual(cases);
 });

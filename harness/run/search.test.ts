@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Dice } from '../contract/dice.js';
+import { fresh, ref } from '../contract/labels.js';
 import { confirm } from '../diagnose/confirm.js';
 import { generateScenario } from '../generate/generate-scenario.js';
 import { withExecutor } from '../play/executor.js';
@@ -434,6 +435,30 @@ describe('the guided search', () => {
       { kind: 'desync' },
     ]);
   });
+});
+
+test('a shrunk case does without the things that only made its work quicker', async () => {
+  const game = purse(
+    (world, peer) => {
+      const busyUntil = { 'hand#1': 0, 'hand#2': 0 };
+      return {
+        apply({ type, args }) {
+          if (type === 'hire') busyUntil[args] = 0;
+          else if (busyUntil[args] <= world.other) {
+            busyUntil[args] = world.other + 3;
+            world.sum += world.sum === 11 ? 1 + peer.localPlayer : 1;
+          }
+        },
+        step: () => world.other++,
+      };
+    },
+    {
+      ticks: 200,
+      labels: { hand: ['hand#1', 'hand#2'] },
+      commands: { hire: fresh('hand'), work: ref('hand') },
+    },
+  );
+  expect((await searchInProcess(game)).failures).toMatchObject([{ commands: 12 }]);
 });
 
 test('a failure in 1,200 commands and 3,000 ticks shrinks to the few that it needs', async () => {

@@ -9,12 +9,14 @@ import { cutTailLoosely, packTicks } from './shorten-time.js';
 import { isFields } from './shrink-value.js';
 import type { Shrinker } from './shrinker.js';
 import { planTicks } from './shrinker.js';
+import { shareOutLabel } from './simplify-labels.js';
 
 /** Shorter cases are left to the search among new scenarios. */
 const COMMANDS_MIN = 5;
 /** The commands are spread over this share of the match, which leaves time for what they set off. */
 const SPREAD_SHARES = [0.9, 0.6, 0.3];
 const GAP_TICKS_MAX = 100;
+const SHARE_OUT_RATE = 0.1;
 const FRUITLESS_MOVES_PER_COMMAND = 30;
 const FRUITLESS_MOVES_MAX = 1200;
 
@@ -90,6 +92,7 @@ async function wander(shrinker: Shrinker): Promise<void> {
       commands = commands.toSpliced(at + dice.pick([0, 0, 1, 2, dice.between(0, 12)]), 1);
     if (way.endsWith('stir')) commands = stirred(shrinker, commands, dice);
     await shrinker.attemptScenario({ commands: commands.toSorted((a, b) => a.tick - b.tick) });
+    if (dice.chance(SHARE_OUT_RATE)) await shareOutLabel(shrinker, dice);
     if (shrinker.scenario.commands.length < before.length) fruitless = 0;
   }
 }

@@ -17,9 +17,9 @@ import { focusOn, locate } from '../explain.js';
 
 /** Shrinking is bounded by work that is the same on every machine. */
 const ATTEMPTS_MAX = 8000;
-const TICKS_PLAYED_MAX = 2_000_000;
+const TICKS_PLAYED_MAX = 3_000_000;
 /** The passes that search for more stop at this share, and leave the rest for tidying up. */
-const SEARCH_SHARE = 0.7;
+const SEARCH_SHARE = 0.75;
 /** While a hang is shrunk, a call counts as hung after this many times the slowest healthy one. */
 const HANG_FACTOR = 10;
 const HANG_LIMIT_MS_MIN = 250;

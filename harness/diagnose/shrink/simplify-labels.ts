@@ -1,3 +1,4 @@
+import type { Dice } from '../../contract/dice.js';
 import type { Scenario, TimedCommand } from '../../contract/scenario.js';
 import { COMMAND_LISTS } from '../../contract/subject.js';
 import type { LabelSlots } from '../../load/label-slots.js';
@@ -66,6 +67,30 @@ export async function mergeLabels(shrinker: Shrinker): Promise<void> {
       if (await shrinker.attemptScenario(merged)) return mergeLabels(shrinker);
     }
   }
+}
+
+/** Does without one made thing. Each command that named it names whichever other has rested longest. */
+export async function shareOutLabel(shrinker: Shrinker, dice: Dice): Promise<void> {
+  const { loaded } = shrinker.executor;
+  const { scenario } = shrinker;
+  const made = labelsMade(scenario, loaded.labels);
+  const gone = dice.pick(made.filter(({ maker }) => maker !== undefined));
+  if (gone === undefined) return;
+  const others = made.filter(({ kind, maker }) => kind === gone.kind && maker !== gone.maker);
+  const namedOn = new Map(others.map(({ label, maker }) => [label, maker?.tick ?? 0]));
+  const commands = scenario.commands
+    .filter((command) => command !== gone.maker)
+    .map((command) => ({
+      ...command,
+      args: loaded.labels.replace('commands', command, ({ label }) => {
+        const [rested] = label === gone.label ? [...namedOn].sort((a, b) => a[1] - b[1]) : [];
+        const named = rested?.[0] ?? label;
+        if (namedOn.has(named)) namedOn.set(named, command.tick);
+        return named;
+      }),
+    }));
+  if (mayRepeatLabels({ ...scenario, commands }, loaded))
+    await shrinker.attemptScenario({ commands });
 }
 
 /** Numbers labels from 1, so that one failure found twice is one case. */

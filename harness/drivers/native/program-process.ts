@@ -16,7 +16,7 @@ export interface Launch {
   file: string;
   args: readonly string[];
   cwd: string | undefined;
-  env: NodeJS.ProcessEnv;
+  env: Record<string, string | undefined>;
 }
 
 /** A running program, as lines in and lines out. */
