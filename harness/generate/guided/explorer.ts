@@ -17,13 +17,13 @@ import { CommandWriter, withLabels } from '../command-writer.js';
 import { matchStart } from '../generate-scenario.js';
 import type { SavedArchive } from './archive.js';
 import { Archive } from './archive.js';
-import { takeBuiltInWork } from './built-in-work.js';
 import type { Feature, Moment } from './features.js';
 import { FeatureReader } from './features.js';
 import type { Experience, Style } from './improvise.js';
 import { Improviser, styleOf } from './improvise.js';
 import type { ExploringPeer, MatchStart } from './playthrough.js';
 import { Playthrough, scriptOf } from './playthrough.js';
+import { WorkMeter } from './work-meter.js';
 
 export interface ExplorerOptions {
   /** Seeds every choice. */
@@ -42,19 +42,6 @@ export interface Find {
   trouble?: string;
 }
 
-/** What things cost, in about 10 ns of a usual machine. It is the same on all, which time is not. */
-const WORK = {
-  match: 3000,
-  tick: 25,
-  command: 25,
-  written: 300,
-  node: 5,
-  branch: 0.5,
-  message: 4000,
-  /** For a native program: a character that it prints, and a tick for each one of its state. */
-  printed: 15,
-  nativeTick: 0.25,
-};
 const READINGS_PER_STRETCH = 20;
 /** How far a scenario goes on, as a share of `ticks`. Whole matches pay at first, and seldom later. */
 const LENGTH_SHARES = [0.01, 0.015, 0.02, 0.03, 0.06, 0.12, 0.25];
@@ -86,19 +73,14 @@ export default class Explorer {
   private readonly dice: Dice;
   private readonly host: ExploringPeer;
   private readonly experience: Experience = { direct: new Set(), written: 0, digests: 0 };
-  private work = 0;
-  private workOfReading = 0;
-  private isRemote = false;
+  private readonly work: WorkMeter;
   private printedStateMax = 0;
   private checks = 0;
   private misled = 0;
   private readonly crashSites = new Set<string>();
   private readonly crashes: Find[] = [];
 
-  constructor(
-    { subject, startMatch }: ExtensionHost,
-    private readonly options: ExplorerOptions,
-  ) {
+  constructor({ subject, startMatch }: ExtensionHost, options: ExplorerOptions) {
     this.subject = subject;
     this.labels = new LabelSlots(subject);
     this.archive = new Archive(
@@ -106,6 +88,7 @@ export default class Explorer {
       options.archive,
     );
     this.dice = new Dice(options.key);
+    this.work = new WorkMeter(options.hasUncountedCode);
     this.host = {
       journal: undefined,
       startMatch: ({ seed, setup, mode }) =>
@@ -125,14 +108,13 @@ export default class Explorer {
   async explore(limits: { scenarios: number; work: number }) {
     const { archive } = this;
     let scenarios = 0;
-    this.work = 0;
-    takeBuiltInWork();
-    for (; scenarios < limits.scenarios && this.work < limits.work; scenarios++) {
+    this.work.reset();
+    for (; scenarios < limits.scenarios && this.work.spent < limits.work; scenarios++) {
       archive.startScenario();
       await this.goOnFrom(archive.pick(this.dice));
     }
     const idle = archive.scenario - archive.foundIn;
-    return { scenarios, work: this.work, idle, crashes: this.crashes.splice(0) };
+    return { scenarios, work: this.work.spent, idle, crashes: this.crashes.splice(0) };
   }
 
   /** Takes the moments of a recorded match into the archive. */
@@ -174,7 +156,7 @@ export default class Explorer {
     const target = archive.nextToCompare();
     if (target?.moment === undefined) return undefined;
     const { match: source, tick } = target.moment;
-    this.work = this.workOfReading = 0;
+    this.work.reset();
     const seen = new Set<Feature>([target]);
     const [atTarget, atOthers]: number[][] = [[], []];
     const stride = Math.ceil(tick / CLOSE_LOOK_TICKS);
@@ -212,7 +194,7 @@ export default class Explorer {
     return {
       match: scriptOf(match),
       notableTicks: notable.length > 0 ? notable : [Math.min(tick, match.ticks)],
-      work: this.work - this.workOfReading,
+      work: this.work.spent - this.work.onReading,
     };
   }
 
@@ -336,7 +318,7 @@ export default class Explorer {
     const { signature } = this.archive.reader;
     const cost = match.ticks + COMMAND_COST_TICKS * match.commands.length;
     const moment = { match, tick: match.ticks, cost, signature, isLast: peer.hasEnded };
-    this.work += 2 * this.archive.add(moment);
+    this.work.chargeFeatures(this.archive.add(moment));
   }
 
   private async read({ play, writer }: Session): Promise<void> {
@@ -344,14 +326,11 @@ export default class Explorer {
     const counters = branchCounters();
     await play.peer.enter('state', STAGE.observe);
     const state = play.peer.simulation.state();
-    this.isRemote ||= state instanceof Promise;
+    this.work.isRemote ||= state instanceof Promise;
     reader.read(await state, counters);
     writer.live = { labels: reader.labels, tick: play.match.ticks };
     writer.aimed.hints = reader.hints;
-    const work =
-      WORK.node * reader.nodes + counters.length / 8 + (this.isRemote ? WORK.message : 0);
-    this.work += work;
-    this.workOfReading += work;
+    this.work.chargeReading(reader.nodes, counters);
   }
 
   /** Plays one match from its start to `dispose`. A throw ends it, and is kept as a crash. */
@@ -379,25 +358,8 @@ export default class Explorer {
       .then(() => drive({ play, writer: new CommandWriter(this.subject, this.labels, dice), dice }))
       .catch(keepCrash);
 
-    const { ticks, commands } = play.match;
-    const { nodes } = archive.reader;
-    let branches = 0;
-    for (let index = 0; index < counters.length; index++) branches += counters[index] >>> 0;
-    const calls = ticks + commands.length + experience.digests;
-    this.work +=
-      WORK.match +
-      WORK.tick * ticks +
-      WORK.command * commands.length +
-      WORK.written * experience.written +
-      (WORK.tick + nodes * 2) * experience.digests +
-      WORK.branch * branches +
-      takeBuiltInWork() +
-      (this.options.hasUncountedCode ? WORK.node * nodes * ticks : 0) +
-      (this.isRemote ? WORK.message * calls : 0);
-    const { all, longest } = play.peer.native.printed;
-    this.printedStateMax = Math.max(this.printedStateMax, longest);
-    this.work += WORK.printed * all + WORK.nativeTick * longest * ticks;
-    experience.written = experience.digests = 0;
+    this.work.chargeMatch(play, archive.reader.nodes, counters, experience);
+    this.printedStateMax = Math.max(this.printedStateMax, play.peer.native.printed.longest);
     await play.peer.dispose().catch(keepCrash);
     return play.match;
   }
