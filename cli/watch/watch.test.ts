@@ -4,6 +4,7 @@ import { Project } from '../testing/project.js';
 
 const SUBJECT = `import { appendFileSync } from 'node:fs';
 import * as fc from 'fast-check';
+import { add } from './rules.js';
 appendFileSync('pids', process.pid + ' ');
 export default {
   name: 'sums',

@@ -104,4 +104,5 @@ export async function rearrange(shrinker: Shrinker): Promise<void> {
   if (needsTime) await spreadOut(shrinker);
   await cutTailLoosely(shrinker);
   await wander(shrinker);
+  shrinker.allowReturns();
 }

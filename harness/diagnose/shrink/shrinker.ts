@@ -41,6 +41,7 @@ export class Shrinker {
   outcome: Outcome | undefined;
   private ticksPlayed = 0;
   private readonly tried = new Set<string>();
+  private readonly kept: string[] = [];
 
   /** @param target The failure to keep: its kind, and its field or throw. */
   constructor(
@@ -94,8 +95,15 @@ export class Shrinker {
     if (this.tried.has(key)) return false;
     this.tried.add(key);
     const isKept = await this.keepIfItShows(candidate);
-    if (isKept) this.options.onProgress?.(candidate);
-    return isKept;
+    if (!isKept) return false;
+    this.kept.push(key);
+    this.options.onProgress?.(candidate);
+    return true;
+  }
+
+  /** Lets later passes go back to a trial that showed the failure, which a random walk has left. */
+  allowReturns(): void {
+    for (const key of this.kept.splice(0).slice(0, -1)) this.tried.delete(key);
   }
 
   /** Whether a trial shows the failure in each of several plays, or hides it in each. */
