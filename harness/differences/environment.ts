@@ -29,7 +29,8 @@ export interface Environment {
   beforeTick(tick: number): Chore | undefined;
   /** Ends the asynchronous work of a match, before it is disposed of. */
   finishWork(): Promise<void> | undefined;
-  afterMatch(): Promise<void>;
+  /** Resolves to whether it had the engine collect garbage, which is slow. */
+  afterMatch(): Promise<boolean>;
   /**
    * True while the runtime answers a request, except when it waits for a turn itself. Any other
    * wait is then the subject's, and is served with timers and finished work.
@@ -110,7 +111,9 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
     finishWork: () => (loop.work.length > 0 ? loop.finishWork() : undefined),
     async afterMatch() {
       await this.finishWork();
-      for (const { afterMatch } of hooks) if (afterMatch) await afterMatch()?.();
+      const collections = hooks.flatMap(({ afterMatch }) => afterMatch?.() ?? []);
+      for (const collect of collections) await collect();
+      return collections.length > 0;
     },
     setInSubject(isInSubject) {
       loop.isInSubject = isInSubject;

@@ -51,6 +51,8 @@ export class PeerMatch {
   readonly native: NativeLink;
   /** What `isOver` last said. */
   hasEnded = false;
+  /** What took time that no count of branches shows: an asynchronous `create`, and a collection. */
+  readonly delays = { loaded: false, collected: false };
   private readonly sent: TimedMessage[] = [];
   private marks = 0;
   /** Commands applied on this tick. */
@@ -79,7 +81,9 @@ export class PeerMatch {
     const { subject } = this.instance;
     this.instance.environment.startMatch(this.options.seed, this.options.draws);
     await this.enter('create', STAGE.start);
-    this.simulation = (await subject.create(this.handle.peer)) as Required<Simulation>;
+    const created = subject.create(this.handle.peer);
+    this.delays.loaded = pendingOf(created) !== undefined;
+    this.simulation = (await created) as Required<Simulation>;
     this.methods = new Set(checkSimulation(this.simulation, subject));
     this.observer.reader.mayBePlain = hasRoles(this.methods);
     await this.askIfOver();
@@ -190,7 +194,7 @@ export class PeerMatch {
     await this.enter('dispose', STAGE.call + 2);
     await environment.finishWork();
     if (this.methods.has('dispose')) await this.simulation.dispose();
-    await environment.afterMatch();
+    this.delays.collected = await environment.afterMatch();
     return {
       probes: this.handle.probes,
       effects: [...this.handle.takeEffects(), ...environment.takeEffects()],

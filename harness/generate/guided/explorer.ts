@@ -361,6 +361,7 @@ export default class Explorer {
     this.work.chargeMatch(play, archive.reader.nodes, counters, experience);
     this.printedStateMax = Math.max(this.printedStateMax, play.peer.native.printed.longest);
     await play.peer.dispose().catch(keepCrash);
+    this.work.chargeDelays(play.peer.delays);
     return play.match;
   }
 }

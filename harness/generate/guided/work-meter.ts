@@ -1,5 +1,6 @@
 // The search's budget is work, which is the same on every machine, as time is not.
 
+import type { PeerMatch } from '../../runtime/match.js';
 import type { Experience } from './improvise.js';
 import type { Playthrough } from './playthrough.js';
 
@@ -13,6 +14,8 @@ const WORK = {
   node: 5,
   branch: 0.5,
   message: 4000,
+  loading: 150_000,
+  collection: 8e6,
   /** For a native program: a character that it prints, and a tick for each one of its state. */
   printed: 15,
   nativeTick: 0.25,
@@ -67,6 +70,10 @@ export class WorkMeter {
     const work = WORK.node * nodes + counters.length / 8 + (this.isRemote ? WORK.message : 0);
     this.spent += work;
     this.onReading += work;
+  }
+
+  chargeDelays({ loaded, collected }: PeerMatch['delays']): void {
+    this.spent += (loaded ? WORK.loading : 0) + (collected ? WORK.collection : 0);
   }
 
   /** @param nodes The size of the state when it was last read. */
