@@ -51,8 +51,8 @@ export class PeerMatch {
   readonly native: NativeLink;
   /** What `isOver` last said. */
   hasEnded = false;
-  /** What took time that no count of branches shows: an asynchronous `create`, and a collection. */
-  readonly delays = { loaded: false, collected: false };
+  /** What took time that no count of branches shows: an asynchronous `create`, a collection, timers. */
+  readonly delays = { loaded: false, collected: false, ticksWithCallbacks: 0 };
   private readonly sent: TimedMessage[] = [];
   private marks = 0;
   /** Commands applied on this tick. */
@@ -242,6 +242,7 @@ export class PeerMatch {
     this.tick++;
     this.applied = this.marks = 0;
     const runCallbacks = this.instance.environment.beforeTick(this.tick);
+    if (runCallbacks) this.delays.ticksWithCallbacks++;
     return runCallbacks && !this.hasEnded
       ? this.run('callbacks', STAGE.callbacks, runCallbacks)
       : undefined;

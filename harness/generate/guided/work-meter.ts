@@ -14,6 +14,7 @@ const WORK = {
   node: 5,
   branch: 0.5,
   message: 4000,
+  callbacks: 4000,
   loading: 150_000,
   collection: 8e6,
   /** For a native program: a character that it prints, and a tick for each one of its state. */
@@ -72,8 +73,11 @@ export class WorkMeter {
     this.onReading += work;
   }
 
-  chargeDelays({ loaded, collected }: PeerMatch['delays']): void {
-    this.spent += (loaded ? WORK.loading : 0) + (collected ? WORK.collection : 0);
+  chargeDelays({ loaded, collected, ticksWithCallbacks }: PeerMatch['delays']): void {
+    this.spent +=
+      (loaded ? WORK.loading : 0) +
+      (collected ? WORK.collection : 0) +
+      WORK.callbacks * ticksWithCallbacks;
   }
 
   /** @param nodes The size of the state when it was last read. */
