@@ -24,6 +24,7 @@ export class FieldLab {
   async play(
     scenario: Scenario,
     work: (player: Player, spare: Player) => Promise<void>,
+    { observes } = { observes: true },
   ): Promise<Failure | undefined> {
     const { defect } = this;
     const trial = {
@@ -34,7 +35,8 @@ export class FieldLab {
       exact: false,
       engine: undefined,
     };
-    const { failure } = await this.executor.use(trial, { isolation: 'warm' }, async (peers) => {
+    const options = { isolation: 'warm', observesFromTick: observes ? 0 : Infinity } as const;
+    const { failure } = await this.executor.use(trial, options, async (peers) => {
       const { players } = await peers.start(scenario);
       const missing = METHODS.filter((method) => !peers.has(method));
       if (missing.length > 0) {

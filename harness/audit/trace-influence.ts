@@ -1,6 +1,7 @@
 // Covers: whether a change to a field later changes another. For a simulation field that shows it
 // is in use; for presentation it is a leak. Finding none proves nothing: the search has a budget.
 import type { Dice } from '../contract/dice.js';
+import type { Player } from '../contract/property.js';
 import { MomentExplorer, type Witness } from './explore-moment.js';
 import { describeFailure, type FieldLab } from './field-lab.js';
 import { type Moment, takeBest } from './moments.js';
@@ -56,12 +57,13 @@ export async function traceInfluence(
     const fields = openAt(moment);
     for (const field of fields) attempts[field]++;
     const explorer = new MomentExplorer(lab, changes, moment, dice.between(0, 7));
-    const failure = await lab.play(moment.scenario, async (player) => {
+    const examine = async (player: Player) => {
       await explorer.playUndisturbed(player);
       for (const group of groupsOf(lab, fields, dice)) {
         if (explorer.spentTicks < ticksLeft) await explorer.examine(player, group);
       }
-    });
+    };
+    const failure = await lab.play(moment.scenario, examine, { observes: false });
     if (failure) failures.push(describeFailure(lab.pathsOf(explorer.onTrial), failure));
     ticksLeft -= explorer.spentTicks;
   }

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { xorshift128plus } from 'pure-rand/generator/xorshift128plus';
 import seedrandom from 'seedrandom';
 import { InputError } from '../plumbing/input-error.js';
-import { asStored } from './tagged-json.js';
+import { asStored, storable } from './tagged-json.js';
 
 type Generator = ReturnType<typeof xorshift128plus>;
 
@@ -57,15 +57,6 @@ export class Dice {
         `${what} ${error instanceof InputError ? message : `cannot be generated: ${message}`}.`,
       );
     }
-  }
-}
-
-/** A value as a case will store it. `what` names it if that cannot be done. */
-export function storable<Value>(value: Value, what: string): Value {
-  try {
-    return asStored(value);
-  } catch (error) {
-    throw new InputError(`${what} ${(error as Error).message}.`);
   }
 }
 

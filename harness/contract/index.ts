@@ -1,5 +1,5 @@
 // All of the harness that a subject may import.
-export type { Difference } from './differences.js';
+export { DEFAULT_DIFFERENCES, type Difference } from './differences.js';
 export type { FloatArithmetic, FloatMode, FloatUnit } from './float-unit.js';
 export { fresh, ref } from './labels.js';
 export type { Match, Observation, Peers, Player, Property, Violation } from './property.js';

@@ -102,3 +102,12 @@ export function copyOfArguments(value: unknown): unknown {
   for (const key in copy) if (typeof copy[key] === 'object') copy[key] = copyOfArguments(copy[key]);
   return copy;
 }
+
+/** A value as a case will store it. `what` names it if that cannot be done. */
+export function storable<Value>(value: Value, what: string): Value {
+  try {
+    return asStored(value);
+  } catch (error) {
+    throw new InputError(`${what} ${(error as Error).message}.`);
+  }
+}

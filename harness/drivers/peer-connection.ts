@@ -112,7 +112,8 @@ export class PeerConnection {
         this.onReply = undefined;
         if (reply instanceof Error) return reject(reply);
         unflatten(reply.observations, log);
-        if (reply.type === 'thrown' || this.error) return reject(this.error);
+        if (reply.type === 'thrown' || (this.error && name !== 'dispose'))
+          return reject(this.error);
         resolve(reply.value as ReturnType<PeerCalls[Name]>);
       };
     });

@@ -2,13 +2,15 @@ import { Dice } from '../contract/dice.js';
 import { isProcessDifference } from '../contract/differences.js';
 import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { MatchScript, Trial } from '../contract/scenario.js';
+import { hasRoles } from '../contract/simulation.js';
 import { ticksOf } from '../contract/subject.js';
 import { settingsForBatch } from '../differences/table.js';
-import type { PlayableSubject } from '../play/executor.js';
+import { Executor, type PlayableSubject } from '../play/executor.js';
 import type { GivenMatch } from './generate-scenario.js';
 import { matchStart } from './generate-scenario.js';
 import { generateTrial } from './generate-trial.js';
 import { ExplorerLost, ExplorerPeer } from './guided/explorer-peer.js';
+import { playInPair } from './play-in-pair.js';
 import type { Batch, NumberedTrial, RunLink, TrialSettings, TrialSource } from './trial-source.js';
 
 const DIFFERENCE_RATE = 0.7;
@@ -16,8 +18,9 @@ const DIFFERENCE_RATE = 0.7;
 const HISTORY_RATE = 0.3;
 /** The batches of a default run. They have every built-in replaced; later ones vary that too. */
 const FIRST_BATCHES = 4;
-/** Warm peers can share a stale cache. So in the first batches a used one sometimes meets a new one. */
+/** Warm peers can share a stale cache. So early in a run a used one sometimes meets a new one. */
 const SCENARIOS_PER_NEW_PEER = 8;
+const SCENARIOS_WITH_NEW_PEERS = 200;
 
 const EARLY_SCENARIOS = 8;
 const HISTORY_TICKS_MAX = 60;
@@ -38,22 +41,29 @@ export class BlindSource implements TrialSource {
     const options = { key: '', defect: settings.defect };
     const explorer =
       (legalCommands || isOver) && new ExplorerPeer(loaded, options, settings.timeoutMs);
+    const pair =
+      legalCommands && hasRoles(new Set(this.methods)) && new Executor(loaded, settings.timeoutMs);
     try {
       for (let scenario = batch.firstScenario; scenario < batch.endScenario; scenario++) {
         for (const property of settings.properties) {
           if (!(await run.wants(property, scenario))) continue;
           const given = explorer && (await this.playOut(explorer, property, scenario, run));
           const trial = this.trialAt(batch, property, scenario, given);
+          if (pair) {
+            const dice = new Dice(`${settings.seed}/${property}/${scenario}/pair`);
+            trial.scenario.commands = await playInPair(pair, trial, dice);
+          }
           const newFirstPeer =
             trial.scenario.history.length > 0 &&
             property === PLAIN_PROPERTY &&
             scenario % SCENARIOS_PER_NEW_PEER === SCENARIOS_PER_NEW_PEER - 1 &&
-            batch.number < FIRST_BATCHES;
+            scenario < SCENARIOS_WITH_NEW_PEERS;
           yield { trial, scenario, options: { newFirstPeer } };
         }
       }
     } finally {
       explorer?.close();
+      if (pair) pair.close();
     }
   }
 

@@ -3,6 +3,7 @@ import { IS_NATIVE } from '../contract/driver-link.js';
 import type { PeerIndex, Violation } from '../contract/property.js';
 import { PEER_INDEXES } from '../contract/property.js';
 import type { TimedCommand, Trial } from '../contract/scenario.js';
+import { hasRoles } from '../contract/simulation.js';
 import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
 import { bothPeers, PeerError } from '../drivers/peer-connection.js';
 import type { Launch, PeerDriver } from '../drivers/peer-driver.js';
@@ -151,14 +152,26 @@ export class Executor {
   async illegalCommands(trial: Trial): Promise<TimedCommand[]> {
     if (!this.loaded.subject.legalCommands) return [];
     this.referee ??= new Executor(this.loaded, this.timeoutMs);
+    const options = { isolation: 'warm', observesFromTick: Infinity } as const;
     const illegal: TimedCommand[] = [];
     for (const match of [...trial.scenario.history, trial.scenario]) {
-      const outcome = await this.referee.alone(
-        { ...trial, scenario: { ...trial.scenario, ...match, localCommands: [] } },
+      const scenario = { ...trial.scenario, ...match, localCommands: [], differences: [] };
+      const plain = { ...trial, engine: undefined, scenario };
+      const alone = await this.referee.alone(
+        plain,
         (player) => player.advanceTo(match.ticks, match.commands),
-        { isolation: 'warm', observesFromTick: Infinity },
+        options,
       );
-      illegal.push(...outcome.illegal.map((place) => match.commands[place]));
+      // With roles it depends on the messages, and an earlier match leaves out its own as it goes.
+      const needsBoth = hasRoles(new Set(alone.methods));
+      if (needsBoth && match !== trial.scenario) continue;
+      const outcome = needsBoth
+        ? await this.referee.use(plain, options, async (peers) => {
+            await (await peers.start(scenario)).advanceTo(match.ticks);
+            return undefined;
+          })
+        : alone;
+      for (const command of outcome.illegal) illegal.push(command);
     }
     return illegal;
   }
@@ -183,7 +196,6 @@ export class Executor {
         traceCallSites: options.traceCallSites ?? false,
       };
     }
-    const dropsIllegal = this.loaded.subject.legalCommands !== undefined;
     launch.environment.engineCalls = options.engineCalls?.[index];
     const startNewPeer = () => this.newcomers.take(launch, 'process', timeoutMs);
     const peer = await (index === 0 && options.newFirstPeer
@@ -194,7 +206,7 @@ export class Executor {
       watchdog: { timeoutMs, announce, hangsIn },
       outcome,
       startNewPeer,
-      dropsIllegal,
+      hasLegalCommands: this.loaded.subject.legalCommands !== undefined,
     };
   }
 

@@ -1,5 +1,5 @@
 import type { Match, Peers, Violation } from '../contract/property.js';
-import type { Scenario } from '../contract/scenario.js';
+import type { Scenario, TimedCommand } from '../contract/scenario.js';
 import { hasRoles } from '../contract/simulation.js';
 import { bothPeers } from '../drivers/peer-connection.js';
 import { ObservationPairer } from './compare.js';
@@ -32,13 +32,16 @@ export class PairedMatch implements Match {
       onDifference ? now + 1 : hasRoles(this.peers) ? links[0].horizonFrom(now) : tick;
     for (let now = Math.min(players[0].tick, players[1].tick); now < tick; ) {
       const until = Math.min(tick, horizonFrom(now));
-      const sent = await bothPeers(
-        players.map((player, peer) =>
-          player.play(until, player.tick < until ? links[1 - peer].takeUntil(until) : []),
-        ),
-      );
-      links[0].post(sent[0]);
-      links[1].post(sent[1]);
+      const play = (peer: number, refused?: TimedCommand[]) => {
+        const inbox = players[peer].tick < until ? links[1 - peer].takeUntil(until) : [];
+        return players[peer].play(until, { inbox, refused });
+      };
+      const first = play(0);
+      const second = players[0].asksWhatIsLegal
+        ? first.then(({ illegal }) => play(1, illegal))
+        : play(1);
+      for (const [peer, { sent }] of (await bothPeers([first, second])).entries())
+        links[peer].post(sent);
       now = until;
       if (onDifference && this.firstViolation()) await onDifference();
     }

@@ -1,4 +1,5 @@
 import type { FaultOutcome } from '../contract/property.js';
+import type { TimedCommand } from '../contract/scenario.js';
 import type { EngineCalls } from '../runtime/engine-calls.js';
 import type { Usage } from '../runtime/protocol.js';
 import type { Failure, Logs } from './failure.js';
@@ -24,8 +25,8 @@ export class Outcome {
   readonly branches: Uint8Array[] = [];
   /** A match was played until `isOver`. */
   hasEnded = false;
-  /** The places of the commands that were left out as illegal. */
-  illegal: number[] = [];
+  /** The commands that were left out as illegal. */
+  readonly illegal: TimedCommand[] = [];
   readonly warnings: string[] = [];
   readonly ignored = new Set<string>();
   readonly functions = new Set<string>();
@@ -37,7 +38,6 @@ export class Outcome {
     this.slowestCallMs = Math.max(this.slowestCallMs, usage.slowestCallMs);
     this.branches.push(usage.branches);
     this.hasEnded ||= usage.hasEnded;
-    this.illegal = usage.illegal;
     this.warnings.push(...usage.warnings);
     for (const pattern of usage.ignored) this.ignored.add(pattern);
     for (const pattern of usage.functions) this.functions.add(pattern);

@@ -1,6 +1,8 @@
 import type { Player } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
 import { commandsBetween } from '../contract/scenario.js';
+import type { Command } from '../contract/simulation.js';
+import { hasRoles } from '../contract/simulation.js';
 import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
 import { counted } from '../plumbing/text.js';
 import type {
@@ -16,8 +18,7 @@ export interface Side {
   peer: PeerConnection;
   watchdog: Watchdog;
   outcome: Outcome;
-  /** Whether commands other than the scenario's own must be checked against `legalCommands`. */
-  dropsIllegal: boolean;
+  hasLegalCommands: boolean;
   /** Starts a new peer, for the rest of the trial. */
   startNewPeer(): Promise<PeerConnection>;
 }
@@ -27,10 +28,20 @@ export type Script = Pick<
   'inputs' | 'commands' | 'localCommands' | 'faults' | 'dropsIllegal' | 'rollbackTicks'
 >;
 
+interface Circumstances {
+  inbox?: TimedMessage[];
+  /** In place of the player's own. */
+  script?: Script;
+  /** Where the other peer has decided what is legal, the commands that it left out. */
+  refused?: readonly TimedCommand[];
+}
+
 /** Drives one peer's simulation of one match. */
 export class RemotePlayer implements Player {
   tick = 0;
   readonly observations: PeerObservation[] = [];
+  /** What is legal depends on the messages that have come, so it is asked in every play. */
+  asksWhatIsLegal = false;
   private isLive = false;
 
   constructor(
@@ -44,53 +55,60 @@ export class RemotePlayer implements Player {
   }
 
   /** Gives the names of the simulation's methods. */
-  create(): Promise<string[]> {
+  async create(): Promise<string[]> {
     this.tick = 0;
     this.isLive = true;
     const firstSerial = this.side.outcome.logs[this.options.index].length;
-    return this.request('create', { ...this.options, firstSerial });
+    const methods = await this.request('create', { ...this.options, firstSerial });
+    this.asksWhatIsLegal = this.side.hasLegalCommands && hasRoles(new Set(methods));
+    return methods;
   }
 
   async advanceTo(tick: number, commands?: TimedCommand[]): Promise<void> {
     // Local commands and faults name what the scenario's own commands made.
     const { inputs } = this.script;
-    const { dropsIllegal } = this.side;
-    await this.play(
-      tick,
-      [],
-      commands && { inputs, commands, localCommands: [], faults: [], dropsIllegal },
-    );
+    const dropsIllegal = this.side.hasLegalCommands;
+    const script = commands && { inputs, commands, localCommands: [], faults: [], dropsIllegal };
+    await this.play(tick, { script });
   }
 
   async advanceWithRollback(tick: number, rollbackTicks: number): Promise<void> {
     this.note(`rollback by ${counted(rollbackTicks, 'tick')} on every tick, starting`);
-    await this.play(tick, [], { ...this.script, rollbackTicks });
+    await this.play(tick, { script: { ...this.script, rollbackTicks } });
   }
 
   stopInputs(): void {
     this.script = { ...this.script, inputs: {} };
   }
 
-  /** Returns the messages that the simulation sent. */
-  async play(toTick: number, inbox: TimedMessage[], script = this.script): Promise<TimedMessage[]> {
+  /** Gives the messages that the simulation sent, and the commands that it found illegal. */
+  async play(toTick: number, { inbox = [], script = this.script, refused }: Circumstances) {
     const fromTick = this.tick;
-    if (toTick <= fromTick) return [];
+    if (toTick <= fromTick) return { sent: [], illegal: [] };
     const due = (list: TimedCommand[]) => commandsBetween(list, fromTick, toTick);
     const inputs = { ...script.inputs };
     for (const { tick, type, args } of Object.keys(inputs).length > 0 ? script.commands : []) {
       if (tick <= fromTick && Object.hasOwn(inputs, type)) inputs[type] = args;
     }
     this.tick = toTick;
-    return this.request('play', {
+    const commands = due(script.commands).filter((command) => !refused?.includes(command));
+    const result = await this.request('play', {
       toTick,
       inbox,
       inputs,
-      dropsIllegal: script.dropsIllegal,
+      dropsIllegal: script.dropsIllegal || (this.asksWhatIsLegal && !refused),
       rollbackTicks: script.rollbackTicks,
-      commands: due(script.commands),
+      commands,
       localCommands: due(script.localCommands),
       faults: due(script.faults),
     });
+    const illegal = result.illegal.map((place) => commands[place]);
+    for (const command of illegal) this.side.outcome.illegal.push(command);
+    return { sent: result.sent, illegal };
+  }
+
+  legalCommands(): Promise<readonly Command[]> {
+    return this.request('legalCommands', undefined);
   }
 
   state(partsLeftOut?: ReadonlySet<string>): Promise<unknown> {
@@ -137,6 +155,8 @@ export class RemotePlayer implements Player {
     this.side.outcome.add(
       wasCompared ? usage : { ...usage, branches: new Uint8Array(), hasEnded: false },
     );
+    // A property that caught the subject's throw must not pass.
+    if (this.side.peer.error) throw this.side.peer.error;
   }
 
   private note(action: string): void {

@@ -15,7 +15,7 @@ const RECORDINGS_PER_BATCH = 20;
  */
 const FIRST_BATCH_SIZE = 40;
 const FIRST_ROUND_SIZE = 200;
-const ROUND_SIZE_MAX = 800;
+const ROUND_SIZE = 800;
 /** A round with fewer guided scenarios than this gives them all to one island. */
 const SPLIT_SIZE_MIN = 40;
 const ISLANDS_MAX = 16;
@@ -36,11 +36,7 @@ function* sizesOf(settings: RunSettings, recordings: number): Generator<[SourceN
   }
   let island = 0;
   const nextIsland = () => island++ % islandsOf(settings);
-  for (
-    let left = settings.runs, size = FIRST_ROUND_SIZE;
-    left > 0;
-    size = Math.min(2 * size, ROUND_SIZE_MAX)
-  ) {
+  for (let left = settings.runs, size = FIRST_ROUND_SIZE; left > 0; size = ROUND_SIZE) {
     const round = Math.min(left, size);
     const [blind, rest] = [Math.ceil(round / 2), Math.floor(round / 2)];
     const first =

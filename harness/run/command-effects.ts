@@ -18,7 +18,8 @@ export interface Played {
 }
 
 const TRIALS_PER_SAMPLE = 5;
-const SAMPLES_PER_TRIAL_MAX = 2;
+const SAMPLES_PER_TRIAL_MAX = 1;
+const SAMPLES_PER_TYPE_MAX = 10;
 /** Most effects show at once, so the rest of the match is seldom played. */
 const FIRST_LOOK_TICKS = 2;
 
@@ -70,23 +71,25 @@ async function changesState(
 /** For each type: how many commands were played, and an estimate of how many had an effect. */
 export async function commandEffects(executor: Executor, played: Played[], dice: Dice) {
   const { methods } = executor.latest;
-  const byType = new Map<string, { one: Played; command: TimedCommand }[]>();
+  const byType = new Map<string, { count: number; users: Set<Played> }>();
   for (const one of played) {
-    for (const command of one.trial.scenario.commands) {
-      if (!byType.has(command.type)) byType.set(command.type, []);
-      byType.get(command.type)?.push({ one, command });
+    for (const { type } of one.trial.scenario.commands) {
+      const { count = 0, users = new Set<Played>() } = byType.get(type) ?? {};
+      byType.set(type, { count: count + 1, users: users.add(one) });
     }
   }
   const share = Math.min(1 / TRIALS_PER_SAMPLE, SAMPLES_PER_TRIAL_MAX / byType.size);
-  const samples = Math.ceil(played.length * share);
+  const samples = Math.min(SAMPLES_PER_TYPE_MAX, Math.ceil(played.length * share));
   const effective = new Map<string, number>();
-  for (const [type, all] of byType) {
+  for (const [type, { count, users }] of byType) {
     let found = 0;
     for (let sample = 0; sample < samples; sample++) {
-      const { one, command } = dice.pick(all);
+      // Each match is as likely as any other, or nearly all samples would replay the dearest ones.
+      const one = dice.pick([...users]);
+      const command = dice.pick(one.trial.scenario.commands.filter((other) => other.type === type));
       if (await changesState(executor, one, (other) => other === command, methods)) found++;
     }
-    effective.set(type, Math.ceil((all.length * found) / samples));
+    effective.set(type, Math.ceil((count * found) / samples));
   }
 
   // A sample can miss a rare effect. Leaving out all that seem idle, in every trial, cannot.
@@ -103,9 +106,9 @@ export async function commandEffects(executor: Executor, played: Played[], dice:
     for (const type of acting.length > 0 ? acting : types) effective.set(type, 1);
   }
   return Object.fromEntries(
-    [...byType].map(([type, all]) => [
+    [...byType].map(([type, { count }]) => [
       type,
-      { played: all.length, effective: effective.get(type) ?? 0 },
+      { played: count, effective: effective.get(type) ?? 0 },
     ]),
   );
 }

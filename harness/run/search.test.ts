@@ -304,6 +304,18 @@ describe('real matches', () => {
     expect((await searchInProcess(game)).failures).toEqual([]);
   });
 
+  test('what a match reached before it crashed still counts', async () => {
+    const apply = (_, peer) => ({
+      apply() {
+        peer.reached('cliff');
+        throw new Error('fell');
+      },
+    });
+    const { failures, totals } = await searchInProcess(purse(apply, { probes: ['cliff'] }));
+    expect(failures).toMatchObject([{ kind: 'crash' }]);
+    expect(totals.probes).toEqual({ cliff: 2 });
+  });
+
   describe('with legal commands', () => {
     const countdown = (bug) =>
       purse(
@@ -328,6 +340,62 @@ describe('real matches', () => {
       });
       expect(failures).toEqual([]);
       expect(totals.faults.repaired).toBeGreaterThan(5);
+    });
+
+    describe('and peers that wait for each other', () => {
+      /** A move counts once the other peer has confirmed it. Alone, a peer would time out. */
+      const confirming = (bug) =>
+        purse(
+          (world, peer) => {
+            const own = { waited: -1, timeouts: 0, outbox: [] };
+            return {
+              own,
+              apply({ args }) {
+                if (peer.index === 0 && (own.waited >= 0 || args.timeouts !== own.timeouts))
+                  throw new Error('illegal');
+                own.waited = 0;
+                own.outbox.push([args.by]);
+              },
+              step() {
+                if (own.waited >= 0 && ++own.waited > 18) {
+                  own.waited = -1;
+                  own.timeouts++;
+                }
+              },
+              send: () => own.outbox.splice(0).map((bytes) => Uint8Array.from(bytes)),
+              receive([by]) {
+                own.waited = -1;
+                world.sum += by;
+                if (bug && world.sum >= 7) world.other = peer.localPlayer;
+              },
+              snapshot: () => ({ world, own }),
+              restore(saved) {
+                Object.assign(world, saved.world);
+                Object.assign(own, saved.own);
+              },
+            };
+          },
+          {
+            ticks: 60,
+            commands: undefined,
+            legalCommands: ({ own: { waited, timeouts } }) =>
+              waited >= 0 ? [] : [1, 2].map((by) => ({ type: 'go', args: { by, timeouts } })),
+          },
+        );
+
+      test('no move is played that only a lone peer would allow', async () => {
+        const options = { properties: ALL, explore: 50, differences: ['history'] };
+        const { failures, totals } = await searchInProcess(confirming(false), options);
+        expect(failures).toEqual([]);
+        expect(totals.runs).toBe(40);
+      });
+
+      test('play gets as far as the messages take it, and the case is legal', async () => {
+        const [{ kind, path, caseData }] = (await searchInProcess(confirming(true))).failures;
+        expect([kind, path]).toEqual(['desync', 'other']);
+        expect(caseData.commands.reduce((sum, { args }) => sum + args.by, 0)).toBeGreaterThan(6);
+        expect(caseData.commands.every(({ args }) => args.timeouts === 0)).toBe(true);
+      });
     });
 
     test('a throw in legalCommands is an error, and does not merely cut the match short', async () => {

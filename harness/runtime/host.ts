@@ -1,6 +1,7 @@
 import { CRASH_PLACE } from '../contract/driver-link.js';
 import type { Awaitable } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
+import { storable } from '../contract/tagged-json.js';
 import type { Environment, EnvironmentOptions } from '../differences/environment.js';
 import { InputError } from '../plumbing/input-error.js';
 import { showValue } from '../state/show-value.js';
@@ -83,6 +84,11 @@ export class PeerHost {
       stretch.rollbackTicks
         ? playWithRollback(this.match, stretch, stretch.rollbackTicks)
         : this.match.play(stretch),
+    legalCommands: async () =>
+      (await this.match.legalCommands()).map(({ type, args }) => ({
+        type,
+        args: storable(args, `legalCommands(): ${type}`),
+      })),
     call: ({ method, args }) => this.match.call(method, args),
     restore: ({ snapshot, tick }) => this.match.restore(snapshot, tick),
     observe: () => this.match.observeAfterCall(),

@@ -15,7 +15,7 @@ import { NativeLink } from './native-link.js';
 import type { ModuleInstance } from './observer.js';
 import { Observer } from './observer.js';
 import { PeerHandle } from './peer-handle.js';
-import type { MatchOptions, Stretch, TimedMessage, Usage } from './protocol.js';
+import type { MatchOptions, Stretch, StretchResult, TimedMessage, Usage } from './protocol.js';
 import { STAGE } from './protocol.js';
 
 const ONE_FRAME = [1 / 60];
@@ -57,8 +57,6 @@ export class PeerMatch {
   private marks = 0;
   /** Commands applied on this tick. */
   private applied = 0;
-  private commandsGiven = 0;
-  private readonly illegal: number[] = [];
   private latestCall = 'step';
 
   constructor(
@@ -92,9 +90,11 @@ export class PeerMatch {
     return [...this.methods, ...(isUsed ? [IS_NATIVE] : []), ...(digest ? [HAS_DIGEST] : [])];
   }
 
-  async play(stretch: Stretch): Promise<TimedMessage[]> {
+  async play(stretch: Stretch): Promise<StretchResult> {
     const { simulation, instance } = this;
     const { inputs } = stretch;
+    const illegal: number[] = [];
+    let commandsGiven = 0;
     this.native.sendAhead(stretch);
     while (this.tick < stretch.toTick) {
       await this.beginTick();
@@ -107,9 +107,9 @@ export class PeerMatch {
         if (isInput(instance.subject, command)) inputs[command.type] = command.args;
       for (const type in inputs) await this.apply({ type, args: copyOfArguments(inputs[type]) });
       for (const command of due) {
-        const place = this.commandsGiven++;
+        const place = commandsGiven++;
         if (isInput(instance.subject, command)) continue;
-        if (stretch.dropsIllegal && !(await this.isLegal(command))) this.illegal.push(place);
+        if (stretch.dropsIllegal && !(await this.isLegal(command))) illegal.push(place);
         else await this.apply(command);
       }
       for (const { list, stage, method } of ONE_SIDED) {
@@ -124,7 +124,7 @@ export class PeerMatch {
       await this.step();
       if (tick >= (this.options.observesFromTick ?? 0)) await this.observer.observe('step');
     }
-    return this.sent.splice(0);
+    return { sent: this.sent.splice(0), illegal };
   }
 
   /** A tick's frames wait for the next tick, so that a snapshot sees the state that was compared. */
@@ -201,7 +201,6 @@ export class PeerMatch {
       slowestCallMs: heartbeat.takeSlowestCallMs(),
       branches: takeBranches(),
       hasEnded: this.hasEnded,
-      illegal: this.illegal,
       unreached: [...this.native.unreached],
       warnings: [...this.native.warnings],
       ignored: [...this.observer.reader.matched],

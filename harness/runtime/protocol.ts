@@ -1,6 +1,7 @@
 import type { SourcePlace } from '../contract/driver-link.js';
 import type { Observation, PeerIndex } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
+import type { Command } from '../contract/simulation.js';
 import type { EnvironmentOptions } from '../differences/environment.js';
 import type { Draws } from '../differences/shim.js';
 import type { RawCallSite } from '../differences/usage-log.js';
@@ -97,6 +98,12 @@ export interface Stretch {
   inbox: TimedMessage[];
 }
 
+export interface StretchResult {
+  sent: TimedMessage[];
+  /** Under `dropsIllegal`, the commands that were left out, by their place in the stretch's. */
+  illegal: number[];
+}
+
 /** What one simulation met in its life. */
 export interface Usage {
   probes: Map<string, number>;
@@ -106,8 +113,6 @@ export interface Usage {
   branches: Uint8Array;
   /** `isOver` said so. */
   hasEnded: boolean;
-  /** Under `dropsIllegal`, the commands that were left out, by their place among all given. */
-  illegal: number[];
   /** Sentences for the report. */
   warnings: string[];
   /** Differences that could not reach it. */
@@ -130,8 +135,8 @@ export interface PeerCalls {
   load(url: string): void;
   /** Gives the names of the simulation's methods. */
   create(options: MatchOptions): string[];
-  /** Gives the messages that the simulation sent. */
-  play(stretch: Stretch): TimedMessage[];
+  play(stretch: Stretch): StretchResult;
+  legalCommands(nothing: undefined): readonly Command[];
   call(request: { method: string; args: unknown[] }): unknown;
   restore(request: { snapshot: unknown; tick: number }): void;
   observe(nothing: undefined): void;

@@ -26,5 +26,5 @@ export async function playWithRollback(match: PeerMatch, stretch: Stretch, depth
     const [commands, localCommands] = [stretch.commands, stretch.localCommands].map(due);
     await match.play({ toTick, inputs, commands, localCommands, faults: [], inbox: [] });
   }
-  return [];
+  return { sent: [], illegal: [] };
 }

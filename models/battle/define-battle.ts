@@ -1,4 +1,5 @@
 import {
+  DEFAULT_DIFFERENCES,
   type Difference,
   defineSubject,
   type Peer,
@@ -16,27 +17,7 @@ import { DEFECTS } from './defects/index.js';
 import { FEATURES } from './features.js';
 
 /** Under `fma`, `extended-precision` and `rounding`, any real float code diverges. */
-const TOLERATED: readonly Difference[] = [
-  'ftz',
-  'daz',
-  'nan-bits',
-  'libm',
-  'random',
-  'clock',
-  'locale',
-  'timezone',
-  'sort',
-  'async-order',
-  'gc',
-  'directory-order',
-  'platform',
-  'memory',
-  'threads',
-  'local-player',
-  'frames',
-  'local-commands',
-  'history',
-];
+const TOLERATED: readonly Difference[] = ['ftz', 'daz', ...DEFAULT_DIFFERENCES];
 
 /** The commands that can set tiny start values, without them. They do the same as before. */
 const ORDINARY_ARGS = { spawn: ordinarySpawnArgs, impulse: ordinaryImpulseArgs };

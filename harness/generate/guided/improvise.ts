@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Dice } from '../../contract/dice.js';
-import { storable } from '../../contract/dice.js';
 import type { Subject } from '../../contract/subject.js';
 import { isInput } from '../../contract/subject.js';
+import { storable } from '../../contract/tagged-json.js';
 import type { CommandWriter, WrittenCommand } from '../command-writer.js';
 import { swarmOf } from '../generate-scenario.js';
 import type { Playthrough } from './playthrough.js';
