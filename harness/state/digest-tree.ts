@@ -64,6 +64,8 @@ function checkSize(): void {
   onLarge?.();
 }
 
+const needsNoChecks = (depth: number) => depth < DEEP && sums.values <= valuesChecked;
+
 function addClass(path: number, lane: number, type: ClassName | undefined): void {
   if (type) found.classes.push(path ^ lane, type.id);
 }
@@ -296,7 +298,7 @@ function addObject(path: number, lane: number, object: object, site: Site, depth
   if (layout?.add?.(path, lane, object, depth)) return;
   if (layout && layout.uses < Infinity && ++layout.uses > USES_BEFORE_COMPILING) {
     layout.uses = Infinity;
-    layout.add = compileShape(layout, { addObject, addField, addClass });
+    layout.add = compileShape(layout, { addObject, addField, addClass, needsNoChecks });
   }
   addOther(path, lane, object, site, depth);
 }

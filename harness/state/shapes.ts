@@ -13,6 +13,7 @@ import {
   stagedPaths,
   sums,
 } from './digest-sums.js';
+import { areAlike } from './hidden-class.js';
 import { type Layout, type Site, siteNamed } from './layouts.js';
 import { textDigest } from './text-digest.js';
 
@@ -21,6 +22,8 @@ export interface FieldAdders {
   addObject(path: number, lane: number, object: object, site: Site, depth: number): void;
   addClass(path: number, lane: number, type: Layout['type']): void;
   addField(path: number, lane: number, name: string, value: unknown): void;
+  /** Whether a child of an object at this depth may go straight to its own layout's function. */
+  needsNoChecks(depth: number): boolean;
 }
 
 const SHAPES_MAX = 500;
@@ -67,8 +70,11 @@ function sourceOf({ keys, names, readPrivate, type }: Layout): string {
     ${each(
       (value, at) => `if (typeof ${value} !== 'number' && ${value} !== undefined) {
         ${place(at)}
-        if (typeof ${value} === 'object' && ${value} !== null) addObject(child, childLane, ${value}, site${at}, depth + 1);
-        else if (typeof ${value} === 'string') {
+        if (typeof ${value} === 'object' && ${value} !== null) {
+          const { examples } = site${at}, usual = examples.length > 0 && needsNoChecks(depth) ? examples[0] : undefined;
+          const fits = usual !== undefined && usual.layout.add !== undefined && areAlike(${value}, usual.object);
+          if (!(fits && usual.layout.add(child, childLane, ${value}, depth + 1))) addObject(child, childLane, ${value}, site${at}, depth + 1);
+        } else if (typeof ${value} === 'string') {
           if (${value} !== text${at}) digest${at} = textDigest(text${at} = ${value});
           addLeaf(child ^ ${STRING}, childLane, digest${at}.low, digest${at}.high);
         } else if (typeof ${value} === 'function' || typeof ${value} === 'symbol') addField(child, childLane, names[${at}], ${value});
@@ -92,6 +98,7 @@ export function compileShape(layout: Layout, adders: FieldAdders): Layout['add']
       sites: names.map(siteNamed),
       ...adders,
       isAbsent,
+      areAlike,
     },
     textDigest,
     ...{ addLeaf, addPrimitive, addStaged, stagedLanes, stagedNumbers, stagedPaths, sums },
