@@ -34,6 +34,13 @@ test('the tarball has the code, types, schemas and licence, and nothing for deve
 
 const withoutNumbers = (text) => text.replace(/-[\da-f]{8}\.json|\d+/g, '0');
 
+/** Once the default budget has been played, the pages would play it four more times. */
+function shortenRuns(project) {
+  const subject = readFileSync(project.path('determinism/subject.ts'), 'utf8');
+  const shortened = subject.replace(/name: 'game',$/m, '$& runs: 10, explore: 0,');
+  project.write('determinism/subject.ts', shortened);
+}
+
 /** Does what a page of the manual says, block by block. */
 async function follow(page, project) {
   let output = '';
@@ -48,6 +55,7 @@ async function follow(page, project) {
       const [before, after] = lines.map((line) => line.slice(1));
       const game = readFileSync(project.path('determinism/game.ts'), 'utf8');
       expect(game).toContain(before);
+      shortenRuns(project);
       project.write('determinism/game.ts', game.replace(before, after));
     } else if (language === 'ts') {
       project.write('determinism/sample.test.mts', block);
@@ -68,12 +76,6 @@ test("the newcomer's path, and then the gate, go as the manual says", INSTALLING
   expect(await follow('docs/getting-started.md', project)).toMatch(/Tests +4 passed \(4\)/);
   const cases = readdirSync(project.path('corpus/game'));
   expect(cases).toHaveLength(1);
-  // The default budget has been played twice by now, and this page would play it twice more.
-  const subject = readFileSync(project.path('determinism/subject.ts'), 'utf8');
-  project.write(
-    'determinism/subject.ts',
-    subject.replace("name: 'game',", '$& runs: 10, explore: 0,'),
-  );
   expect(await follow('docs/ci.md', project)).toMatch(/Tests +4 passed \(4\)/);
   expect(readdirSync(project.path('corpus/game'))).toEqual(cases);
 });

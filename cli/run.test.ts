@@ -7,7 +7,7 @@ const QUICK = { seed: 1, property: 'hash-equality', workers: 1 };
 const SLOW_STEP = `{ create(peer) {
   const simulation = game.create(peer);
   // A timer would take no real time.
-  const pause = async () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  const pause = async () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
   return { ...simulation, step: () => pause().then(simulation.step) };
 } }`;
 

@@ -90,7 +90,7 @@ export async function openWorkbench({
       const loaded = await loadSubject(reference, installation, first);
       const bundleExplorer = async () => ({
         programPath: await bundlePeerRuntime(
-          ownFile('harness/generate/guided/explorer'),
+          ownFile('harness/generate/explorer/explorer'),
           dirname(loaded.bundlePath),
         ),
         bundlePath: await bundleCountingDependencies(loaded.bundlePath),

@@ -33,7 +33,10 @@ test('a rejection that nobody handles is a crash', async () => {
   expect(failure.message).toContain('lost promise');
 });
 
-test.each(['loops', 'never-resolves'])('a step that %s is a shrunk hang', async (defect) => {
-  const failure = await failureOf(defect, { timeout: '700ms' });
-  expect(failure).toMatchObject({ kind: 'hang', tick: 1, system: 'step', commands: 2 });
-});
+test.concurrent.each(['loops', 'never-resolves'])(
+  'a step that %s is a shrunk hang',
+  async (defect) => {
+    const failure = await failureOf(defect, { timeout: '700ms' });
+    expect(failure).toMatchObject({ kind: 'hang', tick: 1, system: 'step', commands: 2 });
+  },
+);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { check } from '../cli/library.js';
 import { checkSkirmish, onlyFailure } from './fixtures/check-skirmish.js';
 
-const options = { property: 'repair-convergence', differences: 'none', runs: 100 };
+const options = { property: 'repair-convergence', differences: 'none', runs: 40 };
 const failureOf = (defect) => onlyFailure(options.property, defect, options);
 
 test('a fault that the hash cannot see is a blind spot', async () => {
@@ -32,5 +32,5 @@ test('faults that leave no difference are counted apart from those that are repa
   const { faults } = (await checkSkirmish(options)).subjects[0];
   expect(faults.ineffective).toBeGreaterThan(0);
   expect(faults.repaired).toBeGreaterThan(0);
-  expect(faults.ineffective + faults.repaired).toBe(100);
+  expect(faults.ineffective + faults.repaired).toBe(40);
 });

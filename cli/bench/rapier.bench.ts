@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BlindSource } from '../../harness/generate/blind.js';
+import { TrialBuilder } from '../../harness/generate/trial-builder.js';
 import { batchesOf } from '../../harness/run/batches.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
 import { measureProgram } from '../../scripts/bench/measure-program.js';
@@ -22,7 +22,7 @@ export function measure(folder: string): Promise<Comparison[]> {
       parseOptions({ seed: 1, property, explore: 0 }),
       SILENT,
     );
-    const source = new BlindSource(loaded, settings, []);
+    const source = new TrialBuilder(loaded, settings, []);
     const scenarios = [...batchesOf(settings)].flatMap((batch) =>
       Array.from(
         { length: batch.endScenario - batch.firstScenario },

@@ -3,6 +3,7 @@ import { commandCount } from '../../harness/contract/scenario.js';
 import { diagnose } from '../../harness/diagnose/diagnose.js';
 import { explain } from '../../harness/diagnose/explain.js';
 import { BlindSource } from '../../harness/generate/blind.js';
+import { TrialBuilder } from '../../harness/generate/trial-builder.js';
 import type { Executor } from '../../harness/play/executor.js';
 import { inWorkers } from '../../harness/play/executor.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
@@ -35,7 +36,7 @@ async function costOf(
 async function firstFailure(executor: Executor, defect: string, property: string) {
   const options = parseOptions({ seed: 1, defect, property });
   const [settings] = await runSettings([executor.loaded], options, SILENT);
-  const source = new BlindSource(executor.loaded, settings, []);
+  const source = new BlindSource(new TrialBuilder(executor.loaded, settings, []));
   const batch = { number: 0, firstScenario: 0, endScenario: 2000 };
   for await (const { trial } of source.trials(batch, {
     wants: async () => true,

@@ -1,5 +1,5 @@
 import type * as fc from 'fast-check';
-import type { Scenario } from './scenario.js';
+import type { Scenario, Trial } from './scenario.js';
 
 export const PEER_INDEXES = [0, 1] as const;
 export type PeerIndex = (typeof PEER_INDEXES)[number];
@@ -98,4 +98,11 @@ export interface Property<Plan = unknown> {
   injectsFaults?: boolean;
   /** Must make the same calls whenever it gets the same answers: it is run again to explain. */
   check(peers: Peers, scenario: Scenario, plan: Plan): Promise<Violation | undefined>;
+}
+
+/** The scenario as a trial of the first property: no snapshot and no fault. */
+export function plainTrial(trial: Trial, scenario = trial.scenario): Trial {
+  const commands = scenario.commands.map(({ fault: _, ...command }) => command);
+  const property = PLAIN_PROPERTY;
+  return { ...trial, property, plan: undefined, scenario: { ...scenario, commands, faults: [] } };
 }

@@ -1,4 +1,5 @@
 import { serialize } from 'node:v8';
+import { plainTrial } from '../contract/property.js';
 import type { Trial } from '../contract/scenario.js';
 import { ObservationPairer, sameHash } from '../play/compare.js';
 import type { Executor } from '../play/executor.js';
@@ -7,7 +8,6 @@ import { isInCall } from '../play/failure.js';
 import type { Outcome } from '../play/outcome.js';
 import type { Focus, PeerObservation } from '../runtime/protocol.js';
 import { sameState } from '../state/compare-classes.js';
-import { plainTrial } from './confirm.js';
 import { focusOn, originOf } from './explain.js';
 
 /** Both sides' state at one moment of a failing case. */

@@ -1,16 +1,9 @@
-import { PLAIN_PROPERTY } from '../contract/property.js';
+import { plainTrial } from '../contract/property.js';
 import type { MatchScript, Scenario, Trial } from '../contract/scenario.js';
 import type { Executor, PlayOptions } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 /** A call that is only slow, on a busy machine, must not be taken for a hang. */
 export const PATIENCE = 2;
-
-/** The scenario as a trial of the first property: no snapshot and no fault. */
-export function plainTrial(trial: Trial, scenario = trial.scenario): Trial {
-  const commands = scenario.commands.map(({ fault: _, ...command }) => command);
-  const property = PLAIN_PROPERTY;
-  return { ...trial, property, plan: undefined, scenario: { ...scenario, commands, faults: [] } };
-}
 
 /**
  * Plays a trial, by default in peers that remember nothing, and gives the most basic failure: that

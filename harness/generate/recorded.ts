@@ -8,9 +8,9 @@ import type { LabelSlots } from '../load/label-slots.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { InputError } from '../plumbing/input-error.js';
 import { describeIssue } from '../plumbing/read-json.js';
-import type { BlindSource } from './blind.js';
 import { restingInputs } from './generate-scenario.js';
-import type { Batch, NumberedTrial, RunLink, TrialSettings, TrialSource } from './trial-source.js';
+import type { TrialBuilder } from './trial-builder.js';
+import type { Batch, NumberedTrial, RunLink, TrialSource } from './trial-source.js';
 
 /** A match from real play. */
 export interface Recording {
@@ -111,18 +111,17 @@ export function parseRecording(
 /** Gives each recording, whole, to every property. Their numbers start at 0. */
 export class RecordedSource implements TrialSource {
   constructor(
-    private readonly settings: TrialSettings,
-    private readonly blind: BlindSource,
+    private readonly builder: TrialBuilder,
     private readonly matches: readonly MatchScript[],
   ) {}
 
   async *trials(batch: Batch, run: RunLink): AsyncIterable<NumberedTrial> {
     for (let scenario = batch.firstScenario; scenario < batch.endScenario; scenario++) {
       const match = this.matches[scenario];
-      for (const property of this.settings.properties) {
+      for (const property of this.builder.settings.properties) {
         if (!(await run.wants(property, scenario))) continue;
         const given = { match, notableTicks: [], earlier: [match] };
-        yield { trial: this.blind.trialAround(batch, property, scenario, given), scenario };
+        yield { trial: this.builder.trialAround(batch, property, scenario, given), scenario };
       }
     }
   }

@@ -1,7 +1,7 @@
 // How a run's budget is cut into batches, and how those are dealt to sources and shards. None of it
 // depends on the workers or on any result, so the same seed always gives the same trials.
 
-import type { ExploreBudget } from '../generate/guided/guided.js';
+import type { ExploreBudget } from '../generate/guided.js';
 import type { Batch } from '../generate/trial-source.js';
 import type { RunSettings } from './settings.js';
 

@@ -3,9 +3,9 @@
 
 import type { Dice } from '../contract/dice.js';
 import type { Match, Player } from '../contract/property.js';
+import { plainTrial } from '../contract/property.js';
 import type { TimedCommand, Trial } from '../contract/scenario.js';
 import { hasRoles } from '../contract/simulation.js';
-import { plainTrial } from '../diagnose/confirm.js';
 import type { Executor } from '../play/executor.js';
 import type { Outcome } from '../play/outcome.js';
 import { wholeDigest } from '../state/compare-classes.js';

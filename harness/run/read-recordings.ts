@@ -1,9 +1,9 @@
 import { Dice } from '../contract/dice.js';
+import { plainTrial } from '../contract/property.js';
 import type { MatchScript } from '../contract/scenario.js';
 import type { Misfit } from '../corpus/open-case.js';
 import { illegalReason, misfitOfMatch } from '../corpus/open-case.js';
 import { readCase } from '../corpus/read-cases.js';
-import { plainTrial } from '../diagnose/confirm.js';
 import { generateScenario } from '../generate/generate-scenario.js';
 import type { Recording } from '../generate/recorded.js';
 import { parseRecording, recordingPathsIn } from '../generate/recorded.js';

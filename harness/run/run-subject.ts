@@ -6,7 +6,8 @@ import { coverageOf } from '../load/coverage.js';
 import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { counted } from '../plumbing/text.js';
-import { knownBugsOf, replayCorpus } from './replay-corpus.js';
+import { readKnownBugs } from './read-known-bugs.js';
+import { replayCorpus } from './replay-corpus.js';
 import type { ReportedFailure, SubjectReport } from './report-schema.js';
 import { fingerprintOf, searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
@@ -57,7 +58,7 @@ export async function runSubject(
   const { properties, failures, totals, branches } =
     editLoop && stored.length > 0
       ? noSearch(loaded, settings)
-      : await searchSubject(loaded, settings, await knownBugsOf(loaded, current, settings));
+      : await searchSubject(loaded, settings, await readKnownBugs(loaded, current, settings));
   const { lcov, ...coverage } = branches ? coverageOf(loaded.bundlePath, branches) : { lcov: '' };
   const unplayed = replayed
     .filter(({ result }) => shard && result.status === 'not-run')

@@ -9,8 +9,9 @@ import { PATIENCE } from '../diagnose/confirm.js';
 import { KnownBugs } from '../diagnose/known-bugs.js';
 import { findProgram } from '../drivers/find-engine.js';
 import { BlindSource } from '../generate/blind.js';
-import { GuidedSource } from '../generate/guided/guided.js';
+import { GuidedSource } from '../generate/guided.js';
 import { RecordedSource } from '../generate/recorded.js';
+import { TrialBuilder } from '../generate/trial-builder.js';
 import type { Batch, TrialSource } from '../generate/trial-source.js';
 import { digestSources } from '../load/digest-sources.js';
 import { propertyNamed } from '../load/load-subject.js';
@@ -20,8 +21,8 @@ import type { SourceName } from './batches.js';
 import { batchesOf, exploreBudgetOf } from './batches.js';
 import { readRecordings } from './read-recordings.js';
 import type { PropertyReport } from './report-schema.js';
-import type { Job } from './search.js';
-import { Search } from './search.js';
+import type { Job } from './run-loop.js';
+import { RunLoop } from './run-loop.js';
 import type { RunSettings } from './settings.js';
 import { sumTotals } from './totals.js';
 import { inReportOrder } from './verdict.js';
@@ -30,7 +31,7 @@ const EARLY_SCENARIOS = 10;
 
 function earlyTrial(loaded: PlayableSubject, settings: RunSettings, scenario: number): Trial {
   const batch = { number: 0, firstScenario: 0, endScenario: 1 };
-  return new BlindSource(loaded, settings, []).trialAt(batch, PLAIN_PROPERTY, scenario);
+  return new TrialBuilder(loaded, settings, []).trialAt(batch, PLAIN_PROPERTY, scenario);
 }
 
 /** Equal for runs whose shards may be merged. */
@@ -89,15 +90,14 @@ function* jobsOf(
   methods: readonly string[],
   recordings: MatchScript[],
 ): Generator<Job> {
-  const blind = new BlindSource(loaded, settings, methods);
+  const builder = new TrialBuilder(loaded, settings, methods);
   const sources = new Map<SourceName, TrialSource>([
-    ['blind', blind],
-    ['recorded', new RecordedSource(settings, blind, recordings)],
+    ['blind', new BlindSource(builder)],
+    ['recorded', new RecordedSource(builder, recordings)],
   ]);
   const budgetOf = (batch: Batch) => exploreBudgetOf(settings, batch);
   for (const { source: name, ...batch } of batchesOf(settings, recordings.length)) {
-    const source =
-      sources.get(name) ?? new GuidedSource(loaded, settings, blind, budgetOf, recordings);
+    const source = sources.get(name) ?? new GuidedSource(builder, budgetOf, recordings);
     sources.set(name, source);
     yield { batch, source };
   }
@@ -122,22 +122,22 @@ export async function searchSubject(
   const possible = asked.filter(({ reason }) => !reason).map(({ name }) => name);
   const settings = { ...given, properties: possible };
 
-  const search = new Search(loaded, settings, known);
-  await search.run(
+  const loop = new RunLoop(loaded, settings, known);
+  await loop.run(
     jobsOf(loaded, settings, methods, lack ? [] : await readRecordings(loaded, settings)),
   );
 
-  const totals = asked.map(({ name }) => search.totalsFor(name));
+  const totals = asked.map(({ name }) => loop.totalsFor(name));
   const properties = asked.map(
     (property, index): PropertyReport => ({
       ...property,
       status: 'skipped',
       runs: totals[index].runs,
       ticksCompared: totals[index].ticksCompared,
-      failedScenario: search.stops.get(property.name),
+      failedScenario: loop.stops.get(property.name),
     }),
   );
-  const failures = inReportOrder(search.failures, properties);
+  const failures = inReportOrder(loop.failures, properties);
   const unplayed = lack
     ? [`it ${lack}, so ${settings.shard ? 'a shard' : 'the run'} played nothing.`]
     : [];
@@ -146,6 +146,6 @@ export async function searchSubject(
     failures,
     totals: { ...sumTotals(totals), unplayed },
     // A native program's subject only starts it, so its lines say nothing of the game.
-    branches: methods.includes(IS_NATIVE) ? undefined : search.branches(),
+    branches: methods.includes(IS_NATIVE) ? undefined : loop.branches(),
   };
 }

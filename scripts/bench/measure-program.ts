@@ -13,17 +13,20 @@ export interface Measurement {
   /** The most that all its processes held at once. Pages that they share count for each. */
   peakMegabytes: number;
   output: string;
+  /** It was ended by `until`. */
+  wasStopped: boolean;
 }
 
 /**
- * Runs a Node program, which must end with one of `statuses`.
+ * Runs a Node program, which must end with status 0.
  *
  * @param cores As `taskset` lists them.
+ * @param until The program is measured and interrupted as soon as its progress shows this.
  */
 export async function measureProgram(
   words: string[],
   cores = '0,1',
-  statuses = [0],
+  until?: RegExp,
 ): Promise<Measurement> {
   const startMs = performance.now();
   const child = spawn('taskset', ['-c', cores, process.execPath, '--import', PRELOAD, ...words], {
@@ -37,18 +40,27 @@ export async function measureProgram(
     // A browser is killed before the program ends, and its time then leaves the tree.
     sampledSeconds = Math.max(sampledSeconds, now.cpuSeconds);
   }, MEMORY_SAMPLE_MS);
-  const [[status], output, errors, usage] = await Promise.all([
+  let errors = '';
+  let stoppedSeconds: number | undefined;
+  child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {
+    errors += chunk;
+    if (child.killed || !until?.test(errors)) return;
+    stoppedSeconds = usageOfTree(child.pid as number).cpuSeconds;
+    child.kill('SIGTERM');
+  });
+  const [[status], output, usage] = await Promise.all([
     once(child, 'exit').finally(() => clearInterval(sampler)),
-    ...child.stdio.slice(1).map((stream) => text(stream as Readable)),
+    ...[child.stdout, child.stdio[3]].map((stream) => text(stream as Readable)),
   ]);
-  if (!statuses.includes(status))
+  if (status !== 0 && !child.killed)
     throw new Error(`${words.join(' ')} ended with ${status}:\n${output}${errors}`);
   const { cpuSeconds, ownPeakBytes } = JSON.parse(usage);
   const wallSeconds = (performance.now() - startMs) / 1000;
   return {
-    cpuSeconds: Math.max(cpuSeconds, sampledSeconds),
+    cpuSeconds: stoppedSeconds ?? Math.max(cpuSeconds, sampledSeconds),
     wallSeconds,
     peakMegabytes: Math.max(peakBytes, ownPeakBytes) / 1e6,
     output,
+    wasStopped: child.killed,
   };
 }

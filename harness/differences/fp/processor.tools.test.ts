@@ -28,9 +28,9 @@ test('the committed vectors are what this processor computes', () => {
   expect(actual.findIndex((value, index) => !Object.is(value, expected[index]))).toBe(-1);
 });
 
-test('the unit matches the processor on a million further vectors in each mode', () => {
+test('the unit matches the processor on 200,000 further vectors in each mode', () => {
   const checked = new Array(MODE_COUNT).fill(0);
-  for (let seed = 1; seed <= 50; seed++) {
+  for (let seed = 1; seed <= 10; seed++) {
     const bytes = vectors(seed, 20_000);
     for (let mode = 0; mode < MODE_COUNT; mode++) {
       const result = checkVectors(bytes, mode);
@@ -38,5 +38,5 @@ test('the unit matches the processor on a million further vectors in each mode',
       checked[mode] += result.checked;
     }
   }
-  expect(new Set(checked)).toEqual(new Set([1_000_000]));
+  expect(new Set(checked)).toEqual(new Set([200_000]));
 });

@@ -12,7 +12,7 @@ import { snapshotRoundTrip } from '../../../properties/snapshot-round-trip.js';
 import type { Subject } from '../../contract/subject.js';
 import type { Environment } from '../../differences/environment.js';
 import type { PeerDriver } from '../../drivers/peer-driver.js';
-import * as explorer from '../../generate/guided/explorer.js';
+import * as explorer from '../../generate/explorer/explorer.js';
 import { checkSubject } from '../../load/check-subject.js';
 import { LabelSlots } from '../../load/label-slots.js';
 import type { PlayableSubject } from '../../play/executor.js';

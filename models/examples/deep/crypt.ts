@@ -66,6 +66,12 @@ function create(peer: Peer) {
   const at = (x: number, y: number) =>
     game.cleared.includes(squareOf(x, y)) ? '.' : FLOORS[game.floor][y][x];
 
+  /** The benchmark asks which places blind play has reached. */
+  function isPlanted(defect: string): boolean {
+    peer.reached(defect);
+    return peer.defect === defect;
+  }
+
   function roll(sides: number): number {
     game.dice = (Math.imul(game.dice, 1664525) + 1013904223) >>> 0;
     return (game.dice >>> 16) % sides;
@@ -76,7 +82,7 @@ function create(peer: Peer) {
     hero.health -= 2;
     if (!game.pack.includes('sword')) return;
     const angle = hero.gold / 7 + 0.3;
-    const holy = peer.defect === 'holy-sine' ? Math.sin(angle) : angle / (1 + angle);
+    const holy = isPlanted('holy-sine') ? Math.sin(angle) : angle / (1 + angle);
     game.lich -= hero.isBlessed ? 3 + holy : 2;
   }
 
@@ -104,7 +110,7 @@ function create(peer: Peer) {
     if (thing === 'L') game.isGateOpen = !game.isGateOpen;
     if (thing === 'A' && game.pack.includes('sword')) hero.isBlessed = true;
     if (thing === 'V' && game.relic === 0) {
-      game.relic = 1 + (peer.defect === 'vault-clock' ? Date.now() % 1000 : roll(1000));
+      game.relic = 1 + (isPlanted('vault-clock') ? Date.now() % 1000 : roll(1000));
     }
     if (thing !== '>') return;
     Object.assign(game, { floor: game.floor + 1, cleared: [], bomb: null });
@@ -124,9 +130,10 @@ function create(peer: Peer) {
     pack.splice(pack.indexOf(item), 1);
     if (item === 'bomb') {
       game.bomb = { x: hero.x, y: hero.y, fuse: FUSE_TICKS };
+      peer.reached('unsaved-fuse');
     } else if (hero.poison > 0) {
       hero.poison = 0;
-      hero.health += peer.defect === 'antidote-roll' ? Math.floor(Math.random() * 6) : roll(6);
+      hero.health += isPlanted('antidote-roll') ? Math.floor(Math.random() * 6) : roll(6);
     }
   }
 

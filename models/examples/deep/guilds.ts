@@ -58,6 +58,12 @@ function create(peer: Peer) {
   /** Who is under siege at the start of their next turn. The rules read it, and no peer shows it. */
   let besieged = -1;
 
+  /** The benchmark asks which places blind play has reached. */
+  function isPlanted(defect: string): boolean {
+    peer.reached(defect);
+    return peer.defect === defect;
+  }
+
   function roll(sides: number): number {
     game.dice = (Math.imul(game.dice, 1664525) + 1013904223) >>> 0;
     return (game.dice >>> 16) % sides;
@@ -78,11 +84,14 @@ function create(peer: Peer) {
     game.coins += CARDS[card].coins;
     if (card === 'scholar') draw(guild, guild.hand.length + 1);
     if (card === 'alchemist' && guild.played.includes('gold')) {
-      game.coins += peer.defect === 'transmute-roll' ? Math.floor(Math.random() * 6) : roll(6);
+      game.coins += isPlanted('transmute-roll') ? Math.floor(Math.random() * 6) : roll(6);
     }
-    if (card === 'siege') besieged = 1 - game.turn;
+    if (card === 'siege') {
+      besieged = 1 - game.turn;
+      peer.reached('unsaved-siege');
+    }
     if (card === 'crown') {
-      guild.points += peer.defect === 'crown-power' ? 1.3 ** (game.round / 7) : game.round / 7;
+      guild.points += isPlanted('crown-power') ? 1.3 ** (game.round / 7) : game.round / 7;
     }
     guild.played.push(card);
   }
@@ -106,7 +115,7 @@ function create(peer: Peer) {
     const [first, second] = game.guilds.map(({ points }) => points);
     game.winner = first >= second ? 0 : 1;
     if (first !== second || first === 0) return;
-    const byName = peer.defect === 'tie-by-name' ? NAMES[0].localeCompare(NAMES[1]) : -1;
+    const byName = isPlanted('tie-by-name') ? NAMES[0].localeCompare(NAMES[1]) : -1;
     game.winner = byName < 0 ? 0 : 1;
   }
 

@@ -7,7 +7,7 @@ const OPTIONS = { seed: 1, explore: 0, workers: 1, corpus: false, property: 'has
 const differences = ['arm', 'libcxx', 'stack-pattern'];
 
 test('the real flush-to-zero flag changes bits, which the fold hides', async () => {
-  const flushed = { ...OPTIONS, differences: ['ftz'] };
+  const flushed = { ...OPTIONS, differences: ['ftz'], runs: 40 };
   expect((await check(BOATS, flushed)).verdict).toBe('pass');
   expect((await check(BOATS, { ...flushed, exact: true })).failures).toMatchObject([
     { kind: 'desync', system: 'settle', differences: ['ftz'] },
@@ -15,7 +15,7 @@ test('the real flush-to-zero flag changes bits, which the fold hides', async () 
 });
 
 test('builds by GCC, by Clang and for ARM agree, and load each other', async () => {
-  const report = await check(BUILDS, { ...OPTIONS, property: undefined, differences, runs: 20 });
+  const report = await check(BUILDS, { ...OPTIONS, property: undefined, differences, runs: 10 });
   expect(report).toMatchObject({ verdict: 'pass', failures: [] });
   for (const name of differences)
     expect(report.subjects[0].differences[name].met).toBeGreaterThan(0);

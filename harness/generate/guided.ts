@@ -1,10 +1,10 @@
-import type { MatchScript } from '../../contract/scenario.js';
-import type { PlayableSubject } from '../../play/executor.js';
-import type { BlindSource } from '../blind.js';
-import type { Batch, NumberedTrial, RunLink, TrialSettings, TrialSource } from '../trial-source.js';
-import type { SavedArchive } from './archive.js';
-import type { Find } from './explorer.js';
+import type { MatchScript } from '../contract/scenario.js';
+import { BlindSource } from './blind.js';
+import type { SavedArchive } from './explorer/archive.js';
+import type { Find } from './explorer/explorer.js';
 import { ExplorerLost, ExplorerPeer } from './explorer-peer.js';
+import type { TrialBuilder } from './trial-builder.js';
+import type { Batch, NumberedTrial, RunLink, TrialSource } from './trial-source.js';
 /** How much one batch may explore. It stops at whichever limit comes first. */
 export interface ExploreBudget {
   scenarios: number;
@@ -33,15 +33,14 @@ export class GuidedSource implements TrialSource {
   private previousBatch: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly loaded: PlayableSubject,
-    private readonly settings: TrialSettings,
-    private readonly blind: BlindSource,
+    private readonly builder: TrialBuilder,
     private readonly budgetOf: (batch: Batch) => ExploreBudget,
     private readonly recordings: readonly MatchScript[],
   ) {}
 
   async *trials(batch: Batch, run: RunLink): AsyncIterable<NumberedTrial> {
-    const { loaded, settings } = this;
+    const { builder } = this;
+    const { loaded, settings } = builder;
     const previous = this.previousBatch;
     let finish = () => {};
     this.previousBatch = new Promise((resolve) => {
@@ -61,7 +60,7 @@ export class GuidedSource implements TrialSource {
         earlier.push(find.match);
         for (const property of settings.properties) {
           if (!(await run.wants(property, scenario))) continue;
-          const trial = this.blind.trialAround(batch, property, scenario, { ...find, earlier });
+          const trial = builder.trialAround(batch, property, scenario, { ...find, earlier });
           const warningIfItPasses =
             trouble &&
             `A crash was seen while exploring, and did not repeat in new peers. ${trouble}`;
@@ -74,7 +73,10 @@ export class GuidedSource implements TrialSource {
       finish();
     }
     // What the search has no use for goes to short matches of blind play.
-    yield* this.blind.trials({ ...batch, firstScenario: scenario, isShort: true }, run);
+    yield* new BlindSource(builder).trials(
+      { ...batch, firstScenario: scenario, isShort: true },
+      run,
+    );
   }
 
   private async *finds(
@@ -88,7 +90,7 @@ export class GuidedSource implements TrialSource {
     const spent = { scenarios: 0, work: 0, onFinds: 0 };
     let hasSeenAll = false;
     const goesOn = async () => {
-      for (const property of this.settings.properties) {
+      for (const property of this.builder.settings.properties) {
         if (next() < endScenario && (await run.wants(property, next()))) return true;
       }
       return false;

@@ -1,28 +1,26 @@
-// The guided search proper. It runs inside a first peer, where a scenario costs no message and no
-// comparison, and the harness calls its methods from outside.
+// Decides what the guided search plays next. This folder runs inside a first peer,
+// where a scenario costs no message and no comparison, and the harness calls these methods.
 
 import { Dice } from '../../contract/dice.js';
 import type { MatchScript } from '../../contract/scenario.js';
 import type { Subject } from '../../contract/subject.js';
-import { isInput, ticksOf } from '../../contract/subject.js';
+import { ticksOf } from '../../contract/subject.js';
 import { copyOfArguments } from '../../contract/tagged-json.js';
 import { LabelSlots } from '../../load/label-slots.js';
 import { InputError } from '../../plumbing/input-error.js';
 import { branchCounters } from '../../runtime/branches.js';
 import type { ExtensionHost } from '../../runtime/host.js';
-import { andThen } from '../../runtime/match.js';
-import { STAGE } from '../../runtime/protocol.js';
-import type { WrittenCommand } from '../command-writer.js';
-import { CommandWriter, withLabels } from '../command-writer.js';
+import { withLabels } from '../command-writer.js';
 import { matchStart } from '../generate-scenario.js';
 import type { SavedArchive } from './archive.js';
 import { Archive } from './archive.js';
 import type { Feature, Moment } from './features.js';
 import { FeatureReader } from './features.js';
 import type { Experience, Style } from './improvise.js';
-import { Improviser, styleOf } from './improvise.js';
+import { styleOf } from './improvise.js';
 import type { ExploringPeer, MatchStart } from './playthrough.js';
 import { Playthrough, scriptOf } from './playthrough.js';
+import { type Look, Session } from './session.js';
 import { WorkMeter } from './work-meter.js';
 
 export interface ExplorerOptions {
@@ -56,15 +54,6 @@ const PRINTED_PER_TICK_MAX = 4000;
 const READINGS_PER_RECORDING = 2000;
 /** Commands are no longer left out as idle once this share of the checks has shown that they were not. */
 const MISLED_SHARE_MAX = 0.05;
-
-/** One match under way. */
-interface Session {
-  play: Playthrough;
-  writer: CommandWriter;
-  dice: Dice;
-}
-
-type Look = (session: Session) => Promise<void> | undefined;
 
 export default class Explorer {
   private readonly subject: Subject;
@@ -124,7 +113,7 @@ export default class Explorer {
     const look = this.everyFew(recording.ticks, READINGS_PER_RECORDING);
     this.archive.startScenario();
     await this.inMatch({ ...recording, ticksMax }, this.dice, (session) =>
-      this.replay(session, commands, 0, recording.ticks, look),
+      session.replay(commands, 0, recording.ticks, look),
     );
   }
 
@@ -142,9 +131,7 @@ export default class Explorer {
     const start = { ...matchStart(this.subject, mode, dice), ticksMax };
     const ticks = Math.ceil(ticksMax * dice.pick([0.1, 0.3, 1, 1]));
     const style = { ...styleOf(this.subject, dice), tries: 1 };
-    const match = await this.inMatch(start, dice, (session) =>
-      this.improvise(session, ticks, style),
-    );
+    const match = await this.inMatch(start, dice, (session) => session.improvise(ticks, style));
     // The comparison will meet the same throw.
     this.crashes.length = 0;
     return scriptOf(match);
@@ -166,7 +153,7 @@ export default class Explorer {
       // A native program's state is dear to read, the more so the longer it is.
       const sparseness = Math.ceil(this.printedStateMax / PRINTED_PER_TICK_MAX);
       if (now !== tick && sparseness > 1 && now % sparseness !== 0) return;
-      await this.read(session);
+      await session.read();
       const features = [...archive.reader.inState, ...archive.reader.inCode];
       if (features.includes(target)) atTarget.push(now);
       if (features.some((one) => one.isMajor && one.comparisons === 0 && !seen.has(one)))
@@ -177,14 +164,13 @@ export default class Explorer {
     const tail = Math.max(10, Math.ceil(source.ticksMax * dice.pick([0.05, 0.1, 0.3])));
     const end = Math.min(source.ticksMax, tick + tail);
     const match = await this.inMatch(source, dice, async (session) => {
-      await this.replay(
-        session,
+      await session.replay(
         source.commands,
         0,
         Math.min(source.ticks, dice.pick([tick, end])),
         look,
       );
-      await this.improvise(session, end - session.play.match.ticks, this.style(dice), look);
+      await session.improvise(end - session.play.match.ticks, this.style(dice), look);
     });
     for (const feature of seen) feature.comparisons++;
     const notable = [
@@ -219,13 +205,13 @@ export default class Explorer {
       if (moment && (dice.chance(MUTATION_RATE) || moment.tick >= start.ticksMax))
         await this.mutate(session, moment);
       else if (moment) await this.retrace(session, moment);
-      await this.improvise(session, length, this.style(dice), this.everyFew(length));
+      await session.improvise(length, this.style(dice), this.everyFew(length));
     });
   }
 
   private async retrace(session: Session, { match, tick, signature }: Moment): Promise<void> {
-    await this.replay(session, match.commands, 0, tick);
-    await this.read(session);
+    await session.replay(match.commands, 0, tick);
+    await session.read();
     if (!match.hasGaps) return;
     this.checks++;
     if (this.archive.reader.signature === signature) return;
@@ -246,57 +232,10 @@ export default class Explorer {
     ]);
     const look = this.everyFew(tick - from + added, READINGS_PER_STRETCH / 2);
     session.writer.reserve(match.commands);
-    await this.replay(session, match.commands, 0, from);
-    await this.read(session);
-    await this.improvise(session, added, this.style(dice), look);
-    await this.replay(session, match.commands, from + cut, tick, look);
-  }
-
-  /** Plays the commands after one tick and up to another, from wherever the match now is. */
-  private async replay(
-    session: Session,
-    commands: WrittenCommand[],
-    from: number,
-    to: number,
-    look?: Look,
-  ) {
-    const { play, writer } = session;
-    const { subject } = this;
-    const isMoved = from > 0 || play.match.ticks > 0;
-    let next = 0;
-    while (next < commands.length && commands[next].tick <= from) next++;
-    for (let tick = from + 1; tick <= to && play.canGoOn; tick++) {
-      const first = next;
-      for (; next < commands.length && commands[next].tick === tick; next++) {
-        if (isInput(subject, commands[next])) play.hold(commands[next]);
-      }
-      let pending = play.beginTick();
-      if (pending) await pending;
-      for (let at = first; at < next; at++) {
-        const command = commands[at];
-        if (isInput(subject, command) || !writer.adopt(command, play.match.ticks)) continue;
-        if (isMoved && subject.legalCommands && !(await play.peer.isLegal(command))) continue;
-        pending = play.apply(command);
-        if (pending) await pending;
-      }
-      pending = look ? andThen(play.peer.step(), () => look(session)) : play.peer.step();
-      if (pending) await pending;
-    }
-  }
-
-  private async improvise(
-    session: Session,
-    ticks: number,
-    style: Style,
-    look?: Look,
-  ): Promise<void> {
-    const { play, writer, dice } = session;
-    const improviser = new Improviser(this.subject, play, writer, style, dice, this.experience);
-    for (let left = ticks; left > 0 && play.canGoOn; left--) {
-      await improviser.beginTick();
-      const pending = andThen(play.peer.step(), () => look?.(session));
-      if (pending) await pending;
-    }
+    await session.replay(match.commands, 0, from);
+    await session.read();
+    await session.improvise(added, this.style(dice), look);
+    await session.replay(match.commands, from + cut, tick, look);
   }
 
   private style(dice: Dice): Style {
@@ -314,28 +253,16 @@ export default class Explorer {
 
   private async keep(session: Session): Promise<void> {
     const { match, peer } = session.play;
-    await this.read(session);
+    await session.read();
     const { signature } = this.archive.reader;
     const cost = match.ticks + COMMAND_COST_TICKS * match.commands.length;
     const moment = { match, tick: match.ticks, cost, signature, isLast: peer.hasEnded };
     this.work.chargeFeatures(this.archive.add(moment));
   }
 
-  private async read({ play, writer }: Session): Promise<void> {
-    const { reader } = this.archive;
-    const counters = branchCounters();
-    await play.peer.enter('state', STAGE.observe);
-    const state = play.peer.simulation.state();
-    this.work.isRemote ||= state instanceof Promise;
-    reader.read(await state, counters);
-    writer.live = { labels: reader.labels, tick: play.match.ticks };
-    writer.aimed.hints = reader.hints;
-    this.work.chargeReading(reader.nodes, counters);
-  }
-
   /** Plays one match from its start to `dispose`. A throw ends it, and is kept as a crash. */
   private async inMatch(start: MatchStart, dice: Dice, drive: (session: Session) => Promise<void>) {
-    const { archive, experience } = this;
+    const { subject, labels, archive, work, experience } = this;
     const play = new Playthrough(this.host, start);
     const counters = branchCounters();
     archive.reader.startMatch(counters);
@@ -355,7 +282,11 @@ export default class Explorer {
     };
     await play.peer
       .create()
-      .then(() => drive({ play, writer: new CommandWriter(this.subject, this.labels, dice), dice }))
+      .then(() =>
+        drive(
+          new Session(play, dice, { subject, labels, reader: archive.reader, work, experience }),
+        ),
+      )
       .catch(keepCrash);
 
     this.work.chargeMatch(play, archive.reader.nodes, counters, experience);

@@ -35,8 +35,8 @@ interface Part {
   branches: Set<number>;
 }
 
-/** The run loop: plays trials until each property has failed or spent its budget. */
-export class Search {
+/** Plays trials until each property has failed or spent its budget. */
+export class RunLoop {
   readonly failures: ReportedFailure[] = [];
   /** Property → the scenario at which its search ended. A soak goes on, and has none. */
   readonly stops = new Map<string, number>();

@@ -2,16 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { MatchScript, TimedCommand } from '../../contract/scenario.js';
-import { fromTagged } from '../../contract/tagged-json.js';
-import type { PeerConnection } from '../../drivers/peer-connection.js';
-import { PeerError, patient } from '../../drivers/peer-connection.js';
-import { plainLaunch } from '../../drivers/peer-driver.js';
-import { PeerPool } from '../../drivers/peer-pool.js';
-import type { PlayableSubject } from '../../play/executor.js';
-import { InputError } from '../../plumbing/input-error.js';
-import type Explorer from './explorer.js';
-import type { ExplorerOptions } from './explorer.js';
+import type { MatchScript, TimedCommand } from '../contract/scenario.js';
+import { fromTagged } from '../contract/tagged-json.js';
+import type { PeerConnection } from '../drivers/peer-connection.js';
+import { PeerError, patient } from '../drivers/peer-connection.js';
+import { plainLaunch } from '../drivers/peer-driver.js';
+import { PeerPool } from '../drivers/peer-pool.js';
+import type { PlayableSubject } from '../play/executor.js';
+import { InputError } from '../plumbing/input-error.js';
+import type Explorer from './explorer/explorer.js';
+import type { ExplorerOptions } from './explorer/explorer.js';
 
 type Method =
   'explore' | 'learn' | 'playBlindly' | 'choose' | 'uncompared' | 'save' | 'keepJournal';

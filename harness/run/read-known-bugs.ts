@@ -1,0 +1,43 @@
+import { tolerates } from '../contract/subject.js';
+import { meetRequirements, misfit } from '../corpus/open-case.js';
+import { readCase } from '../corpus/read-cases.js';
+import { confirm } from '../diagnose/confirm.js';
+import { KnownBugs } from '../diagnose/known-bugs.js';
+import type { PlayableSubject } from '../play/executor.js';
+import { withExecutor } from '../play/executor.js';
+import { failureOf } from '../play/failure.js';
+import { diagnoseAsStored } from './replay-case.js';
+import type { RunSettings } from './settings.js';
+
+/** The bugs that a team has chosen to live with: expected failures that the subject should not have. */
+export async function readKnownBugs(
+  loaded: PlayableSubject,
+  paths: string[],
+  settings: RunSettings,
+) {
+  const known = new KnownBugs();
+  await withExecutor(loaded, settings.timeoutMs, async (executor) => {
+    for (const path of paths) {
+      // The replay of the corpus is what refuses a case that is damaged or does not fit.
+      const stored = await readCase(path).catch(() => undefined);
+      if (stored?.data.expect !== 'fail' || stored.data.defect !== undefined) continue;
+      if (!tolerates(loaded.subject, stored.data.differences) || misfit(loaded, stored.trial))
+        continue;
+      const { failure: recorded, requires } = stored.data;
+      if (requires?.engine !== undefined && requires.engine !== settings.engine?.name) continue;
+      const trial = await meetRequirements(
+        stored,
+        loaded.driver,
+        requires?.engine ? settings.engine : undefined,
+      );
+      if ('missing' in trial) continue;
+      if (recorded?.kind === 'flaky') {
+        known.add(failureOf(trial, recorded));
+        continue;
+      }
+      const confirmed = await confirm(executor, trial, { announce: recorded?.kind === 'hang' });
+      if (confirmed) known.add(await diagnoseAsStored(executor, confirmed));
+    }
+  });
+  return known;
+}
