@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { check } from '../cli/library.js';
+import { describeFailure } from '../harness/report/describe-failure.js';
 import { checkSkirmish, onlyFailure } from './fixtures/check-skirmish.js';
 
 const options = { property: 'repair-convergence', differences: 'none', runs: 40 };
@@ -9,6 +10,7 @@ test('a fault that the hash cannot see is a blind spot', async () => {
   const failure = await failureOf('hash-misses-health');
   expect(failure).toMatchObject({ kind: 'blind-spot', commands: 2 });
   expect(failure.path).toMatch(/^units\.unit#1\.(burn|health)$/);
+  expect(describeFailure(failure)).toMatch(/remedy +Make hash\(\) read this value/);
   expect(failure.caseData.commands[1]).toMatchObject({ type: 'attack', fault: 'missed' });
 });
 

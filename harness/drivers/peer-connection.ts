@@ -112,8 +112,9 @@ export class PeerConnection {
         this.onReply = undefined;
         if (reply instanceof Error) return reject(reply);
         unflatten(reply.observations, log);
-        if (reply.type === 'thrown' || (this.error && name !== 'dispose'))
-          return reject(this.error);
+        // After a stray error, this may be the late answer to the request that it interrupted.
+        const tellsUsage = name === 'dispose' && this.isSound;
+        if (reply.type === 'thrown' || (this.error && !tellsUsage)) return reject(this.error);
         resolve(reply.value as ReturnType<PeerCalls[Name]>);
       };
     });

@@ -37,6 +37,8 @@ export class BlindSource implements TrialSource {
         for (const property of settings.properties) {
           if (!(await run.wants(property, scenario))) continue;
           const given = explorer && (await this.playOut(explorer, property, scenario, run));
+          // A peer that is alone may give up early, so its match says nothing of the length.
+          if (pair && given) given.match.ticks = ticksOf(loaded.subject);
           const trial = builder.trialAt(batch, property, scenario, given);
           if (pair) {
             const dice = new Dice(`${settings.seed}/${property}/${scenario}/pair`);

@@ -121,7 +121,10 @@ export class RecordedSource implements TrialSource {
       for (const property of this.builder.settings.properties) {
         if (!(await run.wants(property, scenario))) continue;
         const given = { match, notableTicks: [], earlier: [match] };
-        yield { trial: this.builder.trialAround(batch, property, scenario, given), scenario };
+        const trial = this.builder.trialAround(batch, property, scenario, given);
+        // Its moves were found legal with no delays, and a late message could make them illegal.
+        if (this.builder.loaded.subject.legalCommands) trial.scenario.delays = [];
+        yield { trial, scenario };
       }
     }
   }

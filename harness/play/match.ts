@@ -28,8 +28,10 @@ export class PairedMatch implements Match {
 
   async advanceTo(tick: number): Promise<void> {
     const { players, links, onDifference } = this;
+    // Where the second peer waits for the first, a throw must not hide what it would have shown by then.
+    const goesByTicks = onDifference || players[0].asksWhatIsLegal;
     const horizonFrom = (now: number) =>
-      onDifference ? now + 1 : hasRoles(this.peers) ? links[0].horizonFrom(now) : tick;
+      goesByTicks ? now + 1 : hasRoles(this.peers) ? links[0].horizonFrom(now) : tick;
     for (let now = Math.min(players[0].tick, players[1].tick); now < tick; ) {
       const until = Math.min(tick, horizonFrom(now));
       const play = (peer: number, refused?: TimedCommand[]) => {

@@ -152,6 +152,16 @@ function engineRows({ engine }: ReportedFailure): Row[] {
   ];
 }
 
+function blindSpotRemedy({ kind, path, otherPaths }: ReportedFailure): string[] {
+  if (kind !== 'blind-spot' || path === null) return [];
+  const cancelling =
+    'If hash() reads all of these, their changes cancel out in it. Use a hash that mixes its input, such as xxHash.';
+  return [
+    'Make hash() read this value, or list it under unhashed.',
+    ...(otherPaths.length > 0 ? [cancelling] : []),
+  ];
+}
+
 /** The explanation, as labelled lines. A line with no label continues the one before. */
 export function rowsOf(failure: ReportedFailure): Row[] {
   const { path, values, differences, hashNoticedTick, thrownAt, otherPaths } = failure;
@@ -186,6 +196,7 @@ export function rowsOf(failure: ReportedFailure): Row[] {
         remediesOf(difference, failure.callSites, failure.native),
       ),
     ),
+    ...labelled('remedy', blindSpotRemedy(failure)),
     ['settings', settingsOf(failure.caseData)],
     ...labelled('commands', stepsOf(failure)),
   ];

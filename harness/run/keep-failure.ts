@@ -51,8 +51,13 @@ export async function keepFailure(
   const { name } = loaded.subject;
   const save = ({ caseData }: ReportedFailure, warn: (text: string) => void) =>
     corpus === undefined ? undefined : saveCaseOrWarn(subjectFolder(corpus, name), caseData, warn);
-  const start =
+  const explained =
     confirmed.kind === 'flaky' ? confirmed : await explain(executor, confirmed, 'brief');
+  // Peers with roles leave out an illegal move as they play, but a stored case may have none.
+  const { trial } = explained;
+  const illegal = new Set(await executor.illegalCommands(trial));
+  const commands = trial.scenario.commands.filter((command) => !illegal.has(command));
+  const start = { ...explained, trial: { ...trial, scenario: { ...trial.scenario, commands } } };
   const long = reported(loaded, start);
   const interim = editLoop ? undefined : await save(long, () => {});
 

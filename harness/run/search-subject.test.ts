@@ -390,6 +390,23 @@ describe('real matches', () => {
         expect(totals.runs).toBe(40);
       });
 
+      test('a throw in legalCommands is an error, though only messages lead to it', async () => {
+        const game = confirming(false);
+        const legalCommands = (simulation) => {
+          if (simulation.state().sum > 3) throw new Error('no such piece');
+          return game.legalCommands(simulation);
+        };
+        await expect(searchInProcess({ ...game, legalCommands })).rejects.toThrow(
+          /legalCommands\(\) failed on tick \d+ of a match: Error: no such piece/,
+        );
+      });
+
+      test('a match is not cut short because a lone peer would give up', async () => {
+        const game = { ...confirming(false), ticks: 200, isOver: ({ own }) => own.timeouts > 0 };
+        const { totals } = await searchInProcess(game, { runs: 5 });
+        expect(totals.ticksCompared).toBeGreaterThan(5 * 200);
+      });
+
       test('play gets as far as the messages take it, and the case is legal', async () => {
         const [{ kind, path, caseData }] = (await searchInProcess(confirming(true))).failures;
         expect([kind, path]).toEqual(['desync', 'other']);

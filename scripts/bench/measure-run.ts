@@ -5,15 +5,14 @@ import { type Measurement, measureProgram } from './measure-program.js';
 
 export const LOCKCHECK = 'dist/cli/main.js';
 
-/** One `lockcheck run` of the built package, with no corpus. */
+/** One `lockcheck run` of the built package, with seed 1 and no corpus. */
 export async function measureRun(
   folder: string,
   words: string[],
   cores?: string,
-  seed = 1,
 ): Promise<Measurement & { report: Report }> {
   const json = join(folder, 'report.json');
-  const command = [LOCKCHECK, 'run', ...words, '--seed', `${seed}`, '--no-corpus', '--json', json];
+  const command = [LOCKCHECK, 'run', ...words, '--seed', '1', '--no-corpus', '--json', json];
   const measurement = await measureProgram(command, cores);
   return { ...measurement, report: JSON.parse(readFileSync(json, 'utf8')) };
 }
