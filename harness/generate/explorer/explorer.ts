@@ -16,11 +16,11 @@ import type { SavedArchive } from './archive.js';
 import { Archive } from './archive.js';
 import type { Feature, Moment } from './features.js';
 import { FeatureReader } from './features.js';
-import type { Experience, Style } from './improvise.js';
-import { styleOf } from './improvise.js';
+import type { Experience } from './improvise.js';
 import type { ExploringPeer, MatchStart } from './playthrough.js';
 import { Playthrough, scriptOf } from './playthrough.js';
 import { type Look, Session } from './session.js';
+import { type Style, styleOf, varyStyle } from './style.js';
 import { WorkMeter } from './work-meter.js';
 
 export interface ExplorerOptions {
@@ -45,6 +45,7 @@ const READINGS_PER_STRETCH = 20;
 const LENGTH_SHARES = [0.01, 0.015, 0.02, 0.03, 0.06, 0.12, 0.25];
 const WHOLE_MATCH_RATE = 0.02;
 const WHOLE_MATCHES_AT_FIRST = 30;
+const INHERITED_STYLE_RATE = 0.85;
 const MUTATION_RATE = 0.25;
 const COMMAND_COST_TICKS = 0.25;
 const CRASHES_MAX = 8;
@@ -205,7 +206,9 @@ export default class Explorer {
       if (moment && (dice.chance(MUTATION_RATE) || moment.tick >= start.ticksMax))
         await this.mutate(session, moment);
       else if (moment) await this.retrace(session, moment);
-      await session.improvise(length, this.style(dice), this.everyFew(length));
+      const style = this.style(dice, moment?.match.style);
+      session.play.match.style = style;
+      await session.improvise(length, style, this.everyFew(length));
     });
   }
 
@@ -234,12 +237,14 @@ export default class Explorer {
     session.writer.reserve(match.commands);
     await session.replay(match.commands, 0, from);
     await session.read();
-    await session.improvise(added, this.style(dice), look);
+    await session.improvise(added, this.style(dice, match.style), look);
     await session.replay(match.commands, from + cut, tick, look);
   }
 
-  private style(dice: Dice): Style {
-    const style = styleOf(this.subject, dice);
+  private style(dice: Dice, parent?: Style): Style {
+    const { subject } = this;
+    const isInherited = parent && dice.chance(INHERITED_STYLE_RATE);
+    const style = isInherited ? varyStyle(parent, subject, dice) : styleOf(subject, dice);
     return this.misled > 3 + MISLED_SHARE_MAX * this.checks ? { ...style, tries: 1 } : style;
   }
 

@@ -4,37 +4,8 @@ import type { Subject } from '../../contract/subject.js';
 import { isInput } from '../../contract/subject.js';
 import { storable } from '../../contract/tagged-json.js';
 import type { CommandWriter, WrittenCommand } from '../command-writer.js';
-import { swarmOf } from '../generate-scenario.js';
 import type { Playthrough } from './playthrough.js';
-/** A manner of play, which lasts for one stretch of one match. */
-export interface Style {
-  /** Commands on each tick, on average. */
-  rate: number;
-  /** Command types, each as often as its weight. */
-  swarm: readonly string[];
-  /** How often a command is the last one again, as in a walk, or an earlier one of the match. */
-  repeatRate: number;
-  reuseRate: number;
-  /** The chance that an input changes on a tick. */
-  inputRate: number;
-  /** How many commands are tried in turn until one changes the state. */
-  tries: number;
-}
-
-export function styleOf(subject: Subject, dice: Dice): Style {
-  const types = Object.keys(subject.commands ?? {});
-  const rates = subject.legalCommands
-    ? [0.1, 0.5, 1, 1, 1, 1]
-    : [0, 0.03, 0.1, 0.3, 0.6, 1, 1, 1, 1, 2];
-  return {
-    rate: dice.pick(rates),
-    swarm: dice.chance(0.4) ? types : swarmOf(types, dice),
-    repeatRate: dice.pick([0, 0, 0.3, 0.6, 0.85]),
-    reuseRate: dice.pick([0, 0, 0.3, 0.7]),
-    inputRate: dice.pick([0.02, 0.05, 0.15, 0.4]),
-    tries: dice.pick([1, 6, 6]),
-  };
-}
+import type { Style } from './style.js';
 
 /** What the search has learnt of the command types, over all its matches. */
 export interface Experience {
@@ -48,8 +19,8 @@ export interface Experience {
 /** Plays ticks with new commands, in one style. */
 export class Improviser {
   private last: WrittenCommand | undefined;
-  /** For legal commands, whose types are not known beforehand. */
-  private readonly weights = new Map<string, number>();
+  /** The command types, each as often as its weight. */
+  private readonly swarm: string[];
 
   constructor(
     private readonly subject: Subject,
@@ -58,7 +29,9 @@ export class Improviser {
     private readonly style: Style,
     private readonly dice: Dice,
     private readonly experience: Experience,
-  ) {}
+  ) {
+    this.swarm = this.byWeight([...style.weights.keys()]);
+  }
 
   /** Plays the next tick, up to its step. */
   async beginTick(): Promise<void> {
@@ -74,15 +47,14 @@ export class Improviser {
   }
 
   private async playLegal(): Promise<void> {
-    const { dice, weights, last } = this;
+    const { dice, last } = this;
+    const { weights } = this.style;
     const legal = await this.play.peer.legalCommands();
     if (legal.length === 0) return;
     // Each type gets its share, however many forms it has: one way to pass, fifty to move.
     const types = [...new Set(legal.map(({ type }) => type))];
     for (const type of types) if (!weights.has(type)) weights.set(type, dice.pick([1, 4, 4, 16]));
-    const chosen = dice.pick(
-      types.flatMap((type) => Array<string>(weights.get(type) ?? 1).fill(type)),
-    );
+    const chosen = dice.pick(this.byWeight(types));
     const isRepeat = last && dice.chance(this.style.repeatRate);
     const again =
       isRepeat &&
@@ -99,7 +71,7 @@ export class Improviser {
   private async playGenerated(): Promise<void> {
     const { play, style, experience } = this;
     const before = style.tries > 1 ? await this.digest() : undefined;
-    for (let tries = 0; tries < style.tries && style.swarm.length > 0; tries++) {
+    for (let tries = 0; tries < style.tries && this.swarm.length > 0; tries++) {
       const commands = this.next(tries === 0);
       for (const command of commands) await play.apply(command);
       const command = commands.at(-1);
@@ -120,7 +92,11 @@ export class Improviser {
     let again = mayRepeat && dice.chance(style.repeatRate) ? this.last : undefined;
     if (!again && dice.chance(style.reuseRate)) again = dice.pick(commands);
     const isRepeatable = again && !again.makes?.length && !isInput(this.subject, again);
-    return again && isRepeatable ? [again] : this.write(dice.pick(style.swarm), ticks);
+    return again && isRepeatable ? [again] : this.write(dice.pick(this.swarm), ticks);
+  }
+
+  private byWeight(types: string[]): string[] {
+    return types.flatMap((type) => Array<string>(this.style.weights.get(type) ?? 0).fill(type));
   }
 
   private write(type: string, tick: number): WrittenCommand[] {

@@ -6,6 +6,7 @@ import type { PeerMatch, Pending } from '../../runtime/match.js';
 import { andThen } from '../../runtime/match.js';
 import type { WrittenCommand } from '../command-writer.js';
 import { plainCommand } from '../command-writer.js';
+import type { Style } from './style.js';
 
 /** A match as the search keeps it. Its commands know which labels they make and name. */
 export interface ExploredMatch extends Omit<MatchScript, 'commands'> {
@@ -16,6 +17,8 @@ export interface ExploredMatch extends Omit<MatchScript, 'commands'> {
   hasGaps?: boolean;
   /** Played again, it went another way: a command that seemed idle was not. */
   isMisleading?: boolean;
+  /** How its new part was played. */
+  style?: Style;
 }
 
 export type MatchStart = Omit<ExploredMatch, 'commands' | 'ticks'>;

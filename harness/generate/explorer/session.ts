@@ -8,9 +8,10 @@ import { STAGE } from '../../runtime/protocol.js';
 import type { WrittenCommand } from '../command-writer.js';
 import { CommandWriter } from '../command-writer.js';
 import type { FeatureReader } from './features.js';
-import type { Experience, Style } from './improvise.js';
+import type { Experience } from './improvise.js';
 import { Improviser } from './improvise.js';
 import type { Playthrough } from './playthrough.js';
+import type { Style } from './style.js';
 import type { WorkMeter } from './work-meter.js';
 
 /** Called after each tick of a stretch. */
