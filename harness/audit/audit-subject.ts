@@ -12,7 +12,7 @@ import { FieldLab } from './field-lab.js';
 import { findIdleCommands } from './find-idle-commands.js';
 import { findProblems, judgeFields, type ModeEvidence } from './judge-fields.js';
 import { registryOf } from './registry-of.js';
-import { surveyPlay } from './survey-play.js';
+import { type PlaySurvey, surveyPlay } from './survey-play.js';
 import { timeBlindSpots } from './time-blind-spots.js';
 import { traceInfluence } from './trace-influence.js';
 
@@ -27,23 +27,18 @@ export interface AuditOptions {
   defect?: string;
 }
 
-async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: AuditOptions) {
-  const { subject } = loaded;
-  const { seed, runs } = options;
-  const modeNames = Object.keys(subject.modes ?? {});
-  // Short matches: the audit reads every field on many ticks, and wants variety more than length.
-  const recipe = { differences: [], mode: modeNames[0], isShort: true };
-  const scenarioFor = (run: number) =>
-    generateScenario(loaded, recipe, new Dice(`${seed}/audit/${run}`));
-  const dice = new Dice(`${seed}/audit`);
-  const { moments, leftDefault, outcomes, problems } = await surveyPlay(
-    lab,
-    scenarioFor,
-    runs,
-    dice,
-  );
+/** An error waits for the other lab, which would else start peers that nobody ends. */
+async function allToTheEnd<Work extends readonly Promise<unknown>[]>(work: Work) {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
 
+/** The checks that need nothing but the survey. */
+async function checkFields(lab: FieldLab, { subject }: PlayableSubject, survey: PlaySurvey) {
+  const { moments, outcomes } = survey;
+  const modeNames = Object.keys(subject.modes ?? {});
   const modes: ModeEvidence[] = [];
+  const problems = [...survey.problems];
   for (const mode of modeNames.length > 0 ? modeNames : [undefined]) {
     const coveredBy = patternMatcher(unhashedOf(subject, mode));
     const visibility = await checkVisibility(lab, moments, mode);
@@ -53,25 +48,43 @@ async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: A
   }
   const survival = await checkSurvival(lab, moments);
   problems.push(...survival.problems);
-  const influence = await traceInfluence(lab, moments, dice, runs * INFLUENCE_TICKS_PER_RUN);
-  const { changes: witnesses, failures } = influence;
-  const blindSpots: AuditReport['blindSpots'] = {};
-  for (const mode of modes) {
-    const timed = await timeBlindSpots(lab, moments, witnesses, mode);
-    blindSpots[mode.name] = timed.blindSpots;
-    failures.push(...timed.failures);
-  }
   const idleCommands = await findIdleCommands(lab, Object.keys(subject.commands), outcomes);
+  return { modes, survivals: survival.results, problems, idleCommands };
+}
+
+/** Each lab has its fixed share of the work, so that timing cannot show in the result. */
+async function gatherEvidence(labs: FieldLab[], loaded: PlayableSubject, options: AuditOptions) {
+  const [lab, otherLab] = labs;
+  const { subject } = loaded;
+  const { seed, runs } = options;
+  // Short matches: the audit reads every field on many ticks, and wants variety more than length.
+  const recipe = { differences: [], mode: Object.keys(subject.modes ?? {})[0], isShort: true };
+  const scenarioFor = (run: number) =>
+    generateScenario(loaded, recipe, new Dice(`${seed}/audit/${run}`));
+  const dice = new Dice(`${seed}/audit`);
+  const survey = await surveyPlay(lab, scenarioFor, runs, dice);
+  const { moments } = survey;
+
+  const [{ changes: witnesses, failures }, checked] = await allToTheEnd([
+    traceInfluence(lab, moments, dice, runs * INFLUENCE_TICKS_PER_RUN),
+    checkFields(otherLab, loaded, survey),
+  ] as const);
+  const timings: Awaited<ReturnType<typeof timeBlindSpots>>[] = [];
+  await allToTheEnd(
+    labs.map(async (own, turn) => {
+      for (let at = turn; at < checked.modes.length; at += labs.length)
+        timings[at] = await timeBlindSpots(own, moments, witnesses, checked.modes[at]);
+    }),
+  );
   return {
-    modes,
-    survivals: survival.results,
-    leftDefault,
-    problems,
-    idleCommands,
-    played: outcomes.size,
+    ...checked,
+    leftDefault: survey.leftDefault,
+    played: survey.outcomes.size,
     changes: new Map([...witnesses].map(([name, { changed }]) => [name, lab.fields[changed].name])),
-    failures: [...new Set(failures)],
-    blindSpots,
+    failures: [...new Set([...failures, ...timings.flatMap((timed) => timed.failures)])],
+    blindSpots: Object.fromEntries(
+      checked.modes.map(({ name }, at) => [name, timings[at].blindSpots]),
+    ),
   };
 }
 
@@ -87,8 +100,12 @@ export async function auditSubject(
     const known = Object.keys(subject.defects ?? {}).join(', ') || 'none';
     throw new InputError(`${subject.name} has no defect "${defect}". It has: ${known}.`);
   }
-  const evidence = await withExecutor(loaded, options.timeoutMs, (executor) =>
-    gatherEvidence(new FieldLab(executor, registry.fields, defect), loaded, options),
+  const withLab = <Result>(work: (lab: FieldLab) => Promise<Result>) =>
+    withExecutor(loaded, options.timeoutMs, (executor) =>
+      work(new FieldLab(executor, registry.fields, defect)),
+    );
+  const evidence = await withLab((lab) =>
+    withLab((otherLab) => gatherEvidence([lab, otherLab], loaded, options)),
   );
 
   const { idleCommands } = evidence;
