@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { type ArrayNode, parse } from '@humanwhocodes/momoa';
 import * as z from 'zod';
 import type { MatchScript, TimedCommand } from '../contract/scenario.js';
 import { TICKS_MAX } from '../contract/scenario.js';
@@ -22,6 +23,7 @@ export interface Recording {
 /** A match goes on after its last command, since what that set off may take a while. */
 const TAIL_TICKS = 60;
 const RECORDING_FILE = /(^|[/\\])[^./\\][^/\\]*\.(json|jsonl|ndjson)$/i;
+const BLANK_OR_COMMENT = /^\s*($|#|\/\/)/;
 
 const startSchema = z.object({
   seed: z.int().min(0).max(0xffffffff).default(1),
@@ -58,7 +60,27 @@ function withIdsAsLabels(commands: TimedCommand[], slots: LabelSlots): void {
   }
 }
 
-/** Reads JSON lines of `{ tick, type, args }`, whose first may be `{ seed, setup }`. */
+/** The text of each entry, with its line: the items of a JSON array, or else the lines. */
+function entriesOf(path: string, text: string): [line: number, entry: string][] {
+  if (!text.trimStart().startsWith('[')) {
+    return text
+      .split(/\r\n?|\n/)
+      .flatMap((entry, index) => (BLANK_OR_COMMENT.test(entry) ? [] : [[index + 1, entry]]));
+  }
+  try {
+    const { elements } = parse(text, { mode: 'jsonc', allowTrailingCommas: true })
+      .body as ArrayNode;
+    return elements.map(({ loc: { start, end } }) => [
+      start.line,
+      text.slice(start.offset, end.offset),
+    ]);
+  } catch (error) {
+    const { line = 1, message } = error as Error & { line?: number };
+    throw new InputError(`${path}:${line}: is not a JSON array: ${message}`);
+  }
+}
+
+/** Reads entries of `{ tick, type, args }`, whose first may be `{ seed, setup }`. */
 export function parseRecording(
   path: string,
   text: string,
@@ -68,16 +90,15 @@ export function parseRecording(
   const places = new Map<TimedCommand, string>();
   let latestTick = 0;
   let isFirst = true;
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    if (line.trim() === '') continue;
-    const place = `${path}:${index + 1}`;
+  for (const [line, entry] of entriesOf(path, text)) {
+    const place = `${path}:${line}`;
     const read = <Schema extends z.ZodType>(schema: Schema, json: unknown) => {
       const { data, error } = schema.safeParse(json, { reportInput: true });
       if (error) throw new InputError(describeIssue(error).replace(/\.$/, ''));
       return data as z.output<Schema>;
     };
     try {
-      const json = JSON.parse(line);
+      const json = JSON.parse(entry);
       if (isFirst && !('tick' in Object(json) || 'type' in Object(json))) {
         start = read(startSchema, json);
         start.setup = fromTagged(start.setup);

@@ -64,6 +64,16 @@ test.each([
   ['CRLF and blank lines', `\r\n${LINES.join('\r\n\r\n')}`],
   ['a byte-order mark', `\ufeff${TEXT}`],
   ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
+  ['comment lines', `# exported by the server\n${TEXT}// the end`],
+  [
+    'its entries in an array',
+    JSON.stringify(
+      LINES.map((line) => JSON.parse(line)),
+      null,
+      2,
+    ),
+  ],
+  ['an array that ends in a comma', `[${LINES.join(',\r\n')},]`],
   ['further keys', TEXT.replaceAll('{"tick"', '{"sentAt":"12:00","tick"')],
   ["the game's own ids", TEXT.replaceAll('thief#1', '1')],
 ])('a recording with %s reads like a clean one', async (_, content) => {
@@ -82,6 +92,8 @@ test.each([
   [`${TEXT}{"tick":600,"type":"steal"}`, /:4: .*steal, on tick 600, is not among/],
   [TEXT.replace('"word"', '"text"'), /:3: .*has the key text/],
   [TEXT.replace(`${LINES[1]}\n`, ''), /:2: .*names thief#1, which no earlier command makes/],
+  [`[\n${LINES.join(',\n')},\n{"type":"loot"}]`, /match\.jsonl:5: tick is missing/],
+  [`[\n${LINES.join('\n')}]`, /match\.jsonl:3: is not a JSON array/],
   ['{"seed":-1}', /:1: seed: /],
   ['\n', /holds no command/],
 ])('a bad line is refused with its file, line and cause (%#)', async (content, message) => {
