@@ -65,7 +65,7 @@ export function checkHeader(listing: RegistryListing, header: string, source: st
   ] as const;
   for (const [side, groups, tags] of sides) {
     const ofSide = rowMacros.filter((name) => name.startsWith(`${PREFIX}${side}_`));
-    // The engine writes `fxHost` as FXHOST, and `obstacleBox` as OBSTACLE_BOX.
+    // A header may write `spawnPoint` as SPAWNPOINT or as SPAWN_POINT.
     const plain = (name: string) => name.replace(/[\W_]|S$/g, '').toUpperCase();
     const macroFor = (ending: string) => {
       const name = `${PREFIX}${side}_${ending}`;
