@@ -10,7 +10,7 @@ import { withWorkbench } from '../workbench.js';
 const GAMES = ['crypt', 'guilds'].map((name) => `models/examples/deep/${name}.ts`);
 const SEEDS = [1, 2, 3, 4, 5];
 const PLAIN = 'hash-equality';
-const BLIND_SCENARIOS_MAX = 20_000;
+const BLIND_SCENARIOS_MAX = 30_000;
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
