@@ -6,6 +6,11 @@ const COMPARED_DEPTH = 4;
 const RETURNS_VARIABLE = /^[^{=]*\(\)\s*(=>|\{)[\s;,(0]*(return\s+)?(?!this\b)[\w$]+[\s;)}]*$/;
 const returnsVariable = new WeakMap<object, boolean>();
 
+export const getterOf: (this: object, key: PropertyKey) => unknown = Reflect.get(
+  Object.prototype,
+  '__lookupGetter__',
+);
+
 /**
  * Whether an accessor is just how a field is stored, as in MobX, Vue or a closure. Unlike other
  * getters, it is called beside readable data, since that changes nothing.

@@ -1,7 +1,8 @@
 // Remembers which fields objects have, so that only the first of many alike is examined.
 import type { ClassName, Lineage } from './class-of.js';
 import { FIELD_NAME } from './contents.js';
-import { areAlike, canCompare } from './hidden-class.js';
+import { getterOf } from './getters.js';
+import { areAlike, canCompare, hasHiddenClasses } from './hidden-class.js';
 import { type TextDigest, textDigest } from './text-digest.js';
 
 /** The fields of objects that have only plain, named ones. */
@@ -23,6 +24,8 @@ export interface Layout {
 
 interface Example {
   object: object;
+  prototype: unknown;
+  ownNames: string[];
   layout: Layout;
   /** A live object can change, so it is an example during one reading only. */
   isLive: boolean;
@@ -95,12 +98,42 @@ function keep(site: Site, example: Example): void {
   if (example.isLive) withLiveExamples.add(site);
 }
 
-/** The layout of an example that was built alike. The object has it unless it has numbered keys too. */
-export function layoutAlike(object: object, { examples }: Site): Layout | undefined {
+function areSame(names: string[], others: string[]): boolean {
+  if (names.length !== others.length) return false;
+  for (let at = 0; at < names.length; at++) if (names[at] !== others[at]) return false;
+  return true;
+}
+
+function hasOnlyData(object: object, ownNames: string[]): boolean {
+  for (let at = 0; at < ownNames.length; at++)
+    if (getterOf.call(object, ownNames[at])) return false;
+  return Object.getOwnPropertySymbols(object).length === 0;
+}
+
+/** Where the engine cannot tell that two objects were built alike, the object itself is asked. */
+function exampleByAsking(object: object, examples: Example[]): Example | undefined {
+  const prototype = Object.getPrototypeOf(object);
+  let names: string[] | undefined;
   for (let at = 0; at < examples.length; at++) {
-    if (areAlike(object, examples[at].object)) return examples[at].layout;
+    const example = examples[at];
+    if (example.prototype !== prototype) continue;
+    names ??= Object.getOwnPropertyNames(object);
+    if (areSame(names, example.ownNames)) return hasOnlyData(object, names) ? example : undefined;
   }
   return undefined;
+}
+
+function exampleAlike(object: object, examples: Example[]): Example | undefined {
+  if (!hasHiddenClasses) return exampleByAsking(object, examples);
+  for (let at = 0; at < examples.length; at++) {
+    if (areAlike(object, examples[at].object)) return examples[at];
+  }
+  return undefined;
+}
+
+/** The layout of an example that was built alike. The object has it unless it has numbered keys too. */
+export function layoutAlike(object: object, { examples }: Site): Layout | undefined {
+  return exampleAlike(object, examples)?.layout;
 }
 
 export function knownLayout(object: object): Layout | undefined {
@@ -110,9 +143,8 @@ export function knownLayout(object: object): Layout | undefined {
 
 /** Takes over the example from `anywhere`, for an object that `site` did not know. */
 export function adoptLayout(names: unknown, object: object, site: Site): void {
-  const example = anywhere.examples.find(
-    (known) => known.layout.names === names && areAlike(object, known.object),
-  );
+  const withTheseNames = anywhere.examples.filter(({ layout }) => layout.names === names);
+  const example = exampleAlike(object, withTheseNames);
   if (example && !site.examples.includes(example)) keep(site, example);
 }
 
@@ -136,6 +168,8 @@ export function learnLayout(
   if (names.length > FIELDS_MAX || !names.every((name) => NAME.test(name)) || !canCompare(object)) {
     return undefined;
   }
+  const ownNames = Object.getOwnPropertyNames(object);
+  if (!hasHiddenClasses && !hasOnlyData(object, ownNames)) return undefined;
   const firstKey = firstKeyOf(object);
   if (!layouts.has(lineage)) layouts.set(lineage, new Map());
   const known = layouts.get(lineage) as Map<string, Layout>;
@@ -150,9 +184,14 @@ export function learnLayout(
     known.set(id, layout);
   }
   const replica = layout.uses++ > 0 && layout.replicasLeft > 0 ? replicaOf(object, names) : object;
-  const isLive = replica === object || !areAlike(object, replica);
+  const prototype = Object.getPrototypeOf(replica);
+  const kept = { object: replica, prototype, ownNames, layout, isLive: false };
+  const isLive = replica === object || !exampleAlike(object, [kept]);
   if (isLive && replica !== object) layout.replicasLeft--;
-  keep(anywhere, { object: isLive ? object : replica, layout, isLive });
+  keep(
+    anywhere,
+    isLive ? { ...kept, object, prototype: Object.getPrototypeOf(object), isLive } : kept,
+  );
   return layout;
 }
 

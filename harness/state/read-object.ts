@@ -8,7 +8,7 @@ import {
   STATE_VALUES_MAX,
   TOO_MANY_VALUES,
 } from './contents.js';
-import { callGetter, isStoredField } from './getters.js';
+import { callGetter, getterOf, isStoredField } from './getters.js';
 import { areAlike } from './hidden-class.js';
 import { fieldAt, knownLayout, learnLayout, type Site } from './layouts.js';
 import { builtInContent, libraryContent, unreadable } from './special-objects.js';
@@ -19,10 +19,6 @@ const NONE: never[] = [];
 const INDEX = /^(0|[1-9]\d*)$/;
 const ERROR_FIELDS = ['name', 'message', 'cause', 'errors'];
 const LISTENER_KEYS = Reflect.ownKeys(new EventTarget());
-const getterOf: (this: object, key: PropertyKey) => unknown = Reflect.get(
-  Object.prototype,
-  '__lookupGetter__',
-);
 const isEnumerable = (object: object, key: PropertyKey) =>
   Object.prototype.propertyIsEnumerable.call(object, key);
 

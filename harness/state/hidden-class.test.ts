@@ -1,0 +1,42 @@
+// Browsers and Bun show no hidden classes. State must read the same there.
+import { describe, expect, it, vi } from 'vitest';
+import { hasHiddenClasses } from './hidden-class.js';
+import { digestState } from './state-reader.js';
+
+vi.mock('./hidden-class.js', async (original) => ({
+  ...(await original()),
+  useHiddenClasses() {},
+}));
+
+describe('the digest', () => import('./digest-state.test.js'));
+describe('objects', () => import('./read-object.test.js'));
+describe('classes', () => import('./classes.test.js'));
+describe('graphs', () => import('./graphs.test.js'));
+
+const digestOf = (state) => digestState(state, { exact: false }).digest;
+class Point {
+  x = 1;
+  y = 2;
+}
+
+describe.each([
+  ['a plain object', () => ({ x: 1, y: 2 })],
+  ['an instance', () => new Point()],
+])('%s among many of its layout', (_, make) => {
+  const digestAmongMany = (odd) => digestOf([...Array.from({ length: 200 }, make), odd]);
+
+  it.each([
+    ['a symbol', (object) => Object.assign(object, { [Symbol.for('mark')]: 3 })],
+    ['a hidden field', (object) => Object.defineProperty(object, 'z', { value: 3 })],
+    ['a numbered key', (object) => Object.assign(object, { 7: 3 })],
+  ])('shows %s', (_, change) => {
+    expect(digestAmongMany(change(make()))).not.toBe(digestAmongMany(make()));
+    expect(hasHiddenClasses).toBe(false);
+  });
+
+  it('keeps its getter uncalled', () => {
+    const get = vi.fn(() => 2);
+    digestAmongMany(Object.defineProperty(make(), 'y', { get }));
+    expect(get).not.toHaveBeenCalled();
+  });
+});
