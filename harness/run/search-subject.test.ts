@@ -573,3 +573,40 @@ test('a failure in 1,200 commands and 3,000 ticks shrinks to the few that it nee
   });
   expect(shrunk).toMatchObject({ commands: 12, tick: 1, differences: ['local-player'] });
 });
+
+test('commands that only put off the moment which a snapshot loses are shrunk away', async () => {
+  const game = {
+    ticks: 400,
+    commands: { work: fc.constant(null), stall: fc.constant(null) },
+    create() {
+      const world = { tick: 0, done: 0, busyUntil: 0, sparkTick: 200, spark: false };
+      return {
+        apply({ type }) {
+          if (type === 'stall') world.sparkTick += 17;
+          else if (world.busyUntil <= world.tick) {
+            world.busyUntil = world.tick + 3;
+            world.done++;
+          }
+        },
+        step() {
+          world.spark = ++world.tick === world.sparkTick && world.done >= 5;
+        },
+        state: () => world,
+        snapshot: () => ({ ...world, spark: false }),
+        restore: (saved) => Object.assign(world, saved),
+      };
+    },
+  };
+  const types = ['work', 'stall', 'work', 'stall', 'work', 'stall', 'work', 'work'];
+  const commands = types.map((type, at) => ({ tick: 1 + 10 * at, type, args: null }));
+  const loaded = inProcess(game);
+  const scenario = generateScenario(loaded, { differences: [] }, new Dice(''), {
+    match: { seed: 1, ticks: 400, commands },
+  });
+  const plan = { from: 0, restores: [{ tick: 251, peer: 0, into: 'new' }] };
+  const shrunk = await withExecutor(loaded, 5000, async (executor) => {
+    const confirmed = await confirm(executor, { property: ALL[1], scenario, plan, exact: false });
+    return (await keepFailure(executor, confirmed, settingsOf())).failure;
+  });
+  expect(shrunk).toMatchObject({ commands: 5, tick: 200, path: 'spark' });
+});

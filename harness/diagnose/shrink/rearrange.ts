@@ -10,6 +10,7 @@ import { isFields } from './shrink-value.js';
 import type { Shrinker } from './shrinker.js';
 import { planTicks } from './shrinker.js';
 import { shareOutLabel } from './simplify-labels.js';
+import { widenPlan } from './simplify-values.js';
 
 /** Shorter cases are left to the search among new scenarios. */
 const COMMANDS_MIN = 5;
@@ -101,7 +102,10 @@ export async function rearrange(shrinker: Shrinker): Promise<void> {
   if (shrinker.scenario.commands.length < COMMANDS_MIN) return;
   // Where the commands need no time at all, more of it will not help.
   const needsTime = !(await packTicks(shrinker));
-  if (needsTime) await spreadOut(shrinker);
+  if (needsTime) {
+    await widenPlan(shrinker);
+    await spreadOut(shrinker);
+  }
   await cutTailLoosely(shrinker);
   await wander(shrinker);
   shrinker.allowReturns();

@@ -30,20 +30,31 @@ export async function simplifyArguments(shrinker: Shrinker): Promise<void> {
 
 const NEW_PLANS = 24;
 
-/** A plan may have a part that only found the moment. One that is aimed there can do without it. */
-export async function aimPlan(shrinker: Shrinker): Promise<void> {
-  const { property, scenario } = shrinker.best;
-  const { tick } = shrinker.failure;
-  const notableTicks = [0, 0, 1, 1, 2, 3, 5].map((before) => Math.max(0, tick - before));
-  const arbitrary = planArbitrary(shrinker.executor.loaded, property, {
-    ...scenario,
+const partsOf = (plan: unknown) => Object.keys(Object(plan)).length;
+
+function newPlans({ best, executor }: Shrinker, notableTicks: number[]): unknown[] {
+  const arbitrary = planArbitrary(executor.loaded, best.property, {
+    ...best.scenario,
     notableTicks,
   });
-  const partsOf = (plan: unknown) => Object.keys(Object(plan)).length;
   const dice = new Dice('plans');
-  for (let count = 0; count < NEW_PLANS; count++) {
-    const plan = dice.draw(arbitrary, 'The plan');
+  return Array.from({ length: NEW_PLANS }, () => dice.draw(arbitrary, 'The plan'));
+}
+
+/** A plan may have a part that only found the moment. One that is aimed there can do without it. */
+export async function aimPlan(shrinker: Shrinker): Promise<void> {
+  const { tick } = shrinker.failure;
+  const ticks = [0, 0, 1, 1, 2, 3, 5].map((before) => Math.max(0, tick - before));
+  for (const plan of newPlans(shrinker, ticks)) {
     if (partsOf(plan) < partsOf(shrinker.best.plan)) await shrinker.attempt({ plan });
+  }
+}
+
+/** The reverse. An aimed plan holds on to every command that has a say in when the moment comes. */
+export async function widenPlan(shrinker: Shrinker): Promise<void> {
+  for (const plan of newPlans(shrinker, [0])) {
+    if (partsOf(plan) > partsOf(shrinker.best.plan) && (await shrinker.attempt({ plan })))
+      return simplifyPlan(shrinker);
   }
 }
 
