@@ -1,6 +1,7 @@
 // The quick way to digest: walk state as a tree, and keep no track of what has been seen. It gives up
 // on cycles, long lists and heavy sharing, by rules that hold alike for all states that are equal.
 import { addTypedArray } from './add-typed-array.js';
+import { compileFit } from './ask-object.js';
 import { isTypedArray } from './built-ins.js';
 import type { ClassName } from './class-of.js';
 import { type Contents, FIELD_NAME, LARGE, STATE_VALUES_MAX, standInFor } from './contents.js';
@@ -19,7 +20,7 @@ import {
   stagedPaths,
   sums,
 } from './digest-sums.js';
-import { areAlike } from './hidden-class.js';
+import { areAlike, hasHiddenClasses } from './hidden-class.js';
 import { type Pending, readIgnoring } from './ignore.js';
 import { adoptLayout, fieldAt, layoutAlike, type Site, siteNamed } from './layouts.js';
 import {
@@ -121,7 +122,9 @@ function addItems(
     } else if (typeof item === 'object' && item !== null && below === undefined) {
       // Most lists hold objects of one layout, which then skip the tests for every other sort.
       const usual = depth < DEEP ? site.examples[0] : undefined;
-      const fits = usual?.layout.add !== undefined && areAlike(item, usual.object);
+      const fits =
+        usual?.layout.add !== undefined &&
+        (hasHiddenClasses ? areAlike(item, usual.object) : (usual.fits ?? compileFit(usual))(item));
       if (!(fits && usual.layout.add?.(place, (lanes + index) | 0, item, depth + 1))) {
         addObject(place, (lanes + index) | 0, item, site, depth + 1);
       }

@@ -1,7 +1,8 @@
 // Remembers which fields objects have, so that only the first of many alike is examined.
+
+import { findOutline, hasOnlyData, type Outline } from './ask-object.js';
 import type { ClassName, Lineage } from './class-of.js';
 import { FIELD_NAME } from './contents.js';
-import { getterOf } from './getters.js';
 import { areAlike, canCompare, hasHiddenClasses } from './hidden-class.js';
 import { type TextDigest, textDigest } from './text-digest.js';
 
@@ -22,10 +23,8 @@ export interface Layout {
   add: ((path: number, lane: number, object: object, depth: number) => boolean) | undefined;
 }
 
-interface Example {
+interface Example extends Outline {
   object: object;
-  prototype: unknown;
-  ownNames: string[];
   layout: Layout;
   /** A live object can change, so it is an example during one reading only. */
   isLive: boolean;
@@ -98,33 +97,8 @@ function keep(site: Site, example: Example): void {
   if (example.isLive) withLiveExamples.add(site);
 }
 
-function areSame(names: string[], others: string[]): boolean {
-  if (names.length !== others.length) return false;
-  for (let at = 0; at < names.length; at++) if (names[at] !== others[at]) return false;
-  return true;
-}
-
-function hasOnlyData(object: object, ownNames: string[]): boolean {
-  for (let at = 0; at < ownNames.length; at++)
-    if (getterOf.call(object, ownNames[at])) return false;
-  return Object.getOwnPropertySymbols(object).length === 0;
-}
-
-/** Where the engine cannot tell that two objects were built alike, the object itself is asked. */
-function exampleByAsking(object: object, examples: Example[]): Example | undefined {
-  const prototype = Object.getPrototypeOf(object);
-  let names: string[] | undefined;
-  for (let at = 0; at < examples.length; at++) {
-    const example = examples[at];
-    if (example.prototype !== prototype) continue;
-    names ??= Object.getOwnPropertyNames(object);
-    if (areSame(names, example.ownNames)) return hasOnlyData(object, names) ? example : undefined;
-  }
-  return undefined;
-}
-
 function exampleAlike(object: object, examples: Example[]): Example | undefined {
-  if (!hasHiddenClasses) return exampleByAsking(object, examples);
+  if (!hasHiddenClasses) return findOutline(object, examples);
   for (let at = 0; at < examples.length; at++) {
     if (areAlike(object, examples[at].object)) return examples[at];
   }
@@ -185,7 +159,7 @@ export function learnLayout(
   }
   const replica = layout.uses++ > 0 && layout.replicasLeft > 0 ? replicaOf(object, names) : object;
   const prototype = Object.getPrototypeOf(replica);
-  const kept = { object: replica, prototype, ownNames, layout, isLive: false };
+  const kept = { object: replica, prototype, ownNames, fits: undefined, layout, isLive: false };
   const isLive = replica === object || !exampleAlike(object, [kept]);
   if (isLive && replica !== object) layout.replicasLeft--;
   keep(

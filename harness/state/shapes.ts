@@ -1,5 +1,6 @@
 // One loop for all objects looks up every field by name. So each layout that keeps coming back gets
 // a function of its own, which the engine compiles to plain loads.
+import { compileFit } from './ask-object.js';
 import { isAbsent } from './contents.js';
 import {
   addLeaf,
@@ -13,7 +14,7 @@ import {
   stagedPaths,
   sums,
 } from './digest-sums.js';
-import { areAlike } from './hidden-class.js';
+import { areAlike, hasHiddenClasses } from './hidden-class.js';
 import { type Layout, type Site, siteNamed } from './layouts.js';
 import { textDigest } from './text-digest.js';
 
@@ -44,13 +45,14 @@ function sourceOf({ keys, names, readPrivate, type }: Layout): string {
     const { low, high } = textDigest(names[at]);
     return `child = Math.imul(path + ${low}, 0x9e3779b1); child ^= child >>> 15; childLane = (below + ${high}) | 0;`;
   };
+  const isUsual = (value: string) =>
+    hasHiddenClasses
+      ? `areAlike(${value}, usual.object)`
+      : `(usual.fits ?? compileFit(usual))(${value})`;
   return `const [${each((_, at) => `site${at}`, ',')}] = sites;
   ${each((_, at) => `let text${at}, digest${at};`)}
   return function shape(path, lane, object, depth) {
-    for (const key in object) {
-      if (key !== firstKey) return false;
-      break;
-    }
+    ${hasHiddenClasses ? 'for (const key in object) { if (key !== firstKey) return false; break; }' : ''}
     ${type ? 'addClass(path, lane, type);' : ''}
     ${readPrivate ? 'const hidden = readPrivate(object);' : ''}
     ${each((value, at) => `const ${value} = ${load(at)};`)}
@@ -72,7 +74,7 @@ function sourceOf({ keys, names, readPrivate, type }: Layout): string {
         ${place(at)}
         if (typeof ${value} === 'object' && ${value} !== null) {
           const { examples } = site${at}, usual = examples.length > 0 && needsNoChecks(depth) ? examples[0] : undefined;
-          const fits = usual !== undefined && usual.layout.add !== undefined && areAlike(${value}, usual.object);
+          const fits = usual !== undefined && usual.layout.add !== undefined && ${isUsual(value)};
           if (!(fits && usual.layout.add(child, childLane, ${value}, depth + 1))) addObject(child, childLane, ${value}, site${at}, depth + 1);
         } else if (typeof ${value} === 'string') {
           if (${value} !== text${at}) digest${at} = textDigest(text${at} = ${value});
@@ -99,6 +101,7 @@ export function compileShape(layout: Layout, adders: FieldAdders): Layout['add']
       ...adders,
       isAbsent,
       areAlike,
+      compileFit,
     },
     textDigest,
     ...{ addLeaf, addPrimitive, addStaged, stagedLanes, stagedNumbers, stagedPaths, sums },
