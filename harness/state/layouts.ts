@@ -1,5 +1,4 @@
 // Remembers which fields objects have, so that only the first of many alike is examined.
-
 import { findOutline, hasOnlyData, type Outline } from './ask-object.js';
 import type { ClassName, Lineage } from './class-of.js';
 import { FIELD_NAME } from './contents.js';
@@ -158,14 +157,21 @@ export function learnLayout(
     known.set(id, layout);
   }
   const replica = layout.uses++ > 0 && layout.replicasLeft > 0 ? replicaOf(object, names) : object;
-  const prototype = Object.getPrototypeOf(replica);
-  const kept = { object: replica, prototype, ownNames, fits: undefined, layout, isLive: false };
-  const isLive = replica === object || !exampleAlike(object, [kept]);
-  if (isLive && replica !== object) layout.replicasLeft--;
-  keep(
-    anywhere,
-    isLive ? { ...kept, object, prototype: Object.getPrototypeOf(object), isLive } : kept,
-  );
+  const exampleOf = (shown: object): Example => {
+    const prototype = Object.getPrototypeOf(shown);
+    return {
+      object: shown,
+      prototype,
+      ownNames,
+      fits: undefined,
+      layout,
+      isLive: shown === object,
+    };
+  };
+  const example = exampleOf(replica);
+  const isUnlike = !example.isLive && !exampleAlike(object, [example]);
+  if (isUnlike) layout.replicasLeft--;
+  keep(anywhere, isUnlike ? exampleOf(object) : example);
   return layout;
 }
 
