@@ -58,6 +58,8 @@ export interface EnvironmentSettings {
   /** These two are −1 for the first peer's order, 0 for its reverse, or the seed of a shuffle. */
   asyncOrder: number;
   directoryOrder: number;
+  /** How many ticks are played in one turn of the event loop. */
+  ticksPerTurn: number;
   cores: number;
 }
 

@@ -32,16 +32,19 @@ function arrange<Item extends Entry>(entries: Item[], order: number): Item[] {
 
 const realSort = Array.prototype.sort;
 
-function installDirectoryOrder({ settings, note, node }: ShimContext): undefined {
+function installDirectoryOrder({ differs, settings, log, note, node }: ShimContext): undefined {
   if (!node) return;
   const { fs } = node;
-  const arranged = (entries: Entry[]) => arrange(entries, settings.directoryOrder);
+  const arranged = <Item extends Entry>(entries: Item[]) => {
+    if (differs && entries.length > 1) log.hasReordered = true;
+    return arrange(entries, settings.directoryOrder);
+  };
 
   /** Reads the whole folder at once, and then serves it as the open folder would. */
   function served(folder: Dir): Dir {
     const all: Dirent[] = [];
     for (let entry = folder.readSync(); entry; entry = folder.readSync()) all.push(entry);
-    const entries = arrange(all, settings.directoryOrder).reverse();
+    const entries = arranged(all).reverse();
     const readSync = () => entries.pop() ?? null;
     async function* each() {
       try {

@@ -38,6 +38,18 @@ export interface Environment {
   setInSubject(isInSubject: boolean): void;
   /** Whether the latest call drew random values that this module instance has had before. */
   readonly drewAgain: boolean;
+  /**
+   * Whether this tick and the next are played in one turn of the event loop. The runtime must then
+   * await nothing but the promises that the subject returns.
+   */
+  readonly isCatchingUp: boolean;
+  /**
+   * Whether a difference has changed an order of arrival since the import. Earlier matches count,
+   * since a module may keep what one of them loaded.
+   */
+  readonly hasReordered: boolean;
+  /** Sentences on code that this module instance has run, and that the differences did not reach. */
+  takeDoubts(): string[];
   /** The differences that the subject met since this was last asked. */
   takeEffects(): Difference[];
   /** Under `traceCallSites`, the distinct places where it met them since this was last asked. */
@@ -74,7 +86,7 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
   const log = new UsageLog(differences, options.traceCallSites, moment);
   const loop = new EventLoop(node ?? { nextTurn: turnsOfPage() });
   const bundleHooks: BundleHooks = { usesModule: (name) => node?.loadRare(name as string) };
-  const shared = { settings, moment, loop, bundleHooks, node };
+  const shared = { settings, moment, loop, log, bundleHooks, node };
 
   const hooks = (Object.keys(DIFFERENCE_TABLE) as Difference[]).flatMap((name): Hooks | [] => {
     const [differs, note] = [differences.includes(name), log.noteFor(name)];
@@ -92,6 +104,7 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
       this.startMatch(0, FIRST_DRAWS);
       this.enter(0, 0);
       loop.startImport();
+      log.startImport();
       for (const { startImport } of hooks) startImport?.();
     },
     startMatch(seed, draws) {
@@ -102,6 +115,7 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
     },
     beforeTick(tick) {
       let chore: Chore | undefined = loop.passTick(tickMs) ? runDue : undefined;
+      loop.isCatchingUp = tick % settings.ticksPerTurn !== 0;
       for (const hook of tickHooks) {
         const [earlier, later] = [chore, hook(tick)];
         if (later) chore = earlier ? () => earlier().then(later) : later;
@@ -130,6 +144,13 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
     get drewAgain() {
       return moment.drewAgain;
     },
+    get isCatchingUp() {
+      return loop.isCatchingUp;
+    },
+    get hasReordered() {
+      return log.hasReordered;
+    },
+    takeDoubts: () => [...log.doubts],
     settings,
     tracesCallSites: options.traceCallSites,
     noteUse: (difference, builtIn, place) => log.add(difference, builtIn, place ? [place] : []),

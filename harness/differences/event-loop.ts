@@ -65,6 +65,10 @@ export class EventLoop {
   workTakesMs = 0;
   /** The subject has queued something that the next real turn will run. */
   needsTurn = false;
+  /** That turn does not come before the next tick, unless a timer or work is due. */
+  isCatchingUp = false;
+  /** Told when work is overtaken: by later work, by a timer or by a tick. */
+  onOvertaken = () => {};
   /** False while the runtime is at work for itself: between requests, and during a heartbeat. */
   isInSubject = false;
   readonly work: Work[] = [];
@@ -137,14 +141,17 @@ export class EventLoop {
     this.leftovers = [...this.leftovers, ...ended].slice(-LEFTOVERS_MAX);
     for (const timer of this.timers) timer.dueMs -= this.nowMs;
     this.nowMs = this.overtakings = 0;
-    this.isImporting = false;
+    this.isImporting = this.isCatchingUp = false;
   }
 
   /** Lets a tick's time pass. If this is true, `runDue` must follow. */
   passTick(tickMs: number): boolean {
     this.tickEndMs = this.nowMs + tickMs;
-    let isDue = this.needsTurn || this.isTimerDue();
-    for (const work of this.work) if (--work.ticksLeft <= 0) isDue = true;
+    let isDue = (this.needsTurn && !this.isCatchingUp) || this.isTimerDue();
+    for (const work of this.work) {
+      if (--work.ticksLeft <= 0) isDue = true;
+      else this.onOvertaken();
+    }
     if (!isDue) this.nowMs = this.tickEndMs;
     return isDue;
   }
@@ -247,6 +254,7 @@ export class EventLoop {
 
   private async fire(timer: Timer): Promise<void> {
     const { isImporting } = this;
+    if (this.work.length > 0) this.onOvertaken();
     this.nowMs = Math.max(this.nowMs, timer.dueMs);
     this.isImporting ||= Boolean(timer.outlivesMatches);
     try {
@@ -280,6 +288,7 @@ export class EventLoop {
     if (!isNext()) return true;
     if (work.deliver) {
       this.overtakings = work === this.work[0] ? 0 : this.overtakings + 1;
+      if (this.overtakings > 0) this.onOvertaken();
       this.removeWork(work);
       work.deliver();
     } else {

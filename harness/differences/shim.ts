@@ -2,6 +2,7 @@
 import type * as Zod from 'zod';
 import type { EnvironmentSettings } from '../contract/differences.js';
 import type { EventLoop, LoopHost } from './event-loop.js';
+import type { UsageLog } from './usage-log.js';
 
 export interface Setting<Value> {
   /** What the first peer has, and the second while the difference is off. */
@@ -101,6 +102,7 @@ export interface ShimContext {
   settings: EnvironmentSettings;
   moment: Moment;
   loop: EventLoop;
+  log: UsageLog;
   bundleHooks: BundleHooks;
   /** Tells the log that a built-in acted as it would not on the first peer. */
   note(builtIn: string): void;

@@ -65,15 +65,27 @@ export function engineCaller(): string | undefined {
 
 /** Records which differences the subject met and, on request, where. */
 export class UsageLog {
+  hasReordered = false;
+  readonly doubts = new Set<string>();
   private readonly effects = new Set<Difference>();
   private readonly callSites = new Map<string, RawCallSite>();
   private readonly uses = new Map<string, { count: number; nextTraced: number }>();
 
   constructor(
     private readonly differences: readonly Difference[],
-    private readonly traceCallSites: boolean,
+    readonly traceCallSites: boolean,
     private readonly moment: { tick: number },
   ) {}
+
+  startImport(): void {
+    this.hasReordered = false;
+    this.doubts.clear();
+  }
+
+  /** A peer that has no difference has none that could fail to reach something. */
+  doubt(sentence: string): void {
+    if (this.differences.length > 0) this.doubts.add(sentence);
+  }
 
   noteFor(difference: Difference): (builtIn: string) => void {
     if (!this.differences.includes(difference)) return () => {};

@@ -1,5 +1,4 @@
 import type { SourcePlace } from '../contract/driver-link.js';
-import type { PeerIndex } from '../contract/property.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { PeerCalls, PeerObservation, Place, Reply } from '../runtime/protocol.js';
 import { unflatten } from '../runtime/protocol.js';
@@ -7,7 +6,7 @@ import type { Launch, PeerChannel, PeerDriver } from './peer-driver.js';
 
 interface Details {
   kind: 'crash' | 'hang';
-  peer: PeerIndex;
+  peer: number;
   message: string;
   /** Unknown for a peer that died or hung while it was not announcing its calls. */
   place: Place | undefined;

@@ -1,10 +1,9 @@
-import type { PeerIndex } from '../contract/property.js';
 import type { Engine } from '../contract/scenario.js';
 import type { BootOptions, Reply, Request } from '../runtime/protocol.js';
 
 /** All that is fixed for the life of a peer. */
 export interface Launch {
-  peer: PeerIndex;
+  peer: number;
   /** Default: the one that runs the harness. */
   engine: Engine | undefined;
   environment: BootOptions;

@@ -10,6 +10,7 @@ import {
   setMember,
 } from '../shim.js';
 import { engineCaller } from '../usage-log.js';
+import { watchDeferring } from './deferring.js';
 import { holdWorkers } from './workers.js';
 
 /** A slow disk takes this long, so a shorter timer can fire first. */
@@ -29,12 +30,17 @@ const ZLIB_WORK = `brotliCompress brotliDecompress deflate deflateRaw gunzip gzi
 const BODY_WORK = 'arrayBuffer blob bytes json text';
 
 function installAsyncOrder(peer: ShimContext): Hooks {
-  const { differs, settings, moment, loop, note, node } = peer;
+  const { differs, settings, moment, loop, log, note, node } = peer;
   const order = settings.asyncOrder;
   let started = 0;
   /** Built-ins whose work has taken too long to wait for. */
   const slow = new Set<string>();
-  if (differs) loop.workTakesMs = WORK_TAKES_MS;
+  if (differs) {
+    loop.workTakesMs = WORK_TAKES_MS;
+    loop.onOvertaken = () => {
+      log.hasReordered = true;
+    };
+  }
 
   function start(more: Pick<Work, 'lane' | 'isAwaited' | 'onOverdue'>): Work {
     const luck = scramble(scramble(moment.seed + order) + ++started);
@@ -115,6 +121,7 @@ function installAsyncOrder(peer: ShimContext): Hooks {
   holdPromises(Blob.prototype, 'Blob.', BODY_WORK);
   holdPromises(globalThis, '', 'fetch createImageBitmap', holdMethodsOnce('Response', BODY_WORK));
   holdWorkers(peer, start);
+  watchDeferring(peer);
   if (node) {
     const { fs, crypto, childProcess } = node;
     holdCallbacks(fs, 'fs.', FILE_WORK);
@@ -139,7 +146,21 @@ function installAsyncOrder(peer: ShimContext): Hooks {
 
 export const asyncOrder: DifferenceDefinition = {
   remedy:
-    'Await all of the work within the call, and take its results in a fixed order, as Promise.all gives them.',
-  settings: { asyncOrder: orderSetting },
+    'Await all of the work within the call, microtasks included, and take its results in a fixed order, as Promise.all gives them.',
+  remedyFor: ({ settings }) =>
+    // The shrinker keeps this setting only where the failure needs it.
+    settings.ticksPerTurn === undefined
+      ? undefined
+      : 'Do the work at once, or queue it in the state for step: a peer that catches up plays several ticks before any microtask or setImmediate.',
+  settings: {
+    asyncOrder: orderSetting,
+    ticksPerTurn: {
+      first: 1,
+      simplest: 1,
+      // Primes, so that a rule which runs every so many ticks is not always the last of its turn.
+      choices: [7, 3, 11],
+      schema: (z) => z.int().min(1),
+    },
+  },
   install: installAsyncOrder,
 };

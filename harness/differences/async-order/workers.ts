@@ -15,7 +15,7 @@ interface Habits {
 const HELD_EVENTS = ['message', 'messageerror', 'error', 'exit'];
 
 /** Holds what workers say. Each one's own messages keep their order. */
-export function holdWorkers({ loop, note, node }: ShimContext, start: StartWork): void {
+export function holdWorkers({ loop, log, note, node }: ShimContext, start: StartWork): void {
   const habitsByScript = new Map<string, Habits>();
   const workers = new WeakMap<object, { habits: Habits; greeting?: Work }>();
   const workOf = (lane: object) => loop.work.filter((work) => work.lane === lane);
@@ -79,6 +79,7 @@ export function holdWorkers({ loop, note, node }: ShimContext, start: StartWork)
   const handedOver = new WeakSet<Event>();
   watch(globalThis, (worker, args) => {
     onMade(worker, args);
+    log.doubt('The game starts a web worker, and the differences do not reach the inside of one.');
     const target = worker as EventTarget;
     target.addEventListener('message', (event) => {
       if (handedOver.has(event)) return;

@@ -97,10 +97,6 @@ export function installTimers({ loop, note, node }: ShimContext): void {
         else real.call(globalThis, timer);
       });
     }
-    replaceMethod(owner, 'setImmediate', (real, _, args) => {
-      loop.needsTurn = true;
-      return real(...args);
-    });
   }
 
   replaceMethod(AbortSignal, 'timeout', (_real, _self, [delay]) => {
