@@ -81,6 +81,20 @@ test('a peer that dies fails the open request and every later one, with the caus
 });
 
 test.each([
+  ['dies', (peer) => peer.ended('FATAL ERROR: JavaScript heap out of memory'), true],
+  ['throws', (peer) => peer.replied(thrown({ message: 'Array buffer allocation failed' })), true],
+  ['dies of something else', (peer) => peer.ended('It ended with SIGSEGV.'), undefined],
+])('a peer that %s says whether memory ran out', async (_, end, isOutOfMemory) => {
+  const { connection, peer, ask } = connect();
+  const answer = ask('play');
+  end(peer);
+  const { details } = await answer;
+  expect(details.isOutOfMemory).toBe(isOutOfMemory);
+  expect(/leaks/.test(details.message)).toBe(isOutOfMemory === true);
+  expect(connection.isSound).toBe(false);
+});
+
+test.each([
   [{}, 'PeerError', true],
   [{ isStray: true }, 'PeerError', false],
   [{ isInputError: true }, 'InputError', true],

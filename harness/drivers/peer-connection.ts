@@ -2,7 +2,9 @@ import type { SourcePlace } from '../contract/driver-link.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { PeerCalls, PeerObservation, Place, Reply } from '../runtime/protocol.js';
 import { unflatten } from '../runtime/protocol.js';
+import { startCallTimer } from './call-timer.js';
 import type { Launch, PeerChannel, PeerDriver } from './peer-driver.js';
+import { tasksOf } from './process-activity.js';
 
 interface Details {
   kind: 'crash' | 'hang';
@@ -18,6 +20,8 @@ interface Details {
   historyIndex?: number;
   /** The call that threw had random values that its module instance has had before. */
   drewAgain?: boolean;
+  /** If new peers play the same match without that, the game leaks. */
+  isOutOfMemory?: boolean;
 }
 
 /** The subject threw, died or hung on a peer. */
@@ -29,7 +33,7 @@ export class PeerError extends Error {
   }
 }
 
-/** Waits for both peers. If both fail, the error on the earlier tick is the one thrown. */
+/** Waits for all peers. If several fail, the error on the earliest tick is the one thrown. */
 export async function bothPeers<Value>(work: Promise<Value>[]): Promise<Value[]> {
   const results = await Promise.allSettled(work);
   const tickOf = (error: unknown) =>
@@ -40,6 +44,7 @@ export async function bothPeers<Value>(work: Promise<Value>[]): Promise<Value[]>
 }
 
 export interface Watchdog {
+  /** Of processor time for a call that is busy, and of real time for one that waits. */
   timeoutMs: number;
   /** Have the peer name each call before it makes it. Slow, but it locates a hang or a death. */
   announce: boolean;
@@ -47,8 +52,11 @@ export interface Watchdog {
   hangsIn?: { system: string; timeoutMs: number };
 }
 
+/** What engines, and C++, say when an allocation fails. */
+const OUT_OF_MEMORY =
+  /out of memory|buffer allocation failed|(could not|cannot) allocate .*memory|\(OOM\)|bad_alloc/i;
 const HEARTBEATS_PER_TIMEOUT = 10;
-/** Starting is no call of the simulation's, and can be slow on a busy machine. */
+/** Starting is no call of the simulation's: it may load a large game, or start a browser. */
 const START_TIMEOUT_MS_MIN = 60_000;
 
 /** The watchdog for starting a peer. */
@@ -90,22 +98,17 @@ export class PeerConnection {
     this.channel.send({ name, argument, heartbeatMs });
 
     return new Promise((resolve, reject) => {
-      let replies = 0;
       const watch = (limitMs: number) =>
-        setTimeout(() => {
-          // If this process was the slow one, an answer is waiting unread.
-          const seen = replies;
-          const message = `A call did not return within ${limitMs} ms.`;
-          setImmediate(() => replies === seen && this.fail('hang', message));
-        }, limitMs + heartbeatMs);
-      let timer = watch(timeoutMs);
+        startCallTimer(limitMs + heartbeatMs, this.readTasks, () =>
+          this.fail('hang', `A call did not return within ${limitMs} ms.`),
+        );
+      let stopTimer = watch(timeoutMs);
       this.onReply = (reply) => {
-        replies++;
-        clearTimeout(timer);
+        stopTimer();
         if (!(reply instanceof Error) && reply.type === 'heartbeat') {
           if (announce) this.announced = reply.place;
           const limitMs = hangsIn?.system === reply.place.system ? hangsIn.timeoutMs : timeoutMs;
-          timer = watch(reply.place.needsTime ? patient(timeoutMs).timeoutMs : limitMs);
+          stopTimer = watch(reply.place.needsTime ? patient(timeoutMs).timeoutMs : limitMs);
           return;
         }
         this.onReply = undefined;
@@ -124,36 +127,33 @@ export class PeerConnection {
     this.channel.kill();
   }
 
+  private readonly readTasks = async () => {
+    const pid = this.channel.pid?.();
+    return pid === undefined ? [] : tasksOf(pid);
+  };
+
   private receive(reply: Reply): void {
     if (reply.type === 'thrown') {
-      const {
-        place,
-        message,
-        stack: trace,
-        thrownAt,
-        isInputError,
-        isStray,
-        drewAgain,
-      } = reply.thrown;
-      if (isStray || place.system === 'import') this.isSound = false;
+      const { stack: trace, isInputError, isStray, ...thrown } = reply.thrown;
+      if (isStray || thrown.place.system === 'import') this.isSound = false;
       this.error ??= isInputError
-        ? new InputError(message)
-        : new PeerError({
-            kind: 'crash',
-            peer: this.launch.peer,
-            message,
-            place,
-            thrownAt,
-            trace,
-            drewAgain,
-          });
+        ? new InputError(thrown.message)
+        : this.errorOf({ kind: 'crash', trace, ...thrown });
     }
     this.onReply?.(reply);
   }
 
   private fail(kind: 'crash' | 'hang', message: string): void {
     this.kill();
-    this.error ??= new PeerError({ kind, peer: this.launch.peer, message, place: this.announced });
+    this.error ??= this.errorOf({ kind, message, place: this.announced });
     this.onReply?.(this.error);
+  }
+
+  private errorOf(details: Omit<Details, 'peer'>): PeerError {
+    const { peer } = this.launch;
+    if (!OUT_OF_MEMORY.test(details.message)) return new PeerError({ ...details, peer });
+    this.isSound = false;
+    const message = `The peer ran out of memory: either one match needs too much, or the game leaks memory from match to match.\n${details.message}`;
+    return new PeerError({ ...details, peer, message, isOutOfMemory: true });
   }
 }

@@ -25,6 +25,8 @@ export interface PeerListener {
 
 export interface PeerChannel {
   send(request: Request): void;
+  /** The process that does the peer's work, itself or through its descendants. */
+  pid?(): number | undefined;
   /** Ends the peer and all that it started. It may be called twice. */
   kill(): void;
 }

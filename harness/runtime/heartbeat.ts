@@ -1,6 +1,6 @@
-// Taken before the clocks are replaced.
 import type { Place } from './protocol.js';
 
+// Taken before the clocks are replaced.
 const realNowMs = performance.now.bind(performance);
 
 /** Knows which call the peer is in, and tells the watchdog that calls still return. */
@@ -11,8 +11,8 @@ export class Heartbeat {
   private enteredMs = 0;
   private slowestCallMs = 0;
 
-  /** @param send Resolves once the beat has left. */
-  constructor(private readonly send: (place: Place) => Promise<void>) {}
+  /** @param send May return a promise that resolves once the beat has left. */
+  constructor(private readonly send: (place: Place) => Promise<void> | undefined) {}
 
   restart(intervalMs: number): void {
     this.intervalMs = intervalMs;

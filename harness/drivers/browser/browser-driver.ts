@@ -53,6 +53,10 @@ class PagePeer implements PeerChannel {
     );
   }
 
+  pid(): number | undefined {
+    return this.browser.pid;
+  }
+
   kill(): void {
     if (this.isKilled) return;
     this.isKilled = true;

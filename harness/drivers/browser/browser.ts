@@ -83,6 +83,7 @@ export function canDriveBrowsers(): boolean {
 
 export class Browser {
   readonly name: BrowserName;
+  pid: number | undefined;
   private started: Promise<Puppet> | undefined;
   private kill = () => {};
   private isClosed = false;
@@ -136,6 +137,7 @@ export class Browser {
       const child = (message as { process: ChildProcess }).process;
       child.once('spawn', () => {
         if (!child.spawnargs.some((argument) => argument.endsWith(profile))) return;
+        this.pid = child.pid;
         this.kill = endWithCommand(child);
         if (this.isClosed) this.kill();
       });

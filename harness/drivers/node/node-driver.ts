@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { processVariables } from '../../differences/node-host.js';
 import type { Reply } from '../../runtime/protocol.js';
 import { type Launch, type PeerDriver, plainLaunch } from '../peer-driver.js';
@@ -6,7 +7,12 @@ import { endWithCommand, OWN_GROUP } from '../process-groups.js';
 import type { Packet } from './wire.js';
 import { pack, unpack } from './wire.js';
 
-const STDERR_KEPT = 2000;
+/** Enough for V8's last words and the stack that follows them. */
+const STDERR_KEPT = 16_000;
+
+/** How many processes Linux has ended for want of memory. It gives them no last words. */
+const memoryKills = () =>
+  existsSync('/proc/vmstat') && /^oom_kill .*/m.exec(readFileSync('/proc/vmstat', 'utf8'))?.[0];
 
 const variablesOf = ({ environment }: Launch) =>
   processVariables(environment.differences, environment.settings);
@@ -44,10 +50,12 @@ export function nodeDriver(programPath: string, spareCount = 0): PeerDriver {
       const fits = spares.length > 0 && keyOf(launch) === keyOf(plainLaunch());
       const spare = fits ? spares.shift() : undefined;
       const { child, kill } = spare?.child.connected ? spare : startProcess(programPath, launch);
+      const killsAtStart = memoryKills();
       let stderrTail = '';
       const ended = (how: string) => {
         const lines = stderrTail.trim().split(/\r?\n/);
-        const lastWords = lines.find((line) => /FATAL ERROR/.test(line)) ?? lines.at(-1);
+        const lastWords =
+          lines.find((line) => /FATAL ERROR|out of memory/i.test(line)) ?? lines.at(-1);
         listener.ended(`The peer's process ${how}${lastWords ? `: ${lastWords}` : '.'}`);
       };
       child.stderr?.setEncoding('utf8').on('data', (text: string) => {
@@ -56,10 +64,15 @@ export function nodeDriver(programPath: string, spareCount = 0): PeerDriver {
       });
       child.on('message', (packet) => listener.replied(unpack(packet as Packet) as Reply));
       child.on('error', (error) => ended(`failed: ${error.message}`));
-      child.on('close', (status, signal) => ended(`ended with ${signal ?? `status ${status}`}`));
+      child.on('close', (status, signal) => {
+        const isStarved = signal === 'SIGKILL' && memoryKills() !== killsAtStart;
+        const when = isStarved ? ' when the machine was out of memory' : '';
+        ended(`ended with ${signal ?? `status ${status}`}${when}`);
+      });
       return {
         // A peer that is gone is reported by its `close` event, which knows why.
         send: (request) => void child.send(pack(request, engine !== undefined), () => {}),
+        pid: () => child.pid,
         kill,
       };
     },
