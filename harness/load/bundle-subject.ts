@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { mkdtemp, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type PartialMessage, type Plugin } from 'esbuild';
 import { InputError } from '../plumbing/input-error.js';
 import { assets } from './assets.js';
 import { USES_METADATA } from './decorator-metadata.js';
@@ -10,11 +10,14 @@ import { REQUIRE_IMPORT, requireFor } from './file-identity.js';
 import { instrumentBundle } from './instrument-bundle.js';
 import { redirectPower } from './power.js';
 import { Project } from './project.js';
+import { quietly } from './quietly.js';
 import { resolveImports } from './resolve-imports.js';
-import { Scripts } from './scripts.js';
+import { messagesOf, Scripts } from './scripts.js';
 import { withTextMaps } from './text-maps.js';
 
 const ERRORS_SHOWN_MAX = 5;
+
+const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
 
 /** Hears of the files that a bundle was made of or asked for, also where bundling fails. */
 export type SourceListener = (paths: string[]) => void;
@@ -47,9 +50,9 @@ function exposeHelpers(code: string): string {
   return code.replace(/^var (__(?:pow|name)\d*) = /gm, 'var $1 = globalThis.$1 = ');
 }
 
-function describe({ location, text }: Message, folder: string): string {
-  if (!location) return text;
-  return `${resolve(folder, location.file)}:${location.line}:${location.column + 1}: ${text}`;
+function describe({ location, text }: PartialMessage, folder: string): string {
+  const { file, line, column = 0 } = location ?? {};
+  return file ? `${resolve(folder, file)}:${line}:${column + 1}: ${text}` : `${text}`;
 }
 
 async function findModule(modulePath: string): Promise<string> {
@@ -71,7 +74,7 @@ async function bundleAll(entry: string, home: string, options: BuildOptions, scr
     });
     // The entry point and the plugins' own modules are listed too, and are no files.
     const inputs = Object.keys(metafile.inputs).map((input) => resolve(home, input.split('?')[0]));
-    return { outputFiles, files: [...new Set(inputs)].filter(existsSync) };
+    return { outputFiles, files: [...new Set(inputs)].filter(isFile) };
   };
   let result = await bundle(entry);
   for (let added = scripts.foresee(result.files); added.length > 0; ) {
@@ -105,9 +108,9 @@ export async function bundleSubject(
   });
   const home = dirname(path);
   const outfile = join(await realpath(await mkdtemp(join(folder, 'subject-'))), 'subject.mjs');
-  const project = await Project.around(path, dirname(outfile));
+  const project = new Project(path, join(dirname(outfile), 'vite'));
   const scripts = new Scripts(project);
-  const noted = new Set([path, ...project.manifestsOf(path)]);
+  const noted = new Set([path]);
   const refusal = (causes: string[]) =>
     new InputError(`Cannot load the subject ${modulePath}:\n  ${causes.join('\n  ')}`);
   const options: BuildOptions = {
@@ -119,10 +122,10 @@ export async function bundleSubject(
     target: 'node20.19',
     supported: { 'exponent-operator': false },
     // As under Node: no "module" builds, no renaming, and every import runs.
-    conditions: [],
+    conditions: project.tsconfigs.conditionsOf(path),
     keepNames: true,
     ignoreAnnotations: true,
-    define: project.defines,
+    resolveExtensions: ['.tsx', '.ts', '.jsx', '.js', '.mts', '.mjs', '.json'],
     sourcemap: 'external',
     sourcesContent: false,
     banner: { js: `${REQUIRE_IMPORT} const require = ${requireFor(path)};` },
@@ -134,13 +137,23 @@ export async function bundleSubject(
     ],
     logLevel: 'silent',
   };
-  const bundling = bundleAll(entryFor(path), home, options, scripts);
-  const { outputFiles, files } = await bundling.catch((failure: Partial<BuildFailure>) => {
-    onSources?.([...noted, ...project.sources]);
-    if (!failure.errors) throw failure;
-    const causes = failure.errors.slice(0, ERRORS_SHOWN_MAX).map((error) => describe(error, home));
-    throw refusal(causes.concat(project.configProblem ?? []));
-  });
+  const bundle = async () => {
+    if (project.usesVite) await project.startVite(`The project in ${project.home}`);
+    return bundleAll(
+      entryFor(path),
+      home,
+      { ...options, define: project.defines },
+      scripts,
+    ).finally(() => project.vite?.close());
+  };
+  // Plugins print too.
+  const { outputFiles, files } = await (project.usesVite ? quietly(bundle) : bundle()).catch(
+    (failure) => {
+      onSources?.([...noted, ...project.sources]);
+      const errors = messagesOf(failure).slice(0, ERRORS_SHOWN_MAX);
+      throw refusal(errors.map((error) => describe(error, home)));
+    },
+  );
   onSources?.([...noted, ...files, ...project.sources]);
   const [lacking] = scripts.lackingMetadata.sort();
   if (
@@ -160,6 +173,9 @@ export async function bundleSubject(
     );
   }
   await instrumentBundle(outfile, path);
-  await writeFile(sourceListOf(outfile), JSON.stringify([...files, ...project.sources]));
+  await writeFile(
+    sourceListOf(outfile),
+    JSON.stringify([...files, ...project.sources].filter(isFile)),
+  );
   return outfile;
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { transform } from 'esbuild';
-import type { Project } from './project.js';
+import type { TsConfigJson } from 'get-tsconfig';
 
 interface Compiler {
   transpileModule(source: string, options: object): { outputText: string };
@@ -14,9 +14,9 @@ export const USES_METADATA =
   /\bdesign:(param|return)?type|\bget(Own)?Metadata\b|\bReflect\.metadata\b/;
 
 /** Whether TypeScript would record types for the file's decorators, which esbuild cannot do. */
-export async function wantsMetadata(path: string, source: string, project: Project) {
+export async function wantsMetadata(path: string, source: string, tsconfig?: TsConfigJson) {
   if (!/\.[cm]?tsx?$/.test(path) || !MAY_HAVE_DECORATOR.test(source)) return false;
-  const options = project.tsconfigOf(path)?.config.compilerOptions;
+  const options = tsconfig?.compilerOptions;
   if (!options?.emitDecoratorMetadata || !options.experimentalDecorators) return false;
   const { code } = await transform(source, {
     loader: path.endsWith('x') ? 'tsx' : 'ts',
@@ -35,11 +35,11 @@ function compilerNamed(name: string, from: string): Compiler | undefined {
 }
 
 /** The file as the project's own TypeScript compiles it, if that one can be called as a library. */
-export function compileWithMetadata(path: string, source: string, project: Project) {
+export function compileWithMetadata(path: string, source: string, tsconfig?: TsConfigJson) {
   const typescript = COMPILERS.map((name) => compilerNamed(name, path)).find(
     (found) => found?.transpileModule,
   );
-  const { target, ...options } = project.tsconfigOf(path)?.config.compilerOptions ?? {};
+  const { target, ...options } = tsconfig?.compilerOptions ?? {};
   const hasClassFields = /^es(next|202[2-9])$/i.test(target ?? '');
   const compilerOptions = {
     experimentalDecorators: true,

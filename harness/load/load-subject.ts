@@ -21,6 +21,17 @@ export interface Installation {
   onSources?: SourceListener;
 }
 
+const BROWSER_GLOBAL =
+  /\b(window|document|self|navigator|location|screen|(?:local|session)Storage|Image|Audio\w*|HTML\w+|requestAnimationFrame|matchMedia) is not defined/;
+
+function withRemedy(error: Error): never {
+  const name = BROWSER_GLOBAL.exec(error.message)?.[1];
+  if (!name) throw error;
+  throw new InputError(`${error.message}
+  Only a browser has ${name}, and a subject is also loaded in Node. Import the game's rules without the code that draws.
+  If that module is needed, guard the use with \`typeof ${name} !== 'undefined'\`, or set \`globalThis.${name}\` in a module that the subject imports first.`);
+}
+
 /**
  * @param reference A built-in name, or a module's path.
  * @param tryImport Imports the bundle somewhere else first: a module that exits or loops at import
@@ -34,7 +45,7 @@ export async function loadSubject(
   const { builtIns, folder, aliases, onSources } = installation;
   const builtIn = builtIns.get(reference);
   const bundlePath = await bundleSubject(builtIn ?? reference, folder, aliases, onSources);
-  if (!builtIn) await tryImport(bundlePath);
+  if (!builtIn) await tryImport(bundlePath).catch(withRemedy);
   const module = await quietly(() => import(pathToFileURL(bundlePath).href)).catch((error) => {
     throw new InputError(`Cannot load the subject ${reference}: ${error}`);
   });

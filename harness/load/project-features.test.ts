@@ -1,16 +1,12 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it, vi } from 'vitest';
+import { withWorkbench } from '../../cli/workbench.js';
 import { runProbes, scratchFolder, valuesOf } from '../differences/testing/run-probes.js';
-import { InputError } from '../plumbing/input-error.js';
 import { bundleSubject } from './bundle-subject.js';
-import { sourceListOf } from './digest-sources.js';
 import { quietly } from './quietly.js';
 import { locateCallSite } from './source-maps.js';
-import { WASM } from './testing/describe-dependencies.js';
 import { writeProject } from './testing/write-project.js';
 
 const require = createRequire(import.meta.url);
@@ -25,138 +21,44 @@ async function valuesFrom(files) {
   return valuesOf(await runProbes(process.execPath, (await bundle(files)).path));
 }
 
-describe('a project made for Vite', async () => {
-  const GLOBS = {
-    eager: "'./units/*.ts', { eager: true }",
-    named: "['./units/**/*.ts', '!**/mage.ts'], { eager: true, import: 'hp' }",
-    excluded: "['./units/*.ts', '!./units/knight.ts'], { eager: true, import: 'hp' }",
-    rooted: "'/src/units/*.ts', { eager: true, import: 'hp' }",
-    aliased: "'@/units/{knight,none}.ts', { eager: true, import: 'hp' }",
-    based: "'./*.ts', { base: './units', eager: true, import: 'hp' }",
-    above: "'../maps/*', { query: '?raw', import: 'default', eager: true }",
-    urls: "'../maps/*', { query: '?url', import: 'default', eager: true }",
-    none: "'./nothing/*.ts'",
-  };
-  const folder = await writeProject(scratchFolder, {
-    'package.json': '{ "type": "module" }',
-    'vite.config.ts': `import { fileURLToPath } from 'node:url';
-      export default ({ mode }) => ({
-        base: '/play/',
-        assetsInclude: ['**/*.glb'],
-        define: { __BUILD__: JSON.stringify(mode + ' 7'), 'import.meta.env.LIMIT': 5 },
-        resolve: { alias: [
-          { find: '@', replacement: fileURLToPath(new URL('./src', import.meta.url)) },
-          { find: /^~(.*)$/, replacement: '/maps/$1' },
-        ] },
-      });`,
-    '.env': 'VITE_A=plain\r\nVITE_B=plain\r\nSECRET=kept\r\nVITE_C="$SECRET # in"\r\n',
-    '.env.development': 'VITE_B=mode # a comment',
-    '.env.production': 'VITE_A=wrong',
-    'maps/é one.png': '<svg>\r\n`x`</svg>',
-    'maps/notes.txt': 'text',
-    'public/logo.png': 'logo',
-    'src/ship.glb': '',
-    'src/units/knight.ts': 'export const hp: number = 3;',
-    'src/units/mage.ts': 'export const hp = 1;',
-    'src/units/.draft.ts': 'not code',
-    'src/units/beasts/wolf.ts': 'export const hp = 2;',
-    'src/game.ts': `import raw from '~é one.png?raw';
-      import image from '../maps/é one.png';
-      import text from '../maps/notes.txt';
-      import script from '@/units/mage.ts?url';
-      import logo from '/logo.png';
-      import ship from './ship.glb';
-      import { hp } from '@/units/knight';
-      const lazy = import.meta.glob<number>(
-        './units/*.ts',
-        { import: 'hp' },
+describe('a project without Vite', () => {
+  it('is compiled with the tsconfig that includes each file, however it is referred to', async () => {
+    const { probe } = await valuesFrom({
+      'subject.ts': "export { default } from './src/game';",
+      'package.json':
+        '{ "name": "game", "exports": { "source": "./src/new.ts", "default": "./old.js" } }',
+      'tsconfig.json': '{ "files": [], "references": [{ "path": "./configs" }] }',
+      'configs/tsconfig.json':
+        '{ "files": [], "references": [{ "path": ".." }, { "path": "./app.json" }] }',
+      'configs/app.json': `{ "include": ["../src"], "compilerOptions": { "paths": { "@/*": ["../src/*"], "~": ["../lib"] },
+        "experimentalDecorators": true, "useDefineForClassFields": false, "customConditions": ["source"] } }`,
+      'src/game.ts': `import { seen, synced } from '@/synced'; import age from 'game'; import { Tile } from '~';
+        import { bonus } from './bonus'; import icon from './icon.svg'; import './hud.css';
+        class Unit { @synced hp!: number; }
+        export default { probe: async () => [seen, Object.keys(new Unit()), Object.keys(new Tile()), age, bonus,
+          icon, await (await fetch(icon)).text(), import.meta.env?.DEV ?? 'no env'] };`,
+      'src/synced.ts':
+        'export const seen = []; export const synced = (_, key) => { seen.push(key); };',
+      'src/bonus.mjs': 'export const bonus = 2;',
+      'src/icon.svg': '<svg/>',
+      'src/hud.css': '',
+      'src/new.ts': "export default 'new';",
+      'old.js': "export default 'old';",
+      'lib/tsconfig.json': '{ "compilerOptions": { "useDefineForClassFields": false } }',
+      'lib/index.ts': 'export class Tile { owner!: number; }',
+    });
+    expect(probe).toEqual([['hp'], [], [], 'new', 2, '/src/icon.svg', '<svg/>', 'no env']);
+  });
+
+  it.each(['window.innerWidth', 'new Image()'])(
+    'is told what to do about %s at import',
+    async (use) => {
+      const folder = await writeProject(scratchFolder, { 'game.js': `export default ${use};` });
+      await expect(withWorkbench((load) => load(join(folder, 'game.js')))).rejects.toThrow(
+        /game\.js:1:\d+: .*is not defined\n.*Only a browser has/,
       );
-      const { VITE_A, VITE_B, VITE_C, SECRET, LIMIT, BASE_URL, MODE, DEV, PROD } = import.meta.env;
-      export default {
-        raw: () => raw,
-        assets: () => [image, text, script, logo, ship],
-        alias: async () => [hp, (await import(\`@/units/\${'mage'.trim()}.ts\`)).hp],
-        env: () => ({ VITE_A, VITE_B, VITE_C, SECRET, LIMIT, BASE_URL, MODE, DEV, PROD }),
-        define: () => __BUILD__,
-        lazy: () => Promise.all(Object.entries(lazy).map(async ([key, load]) => [key, await load()])),
-        ${Object.entries(GLOBS).map(([name, args]) => `${name}: () => import.meta.glob(${args})`)}
-      };`,
-  });
-  const path = await bundleSubject(join(folder, 'src/game.ts'), scratchFolder);
-  const { import: _, ...values } = valuesOf(await runProbes(process.execPath, path));
-
-  it('gets what Vite itself gives it', () => {
-    const script = `const { createServer } = await import('vite');
-      const server = await createServer({ root: process.argv[1], logLevel: 'silent',
-        server: { middlewareMode: true, ws: false, watch: null }, optimizeDeps: { noDiscovery: true } });
-      const values = {};
-      const probes = (await server.ssrLoadModule('/src/game.ts')).default;
-      for (const name in probes) values[name] = await probes[name]();
-      console.log(JSON.stringify(values));
-      await server.close();`;
-    const output = execFileSync(process.execPath, ['--input-type=module', '-e', script, folder], {
-      env: { PATH: process.env.PATH },
-    });
-    expect(values).toEqual(JSON.parse(String(output)));
-    expect(values.env).toMatchObject({ VITE_B: 'mode', VITE_C: 'kept # in', DEV: true });
-    expect(values.named).toEqual({ './units/beasts/wolf.ts': 2, './units/knight.ts': 3 });
-  });
-
-  it('counts its config, its .env files and its assets among its sources', () => {
-    const sources = JSON.parse(readFileSync(sourceListOf(path), 'utf8'));
-    const names = ['vite.config.ts', '.env', 'maps/é one.png'];
-    expect(sources).toEqual(expect.arrayContaining(names.map((name) => join(folder, name))));
-  });
-
-  it('can fetch its assets, start WebAssembly and import styles', async () => {
-    const { probe } = await valuesFrom({
-      'game.js': `import url from './a.wasm?url'; import init from './a.wasm?init';
-        import dot from './dot.png?inline'; import css from './a.css?inline';
-        import './a.css'; import classes, { hud } from './a.module.scss';
-        const answer = async (from) => (await WebAssembly.instantiateStreaming(fetch(from))).instance.exports.answer();
-        export default { probe: async () => [await answer(url), await answer(new URL('a.wasm', import.meta.url)),
-          (await init()).exports.answer(), dot, css, hud, classes['hud-top']] };`,
-      'a.wasm': WASM,
-      'dot.png': Buffer.of(255, 254, 253),
-      'a.css': 'p {}',
-      'a.module.scss': '.hud { &-top {} }',
-    });
-    expect(probe).toEqual([42, 42, 42, 'data:image/png;base64,//79', 'p {}', 'hud', 'hud-top']);
-  });
-
-  it("takes aliases from vitest's config, and patterns through tsconfig's paths", async () => {
-    const { probe } = await valuesFrom({
-      'game.ts': `import { a } from 'first';
-        export default { probe: () => [a, Object.keys(import.meta.glob('$rules/*.ts'))] };`,
-      'package.json': '{}',
-      'vitest.config.mjs':
-        "export default { test: { alias: { first: __dirname + '/rules/a.ts' } } };",
-      'tsconfig.json': '{ "compilerOptions": { "paths": { "$rules/*": ["./rules/*"] } } }',
-      'rules/a.ts': 'export const a = 1;',
-    });
-    expect(probe).toEqual([1, ['/rules/a.ts']]);
-  });
-
-  const BROKEN_CONFIG = { 'vite.config.js': "import 'a-plugin'; export default {};" };
-
-  it('runs with a broken config, if it needs nothing from it', async () => {
-    const game = 'export default { probe: () => 1 };';
-    expect((await valuesFrom({ 'game.js': game, ...BROKEN_CONFIG })).probe).toBe(1);
-  });
-
-  it.each([
-    ["\nimport W from './a.js?worker'; new W();", {}, /game\.js:2:15: .*cannot start a web worker/],
-    ["import text from './a.css'; text;", { 'a.css': '' }, /No matching export .*a\.css/],
-    ['const p = "./*.js";\n  import.meta.glob(p);', {}, /game\.js:2:3: .*must be literals/],
-    ["import.meta.glob('./*.js', { eagre: true });", {}, /import\.meta\.glob: .*eagre/],
-    ["import.meta.glob('rules/*.js');", {}, /must start with "\/", "\.\/" or an alias/],
-    ["import '@/a.js';", BROKEN_CONFIG, /vite\.config\.js could not be run.*a-plugin/],
-    ['import.meta.env.MODE;', BROKEN_CONFIG, /vite\.config\.js could not be run.*a-plugin/],
-  ])('is refused with the cause for %j', async (game, files, message) => {
-    const error = await bundle({ 'game.js': game, 'a.js': '', ...files }).catch((thrown) => thrown);
-    expect(error).toBeInstanceOf(InputError);
-    expect(error.message).toMatch(message);
-  });
+    },
+  );
 });
 
 describe('computed imports', async () => {

@@ -1,29 +1,42 @@
 import { existsSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { dirname, extname, isAbsolute, join, normalize } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { OnResolveArgs, Plugin } from 'esbuild';
-import type { Project } from './project.js';
+import type { OnResolveArgs, OnResolveResult, Plugin } from 'esbuild';
+import { DEPENDENCY_FILE, isLockchecks, type Project } from './project.js';
 
 const HERE = fileURLToPath(import.meta.url);
 // This file is .ts in a checkout and .js in the package, and so is that one.
 const SUBJECT_API = join(dirname(HERE), '..', 'contract', `index${extname(HERE)}`);
-export const DEPENDENCY_FILE = /[\\/]node_modules[\\/]/;
+/** The namespace of the modules that Vite's plugins make up. */
+export const PLUGINS_OWN = 'vite';
 /** Marks the plugin's own questions to esbuild, which it must not answer itself. */
 const ASKED_HERE = Symbol('asked here');
 
-/** As in Vite, a name that starts with a slash is looked for in the project first. */
-function rooted(name: string, { root, publicFolder }: Project): string {
-  if (!name.startsWith('/')) return name;
-  const [file] = name.split('?');
-  if (existsSync(join(publicFolder, file))) return join(publicFolder, name);
-  const isInRoot = existsSync(dirname(join(root, file))) && !existsSync(file);
-  return isInRoot ? join(root, name) : name;
+/** What a module's loader is told, if esbuild did not find it, and so has no tsconfig for it. */
+interface Found {
+  /** Vite's name for it. */
+  id?: string;
+  isRequire?: boolean;
 }
 
-/**
- * Sends lockcheck's names to this installation and Vite's aliases to their files, and leaves to
- * Node what cannot be bundled.
- */
+type Answer = OnResolveResult & { pluginData: Found };
+
+async function askVite(request: OnResolveArgs, project: Project): Promise<Answer | undefined> {
+  const { path: name, importer, namespace, kind, pluginData } = request;
+  const isRequire = kind === 'require-call';
+  const from = namespace === PLUGINS_OWN ? pluginData.id : importer;
+  const id = await project.vite?.resolve(name, from, isRequire);
+  if (id === undefined) return undefined;
+  const [, file, suffix] = /^([^?]*)(.*)$/s.exec(id) as string[];
+  if (isAbsolute(file) && existsSync(file)) {
+    return { path: normalize(file), suffix, pluginData: { isRequire } };
+  }
+  // With a script's extension at its end, it would be taken for a file of the game.
+  const path = id.replace('\0', '').replace(/\.[cm]?[jt]sx?$/, '');
+  return { path, namespace: PLUGINS_OWN, pluginData: { id } };
+}
+
+/** Finds each import as the project's build does, and leaves to Node what cannot be bundled. */
 export function resolveImports(aliases: Record<string, string>, project: Project): Plugin {
   const own = new Map(Object.entries({ lockcheck: SUBJECT_API, ...aliases }));
   return {
@@ -31,6 +44,15 @@ export function resolveImports(aliases: Record<string, string>, project: Project
     setup(bundler) {
       const resolve = ({ path, kind, importer, resolveDir }: OnResolveArgs) =>
         bundler.resolve(path, { kind, importer, resolveDir, pluginData: ASKED_HERE });
+
+      async function askTsconfig(request: OnResolveArgs): Promise<Answer | undefined> {
+        for (const path of project.tsconfigs.pathsFor(request.path, request.importer)) {
+          if (path.endsWith('.d.ts')) continue;
+          const found = await resolve({ ...request, path });
+          if (found.path) return { path: found.path, suffix: found.suffix, pluginData: {} };
+        }
+        return undefined;
+      }
 
       // Left outside, fast-check loads once a process, not once a module instance.
       bundler.onResolve({ filter: /^fast-check$/ }, async (request) => {
@@ -48,15 +70,29 @@ export function resolveImports(aliases: Record<string, string>, project: Project
         const alias = own.get(request.path);
         if (alias) return { path: alias };
         if (request.pluginData === ASKED_HERE) return undefined;
-        const name = rooted(project.unalias(request.path), project);
-        if (name !== request.path) return resolve({ ...request, path: name });
-        const isLazy = request.kind === 'require-call' || request.kind === 'dynamic-import';
-        if (!isLazy) return undefined;
-        const { path, errors } = await resolve(request);
-        if (path.endsWith('.node')) return { path, external: true };
+        const { kind, importer } = request;
+        const isLazy = kind === 'require-call' || kind === 'dynamic-import';
+        const isDependency = DEPENDENCY_FILE.test(importer);
+        const hasVite = project.vite && !isLockchecks(importer);
+        const hasOwnPaths =
+          isAbsolute(importer) && !isDependency && project.tsconfigs.of(importer)?.isReferenced;
+        if (!isLazy && !hasVite && !hasOwnPaths) return undefined;
+
+        const plain = await resolve(request);
+        if (plain.path.endsWith('.node')) return { path: plain.path, external: true };
+        if (hasVite && (project.usesVite || !plain.path)) {
+          const found = await askVite(request, project).catch((error) => {
+            if (!isLazy) throw error;
+          });
+          // Only in a file that it finds itself does esbuild heed the package's `type`.
+          const needsType = project.vite?.importsAsNode || DEPENDENCY_FILE.test(plain.path);
+          const isSame = found?.path === plain.path && found.suffix === plain.suffix;
+          if (found) return isSame && needsType && kind !== 'require-call' ? undefined : found;
+        }
+        const mapped = hasOwnPaths ? await askTsconfig(request) : undefined;
         // A library may name an optional package in a branch that never runs.
-        const isOptional = errors.length > 0 && DEPENDENCY_FILE.test(request.importer);
-        return isOptional ? { path: request.path, external: true } : undefined;
+        const isOptional = isLazy && isDependency && !plain.path;
+        return isOptional ? { path: request.path, external: true } : mapped;
       });
     },
   };

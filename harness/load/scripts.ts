@@ -1,25 +1,30 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import { getLineInfo } from 'acorn';
-import { type BuildOptions, build, type Loader, type OnLoadResult, type Plugin } from 'esbuild';
+import { stripVTControlCharacters } from 'node:util';
+import {
+  type BuildOptions,
+  build,
+  type Loader,
+  type OnLoadResult,
+  type PartialMessage,
+  type Plugin,
+} from 'esbuild';
 import { resolve as resolveAsNode } from 'import-meta-resolve';
 import { type ComputedImports, foreseenModules, HOLE, textOf } from './computed-imports.js';
 import { compileWithMetadata, wantsMetadata } from './decorator-metadata.js';
 import { type Identity, IN_BUNDLE, identityModule } from './file-identity.js';
-import { globFunction } from './glob-imports.js';
 import { redirectPower } from './power.js';
-import type { Project } from './project.js';
-import { DEPENDENCY_FILE } from './resolve-imports.js';
+import { DEPENDENCY_FILE, type Project } from './project.js';
 import { sloppyModule, sloppySyntax } from './sloppy-modules.js';
 import { LOAD, META, overwrite, parseAs, type Syntax, syntaxOf } from './syntax.js';
 
-const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 const ASKS_WHERE_IT_IS = /\b(import\.meta|__dirname|__filename|require\.resolve)\b/;
 const COMPUTED_IMPORT = /\bimport\s*\((?!\s*('[^'\n]*'|"[^"\n]*")\s*[,)])/;
 const LITERAL_RESOLVE = /\bimport\.meta\.resolve\(\s*['"`]([^'"`$]+)['"`]\s*\)/g;
-const READS_ENV = /\bimport\.meta\b(?!\.(url|dirname|filename|resolve|glob|hot|main)\b)/;
+/** Outside a comment. With `?.`, a file is ready to find no `env`. */
+const NEEDS_VITE = /^(?:(?!\/\/|\/\*|^\s*\*).)*?\b(import\.meta\.(glob|env\b(?!\s*(\?|&&|\|\|))))/m;
 const OWN_REQUIRE = /\b(const|let|var) require = (\w+\.)?createRequire\(import\.meta\.url\)/;
 const COMPUTED_REQUIRE = /\brequire\(\s*[^'"\s]/;
 /** The name by which a file imports its own identity module. */
@@ -48,8 +53,17 @@ async function compile(path: string, contents: string, loader: Loader, options: 
     ...options,
     write: false,
   });
-  const [map, code] = outputFiles.map(({ text }) => text);
+  const [code, map] = outputFiles.map(({ text }) => text).reverse();
   return { map, code };
+}
+
+/** What esbuild, Vite or one of its plugins threw, for the bundler's list of errors. */
+export function messagesOf(thrown: unknown): PartialMessage[] {
+  const { errors, message = String(thrown), plugin, id, loc } = Object(thrown);
+  if (errors?.[0]?.text) return errors;
+  const text = stripVTControlCharacters(plugin ? `${plugin}: ${message}` : message).trim();
+  const file = (loc?.file ?? id)?.replace('\0', '');
+  return [{ text, location: file && { file, line: loc?.line ?? 1, column: loc?.column ?? 0 } }];
 }
 
 function resolvedIn(path: string, source: string): Record<string, string> {
@@ -86,11 +100,11 @@ export class Scripts {
         contents: identityModule(path, this.identities.get(path) as Identity),
         resolveDir: dirname(path),
       }));
-      bundler.onLoad({ filter: SCRIPT_FILE, namespace: 'file' }, ({ path }) => {
+      bundler.onLoad({ filter: SCRIPT_FILE, namespace: 'file' }, ({ path, pluginData }) => {
         if (path === IN_BUNDLE) return undefined;
         if (!this.prepared.has(path)) {
-          const prepared = this.prepare(path).catch(({ errors, message }) => ({
-            errors: errors ?? [{ text: `${path}: ${message}` }],
+          const prepared = this.prepare(path, Boolean(pluginData)).catch((error) => ({
+            errors: messagesOf(error),
           }));
           this.prepared.set(path, prepared);
         }
@@ -127,25 +141,40 @@ export class Scripts {
     }
   }
 
-  private async prepare(path: string): Promise<OnLoadResult | undefined> {
-    let source = await readFile(path, 'utf8');
+  private async prepare(path: string, isRedirected: boolean): Promise<OnLoadResult | undefined> {
+    const written = await readFile(path, 'utf8');
+    const compiled = await this.translate(path, written, isRedirected);
+    const [source, loader] = compiled ? [compiled, 'jsx' as const] : [written, 'default' as const];
     const sloppy = sloppySyntax(path, source);
     if (sloppy) return { contents: await this.asText(path, source, sloppy) };
-    let loader: Loader = 'default';
-    if (await wantsMetadata(path, source, this.project)) {
-      const compiled = compileWithMetadata(path, source, this.project);
-      if (compiled) [source, loader] = [compiled, 'jsx'];
-      else this.lackingMetadata.push(path);
-    }
     if (ASKS_WHERE_IT_IS.test(source) || COMPUTED_IMPORT.test(source)) {
       return { contents: await this.withIdentity(path, source, loader), loader: 'js' };
     }
-    return loader === 'default' ? undefined : { contents: source, loader };
+    return compiled ? { contents: source, loader } : undefined;
   }
 
-  private async identify(path: string, source: string): Promise<Identity> {
+  /** The file as the project's own tools compile it, where the bundler would do otherwise. */
+  private async translate(path: string, source: string, isRedirected: boolean) {
+    const { project } = this;
+    const isOwn = !DEPENDENCY_FILE.test(path);
+    const need = project.isVites(path) ? path : isOwn && NEEDS_VITE.exec(source)?.[1];
+    const built = need && (await (await project.startVite(need)).compile(path));
+    if (built) return built;
+    const tsconfig = project.tsconfigs.of(path);
+    if (await wantsMetadata(path, source, tsconfig?.config)) {
+      const compiled = compileWithMetadata(path, source, tsconfig?.config);
+      if (compiled) return compiled;
+      this.lackingMetadata.push(path);
+    }
+    const isUnheeded = tsconfig?.isReferenced || isRedirected;
+    if (!isOwn || !tsconfig || !isUnheeded || !/(ts|x)$/.test(path)) return undefined;
+    const options = { tsconfig: tsconfig.path, sourcemap: 'inline' as const };
+    return (await compile(path, source, 'default', options)).code;
+  }
+
+  private identify(path: string, source: string): Identity {
     const identity = {
-      env: READS_ENV.test(source) ? await this.project.envCode() : undefined,
+      env: this.project.vite?.envCode,
       fetches: /\bfetch\(|\bnew URL\(/.test(source),
       resolved: resolvedIn(path, source),
       modules: new Map(),
@@ -176,7 +205,7 @@ export class Scripts {
   private async asText(path: string, source: string, found: Syntax): Promise<string> {
     let code = source.replace(/^\ufeff?#!/, (mark) => '//'.padEnd(mark.length));
     if (found.imports.length > 0) {
-      await this.identify(path, '');
+      this.identify(path, '');
       code = this.redirectImports(path, code, found);
     }
     const define = this.project.defines;
@@ -194,7 +223,7 @@ export class Scripts {
 
   /** Libraries read wasm and data beside them, so each bundled file keeps its own place. */
   private async withIdentity(path: string, source: string, loader: Loader): Promise<string> {
-    await this.identify(path, source);
+    this.identify(path, source);
     let { code, map } = await compile(path, withoutOwnRequire(source), loader, {
       // An empty first line, for the prelude.
       banner: { js: ' ' },
@@ -206,28 +235,13 @@ export class Scripts {
       },
     });
     code = code.replace(/^#!/, '//');
-    let prelude = `import { meta as ${META}, requireResolve as __lockcheckResolve, load as ${LOAD} } from '${IDENTITY}';`;
+    const prelude = `import { meta as ${META}, requireResolve as __lockcheckResolve, load as ${LOAD} } from '${IDENTITY}';`;
     const program =
-      (COMPUTED_IMPORT.test(code) || code.includes(`${META}.glob`)) &&
-      (parseAs('module', code) ?? parseAs('commonjs', code));
+      COMPUTED_IMPORT.test(code) && (parseAs('module', code) ?? parseAs('commonjs', code));
     if (program) {
       const found = syntaxOf(program, code);
       const imports = found.imports.filter(({ source }) => textOf(source).includes(HOLE));
       code = this.redirectImports(path, code, { ...found, imports });
-      for (const [index, call] of found.globs.entries()) {
-        const name = `$$glob${index}`;
-        try {
-          const argumentsCode = code.slice(call.arguments[0].start, call.end - 1);
-          prelude += globFunction(name, argumentsCode, path, this.project);
-        } catch (error) {
-          const place = originalPositionFor(new TraceMap(map), getLineInfo(code, call.start));
-          const text = `import.meta.glob: ${(error as Error).message}`;
-          throw {
-            errors: [{ text, location: { file: path, line: place.line, column: place.column } }],
-          };
-        }
-        code = overwrite(code, [[call.start, call.end, `${name}()`]]);
-      }
     }
     const mapUrl = `data:application/json;base64,${Buffer.from(map).toString('base64')}`;
     return `${prelude}${code}\n//# sourceMappingURL=${mapUrl}`;
