@@ -80,12 +80,27 @@ test("the newcomer's path, and then the gate, go as the manual says", INSTALLING
   expect(readdirSync(project.path('corpus/game'))).toEqual(cases);
 });
 
+test('it installs beside any version of what it can use, and checks each', INSTALLING, async () => {
+  const project = new OutsideProject();
+  project.write('package.json', '{}');
+  await project.shell('npm install --save-dev fast-check@3 vitest@2 puppeteer-core@25');
+  await project.shell(`npm install --save-dev '${packed.tarball}'`);
+  await project.shell('npx lockcheck init');
+  shortenRuns(project);
+  await project.shell('npx lockcheck run determinism/subject.ts');
+  expect(await project.shell('npx vitest run determinism 2>&1', 1)).toContain('needs vitest 3.2');
+  project.write('old.ts', "import * as fc from 'fast-check'; fc.hexaString();");
+  expect(await project.shell('npx lockcheck run old.ts 2>&1', 2)).toContain(
+    "lockcheck's fast-check",
+  );
+});
+
 const TEAMS = [
   {
     title: 'CommonJS, from git, with the oldest peers',
     type: 'commonjs',
     source: 'gitUrl',
-    packages: 'fast-check@4.0.0 vitest@4.0 typescript@5',
+    packages: 'fast-check@4.6.0 vitest@3.2 typescript@5',
     resolutions: { node10: 'commonjs', node16: 'node16', nodenext: 'nodenext' },
   },
   {

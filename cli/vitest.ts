@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { relative, sep } from 'node:path';
 import { beforeAll, describe, type TestContext, test } from 'vitest';
 import { meetRequirements, misfit, misfitError } from '../harness/corpus/open-case.js';
@@ -27,6 +28,15 @@ export interface DescribeOptions extends Omit<CheckOptions, 'update' | 'shard' |
 /** The harness limits each call into the simulation, so a test needs no limit of its own. */
 const NO_LIMIT = 0;
 const MANNER = { timeout: NO_LIMIT, retry: 0, concurrent: false };
+
+/** Version 3.2 gave a test its `signal` and `annotate`. */
+function checkVitest(): void {
+  const { version } = createRequire(import.meta.url)('vitest/package.json');
+  if (version.localeCompare('3.2', 'en', { numeric: true }) >= 0) return;
+  throw new InputError(
+    `describeSubject needs vitest 3.2 or later, and this is ${version}. Upgrade it, or call \`check\` from a test.`,
+  );
+}
 
 function judgeProperty(report: Report, name: string, context: TestContext): void {
   const { properties } = report.subjects[0];
@@ -125,6 +135,7 @@ export function describeSubject(subject: string | URL, options: DescribeOptions 
   const title = BUILT_IN_SUBJECTS.has(reference) ? reference : shownPath(reference);
   describe(plainText(title), async () => {
     try {
+      checkVitest();
       const parsed = parseCheckOptions({ ...options, seed: options.seed ?? 1 });
       if (parsed.update || parsed.shard) {
         throw new InputError('describeSubject has no update or shard: use `lockcheck run`.');

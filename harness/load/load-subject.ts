@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import * as fc from 'fast-check';
 import type { Property } from '../contract/property.js';
 import type { Subject } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
@@ -24,7 +25,15 @@ export interface Installation {
 const BROWSER_GLOBAL =
   /\b(window|document|self|navigator|location|screen|(?:local|session)Storage|Image|Audio\w*|HTML\w+|requestAnimationFrame|matchMedia) is not defined/;
 
+/** What version 4 of fast-check dropped. */
+const OLD_ARBITRARY =
+  /\b((ascii|base64|char16bits|char|fullUnicode|hexa|unicode)(String|Json|JsonValue)?|string16bits|stringOf|uuidV|big(Int|Uint)N|bigUint|noBias|noShrink)\b.*is not a function|fast-check.* does not provide an export/;
+
 function withRemedy(error: Error): never {
+  if (OLD_ARBITRARY.test(error.message)) {
+    throw new InputError(`${error.message}
+  A subject gets lockcheck's fast-check, version ${fc.__version}, even where the project has an older one.`);
+  }
   const name = BROWSER_GLOBAL.exec(error.message)?.[1];
   if (!name) throw error;
   throw new InputError(`${error.message}

@@ -10,7 +10,12 @@ const SERVER_ONLY = /^vite:(import-analysis|dynamic-import-vars|(asset|worker)-i
 /** Vite's stand-ins for Node's modules and for optional packages, which a peer may really have. */
 const STAND_IN = /^__vite-/;
 
-export interface ViteSetup {
+/** The oldest that lockcheck has been tried with. */
+const OLDEST_VERSION = 4;
+
+const majorOf = (vite: typeof Vite) => Number.parseInt(vite.version, 10);
+
+interface ViteSetup {
   /** The module of the `vite` package. */
   library: string;
   home: string;
@@ -78,6 +83,9 @@ export class ViteServer {
 
   static async start(setup: ViteSetup): Promise<ViteServer> {
     const vite: typeof Vite = await import(pathToFileURL(setup.library).href);
+    if (!(majorOf(vite) >= OLDEST_VERSION)) {
+      throw new Error(`lockcheck needs version ${OLDEST_VERSION} or later, not ${vite.version}.`);
+    }
     const { NODE_ENV } = process.env;
     try {
       const server = await vite.createServer(await settingsOf(vite, setup));
@@ -94,7 +102,7 @@ export class ViteServer {
 
   /** Before version 8, a default import of CommonJS heeds `__esModule` in any kind of package. */
   get importsAsNode(): boolean {
-    return Number.parseInt(this.vite.version, 10) >= 8;
+    return majorOf(this.vite) >= 8;
   }
 
   /** Global name → the code that replaces it. A browser gets these from the server's client. */
