@@ -52,7 +52,15 @@ export interface DigestedState {
   readonly mayBePlain?: boolean;
 }
 
-export function sameState(first: DigestedState, second: DigestedState): boolean {
+interface OrderedState extends DigestedState {
+  /** Of the order in its Maps and Sets, which counts only between two states that both have this. */
+  readonly order?: number | undefined;
+}
+
+export function sameState(first: OrderedState, second: OrderedState): boolean {
+  if (first.order !== undefined && second.order !== undefined && first.order !== second.order) {
+    return false;
+  }
   const mayBePlain = Boolean(first.mayBePlain || second.mayBePlain);
   return first.digest === second.digest && classesAgree(first.classes, second.classes, mayBePlain);
 }

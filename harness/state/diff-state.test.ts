@@ -56,3 +56,17 @@ it('leaves out what it is told to, and does not count it', () => {
   const ignore = (keys) => keys.join() === 'fx';
   expect(pathsOf(state(1), state(2), { ignore, countMax: 1 })).toEqual(['hp']);
 });
+
+it.each([
+  ['a Set', (keys) => new Set(keys)],
+  ['a Map', (keys) => new Map(keys.map((key) => [key, 1]))],
+])('names the order of %s when asked to, and only where the keys are the same', (_, make) => {
+  const states = (...lists) => lists.map((keys) => ({ ranks: make(keys) }));
+  const swapped = states(['a', { id: 1 }, 0], ['a', 0, { id: 1 }]);
+  expect(pathsOf(...swapped)).toEqual([]);
+  expect(pathsOf(...swapped, { order: true })).toEqual(['ranks.(order)']);
+  expect(textsOf(...swapped, { order: true })[1]).toBe('0 at position 1');
+  expect(pathsOf(...states(['a', 'b'], ['b', 'c']), { order: true })).not.toContain(
+    'ranks.(order)',
+  );
+});

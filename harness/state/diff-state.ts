@@ -17,6 +17,8 @@ export interface StateDifference {
 interface DiffOptions {
   /** Compare bits, with no float fold. */
   exact: boolean;
+  /** Whether the order in a Map or Set counts. */
+  order?: boolean;
   /** Stop after this many differences. Default: no limit. */
   countMax?: number;
   /** Leaves out a path and all below it. */
@@ -94,6 +96,14 @@ export function diffState(
     }
   }
 
+  /** @param partners For each of the first collection's keys, its partner among those of the second. */
+  function diffOrder(place: Place | undefined, lists: unknown[][], partners: unknown[]): void {
+    if (!options.order || lists[0].length !== lists[1].length || partners.includes(ABSENT)) return;
+    const at = partners.findIndex((partner, at) => !Object.is(partner, lists[1][at]));
+    const show = (list: unknown[]) => ({ text: `${showValue(list[at]).text} at position ${at}` });
+    if (at >= 0) report(below(place, '(order)', false), [show(lists[0]), show(lists[1])]);
+  }
+
   function diffSets(place: Place | undefined, ...sets: Set<unknown>[]): void {
     const [left, right] = sets.map((set) => [...set].map((member) => [member]));
     const pairs = pairer.pair(left, right);
@@ -103,6 +113,8 @@ export function diffState(
     };
     if (!pairs.every(([a, b]) => a && b)) report(place, [show(0), show(1)]);
     for (const [a, b] of pairs) if (a && b) visit(below(place, '(member)', true), a[0], b[0]);
+    const partners = pairs.map(([a, b]) => (a && b ? b[0] : ABSENT));
+    diffOrder(place, [left.flat(), right.flat()], partners);
   }
 
   function diffMaps(
@@ -126,7 +138,10 @@ export function diffState(
     const pairs =
       unnamedLeft.length + unnamedRight.length > 0 ? pairer.pair(unnamedLeft, unnamedRight) : [];
     let next = 0;
+    const partners = [];
     for (const [key, value] of left) {
+      if (isName(key)) partners.push(right.has(key) ? key : ABSENT);
+      else partners.push((pairs[next][1] ?? [ABSENT])[0]);
       if (isName(key)) visit(below(place, String(key), true), value, valueIn(right, key));
       else diffUnnamed(pairs[next++]);
     }
@@ -134,6 +149,7 @@ export function diffState(
       if (isName(key) && !left.has(key)) visit(below(place, String(key), true), ABSENT, value);
     }
     pairs.slice(next).forEach(diffUnnamed);
+    diffOrder(place, [[...left.keys()], [...right.keys()]], partners);
   }
 
   function diffFields(place: Place | undefined, left: object, right: object): void {

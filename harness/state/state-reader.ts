@@ -13,6 +13,9 @@ import { readObject } from './read-object.js';
 export interface StateDigest {
   /** 53 bits of the data. With `classes`, it is equal for states that `diffState` finds equal. */
   digest: number;
+  order?: number;
+  /** What the reading costs, in units of about 10 ns. It is counted, and so the same on every machine. */
+  work: number;
   /** Undefined if the state holds no instance of a class. */
   classes: ClassList | undefined;
   /** Digests of the subnormal floats and doubles that the fold hid; 0 where there were none. */
@@ -71,6 +74,7 @@ export class StateReader {
       }
       const digest = {
         digest: joinSums(sums.main, sums.extra),
+        work: sums.values,
         classes: this.classList(),
         hiddenFloats: sums.hiddenFloats,
         hiddenDoubles: sums.hiddenDoubles,
