@@ -29,3 +29,7 @@ test.each([
 test('an earlier report is replaced', async () => {
   await expect(guard('game.ts --json old-report.json --html new.html')).resolves.toBeUndefined();
 });
+
+test('a folder is refused', async () => {
+  await expect(guard('--json .')).rejects.toThrow('is a folder');
+});

@@ -1,6 +1,7 @@
+import { Console } from 'node:console';
 import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { realPathOf } from '../harness/plumbing/files.js';
+import { ownStreamAt, realPathOf } from '../harness/plumbing/files.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 
 const OUTPUT_FLAGS = ['json', 'junit', 'html', 'coverage'];
@@ -8,7 +9,6 @@ const MODULE_FILE = /\.(?:[cm]?[jt]sx?|h|hpp)$/;
 
 /** A forgotten file name, as in `replay --json corpus/game/*.json`, makes an input the output. */
 async function preciousContentOf(path: string): Promise<string | undefined> {
-  if (!(await stat(path).catch(() => undefined))?.isFile()) return undefined;
   if (MODULE_FILE.test(path)) return 'source code';
   const { readCase } = await import('../harness/corpus/read-cases.js');
   return readCase(path).then(
@@ -26,8 +26,14 @@ export async function guardOutputs(command: Command): Promise<void> {
   for (const flag of OUTPUT_FLAGS) {
     const path: string | undefined = command.getOptionValue(flag);
     if (!path) continue;
+    const old = await stat(path).catch(() => undefined);
+    if (old?.isDirectory()) throw new InputError(`--${flag} ${path} is a folder. Name a file.`);
+    if (old?.isCharacterDevice()) continue;
+    // What reads a report from standard output must get nothing else.
+    if ((await ownStreamAt(path)) === process.stdout)
+      globalThis.console = new Console(process.stderr);
     const realPath = await realPathOf(path);
-    const victim = taken.get(realPath) ?? (await preciousContentOf(path));
+    const victim = taken.get(realPath) ?? (old?.isFile() && (await preciousContentOf(path)));
     if (victim) throw new InputError(`--${flag} ${path} would overwrite ${victim}.`);
     taken.set(realPath, `the file of --${flag}`);
   }

@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import {
   sampleFailure,
@@ -35,3 +37,19 @@ test('a file that cannot be written is named, and the others are written', async
   expect(ended.stderr).toContain('shard.json/a: cannot be written');
   expect(readFileSync(project.path('junit.xml'), 'utf8')).toContain('failures="1"');
 });
+
+test.skipIf(process.platform === 'win32')(
+  'reports go into a pipe and to standard output',
+  async () => {
+    const project = projectWithShard();
+    execFileSync('mkfifo', [project.path('pipe')]);
+    const [piped, { stdout, stderr }] = await Promise.all([
+      readFile(project.path('pipe'), 'utf8'),
+      project.lockcheck('merge shard.json --json /dev/stdout --junit pipe'),
+    ]);
+    expect(piped).toContain('failures="1"');
+    expect(statSync(project.path('pipe')).isFIFO()).toBe(true);
+    expect(JSON.parse(stdout).verdict).toBe('fail');
+    expect(stderr).toContain('units.a.health');
+  },
+);

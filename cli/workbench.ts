@@ -1,5 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { browserNameOf } from '../harness/drivers/browser/browser.js';
@@ -12,6 +11,7 @@ import { bundlePeerRuntime } from '../harness/load/bundle-peer-runtime.js';
 import { bundleCountingDependencies } from '../harness/load/instrument-bundle.js';
 import { type Installation, loadSubject } from '../harness/load/load-subject.js';
 import type { PlayableSubject } from '../harness/play/executor.js';
+import { makeTempFolder } from '../harness/plumbing/files.js';
 import { hashEquality } from '../properties/hash-equality.js';
 import { repairConvergence } from '../properties/repair-convergence.js';
 import { snapshotRoundTrip } from '../properties/snapshot-round-trip.js';
@@ -42,11 +42,11 @@ interface WorkbenchOptions extends Pick<Installation, 'onSources'> {
 
 /** Wires harness, models and properties together, around a folder that lasts until `close`. */
 export async function openWorkbench({
-  parentFolder = tmpdir(),
+  parentFolder,
   sparePeers = 0,
   onSources,
 }: WorkbenchOptions = {}): Promise<{ load: Load; close(): void }> {
-  const folder = realpathSync(mkdtempSync(join(parentFolder, 'lockcheck-')));
+  const folder = makeTempFolder('lockcheck-', parentFolder);
   const browsers = new BrowserDriver(ownFile('harness/drivers/browser/main'), folder);
   const triedPeers: PeerConnection[] = [];
   const close = () => {

@@ -1,5 +1,8 @@
-import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { fstatSync, mkdtempSync, realpathSync } from 'node:fs';
+import { mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { promisify } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError } from './input-error.js';
 
@@ -31,11 +34,29 @@ export function shownPath(path: string): string {
   return (isOutside ? path : fromHere).split(sep).join('/');
 }
 
-/** Writes the whole file or leaves the old one, and makes its folder if need be. */
+/** The stream of this process's own that a path such as `/dev/stdout` leads to. */
+export async function ownStreamAt(path: string): Promise<NodeJS.WriteStream | undefined> {
+  const file = await stat(path, { bigint: true }).catch(() => undefined);
+  // A terminal or `/dev/null` is as well opened anew.
+  if (!file?.ino || file.isCharacterDevice()) return undefined;
+  return [process.stdout, process.stderr].find(({ fd }) => {
+    const own = fd === undefined ? undefined : fstatSync(fd, { bigint: true });
+    return own?.dev === file.dev && own.ino === file.ino;
+  });
+}
+
+/**
+ * Writes the whole file or leaves the old one, and makes its folder if need be. A pipe or a device
+ * is written into, and never replaced.
+ */
 export async function writeText(path: string, text: string): Promise<void> {
   try {
     // What is written must be read again.
     if (Buffer.byteLength(text) > FILE_BYTES_MAX) throw new Error(TOO_LARGE);
+    const stream = await ownStreamAt(path);
+    if (stream) return await promisify<string, void>(stream.write.bind(stream))(text);
+    const old = await stat(path).catch(() => undefined);
+    if (old && !old.isFile()) return await writeFile(path, text);
     await mkdir(dirname(path), { recursive: true });
     await writeFileAtomic(path, text);
   } catch (error) {
@@ -45,3 +66,17 @@ export async function writeText(path: string, text: string): Promise<void> {
 
 /** For comparing paths, which need not exist. */
 export const realPathOf = (path: string) => realpath(path).catch(() => resolve(path));
+
+/** Makes a folder with a new name, and gives its real path. */
+export function makeTempFolder(prefix: string, parent = tmpdir()): string {
+  try {
+    return realpathSync(mkdtempSync(join(parent, prefix)));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const cause = code === 'ENOENT' ? 'it does not exist' : message;
+    const variable = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
+    throw new InputError(
+      `The temporary folder ${parent} cannot be used: ${cause}. Set ${variable} to a folder that can be written.`,
+    );
+  }
+}
