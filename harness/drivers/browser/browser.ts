@@ -5,28 +5,41 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { realpathSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { LaunchOptions, Page, Browser as Puppet } from 'puppeteer-core';
+import { InputError } from '../../plumbing/input-error.js';
 import { endWithCommand } from '../process-groups.js';
 
 export type BrowserName = 'chromium' | 'firefox';
 
-const inProgramFiles = (path: string) => join(process.env.PROGRAMFILES ?? '/', path);
+/** Where Windows installs a program: for everyone, as a 32-bit one, or for one user. */
+const onWindows = (path: string) =>
+  ['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA'].flatMap((name) => {
+    const folder = process.env[name];
+    return folder ? join(folder, path) : [];
+  });
 
-/** What each browser is installed as, in order of preference. */
+const onMac = (app: string, program = app) =>
+  ['/', homedir()].map((root) => join(root, `Applications/${app}.app/Contents/MacOS/${program}`));
+
+/** What each browser is installed as, in order of preference. Edge is a Chromium too. */
 export const BROWSER_PROGRAMS: Record<BrowserName, string[]> = {
   chromium: [
     'chromium',
     'chromium-browser',
     'google-chrome',
-    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-    inProgramFiles('Google/Chrome/Application/chrome.exe'),
+    ...onMac('Google Chrome'),
+    ...onWindows('Google/Chrome/Application/chrome.exe'),
+    'microsoft-edge',
+    ...onMac('Microsoft Edge'),
+    ...onWindows('Microsoft/Edge/Application/msedge.exe'),
   ],
   firefox: [
     'firefox',
     'firefox-esr',
-    '/Applications/Firefox.app/Contents/MacOS/firefox',
-    inProgramFiles('Mozilla Firefox/firefox.exe'),
+    ...onMac('Firefox', 'firefox'),
+    ...onWindows('Mozilla Firefox/firefox.exe'),
   ],
 };
 
@@ -81,6 +94,17 @@ export function canDriveBrowsers(): boolean {
   }
 }
 
+/** The oldest that has been tried. */
+const LIBRARY_MAJOR_MIN = 24;
+
+/** Any version may be installed beside lockcheck, so it is checked only when a browser is needed. */
+export function checkLibraryVersion(version: string): void {
+  if (Number.parseInt(version, 10) >= LIBRARY_MAJOR_MIN) return;
+  throw new InputError(
+    `A browser peer needs ${LIBRARY} ${LIBRARY_MAJOR_MIN} or later, and this project has ${version}. Run: npm install --save-dev ${LIBRARY}@${LIBRARY_MAJOR_MIN}`,
+  );
+}
+
 export class Browser {
   readonly name: BrowserName;
   pid: number | undefined;
@@ -95,6 +119,7 @@ export class Browser {
     private readonly path: string,
     private readonly folder: string,
   ) {
+    checkLibraryVersion(createRequire(import.meta.url)(`${LIBRARY}/package.json`).version);
     this.name = browserNameOf(path) as BrowserName;
   }
 

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { processVariables } from '../../differences/node-host.js';
+import { InputError } from '../../plumbing/input-error.js';
 import type { Reply } from '../../runtime/protocol.js';
 import { type Launch, type PeerDriver, plainLaunch } from '../peer-driver.js';
 import { endWithCommand, OWN_GROUP } from '../process-groups.js';
@@ -42,6 +43,11 @@ function startProcess(programPath: string, launch: Launch) {
  * that is not used lasts as long as this process.
  */
 export function nodeDriver(programPath: string, spareCount = 0): PeerDriver {
+  if (process.versions.bun) {
+    throw new InputError(
+      'lockcheck needs Node: run it with npx. To put the second peer on Bun, pass --engine bun.',
+    );
+  }
   const spares = Array.from({ length: spareCount }, () => startProcess(programPath, plainLaunch()));
   for (const { child } of spares) child.on('error', () => {});
   return {
