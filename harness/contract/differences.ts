@@ -49,11 +49,13 @@ export type Difference = (typeof DIFFERENCES)[number];
 /** What the second peer has under the differences that come in more than one form. */
 export interface EnvironmentSettings {
   locale: string;
+  /** The locale of all but the order and case of text. Empty where it follows `locale`. */
+  language: string;
   timezone: string;
   /** Virtual seconds per second of the first peer. */
   clockRate: number;
   clockOffsetMs: number;
-  /** How far each read moves the clock on, until the call ends. */
+  /** How far each read moves the clock on. */
   clockStepMs: number;
   /** These two are −1 for the first peer's order, 0 for its reverse, or the seed of a shuffle. */
   asyncOrder: number;

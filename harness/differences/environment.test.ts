@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { PROCESS_DIFFERENCES } from '../contract/differences.js';
 import { settingsForBatch } from './table.js';
-import { describeShims, runSamples } from './testing/describe-shims.js';
+import { describeShims, runBuiltIns, runSamples } from './testing/describe-shims.js';
 
 describeShims(process.execPath);
 
@@ -86,12 +86,8 @@ describe('clock', () => {
     expect(elapsed).toEqual([elapsedMs, elapsedMs, elapsedMs]);
   });
 
-  it.each([
-    ['first', first, 0.005],
-    ['second', second, 0.125],
-  ])('steps with each read on the %s peer', (_, { reads }, stepMs) => {
-    expect(reads[1] - reads[0]).toBeCloseTo(stepMs, 6);
-    expect(reads[2] - reads[0]).toBeCloseTo(2 * stepMs, 6);
+  it('steps with each read on the second peer', () => {
+    expect(second.reads[2] - second.reads[0]).toBeCloseTo(2 * 0.125, 6);
   });
 
   it("has the second peer's offset", () => {
@@ -114,6 +110,15 @@ describe('platform', () => {
   });
 });
 
+it('doubts a worker that it cannot reach, and knows when an order was changed', async () => {
+  const probes = await runBuiltIns({ differences });
+  expect(probes['async-order workers'].doubts).toEqual([expect.stringContaining('a worker')]);
+  expect([probes.import.hasReordered, probes['async-order files'].hasReordered]).toEqual([
+    false,
+    true,
+  ]);
+});
+
 it('has a pool around a small buffer only under memory', () => {
   expect([first.pool, second.pool]).toEqual([4, 20]);
 });
@@ -123,12 +128,18 @@ describe('the settings of batches', () => {
     expect([first.fraction, first.offset]).toEqual(['0.5', 0]);
   });
 
+  it('have a decimal comma at first, as has a case that names no language', async () => {
+    for (const settings of [settingsForBatch(0), { locale: 'haw-US' }]) {
+      expect((await runSamples({ differences, settings })).fraction).toBe('0,5');
+    }
+  });
+
   it.each([0, 1, 2, 3, 4, 5, 6, 7, 8])(
-    'differ in order, decimals and zone in %i',
+    'differ in order, language and zone in %i',
     async (batch) => {
       const other = await runSamples({ differences, settings: settingsForBatch(batch) });
       expect(other.order).not.toEqual(first.order);
-      expect(other.fraction).toBe('0,5');
+      expect(other.language).toBe(settingsForBatch(batch).language);
       expect(other.offset).not.toBe(0);
     },
   );

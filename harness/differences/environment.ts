@@ -1,17 +1,21 @@
 import type { Difference, EnvironmentSettings } from '../contract/differences.js';
-import { TICK_MS } from './clock/clock.js';
+import { TICK_MS } from './clock/time-line.js';
 import { EventLoop } from './event-loop.js';
-import type { BundleHooks, Chore, Draws, Hooks, Moment, NodeHost } from './shim.js';
+import type {
+  BundleHooks,
+  Chore,
+  Draws,
+  EnvironmentOptions,
+  Hooks,
+  Moment,
+  NodeHost,
+} from './shim.js';
 import { BUNDLE_HOOKS, setMember } from './shim.js';
 import { DIFFERENCE_TABLE, effectiveSettings } from './table.js';
 import { type Frame, type RawCallSite, UsageLog } from './usage-log.js';
+import { followStarter, reachWorkers } from './workers/reach-workers.js';
 
-export interface EnvironmentOptions {
-  /** None for the first peer. Those that replace no built-in are ignored. */
-  differences: readonly Difference[];
-  settings: Partial<EnvironmentSettings>;
-  traceCallSites: boolean;
-}
+export type { EnvironmentOptions };
 
 export interface Environment {
   readonly settings: EnvironmentSettings;
@@ -87,11 +91,14 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
   const loop = new EventLoop(node ?? { nextTurn: turnsOfPage() });
   const bundleHooks: BundleHooks = { usesModule: (name) => node?.loadRare(name as string) };
   const shared = { settings, moment, loop, log, bundleHooks, node };
+  const following = followStarter(shared);
 
   const hooks = (Object.keys(DIFFERENCE_TABLE) as Difference[]).flatMap((name): Hooks | [] => {
-    const [differs, note] = [differences.includes(name), log.noteFor(name)];
+    const [differs, noteUse] = [differences.includes(name), log.noteFor(name)];
+    const note = following?.(noteUse) ?? noteUse;
     return DIFFERENCE_TABLE[name].install?.({ ...shared, differs, note }) ?? [];
   });
+  reachWorkers(shared, options);
   setMember(globalThis, Symbol.for(BUNDLE_HOOKS), bundleHooks);
   node?.syncExports();
 
@@ -150,10 +157,11 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
     get hasReordered() {
       return log.hasReordered;
     },
-    takeDoubts: () => [...log.doubts],
+    takeDoubts: () => log.takeDoubts(),
     settings,
     tracesCallSites: options.traceCallSites,
-    noteUse: (difference, builtIn, place) => log.add(difference, builtIn, place ? [place] : []),
+    noteUse: (difference, builtIn, place) =>
+      log.record({ difference, builtIn, frames: place ? [place] : [] }),
     takeEffects: () => log.takeEffects(),
     takeCallSites: () => log.takeCallSites(),
   };

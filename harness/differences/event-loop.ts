@@ -13,6 +13,8 @@ export interface Timer {
   fire(): void;
   /** Set at import, or by such a timer, and so no part of any match. */
   outlivesMatches?: boolean;
+  /** The length of the chain of timers that ends with this one. */
+  nesting?: number;
 }
 
 /** Asynchronous work that has started, and of whose end the subject has not heard yet. */
@@ -61,6 +63,8 @@ export class EventLoop {
   nowMs = 0;
   /** How long the current call has waited for timers. */
   waitedMs = 0;
+  /** That of the timer which fired last in this call. */
+  nesting = 0;
   /** In a waiting call, timers that are due this soon fire before any work ends. */
   workTakesMs = 0;
   /** The subject has queued something that the next real turn will run. */
@@ -87,6 +91,7 @@ export class EventLoop {
 
   addTimer(timer: Timer): void {
     timer.outlivesMatches ??= this.isImporting;
+    timer.nesting = this.nesting + 1;
     const before = this.timers.findLastIndex(({ dueMs }) => dueMs <= timer.dueMs);
     this.timers.splice(before + 1, 0, timer);
     this.notice();
@@ -124,7 +129,7 @@ export class EventLoop {
 
   startCall(): void {
     this.call++;
-    this.waitedMs = 0;
+    this.waitedMs = this.nesting = 0;
     if (this.sleepers.size > 0) this.notice();
   }
 
@@ -256,6 +261,7 @@ export class EventLoop {
     const { isImporting } = this;
     if (this.work.length > 0) this.onOvertaken();
     this.nowMs = Math.max(this.nowMs, timer.dueMs);
+    this.nesting = timer.nesting ?? 0;
     this.isImporting ||= Boolean(timer.outlivesMatches);
     try {
       timer.fire();

@@ -25,7 +25,12 @@ interface Finalizer {
   heldValue: unknown;
 }
 
-function installGc({ differs, moment, loop, note, node }: ShimContext): Hooks {
+function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hooks {
+  if (node?.workerThreads.isMainThread === false) {
+    const doubt = 'A worker makes a WeakRef, where gc cannot reach.';
+    watchInstances(globalThis, 'WeakRef', () => differs && log.doubt(doubt));
+    return {};
+  }
   const RealWeakRef = WeakRef;
   const { deref } = WeakRef.prototype;
   const held = new Set<object>();

@@ -1,15 +1,18 @@
+import type { EnvironmentSettings } from '../contract/differences.js';
 import {
   type DifferenceDefinition,
   isAccepted,
   navigatorOf,
   replaceConstructor,
   replaceMethod,
+  type Setting,
   type ShimContext,
   setGetter,
+  type Use,
 } from './shim.js';
 
 // Real locales, so that an order which differs here also differs on some player's machine.
-const LOCALES = [
+const COLLATIONS = [
   'da-DK', // capitals first; "aa", å, ä and ö after z
   'haw-US', // vowels before consonants
   'da-DK', // again, since the first batch is short and this one differs in the most ways
@@ -17,9 +20,15 @@ const LOCALES = [
   'et-EE', // z between s and t
   'az-AZ', // x after h, q after k, I before i
   'lt-LT', // y before j
+  'es-ES', // ñ after n
   'sv-SE',
   'tr-TR',
+  'zh-CN', // Chinese by its sound, and before Latin
 ];
+
+/** What games are most often translated into. The first has a decimal comma, and the last its own digits. */
+const LANGUAGES = 'de-DE zh-CN fr-FR ja-JP es-ES ru-RU pt-BR ko-KR it-IT pl-PL tr-TR zh-TW ar-EG';
+const CASE_LOCALE = 'tr-TR';
 
 const FORMATTERS = [
   'DateTimeFormat',
@@ -38,22 +47,27 @@ function namesNoLocale(locales: unknown): boolean {
   return locales === undefined || locales === 'default';
 }
 
+type Settings = Pick<EnvironmentSettings, 'locale' | 'language'>;
+
+/** The locale of the formats of a peer that differs. Without a language, it has a decimal comma. */
+function formatLocaleOf({ locale, language }: Settings): string {
+  return language || (new Intl.NumberFormat(locale).format(0.5).includes(',') ? locale : 'de-DE');
+}
+
 /**
  * Supplies the locale wherever a caller names none; Windows and Bun ignore `LC_ALL`.
  *
  * No one locale differs from English in every way, so a peer that `differs` mixes them, as a
- * POSIX machine can: `locale` collates, case mapping is Turkish, and decimals have a comma.
+ * POSIX machine can: `locale` collates, case mapping is Turkish, and `language` has the rest.
  */
-function installLocale({ differs, settings: { locale }, note, node }: ShimContext): undefined {
-  const { NumberFormat } = Intl;
+function installLocale({ differs, settings, note, node }: ShimContext): undefined {
+  const { locale } = settings;
+  const language = settings.language || locale;
   let formatLocale = differs ? undefined : locale;
   // Found on first use, since loading number formats slows a peer's start.
-  const forFormats = () => {
-    formatLocale ??= new NumberFormat(locale).format(0.5).includes(',') ? locale : 'de-DE';
-    return formatLocale;
-  };
+  const forFormats = () => (formatLocale ??= formatLocaleOf(settings));
   const forCollation = () => locale;
-  const forCase = () => (differs ? 'tr-TR' : locale);
+  const forCase = () => (differs ? CASE_LOCALE : locale);
 
   const supply =
     (builtIn: string, position: number, fallback: () => string) => (args: unknown[]) => {
@@ -82,10 +96,7 @@ function installLocale({ differs, settings: { locale }, note, node }: ShimContex
   replace(Date.prototype, 'toLocaleDateString', 0, forFormats);
   replace(Date.prototype, 'toLocaleTimeString', 0, forFormats);
 
-  for (const [name, value] of Object.entries({
-    language: locale,
-    languages: Object.freeze([locale]),
-  })) {
+  for (const [name, value] of Object.entries({ language, languages: Object.freeze([language]) })) {
     setGetter(navigatorOf(node), name, () => {
       note(`navigator.${name}`);
       return value;
@@ -95,18 +106,27 @@ function installLocale({ differs, settings: { locale }, note, node }: ShimContex
 
 const isLocale = (name: string) => isAccepted(() => Intl.Collator.supportedLocalesOf(name).length);
 
+function remedyFor({ builtIn, settings }: Use): string {
+  const { locale = COLLATIONS[0], language = '' } = settings;
+  const saw = (name: string) => `${builtIn} saw the locale ${name}.`;
+  if (builtIn.startsWith('navigator.')) {
+    return `${saw(language || locale)} Let the player's language decide only what is shown, or make it part of the setup.`;
+  }
+  if (/Case$/.test(builtIn)) return `${saw(CASE_LOCALE)} Use ${builtIn.replace('Locale', '')}.`;
+  return /Compare|Collator/.test(builtIn)
+    ? `${saw(locale)} Compare strings with < and >, or name a locale.`
+    : `${saw(formatLocaleOf({ locale, language }))} Keep what it gives for display; in rules, use String, toFixed or toISOString, or name a locale.`;
+}
+
+const schema: Setting<string>['schema'] = (z) =>
+  z.string().refine(isLocale, 'expected a known locale, such as "da-DK"');
+
 export const locale: DifferenceDefinition = {
   remedy: 'Compare strings with < and >, and format with String or toFixed, or name a locale.',
-  remedyFor: ({ builtIn }) =>
-    builtIn.startsWith('navigator.')
-      ? "Let the player's language decide only what is shown, or make it part of the setup."
-      : undefined,
+  remedyFor,
   settings: {
-    locale: {
-      first: 'en-US',
-      choices: LOCALES,
-      schema: (z) => z.string().refine(isLocale, 'expected a known locale, such as "da-DK"'),
-    },
+    locale: { first: 'en-US', simplest: COLLATIONS[0], choices: COLLATIONS, schema },
+    language: { first: '', simplest: '', choices: LANGUAGES.split(' '), schema },
   },
   install: installLocale,
 };

@@ -4,7 +4,7 @@ import type { EnvironmentSettings } from '../contract/differences.js';
 import type { NodeHost } from './shim.js';
 import { effectiveSettings } from './table.js';
 
-export function nodeHost(): NodeHost {
+export function nodeHost(workerProgram?: string): NodeHost {
   // An `import` would read every export, and so load what these modules put off.
   const load = createRequire(process.execPath);
   const timerPromises = load('node:timers/promises');
@@ -37,6 +37,9 @@ export function nodeHost(): NodeHost {
     timers: load('node:timers'),
     timerPromises,
     childProcess: load('node:child_process'),
+    url: load('node:url'),
+    workerThreads: load('node:worker_threads'),
+    workerProgram: bun ? undefined : workerProgram,
     syncExports: syncBuiltinESMExports,
   };
 }

@@ -1,8 +1,15 @@
 // What a difference is made of, and the tools with which it replaces built-ins.
 import type * as Zod from 'zod';
-import type { EnvironmentSettings } from '../contract/differences.js';
+import type { Difference, EnvironmentSettings } from '../contract/differences.js';
 import type { EventLoop, LoopHost } from './event-loop.js';
 import type { UsageLog } from './usage-log.js';
+
+export interface EnvironmentOptions {
+  /** None for the first peer. Those that replace no built-in are ignored. */
+  differences: readonly Difference[];
+  settings: Partial<EnvironmentSettings>;
+  traceCallSites: boolean;
+}
 
 export interface Setting<Value> {
   /** What the first peer has, and the second while the difference is off. */
@@ -43,7 +50,7 @@ export interface DifferenceDefinition {
   install?(peer: ShimContext): Hooks | undefined;
 }
 
-export const RARE_MODULES = ['zlib', 'worker_threads'] as const;
+export const RARE_MODULES = ['zlib'] as const;
 
 /** What only Node and Bun have. Shims import none of it, so that they run in browsers too. */
 export interface NodeHost extends LoopHost {
@@ -55,6 +62,10 @@ export interface NodeHost extends LoopHost {
   timers: typeof import('node:timers');
   timerPromises: typeof import('node:timers/promises');
   childProcess: typeof import('node:child_process');
+  url: typeof import('node:url');
+  workerThreads: typeof import('node:worker_threads');
+  /** The file that installs the differences in a worker, where the engine can load it first. */
+  workerProgram: string | undefined;
   collectGarbage(): void;
   /** Loads a module that few games use, but only once a bundle names it. */
   whenNamed(name: (typeof RARE_MODULES)[number], replace: (exports: object) => void): void;

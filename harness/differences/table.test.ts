@@ -12,6 +12,12 @@ it('accepts the settings of every batch, and any part of them', () => {
   expect(environmentSettingsSchema.parse({})).toEqual({});
 });
 
+it('moves on to another language as the game uses the locale, and changes nothing else', () => {
+  const all = [0, 1, 2, 3, 4].map((uses) => settingsForBatch(0, uses));
+  expect(all.map(({ language }) => language.slice(0, 2)).join()).toBe('de,zh,fr,ja,es');
+  expect(new Set(all.map(({ timezone }) => timezone)).size).toBe(1);
+});
+
 it.each([
   ['locale', 'da_DK'],
   ['locale', 'zz-ZZ'],

@@ -77,9 +77,21 @@ function mapSettings<Result = EnvironmentSettings>(read: (row: SettingRow) => un
   return Object.fromEntries(SETTINGS.map((row) => [row.key, read(row)])) as Result;
 }
 
-/** The lists of choices differ in length, so a long run mixes them. */
-export function settingsForBatch(index: number): EnvironmentSettings {
-  return mapSettings(({ choices }) => choices[index % choices.length]);
+/** Another locale needs another process. So only the first few come one after another. */
+const SCENARIOS_PER_LOCALE = 8;
+
+/**
+ * The lists of choices differ in length, so a long run mixes them.
+ *
+ * @param localeUses How many of the batch's earlier scenarios used the locale.
+ */
+export function settingsForBatch(index: number, localeUses = 0): EnvironmentSettings {
+  const early = Math.min(localeUses, SCENARIOS_PER_LOCALE);
+  const localeTurn = early + Math.floor((localeUses - early) / SCENARIOS_PER_LOCALE);
+  return mapSettings(({ difference, choices }) => {
+    const turn = difference === 'locale' ? index + localeTurn : index;
+    return choices[turn % choices.length];
+  });
 }
 
 /** What a peer really has: a setting counts only while its difference is on. */

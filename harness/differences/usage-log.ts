@@ -15,6 +15,9 @@ export interface RawCallSite {
   tick: number;
 }
 
+/** A use of a shim, or a doubt. */
+export type Finding = Omit<RawCallSite, 'tick'> | string;
+
 const STACK_DEPTH = 12;
 /** Uses of one built-in that are all traced. Later ones are sampled ever more thinly. */
 const USES_TRACED_IN_FULL = 128;
@@ -66,7 +69,10 @@ export function engineCaller(): string | undefined {
 /** Records which differences the subject met and, on request, where. */
 export class UsageLog {
   hasReordered = false;
-  readonly doubts = new Set<string>();
+  /** These two link the logs of workers to that of their peer. */
+  passOn: ((finding: Finding) => void) | undefined;
+  fetchFindings: (() => void) | undefined;
+  private readonly doubts = new Set<string>();
   private readonly effects = new Set<Difference>();
   private readonly callSites = new Map<string, RawCallSite>();
   private readonly uses = new Map<string, { count: number; nextTraced: number }>();
@@ -84,7 +90,7 @@ export class UsageLog {
 
   /** A peer that has no difference has none that could fail to reach something. */
   doubt(sentence: string): void {
-    if (this.differences.length > 0) this.doubts.add(sentence);
+    if (this.differences.length > 0) this.record(sentence);
   }
 
   noteFor(difference: Difference): (builtIn: string) => void {
@@ -93,11 +99,14 @@ export class UsageLog {
       const known = this.effects.has(difference);
       if (known && !(this.traceCallSites && this.isSampled(builtIn))) return;
       const frames = subjectFrames();
-      if (frames.length > 0) this.add(difference, builtIn, frames);
+      if (frames.length > 0) this.record({ difference, builtIn, frames });
     };
   }
 
-  add(difference: Difference, builtIn: string, frames: Frame[]): void {
+  record(finding: Finding): void {
+    this.passOn?.(finding);
+    if (typeof finding === 'string') return void this.doubts.add(finding);
+    const { difference, builtIn, frames } = finding;
     const [caller] = frames;
     this.effects.add(difference);
     if (caller && this.traceCallSites && this.callSites.size < CALL_SITES_MAX) {
@@ -106,13 +115,20 @@ export class UsageLog {
     }
   }
 
+  takeDoubts(): string[] {
+    this.fetchFindings?.();
+    return [...this.doubts];
+  }
+
   takeEffects(): Difference[] {
+    this.fetchFindings?.();
     const effects = [...this.effects];
     this.effects.clear();
     return effects;
   }
 
   takeCallSites(): RawCallSite[] {
+    this.fetchFindings?.();
     const callSites = [...this.callSites.values()];
     this.callSites.clear();
     this.uses.clear();

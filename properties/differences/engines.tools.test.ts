@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { runInThisContext } from 'node:vm';
 import { afterAll, describe, expect, it, vi } from 'vitest';
@@ -96,6 +96,14 @@ it('a case that needs a browser says so on replay, there and elsewhere', async (
   expect(here.stdout).toContain('needs the engine chromium');
 });
 
+it('the command says that it needs Node when Bun runs it', () => {
+  const main = fileURLToPath(new URL('../../cli/main.ts', import.meta.url));
+  expect(spawnSync('bun', [main, 'run', 'battle'], { encoding: 'utf8' })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('needs Node'),
+  });
+});
+
 it('a page that hangs is ended, and the browser goes on', async () => {
   const result = "{ while (typeof window === 'object'); return power; }";
   const { failures } = await runRule('firefox', '', result, { timeout: '300ms' });
@@ -144,6 +152,12 @@ describe.each(['chromium', 'firefox'])('a subject in %s', (engine) => {
       name: 'InputError',
       message: expect.stringMatching(message),
     });
+  });
+
+  it('fires a timer of 0 ms before one of 1 ms, as the browser does and Node does not', async () => {
+    const result = 'new Promise((resolve) => [1, 0].map((ms) => setTimeout(resolve, ms, ms)))';
+    const { failures } = await runRule(engine, '', result, { runs: 1 });
+    expect(failures[0].values.map(({ text }) => text)).toEqual(['1', '0']);
   });
 
   it('that throws there alone is a crash that needs the engine, at its line', async () => {

@@ -11,7 +11,7 @@ import {
 } from '../shim.js';
 import { engineCaller } from '../usage-log.js';
 import { watchDeferring } from './deferring.js';
-import { holdWorkers } from './workers.js';
+import { holdWorkers } from './worker-messages.js';
 
 /** A slow disk takes this long, so a shorter timer can fire first. */
 const WORK_TAKES_MS = 20;

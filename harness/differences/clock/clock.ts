@@ -1,5 +1,7 @@
 import {
   type DifferenceDefinition,
+  type Hooks,
+  type NodeHost,
   replaceConstructor,
   replaceMethod,
   type ShimContext,
@@ -9,9 +11,9 @@ import {
   type Use,
   watchInstances,
 } from '../shim.js';
+import { FIRST_STEP_MS, timeLine } from './time-line.js';
 import { installTimers } from './timers.js';
 
-export const TICK_MS = 1000 / 60;
 const DAY_MS = 86_400_000;
 const IMPORT_DATE_MS = Date.UTC(2024, 0, 1, 12);
 /** Not 0, which code often takes for "never". */
@@ -21,27 +23,20 @@ const MS_PER_SEED = 7.3;
 const NS_PER_SECOND = 1_000_000_000n;
 
 /** Makes every clock a function of the moment: the tick, and the reads and waits of this call. */
-function installClock(peer: ShimContext): undefined {
-  const { moment, loop, note, node } = peer;
-  const { clockRate, clockOffsetMs, clockStepMs } = peer.settings;
+function installClock(peer: ShimContext): Hooks {
+  const { moment, note, node } = peer;
+  const { clockOffsetMs } = peer.settings;
   const startUptimeMs = IMPORT_UPTIME_MS + ((Math.abs(clockOffsetMs) * 1.0001) % DAY_MS);
-  const passedMs = () =>
-    moment.tick * TICK_MS * clockRate + loop.waitedMs + moment.clockReads * clockStepMs;
-  const elapsedMs = () => {
-    const ms = passedMs();
-    moment.clockReads++;
-    return ms;
-  };
+  const time = timeLine(peer);
   const startDateMs = (builtIn: string) => {
     note(builtIn);
     return IMPORT_DATE_MS + clockOffsetMs + Math.floor(scramble(moment.seed) * MS_PER_SEED);
   };
-  const dateMs = (builtIn: string) => Math.floor(startDateMs(builtIn) + elapsedMs());
+  const dateMs = (builtIn: string) => Math.floor(startDateMs(builtIn) + time.read().dateMs);
   const uptimeMs = (builtIn: string) => {
     note(builtIn);
-    return startUptimeMs + elapsedMs();
+    return startUptimeMs + time.read().steadyMs;
   };
-  const uptimeNs = (builtIn: string) => BigInt(Math.round(uptimeMs(builtIn) * 1e6));
 
   replaceMethod(Date, 'now', () => dateMs('Date.now'));
   replaceConstructor(
@@ -56,11 +51,15 @@ function installClock(peer: ShimContext): undefined {
   replaceMethod(performance, 'now', () => uptimeMs('performance.now'));
   setGetter(performance, 'timeOrigin', () => startDateMs('performance.timeOrigin') - startUptimeMs);
   installUserTiming(uptimeMs);
-  installEventClock(() => startUptimeMs + passedMs(), note);
-  installTimers(peer);
+  installEventClock(() => startUptimeMs + time.read().steadyMs, note);
+  // A worker has no ticks by which a timer could fall due.
+  if (node?.workerThreads.isMainThread !== false) installTimers(peer);
+  if (node) installProcessClock(node, uptimeMs);
+  return { startMatch: time.restart };
+}
 
-  if (!node) return;
-  const { process, os } = node;
+function installProcessClock({ process, os }: NodeHost, uptimeMs: (builtIn: string) => number) {
+  const uptimeNs = (builtIn: string) => BigInt(Math.round(uptimeMs(builtIn) * 1e6));
   replaceMethod(process, 'hrtime', (_real, _self, [since]) => {
     const [seconds, nanoseconds] = (since ?? [0, 0]) as [number, number];
     const ns = uptimeNs('process.hrtime') - BigInt(seconds) * NS_PER_SECOND - BigInt(nanoseconds);
@@ -127,7 +126,6 @@ function installTemporalClock(nowMs: () => number): void {
   }
 }
 
-const FIRST_STEP_MS = 0.005;
 const CLOCK_STEP_MS_MAX = 1000;
 const CLOCK_RATE_MAX = 1000;
 /** About 31 years, which keeps every virtual date after 1970. */

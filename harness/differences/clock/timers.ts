@@ -1,4 +1,4 @@
-import type { EventLoop, Timer } from '../event-loop.js';
+import type { Timer } from '../event-loop.js';
 import { replaceMethod, type ShimContext } from '../shim.js';
 import { engineCaller } from '../usage-log.js';
 
@@ -6,34 +6,48 @@ const DELAY_MS_MAX = 2 ** 31 - 1;
 /** Far from a browser's own, which `clearTimeout` must still reach. */
 const FIRST_ID = 2 ** 30;
 
+/** The HTML standard slows a chain of timers from this depth on. */
+const NESTING_MAX = 5;
+const NESTED_DELAY_MS_MIN = 4;
+
 type Callback = (...args: unknown[]) => void;
 type WaitOptions = { signal?: AbortSignal };
 
+/** Node and Bun take 0 for 1, so that the two fire in the order in which they were set. */
+function delayInNode(delay: unknown): number {
+  const delayMs = Math.trunc(Number(delay));
+  return delayMs >= 1 && delayMs <= DELAY_MS_MAX ? delayMs : 1;
+}
+
+function delayInPage(delay: unknown, nesting: number): number {
+  return Math.max(Number(delay) | 0, nesting > NESTING_MAX ? NESTED_DELAY_MS_MIN : 0);
+}
+
 /** Node's `Timeout`. A browser gives only the number. */
-function timeoutClass(loop: EventLoop, byId: Map<number, { close(): void }>) {
+function timeoutClass({ loop, node }: ShimContext, byId: Map<number, { close(): void }>) {
+  const delayOf = node ? delayInNode : delayInPage;
   let nextId = FIRST_ID;
   return class Timeout {
     #id = 0;
     #hasRef = true;
     #isClosed = false;
     readonly #timer: Timer;
-    readonly #delayMs: number;
+    readonly #delay: unknown;
 
     constructor(callback: Callback, delay: unknown, args: unknown[], repeats: boolean) {
-      const delayMs = Math.trunc(Number(delay));
-      this.#delayMs = delayMs >= 1 && delayMs <= DELAY_MS_MAX ? delayMs : 1;
+      this.#delay = delay;
       const fire = () => {
         if (repeats) this.refresh();
         else byId.delete(this.#id);
         callback.apply(this, args);
       };
-      this.#timer = { dueMs: loop.nowMs + this.#delayMs, fire };
+      this.#timer = { dueMs: loop.nowMs + delayOf(delay, loop.nesting), fire };
       loop.addTimer(this.#timer);
     }
 
     refresh() {
       loop.removeTimer(this.#timer);
-      this.#timer.dueMs = loop.nowMs + this.#delayMs;
+      this.#timer.dueMs = loop.nowMs + delayOf(this.#delay, loop.nesting);
       if (!this.#isClosed) loop.addTimer(this.#timer);
       return this;
     }
@@ -77,9 +91,10 @@ function timeoutClass(loop: EventLoop, byId: Map<number, { close(): void }>) {
 }
 
 /** Puts the subject's timers on the loop. The engine's own modules keep real ones. */
-export function installTimers({ loop, note, node }: ShimContext): void {
+export function installTimers(peer: ShimContext): void {
+  const { note, node } = peer;
   const byId = new Map<number, { close(): void }>();
-  const Timeout = timeoutClass(loop, byId);
+  const Timeout = timeoutClass(peer, byId);
 
   for (const owner of node ? [globalThis, node.timers] : [globalThis]) {
     for (const kind of ['Timeout', 'Interval']) {

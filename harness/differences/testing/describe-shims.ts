@@ -31,6 +31,9 @@ export async function runSamples(
   return valuesOf(await runProbes(engine, samplesBundle, options));
 }
 
+export const runBuiltIns = (options: Partial<ProbeRequest>) =>
+  runProbes(process.execPath, builtInsBundle, options);
+
 /** What the shims promise on every engine. */
 export function describeShims(engine: string): void {
   describe('the first peer', async () => {

@@ -19,6 +19,8 @@ const record = (name: string, value: unknown) => {
     value,
     effects: environment.takeEffects(),
     callSites: environment.takeCallSites(),
+    doubts: environment.takeDoubts(),
+    hasReordered: environment.hasReordered,
   };
 };
 record('import', null);

@@ -23,6 +23,8 @@ export interface ProbeResult {
   value: unknown;
   effects: Difference[];
   callSites: RawCallSite[];
+  doubts: string[];
+  hasReordered: boolean;
 }
 
 /** Removed after the test file. Its name has what paths on real machines have. */

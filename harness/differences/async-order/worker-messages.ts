@@ -15,7 +15,7 @@ interface Habits {
 const HELD_EVENTS = ['message', 'messageerror', 'error', 'exit'];
 
 /** Holds what workers say. Each one's own messages keep their order. */
-export function holdWorkers({ loop, log, note, node }: ShimContext, start: StartWork): void {
+export function holdWorkers({ loop, note, node }: ShimContext, start: StartWork): void {
   const habitsByScript = new Map<string, Habits>();
   const workers = new WeakMap<object, { habits: Habits; greeting?: Work }>();
   const workOf = (lane: object) => loop.work.filter((work) => work.lane === lane);
@@ -79,7 +79,6 @@ export function holdWorkers({ loop, log, note, node }: ShimContext, start: Start
   const handedOver = new WeakSet<Event>();
   watch(globalThis, (worker, args) => {
     onMade(worker, args);
-    log.doubt('The game starts a web worker, and the differences do not reach the inside of one.');
     const target = worker as EventTarget;
     target.addEventListener('message', (event) => {
       if (handedOver.has(event)) return;
@@ -92,20 +91,19 @@ export function holdWorkers({ loop, log, note, node }: ShimContext, start: Start
     target.addEventListener('error', () => expectNothing(worker));
   });
 
-  node?.whenNamed('worker_threads', (exports) => {
-    const emitter = watch(exports, onMade) as object;
-    replaceMethod(emitter, 'emit', (real, self, args) => {
-      const worker = self as object;
-      if (!workers.has(worker) || !HELD_EVENTS.includes(args[0] as string)) {
-        return real.apply(self, args);
-      }
-      hear(worker, () => real.apply(self, args));
-      if (args[0] === 'exit') expectNothing(worker);
-      return true;
-    });
-    // Node removes the listeners of a worker that has ended, and those still have news to hear.
-    replaceMethod(emitter, 'removeAllListeners', (real, self, args) =>
-      workers.has(self as object) && engineCaller() ? self : real.apply(self, args),
-    );
+  if (!node) return;
+  const emitter = watch(node.workerThreads, onMade) as object;
+  replaceMethod(emitter, 'emit', (real, self, args) => {
+    const worker = self as object;
+    if (!workers.has(worker) || !HELD_EVENTS.includes(args[0] as string)) {
+      return real.apply(self, args);
+    }
+    hear(worker, () => real.apply(self, args));
+    if (args[0] === 'exit') expectNothing(worker);
+    return true;
   });
+  // Node removes the listeners of a worker that has ended, and those still have news to hear.
+  replaceMethod(emitter, 'removeAllListeners', (real, self, args) =>
+    workers.has(self as object) && engineCaller() ? self : real.apply(self, args),
+  );
 }
