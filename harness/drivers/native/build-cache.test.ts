@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { cached, cacheFolder, compile, startPlainTimer } from './build-cache.js';
+import { cached, cacheFolder, startPlainTimer } from './build-cache.js';
+import { compile } from './compile.js';
 
 beforeEach(() => {
   const folder = mkdtempSync(join(tmpdir(), 'lockcheck-cache-'));

@@ -4,7 +4,8 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Difference } from '../../contract/differences.js';
 import type { RuntimeLink } from '../../contract/driver-link.js';
-import { cached, cacheFolder, compile, runTool } from './build-cache.js';
+import { cached, cacheFolder, runTool } from './build-cache.js';
+import { compile } from './compile.js';
 
 /** In the order of `enum Difference` in preload/preload.h. */
 const PRELOADED = [
@@ -24,7 +25,7 @@ const PRELOADED = [
 const SOURCES = ['report', 'libm', 'random', 'clock', 'memory', 'system'].map((name) =>
   fileURLToPath(new URL(`preload/${name}.c`, import.meta.url)),
 );
-const LIBRARY_FLAGS = ['-O2', '-shared', '-fPIC', '-pthread', '-ldl', '-lm'];
+export const LIBRARY_FLAGS = ['-O2', '-shared', '-fPIC', '-pthread', '-ldl', '-lm'];
 const FIRST_LOCALE = 'en_US.UTF-8';
 /** `struct Control`, and the part of it that the harness writes. */
 const CONTROL_BYTES = { all: 64, written: 56 };

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import type { RuntimeLink } from '../../contract/driver-link.js';
 import { InputError } from '../../plumbing/input-error.js';
-import { buildProgram, type NativeBuild, pathOf } from './build-cache.js';
+import { pathOf } from './build-cache.js';
 import { Connection } from './connection.js';
 import { type Provisions, provide } from './preload.js';
+import { buildProgram, type NativeBuild } from './toolchains.js';
 
 /** How to start one peer's build. */
 export interface NativeProgram {
