@@ -3,8 +3,11 @@ import { fileURLToPath } from 'node:url';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { CRASH_PLACE } from '../../contract/driver-link.js';
 import { processVariables } from '../../differences/node-host.js';
-import { buildProgram, runTool } from './build-cache.js';
+import { runTool, startPlainTimer } from './build-cache.js';
+import { compile } from './compile.js';
+import { LIBRARY_FLAGS } from './preload.js';
 import { linkedPeer } from './testing/linked-peer.js';
+import { buildProgram } from './toolchains.js';
 
 const SOURCE = fileURLToPath(new URL('fixtures/probes.cpp', import.meta.url));
 const DEFAULTS = 'libm random clock sort locale timezone directory-order memory threads'.split(' ');
@@ -43,6 +46,15 @@ test.each(['gcc', 'clang'])('%s builds the library with no warning', async (comp
   await expect(runTool(compiler, [...flags, ...files.map((name) => folder + name)])).resolves.toBe(
     '',
   );
+});
+
+test('the library builds on glibc 2.28', async () => {
+  const folder = fileURLToPath(new URL('preload/', import.meta.url));
+  const files = readdirSync(folder).filter((name) => name.endsWith('.c'));
+  const root = process.env.OLD_GLIBC_ROOT;
+  expect(readFileSync(`${root}/usr/include/features.h`, 'utf8')).toMatch(/__GLIBC_MINOR__\s+28/);
+  const args = [`--sysroot=${root}`, '-Werror', ...files.map((name) => folder + name)];
+  await expect(compile('gcc', [...args, ...LIBRARY_FLAGS], startPlainTimer)).resolves.toBeTruthy();
 });
 
 describe('a difference changes its own probe and no other, and names the line', () => {
@@ -88,6 +100,10 @@ describe('correct code is unharmed', () => {
   test.each([[[]], [DEFAULTS]])('waits end, and freed memory is given back: %j', async (all) => {
     expect((await run('waits', all)).result).toBe('waited');
     expect((await run('churn', all)).result).toBe('small');
+  });
+
+  test.each([[[]], [DEFAULTS]])('every kind of timed wait takes its time: %j', async (all) => {
+    expect((await run('deadlines', all)).result).toBe('wrong:');
   });
 
   test('earlier use of the heap changes neither its contents nor its order', async () => {

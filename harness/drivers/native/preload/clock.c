@@ -3,14 +3,20 @@
 
 #include <errno.h>
 #include <linux/futex.h>
+#include <mqueue.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/select.h>
+#include <sys/sem.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/timerfd.h>
+#include <threads.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -84,7 +90,12 @@ int timespec_get(struct timespec* now, int base) {
   return result;
 }
 
-int gettimeofday(struct timeval* now, void* zone) {
+#if __GLIBC_PREREQ(2, 31)
+typedef void* Zone;
+#else
+typedef struct timezone* Zone;
+#endif
+int gettimeofday(struct timeval* now, Zone zone) {
   const int result = REAL(gettimeofday)(now, zone);
   struct timeval* volatile target = now;  // Declared as never null, but may be.
   if (!target || !is_active()) return result;
@@ -115,11 +126,24 @@ WAIT(int, poll, (struct pollfd* files, nfds_t count, int ms), (files, count, ms)
 WAIT(int, epoll_wait, (int file, struct epoll_event* events, int count, int ms), (file, events, count, ms), !result, ms * MS)
 WAIT(int, epoll_pwait, (int file, struct epoll_event* events, int count, int ms, const sigset_t* mask),
      (file, events, count, ms, mask), !result, ms * MS)
+WAIT(unsigned, sleep, (unsigned seconds), (seconds), !result, seconds * SECOND)
+WAIT(int, select, (int count, fd_set* in, fd_set* out, fd_set* odd, struct timeval* span), (count, in, out, odd, span),
+     !result, span ? span->tv_sec * SECOND + span->tv_usec * US : 0)
+
+#define SPAN const struct timespec* span
+#define FOR_SPAN(name, parameters, arguments, has_ended) WAIT(int, name, parameters, arguments, has_ended, span ? nanoseconds(*span) : 0)
+FOR_SPAN(thrd_sleep, (SPAN, struct timespec* left), (span, left), !result)
+FOR_SPAN(ppoll, (struct pollfd* files, nfds_t count, SPAN, const sigset_t* mask), (files, count, span, mask), !result)
+FOR_SPAN(pselect, (int count, fd_set* in, fd_set* out, fd_set* odd, SPAN, const sigset_t* mask), (count, in, out, odd, span, mask), !result)
+FOR_SPAN(epoll_pwait2, (int file, struct epoll_event* events, int count, SPAN, const sigset_t* mask), (file, events, count, span, mask), !result)
+FOR_SPAN(sigtimedwait, (const sigset_t* set, siginfo_t* info, SPAN), (set, info, span), result < 0 && errno == EAGAIN)
+FOR_SPAN(semtimedop, (int set, struct sembuf* steps, size_t count, SPAN), (set, steps, count, span), result < 0 && errno == EAGAIN)
 
 // Turns a deadline on a virtual clock into one on the real clock, and gives the time until then.
 // Not every function is told which clock is meant, but a date is far larger than an uptime.
 static int64_t make_real(const struct timespec** deadline, struct timespec* real) {
-  if (!is_active()) return 0;
+  const struct timespec* volatile given = *deadline;  // Some are declared as never null, but may be.
+  if (!given || !is_active()) return 0;
   const bool is_date = (*deadline)->tv_sec > FIRST_DATE_S / 2;
   const int64_t left = nanoseconds(**deadline) - start_ns(is_date) - elapsed_ns(), length = left > 0 ? left : 0;
   *real = timespec_of(real_ns(is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC) + length);
@@ -136,21 +160,53 @@ UNTIL(pthread_mutex_timedlock, (pthread_mutex_t* lock, END), (lock, end))
 UNTIL(pthread_mutex_clocklock, (pthread_mutex_t* lock, clockid_t clock, END), (lock, clock, end))
 UNTIL(pthread_rwlock_clockrdlock, (pthread_rwlock_t* lock, clockid_t clock, END), (lock, clock, end))
 UNTIL(pthread_rwlock_clockwrlock, (pthread_rwlock_t* lock, clockid_t clock, END), (lock, clock, end))
+UNTIL(pthread_rwlock_timedrdlock, (pthread_rwlock_t* lock, END), (lock, end))
+UNTIL(pthread_rwlock_timedwrlock, (pthread_rwlock_t* lock, END), (lock, end))
+UNTIL(pthread_timedjoin_np, (pthread_t thread, void** value, END), (thread, value, end))
+UNTIL(pthread_clockjoin_np, (pthread_t thread, void** value, clockid_t clock, END), (thread, value, clock, end))
+UNTIL(mq_timedsend, (mqd_t queue, const char* bytes, size_t size, unsigned rank, END), (queue, bytes, size, rank, end))
 UNTIL(sem_timedwait, (sem_t* semaphore, END), (semaphore, end))
 UNTIL(sem_clockwait, (sem_t* semaphore, clockid_t clock, END), (semaphore, clock, end))
+WAIT(ssize_t, mq_timedreceive, (mqd_t queue, char* bytes, size_t size, unsigned* rank, END), (queue, bytes, size, rank, end),
+     result < 0 && errno == ETIMEDOUT, REAL_END)
+WAIT(int, cnd_timedwait, (cnd_t* on, mtx_t* lock, END), (on, lock, end), result == thrd_timedout, REAL_END)
+WAIT(int, mtx_timedlock, (mtx_t* lock, END), (lock, end), result == thrd_timedout, REAL_END)
 WAIT(int, clock_nanosleep, (clockid_t clock, int flags, END, struct timespec* left), (clock, flags, end, left),
      !result, flags & TIMER_ABSTIME ? REAL_END : nanoseconds(*end))
 
+// Before glibc 2.36, dlsym gives a function's oldest version, which is for another layout of its arguments.
+#define REAL_SINCE(version, name) ({ \
+  static __typeof__(name)* newer; \
+  if (!newer && !__GLIBC_PREREQ(2, 36)) newer = (__typeof__(name)*)dlvsym(RTLD_NEXT, #name, version); \
+  newer ?: REAL(name); \
+})
+
 int pthread_cond_timedwait(pthread_cond_t* on, pthread_mutex_t* lock, END) {
-  static __typeof__(pthread_cond_timedwait)* real;
-  // Before glibc 2.36, dlsym gives a version that is for another layout of the condition.
-  if (!real && !__GLIBC_PREREQ(2, 36)) real = (__typeof__(real))dlvsym(RTLD_NEXT, __func__, "GLIBC_2.3.2");
-  if (!real) real = REAL(pthread_cond_timedwait);
   const int64_t length = REAL_END;
-  const int result = real(on, lock, end);
+  const int result = REAL_SINCE("GLIBC_2.3.2", pthread_cond_timedwait)(on, lock, end);
   if (result == ETIMEDOUT) own.ns += length;
   return result;
 }
+
+// A time of zero stops a timer.
+static const struct itimerspec* real_alarm(bool is_deadline, const struct itimerspec* alarm, struct itimerspec* real) {
+  if (!is_deadline || !nanoseconds(alarm->it_value)) return alarm;
+  *real = *alarm;
+  make_real(&(const struct timespec*){&alarm->it_value}, &real->it_value);
+  return real;
+}
+#define REAL_ALARM(flag) real_alarm(flags & flag, alarm, &(struct itimerspec){0})
+
+int timerfd_settime(int timer, int flags, const struct itimerspec* alarm, struct itimerspec* before) {
+  return REAL(timerfd_settime)(timer, flags, REAL_ALARM(TFD_TIMER_ABSTIME), before);
+}
+
+int timer_settime(timer_t timer, int flags, const struct itimerspec* alarm, struct itimerspec* before) {
+  return REAL_SINCE("GLIBC_2.3.3", timer_settime)(timer, flags, REAL_ALARM(TIMER_ABSTIME), before);
+}
+
+// Older headers lack these two.
+enum { LOCK_PI2 = 13, SYS_FUTEX_WAITV = 449 };
 
 // The standard libraries of C++ and Rust make some calls by number.
 long syscall(long number, ...) {
@@ -161,7 +217,9 @@ long syscall(long number, ...) {
   va_end(list);
   END = (void*)word[3];
   const int wait = number == SYS_futex && end ? word[1] & FUTEX_CMD_MASK : -1;
-  const int64_t length = wait == FUTEX_WAIT_BITSET ? REAL_END : wait == FUTEX_WAIT ? nanoseconds(*end) : 0;
+  const bool has_deadline = wait == FUTEX_WAIT_BITSET || wait == FUTEX_WAIT_REQUEUE_PI || wait == FUTEX_LOCK_PI ||
+                            wait == LOCK_PI2 || number == SYS_FUTEX_WAITV;
+  const int64_t length = has_deadline ? REAL_END : wait == FUTEX_WAIT ? nanoseconds(*end) : 0;
   const long result = REAL(syscall)(number, word[0], word[1], word[2], end, word[4], word[5]);
   if (result < 0 && errno == ETIMEDOUT) own.ns += length;
   if (number == SYS_getrandom && result > 0 && is_active()) {
