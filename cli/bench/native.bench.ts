@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
-import { buildProgram } from '../../harness/drivers/native/build-cache.js';
+import { buildProgram } from '../../harness/drivers/native/toolchains.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
 import { measureRun } from '../../scripts/bench/measure-run.js';
 import { usageOfTree } from '../../scripts/bench/process-tree.js';

@@ -23,6 +23,7 @@ const OPTIONAL_METHODS = [
   'applyRepair',
   'send',
   'receive',
+  'connection',
   'position',
   'drain',
   'query',
@@ -94,6 +95,10 @@ export class Connection {
     for (;;) {
       const message = await this.read(when);
       if (message.done === call) return message.result;
+      if (message.isRefusal === true) {
+        this.stop();
+        throw new InputError(plainText(`The program ${this.name} cannot go on. ${message.error}`));
+      }
       if (typeof message.error === 'string') throw this.fail(`failed ${when}: ${message.error}`);
       if (!onEvent(message)) throw this.rubbish(when, `is neither {"done":"${call}"} nor an event`);
     }

@@ -38,6 +38,23 @@ const CHANGES = {
   target: [0, { target: 0 }],
   pet: [null, { pet: { current: Float32Array.of(1) } }],
   order: [4, { order: { index: 1, value: 4 } }],
+  orc: [5, { monsters: [{ x: 0, 'engine::Orc': { rage: 5 } }] }],
+  chief: [
+    3,
+    { monsters: [{ x: 1, 'engine::Orc': { rage: 2, 'engine::Chief': { followers: 3 } } }] },
+  ],
+  rows: [[2, 1], { rows: [[2, 1]] }],
+  marks: [[1, 3, 2], { marks: [1, 2, 3] }],
+  wounds: [
+    [4, 6],
+    {
+      wounds: [
+        [4, {}],
+        [6, {}],
+      ],
+    },
+  ],
+  dice: [700, {}],
 };
 const EVERY_CHANGE = Object.entries(CHANGES).map(([type, [args]]) => [type, args]);
 
@@ -54,7 +71,7 @@ async function look(game) {
 }
 
 describe.each([GCC, CLANG])('$compiler', (program) => {
-  test.each([...Object.entries(CHANGES), ['dice', [null, {}]]])(
+  test.each(Object.entries(CHANGES))(
     '%s is shown, digested and saved',
     async (type, [args, shown]) => {
       const before = await play(program, []);
@@ -73,6 +90,10 @@ describe.each([GCC, CLANG])('$compiler', (program) => {
     commands.push(
       [['crowd', [7, 20, 33]]],
       [['crowd', [33, 7, 20]]],
+      ...['rows', 'marks', 'wounds'].flatMap((type) => [[[type, [1, 2]]], [[type, [2, 1]]]]),
+      [['orc', 1]],
+      [['orc', 2]],
+      [['troll', 1]],
       [['bytes', [255]]],
       [['bytes', [254]]],
     );
@@ -91,12 +112,57 @@ test('two compilers and their libraries agree', async () => {
   expect(await play(CLANG, EVERY_CHANGE)).toEqual(await play(GCC, EVERY_CHANGE));
 });
 
+test.each([0, 1, 311, 623, 624, 700])(
+  'each loads the generators of the other, after %i draws',
+  async (draws) => {
+    for (const [saver, loader] of [
+      [GCC, CLANG],
+      [CLANG, GCC],
+      [GCC, GCC],
+    ]) {
+      const snapshot = await play(saver, [['dice', draws]], (game) => game.snapshot());
+      await play(loader, [], async (game) => {
+        await game.restore(snapshot);
+        // Every word of the loaded state goes into the draws that follow the next twist.
+        for (const more of [1, 226, 396, 623]) await game.apply({ type: 'dice', args: more });
+        expect(await look(game)).toEqual(await play(saver, [['dice', draws + 1246]]));
+      });
+    }
+  },
+);
+
+test('a subclass with no row is refused', () =>
+  expect(play(GCC, [['ghost', null]])).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringMatching(/Ghost.*LOCKCHECK_SYNC row/),
+  }));
+
+test('a program in a session knows its place, its links, and who sent what', async () => {
+  const sent = await play(
+    GCC,
+    [],
+    async (game) => {
+      await game.connection(3, true);
+      await game.receive(Uint8Array.of(0, 255, 10), 3);
+      await game.connection(0, false);
+      return game.send();
+    },
+    { index: 2, count: 4 },
+  );
+  expect(sent).toEqual([
+    Buffer.from('[2,4]'),
+    { to: 3, bytes: Buffer.from('up') },
+    { to: 3, bytes: Buffer.of(0, 255, 10) },
+    { to: 0, bytes: Buffer.from('down') },
+  ]);
+});
+
 test('the hash covers its own rows only, wherever their types are', async () => {
   const { hash } = await play(GCC, []);
   const noticed = [];
   for (const change of EVERY_CHANGE)
     if ((await play(GCC, [change])).hash !== hash) noticed.push(change[0]);
-  expect(noticed).toEqual(['current', 'crowd', 'pet']);
+  expect(noticed).toEqual(['current', 'crowd', 'pet', 'wounds']);
 });
 
 test('a decimal comma changes no number', async () => {
@@ -126,7 +192,10 @@ test('repair, messages and queries', async () => {
     await game.applyRepair(response);
     expect([await game.query('has', 4), await game.query('has', 5)]).toEqual([true, false]);
     await game.receive(Uint8Array.of(0, 255, 10));
-    expect((await game.send()).map((bytes) => [...bytes])).toEqual([[0, 255, 10]]);
+    expect(await game.send()).toEqual([
+      Buffer.from('[0,2]'),
+      { to: 1, bytes: Buffer.of(0, 255, 10) },
+    ]);
     expect(await game.position()).toBeUndefined();
     await game.apply({ type: 'target', args: 3 });
     expect(await game.position()).toBe(3);

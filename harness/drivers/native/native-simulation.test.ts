@@ -39,7 +39,7 @@ test('the requests of protocol 1', async () => {
   await simulation.restore(await simulation.snapshot());
   await simulation.dispose();
   expect((await (await start(program)).state()).requests).toEqual([
-    '{"call":"create","seed":7,"setup":{"size":2},"localPlayer":0,"index":1,"mode":"m","defect":"d"}',
+    '{"call":"create","seed":7,"setup":{"size":2},"localPlayer":0,"index":1,"count":2,"mode":"m","defect":"d"}',
     '{"call":"apply","type":"add","args":{"amount":3}}',
     '{"call":"applyLocal","type":"hover","args":-0.0}',
     '{"call":"injectFault","type":"flip","args":9223372036854775808}',
@@ -49,7 +49,7 @@ test('the requests of protocol 1', async () => {
     '{"call":"snapshot"}',
     '{"call":"restore","snapshot":"8"}',
     '{"call":"dispose"}',
-    '{"call":"create","seed":7,"localPlayer":0,"index":1}',
+    '{"call":"create","seed":7,"localPlayer":0,"index":1,"count":2}',
     '{"call":"state"}',
   ]);
 });

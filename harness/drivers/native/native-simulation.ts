@@ -12,8 +12,8 @@ export interface NativeSimulation extends Simulation {
 }
 
 interface Call {
-  /** The keys of the request, from the method's argument. */
-  keys?(argument: never): Message;
+  /** The keys of the request, from the method's arguments. */
+  keys?(...args: never[]): Message;
   /** What the result must be, and how to tell. */
   result?: readonly [string, (value: unknown) => boolean];
   decode?(result: never): unknown;
@@ -25,6 +25,13 @@ const isHash = (value: unknown) =>
   isText(value) || typeof value === 'bigint' || Number.isFinite(value);
 const isHex = (value: unknown) =>
   isText(value) && value.length % 2 === 0 && !/[^\da-f]/i.test(value);
+
+/** A message as a program sends it. */
+type Sent = string | { to: number; bytes: string };
+const isSent = (value: unknown) =>
+  isHex(value) || (Number.isInteger(Object(value).to) && isHex(Object(value).bytes));
+const decodeSent = (sent: Sent) =>
+  isText(sent) ? Buffer.from(sent, 'hex') : { to: sent.to, bytes: Buffer.from(sent.bytes, 'hex') };
 
 const TEXT = ['a string', isText] as const;
 const COMMAND: Call = { keys: ({ type, args }: Command) => ({ type, args }) };
@@ -44,10 +51,16 @@ const CALLS: Record<string, Call> = {
   repairResponse: { keys: (request) => ({ request }), result: TEXT },
   applyRepair: { keys: (response) => ({ response }) },
   send: {
-    result: ['a list of hexadecimal strings', (all) => Array.isArray(all) && all.every(isHex)],
-    decode: (messages: string[]) => messages.map((message) => Buffer.from(message, 'hex')),
+    result: [
+      'a list of hexadecimal strings, each alone or in {"to":1,"bytes":…},',
+      (all) => Array.isArray(all) && all.every(isSent),
+    ],
+    decode: (messages: Sent[]) => messages.map(decodeSent),
   },
-  receive: { keys: (bytes: Uint8Array) => ({ message: Buffer.from(bytes).toString('hex') }) },
+  receive: {
+    keys: (bytes: Uint8Array, from) => ({ message: Buffer.from(bytes).toString('hex'), from }),
+  },
+  connection: { keys: (other, isUp) => ({ other, isUp }) },
   position: {
     result: ['a number or null', (at) => !isPresent(at) || Number.isFinite(at)],
     decode: (at) => at ?? undefined,
@@ -75,11 +88,6 @@ const NO_RUNTIME: RuntimeLink = {
 /** These change what only JavaScript can meet. */
 const JAVASCRIPT_ONLY = ['async-order', 'gc', 'minify', 'nan-bits', 'platform'];
 
-const requestOf = (call: string, argument: unknown): Request => ({
-  call,
-  ...CALLS[call].keys?.(argument as never),
-});
-
 /** Starts a match in a program that speaks the native protocol. Return it from `create`. */
 export async function nativeSimulation(
   peer: Peer,
@@ -95,6 +103,12 @@ export async function nativeSimulation(
   let stateAtMark: unknown;
   /** The calls that have been sent ahead, the next one last. */
   let sentAhead: string[] = [];
+
+  function requestOf(call: string, [first, second]: unknown[]): Request {
+    // Outside a session there is only one other peer.
+    const args = [first, call === 'receive' ? (second ?? 1 - peer.index) : second];
+    return { call, ...CALLS[call].keys?.(...(args as never[])) };
+  }
 
   function onEvent({ mark, state, reached, detected }: Message): boolean {
     if (isText(reached)) peer.reached(reached);
@@ -119,8 +133,8 @@ export async function nativeSimulation(
     return connection.answer(request.call, onEvent);
   }
 
-  async function call(name: string, argument?: unknown): Promise<unknown> {
-    const value = await tell(requestOf(name, argument));
+  async function call(name: string, ...args: unknown[]): Promise<unknown> {
+    const value = await tell(requestOf(name, args));
     const { result, decode } = CALLS[name];
     if (result && !result[1](value)) {
       throw connection.fail(`must answer "${name}" with ${result[0]} as its "result".`);
@@ -129,8 +143,8 @@ export async function nativeSimulation(
   }
 
   function expect(calls: readonly PlannedCall[]): void {
-    const requests = calls.map(({ tick, method, argument }) => ({
-      ...requestOf(method, argument),
+    const requests = calls.map(({ tick, method, argument, from }) => ({
+      ...requestOf(method, [argument, from]),
       tick,
     }));
     connection.send(requests, peer.seed);
@@ -138,12 +152,13 @@ export async function nativeSimulation(
   }
 
   const { seed, setup, localPlayer, index, mode, defect } = peer;
-  await tell({ call: 'create', seed, setup, localPlayer, index, mode, defect });
+  const { count = 2 } = peer as { count?: number };
+  await tell({ call: 'create', seed, setup, localPlayer, index, count, mode, defect });
 
   const names = Object.keys(CALLS).filter((name) => REQUIRED.includes(name) || offers(name));
   // With no declared parameter, since a `send` or `position` that has one is not the contract's.
   const { digest, ...offered } = Object.fromEntries(
-    names.map((name) => [name, (...args: unknown[]) => call(name, args[0])]),
+    names.map((name) => [name, (...args: unknown[]) => call(name, ...args)]),
   );
   const methods = {
     ...offered,

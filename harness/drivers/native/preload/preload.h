@@ -24,6 +24,9 @@ struct Control {
   uint64_t output_inode;  // Set by the first process, which may be a script that starts the game.
 };
 
+void lockcheck_enter(uint32_t tick);
+void lockcheck_pause(bool is_paused);
+
 #pragma GCC visibility push(hidden)
 extern volatile struct Control* control;
 // False while the library itself is at work, and in the game's helper processes.

@@ -126,7 +126,12 @@ int closedir(DIR* folder) { return forget(folder), REAL(closedir)(folder); }
 
 #define CORES(function) (NOTE(THREADS, function), control->cores)
 int get_nprocs(void) { return is_active() ? (int)CORES("get_nprocs") : REAL(get_nprocs)(); }
-long sysconf(int name) { return name == _SC_NPROCESSORS_ONLN && is_active() ? CORES("sysconf") : REAL(sysconf)(name); }
+long sysconf(int name) {
+  // The header asks for the library's functions by these two names.
+  if (name == 0x4c430001) return (long)lockcheck_enter;
+  if (name == 0x4c430002) return (long)lockcheck_pause;
+  return name == _SC_NPROCESSORS_ONLN && is_active() ? CORES("sysconf") : REAL(sysconf)(name);
+}
 
 int sched_getaffinity(pid_t process, size_t size, cpu_set_t* set) {
   const int result = REAL(sched_getaffinity)(process, size, set);

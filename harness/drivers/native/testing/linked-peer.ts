@@ -18,6 +18,6 @@ export function linkedPeer(differences: string[], members: Partial<Peer> = {}) {
     waitFor: (work) => work,
     startTimer: startPlainTimer,
   };
-  const peer = { seed: 0, watchesMarks: false, ...members, [RUNTIME_LINK]: () => link };
+  const peer = { seed: 0, index: 0, watchesMarks: false, ...members, [RUNTIME_LINK]: () => link };
   return { peer: peer as unknown as Peer, uses, limits };
 }
