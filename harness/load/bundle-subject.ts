@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { type BuildOptions, build, type PartialMessage, type Plugin } from 'esbuild';
 import { InputError } from '../plumbing/input-error.js';
 import { assets } from './assets.js';
+import { gamePackagesOf } from './authors.js';
 import { USES_METADATA } from './decorator-metadata.js';
 import { sourceListOf } from './digest-sources.js';
 import { REQUIRE_IMPORT, requireFor } from './file-identity.js';
@@ -74,7 +75,7 @@ async function bundleAll(entry: string, home: string, options: BuildOptions, scr
     });
     // The entry point and the plugins' own modules are listed too, and are no files.
     const inputs = Object.keys(metafile.inputs).map((input) => resolve(home, input.split('?')[0]));
-    return { outputFiles, files: [...new Set(inputs)].filter(isFile) };
+    return { outputFiles, metafile, files: [...new Set(inputs)].filter(isFile) };
   };
   let result = await bundle(entry);
   for (let added = scripts.foresee(result.files); added.length > 0; ) {
@@ -147,13 +148,14 @@ export async function bundleSubject(
     ).finally(() => project.vite?.close());
   };
   // Plugins print too.
-  const { outputFiles, files } = await (project.usesVite ? quietly(bundle) : bundle()).catch(
-    (failure) => {
-      onSources?.([...noted, ...project.sources]);
-      const errors = messagesOf(failure).slice(0, ERRORS_SHOWN_MAX);
-      throw refusal(errors.map((error) => describe(error, home)));
-    },
-  );
+  const { outputFiles, metafile, files } = await (project.usesVite
+    ? quietly(bundle)
+    : bundle()
+  ).catch((failure) => {
+    onSources?.([...noted, ...project.sources]);
+    const errors = messagesOf(failure).slice(0, ERRORS_SHOWN_MAX);
+    throw refusal(errors.map((error) => describe(error, home)));
+  });
   onSources?.([...noted, ...files, ...project.sources]);
   const [lacking] = scripts.lackingMetadata.sort();
   if (
@@ -172,7 +174,7 @@ export async function bundleSubject(
       isCode ? exposeHelpers(redirectPower(file.text)) : withTextMaps(file.text, scripts.maps),
     );
   }
-  await instrumentBundle(outfile, path);
+  await instrumentBundle(outfile, path, gamePackagesOf(path, metafile.inputs));
   await writeFile(
     sourceListOf(outfile),
     JSON.stringify([...files, ...project.sources].filter(isFile)),

@@ -1,7 +1,9 @@
 import type { AnyNode, Expression, Function as FunctionNode, Program, Statement } from 'acorn';
 import { base, type RecursiveVisitors, recursive } from 'acorn-walk';
+import type { Difference } from '../contract/differences.js';
 import { declareClass, declareConstructors } from './declare-classes.js';
 import type { Origin, ScriptEdits } from './script-edits.js';
+import { findUses } from './sites.js';
 
 /** The array that the inserted code counts in. */
 export const COUNTS = '__lockcheckCounts';
@@ -11,9 +13,32 @@ export const AT_IMPORT = -1;
 /** Which counter tells whether a line or a function has run. */
 export interface BranchTable {
   counters: number;
+  /** The game's counters come first, so that they have the same indexes in each of its bundles. */
+  gameCounters: number;
   /** File → pairs of a line and a counter. A line may have several. */
   lines: Record<string, number[]>;
   functions: CountedFunction[];
+  sites: Site[];
+}
+
+/** Where the game calls a built-in that differs between machines. */
+export interface Site {
+  file: string;
+  line: number;
+  builtIn: string;
+  difference: Difference;
+  /** It rises exactly when the call is made. */
+  counter: number;
+}
+
+/** @param first The table of an earlier bundle of the same game. */
+export function emptyTable(first?: BranchTable): BranchTable {
+  return { counters: first?.counters ?? 0, gameCounters: 0, lines: {}, functions: [], sites: [] };
+}
+
+/** Tells a peer which counters are those of sites, and gives the bundle's importer all of them. */
+export function countersPrelude({ sites }: BranchTable): string {
+  return `${COUNTS}.sites = [${sites.map(({ counter }) => counter)}]; export { ${COUNTS} };`;
 }
 
 interface CountedFunction {
@@ -23,8 +48,6 @@ interface CountedFunction {
   /** In lines. */
   size: number;
   counter: number;
-  /** The counter of the function that it is written in. */
-  outer: number;
 }
 
 /** A script, and what is known of where its code came from. */
@@ -33,6 +56,8 @@ export interface Script {
   locate(offset: number): Origin | undefined;
   /** Whether branches are counted in this file. */
   isCounted(file: string): boolean;
+  /** Whether the file is the subject's own, or of the package that holds its rules. */
+  isGame(file: string): boolean;
   /** Whether the file is the subject's own, and no dependency. */
   isOwn(file: string): boolean;
   /** False for code with no class and nothing to count, which then needs no walk. */
@@ -41,9 +66,8 @@ export interface Script {
 }
 
 interface Scope {
-  /** The innermost counter that this code runs under, and that of its function. */
+  /** The innermost counter that this code runs under. */
   counter: number;
-  entry: number;
   /** The name that an anonymous function would get here. */
   name?: string;
 }
@@ -53,19 +77,18 @@ type Walk = (node: AnyNode, scope: Scope, as?: string) => void;
 const LEAVES = /^(Return|Throw|Break|Continue)Statement$/;
 const HOLDS_NO_CODE = /^(Block|Empty)Statement$|^(Function|Import|Export\w+)Declaration$/;
 
-const isDirective = (node: AnyNode) => node.type === 'ExpressionStatement' && 'directive' in node;
+/** The bundler's code for a module's exports, whose getters have the names of what is exported. */
+const LISTS_EXPORTS = /^(__export\d*\(|var \w+_exports\d* = \{\};)/;
 
-function nameIn(node: AnyNode): string | undefined {
-  if (node.type === 'MemberExpression') return nameIn(node.property);
-  if (node.type === 'Literal') return String(node.value);
-  return node.type === 'Identifier' || node.type === 'PrivateIdentifier' ? node.name : undefined;
-}
+const isDirective = (node: AnyNode) => node.type === 'ExpressionStatement' && 'directive' in node;
 
 /** Inserts a counter into each branch of the counted files, and declares the classes of all. */
 export function countBranches(program: Program, script: Script, table: BranchTable): void {
   const { edits, locate } = script;
   /** How many statements that leave early the walk has met. */
   let leaves = 0;
+  /** Whether the latest counted code that it has met is the game's. */
+  let isInGame = true;
 
   /** An engine quotes these in errors such as "… is not a function", so they stay as written. */
   const quoted = new Set<AnyNode>();
@@ -83,10 +106,43 @@ export function countBranches(program: Program, script: Script, table: BranchTab
 
   function countedOrigin(offset: number): Origin | undefined {
     const origin = locate(offset);
-    return origin && script.isCounted(origin.file) ? origin : undefined;
+    if (!origin || !script.isCounted(origin.file)) return undefined;
+    isInGame = script.isGame(origin.file);
+    return origin;
   }
 
-  function noteLine(node: AnyNode, { counter }: Scope): void {
+  function newCounter(): number {
+    const counter = isInGame ? table.gameCounters++ : table.counters;
+    table.counters = Math.max(table.counters, counter + 1);
+    return counter;
+  }
+
+  function countSites(): void {
+    // Most of a bundle may be libraries.
+    const body = program.body.filter(
+      ({ type, start }) =>
+        program.sourceType === 'script' ||
+        type === 'ImportDeclaration' ||
+        script.isGame(locate(start)?.file ?? ''),
+    );
+    for (const { offset, watch, ...use } of findUses({ ...program, body }, edits.text)) {
+      const origin = countedOrigin(offset);
+      if (!origin || !script.isGame(origin.file)) continue;
+      const counter = newCounter();
+      table.sites.push({ file: origin.file, line: origin.line, ...use, counter });
+      for (const [at, text] of watch(`${COUNTS}[${counter}]++`)) edits.insert(at, text);
+    }
+  }
+
+  /** As the source has it. The bundler numbers names that clash, and makes one up for a default export. */
+  function nameIn(node: AnyNode): string | undefined {
+    if (node.type === 'MemberExpression') return nameIn(node.property);
+    if (node.type === 'Literal') return String(node.value);
+    if (node.type !== 'Identifier' && node.type !== 'PrivateIdentifier') return undefined;
+    return (locate(node.start)?.name ?? node.name).replace(/^\w+_default\d*$/, '(anonymous)');
+  }
+
+  function noteLine(node: { start: number }, { counter }: Scope): void {
     const origin = countedOrigin(node.start);
     if (!origin) return;
     table.lines[origin.file] ??= [];
@@ -94,32 +150,32 @@ export function countBranches(program: Program, script: Script, table: BranchTab
   }
 
   /** Inserts a new counter between `before` and `after`, and gives the scope that it opens. */
-  function count(offset: number, scope: Scope, before: string, after: string): Scope {
-    const counter = table.counters++;
+  function count(offset: number, before: string, after: string): Scope {
+    const counter = newCounter();
     edits.insert(offset, `${before}${COUNTS}[${counter}]++${after}`);
-    return { counter, entry: scope.entry };
+    return { counter };
   }
 
-  function countExpression(node: Expression, scope: Scope, walk: Walk): Scope {
-    const inner = count(node.start, scope, '(', ', ');
+  function countExpression(node: Expression, walk: Walk): Scope {
+    const inner = count(node.start, '(', ', ');
     noteLine(node, inner);
     walk(node, inner, 'Expression');
     edits.insert(node.end, ')');
     return inner;
   }
 
-  function countStatement(node: Statement, scope: Scope, walk: Walk): void {
-    walk(node, count(node.start, scope, '{', '; '), 'Statement');
+  function countStatement(node: Statement, walk: Walk): void {
+    walk(node, count(node.start, '{', '; '), 'Statement');
     edits.insert(node.end, '}');
   }
 
   function walkList(statements: AnyNode[], outer: Scope, walk: Walk, mayCount = true): void {
-    let scope: Scope = { counter: outer.counter, entry: outer.entry };
+    let scope: Scope = { counter: outer.counter };
     let mayHaveLeft = false;
     for (const statement of statements) {
-      if (isDirective(statement)) continue;
+      if (isDirective(statement) || LISTS_EXPORTS.test(edits.textOf(statement))) continue;
       if (mayHaveLeft && mayCount && countedOrigin(statement.start)) {
-        scope = count(statement.start, scope, ';', '; ');
+        scope = count(statement.start, ';', '; ');
       }
       const before = leaves;
       walk(statement, scope, 'Statement');
@@ -138,14 +194,15 @@ export function countBranches(program: Program, script: Script, table: BranchTab
     const before = leaves;
     if (origin) {
       const start = statements.find((first) => !isDirective(first))?.start ?? body.end - 1;
-      const inner = { counter: table.counters, entry: table.counters };
       const { file, line } = countedOrigin(node.start) ?? origin;
       const size = Math.max((countedOrigin(body.end - 1)?.line ?? line) - line, 0) + 1;
-      const name = scope.name ?? node.id?.name ?? '(anonymous)';
-      table.functions.push({ name, file, line, size, counter: inner.counter, outer: scope.entry });
-      if (body.type === 'BlockStatement')
-        walkList(statements, count(start, inner, ';', '; '), walk);
-      else countExpression(body, inner, walk);
+      const name = scope.name ?? (node.id ? nameIn(node.id) : undefined) ?? '(anonymous)';
+      const inner =
+        body.type === 'BlockStatement' ? count(start, ';', '; ') : countExpression(body, walk);
+      table.functions.push({ name, file, line, size, counter: inner.counter });
+      // genhtml refuses a function whose first line is not among the lines.
+      noteLine(countedOrigin(node.start) ? node : body, inner);
+      walkList(statements, inner, walk);
       for (const parameter of node.params) walk(parameter, inner, 'Pattern');
     } else {
       base.Function?.(node, scope, walk);
@@ -165,7 +222,7 @@ export function countBranches(program: Program, script: Script, table: BranchTab
 
   const loop = whereCounted((node: AnyNode & { body: Statement }, scope, walk) => {
     base[node.type]?.(node as never, scope, (child: AnyNode, _: Scope, as?: string) => {
-      if (child === node.body) countStatement(node.body, scope, walk);
+      if (child === node.body) countStatement(node.body, walk);
       else walk(child, scope, as);
     });
   });
@@ -198,7 +255,7 @@ export function countBranches(program: Program, script: Script, table: BranchTab
       script.onCall(node);
       keepAsWritten(node.callee);
       // A callback does not take the name of the call's result, as the bundler's naming call does.
-      const keepsName = nameIn(node.callee)?.startsWith('__name');
+      const keepsName = edits.text.startsWith('__name', node.start);
       base.CallExpression?.(node, keepsName ? scope : { ...scope, name: undefined }, walk);
     },
     VariableDeclarator: named(({ id }) => id),
@@ -208,38 +265,37 @@ export function countBranches(program: Program, script: Script, table: BranchTab
     PropertyDefinition: byKey,
     IfStatement: whereCounted((node, scope, walk: Walk) => {
       let link: Statement = node;
-      let test = scope;
       walk(node.test, scope, 'Expression');
       // A long chain of `else if` is walked, and stays, flat.
       while (link.type === 'IfStatement') {
-        countStatement(link.consequent, test, walk);
-        if (!link.alternate) return void count(link.end, test, ' else ', ';');
+        countStatement(link.consequent, walk);
+        if (!link.alternate) return void count(link.end, ' else ', ';');
         link = link.alternate;
-        if (link.type === 'IfStatement') test = countExpression(link.test, test, walk);
+        if (link.type === 'IfStatement') countExpression(link.test, walk);
       }
-      countStatement(link, test, walk);
+      countStatement(link, walk);
     }),
     ConditionalExpression: whereCounted((node, scope, walk: Walk) => {
       walk(node.test, scope, 'Expression');
-      countExpression(node.consequent, scope, walk);
-      countExpression(node.alternate, scope, walk);
+      countExpression(node.consequent, walk);
+      countExpression(node.alternate, walk);
     }),
     LogicalExpression: whereCounted((node, scope, walk: Walk) => {
       walk(node.left, scope, 'Expression');
       if (quoted.has(node)) walk(node.right, scope, 'Expression');
-      else countExpression(node.right, scope, walk);
+      else countExpression(node.right, walk);
     }),
     SwitchStatement: whereCounted((node, scope, walk: Walk) => {
       walk(node.discriminant, scope, 'Expression');
       for (const { test, consequent } of node.cases) {
         if (test) walk(test, scope, 'Expression');
         if (consequent.length === 0) continue;
-        walkList(consequent, count(consequent[0].start, scope, '', '; '), walk);
+        walkList(consequent, count(consequent[0].start, '', '; '), walk);
       }
     }),
     CatchClause: whereCounted(({ param, body }, scope, walk: Walk) => {
       if (param) walk(param, scope, 'Pattern');
-      walk(body, count(body.start + 1, scope, '', '; '));
+      walk(body, count(body.start + 1, '', '; '));
     }),
     ForStatement: loop,
     ForInStatement: loop,
@@ -247,5 +303,7 @@ export function countBranches(program: Program, script: Script, table: BranchTab
     WhileStatement: loop,
     DoWhileStatement: loop,
   };
-  recursive(program, { counter: AT_IMPORT, entry: AT_IMPORT }, visitors);
+  // First, so that a site's brackets close before the block that its statement is put in.
+  countSites();
+  recursive(program, { counter: AT_IMPORT }, visitors);
 }

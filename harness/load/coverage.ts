@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { shownPath } from '../plumbing/files.js';
-import { AT_IMPORT } from './count-branches.js';
+import { AT_IMPORT, type BranchTable, type Site } from './count-branches.js';
 import { notesOf } from './instrument-bundle.js';
 
-/** How much of the subject's own files has run. */
+/** How much of the game has run. */
 export interface Coverage {
   /** Lines that hold code. */
   lines: number;
@@ -11,52 +12,82 @@ export interface Coverage {
   lineMask: string;
   /** The functions that never ran, largest first. `size` is in lines. */
   neverRan: { name: string; file: string; line: number; size: number }[];
+  /** The calls of built-ins that differ between machines, which no compared scenario made. */
+  unreachedSites: Omit<Site, 'counter'>[];
   lcov: string;
 }
 
-/** @param hit The indexes of the branch counters that were not 0. */
-export function coverageOf(bundlePath: string, hit: ReadonlySet<number>): Coverage {
-  const { table } = notesOf(bundlePath);
-  const ran = (counter: number) => counter === AT_IMPORT || hit.has(counter);
-  const bits: boolean[] = [];
-  const coverage = { lines: 0, linesRun: 0, lcov: '' };
-  for (const file of Object.keys(table.lines).sort()) {
-    const pairs = table.lines[file];
-    const lines = new Map<number, boolean>();
-    for (let at = 0; at < pairs.length; at += 2) {
-      lines.set(pairs[at], lines.get(pairs[at]) || ran(pairs[at + 1]));
-    }
-    const linesRun = [...lines.values()].filter(Boolean).length;
-    for (const [, hasRun] of [...lines].sort(([a], [b]) => a - b)) bits.push(hasRun);
-    coverage.lines += lines.size;
-    coverage.linesRun += linesRun;
-    const functions = table.functions.filter((found) => found.file === file);
-    // lcov knows a function by its name alone.
-    const seen = new Map<string, number>();
-    const names = functions.map(({ name }) => {
-      const plain = name.replace(/[\s,]/g, '_');
-      const count = (seen.get(plain) ?? 0) + 1;
-      seen.set(plain, count);
-      return count === 1 ? plain : `${plain}_${count}`;
-    });
-    coverage.lcov += [
-      `SF:${file}`,
-      ...functions.map(({ line }, at) => `FN:${line},${names[at]}`),
-      ...functions.map(({ counter }, at) => `FNDA:${+ran(counter)},${names[at]}`),
-      `FNF:${functions.length}`,
-      `FNH:${functions.filter(({ counter }) => ran(counter)).length}`,
-      ...[...lines].sort(([a], [b]) => a - b).map(([line, hasRun]) => `DA:${line},${+hasRun}`),
-      `LF:${lines.size}`,
-      `LH:${linesRun}`,
-      'end_of_record\n',
-    ].join('\n');
+type Ran = (counter: number) => boolean;
+
+/** Bundle → the counters of its instance in this process, which runs arbitraries and properties. */
+export const countersHere = new Map<string, Int32Array>();
+
+/** Line → whether it ran, in order. */
+function linesOf(pairs: number[], ran: Ran): Map<number, boolean> {
+  const lines = new Map<number, boolean>();
+  for (let at = 0; at < pairs.length; at += 2) {
+    lines.set(pairs[at], lines.get(pairs[at]) || ran(pairs[at + 1]));
   }
-  const neverRan = table.functions
-    // It is asked while a match is generated, and never while one is compared.
-    .filter(({ counter, name }) => !ran(counter) && name !== 'legalCommands')
-    .sort((a, b) => b.size - a.size)
-    .map(({ name, file, line, size }) => ({ name, file: shownPath(file), line, size }));
+  return new Map([...lines].sort(([a], [b]) => a - b));
+}
+
+function lcovOf(file: string, lines: Map<number, boolean>, table: BranchTable, ran: Ran): string {
+  const functions = table.functions.filter((found) => found.file === file);
+  // lcov knows a function by its name alone.
+  const seen = new Map<string, number>();
+  const names = functions.map(({ name }) => {
+    const plain = name.replace(/[\s,]/g, '_');
+    const count = (seen.get(plain) ?? 0) + 1;
+    seen.set(plain, count);
+    return count === 1 ? plain : `${plain}_${count}`;
+  });
+  return [
+    `SF:${file}`,
+    ...functions.map(({ line }, at) => `FN:${line},${names[at]}`),
+    ...functions.map(({ counter }, at) => `FNDA:${+ran(counter)},${names[at]}`),
+    `FNF:${functions.length}`,
+    `FNH:${functions.filter(({ counter }) => ran(counter)).length}`,
+    ...[...lines].map(([line, hasRun]) => `DA:${line},${+hasRun}`),
+    `LF:${lines.size}`,
+    `LH:${[...lines.values()].filter(Boolean).length}`,
+    'end_of_record\n',
+  ].join('\n');
+}
+
+/**
+ * @param compared The indexes of the branch counters that rose in compared scenarios.
+ * @param generating Those that rose while `legalCommands` was asked, which no comparison does.
+ */
+export function coverageOf(
+  bundlePath: string,
+  compared: ReadonlySet<number>,
+  generating: ReadonlySet<number> = new Set(),
+): Coverage {
+  const { table } = notesOf(bundlePath);
+  const here = countersHere.get(bundlePath);
+  const ran: Ran = (counter) =>
+    counter === AT_IMPORT || compared.has(counter) || generating.has(counter) || !!here?.[counter];
+  const files = Object.keys(table.lines)
+    .sort()
+    .map((file) => ({ file, lines: linesOf(table.lines[file], ran) }));
+  const bits = files.flatMap(({ lines }) => [...lines.values()]);
   const mask = Buffer.alloc(Math.ceil(bits.length / 8));
   for (const [at, hasRun] of bits.entries()) if (hasRun) mask[at >> 3] |= 1 << (at & 7);
-  return { ...coverage, lineMask: mask.toString('base64'), neverRan };
+  return {
+    lines: bits.length,
+    linesRun: bits.filter(Boolean).length,
+    lineMask: mask.toString('base64'),
+    neverRan: table.functions
+      .filter(({ counter, name }) => !ran(counter) && name !== 'legalCommands')
+      .sort((a, b) => b.size - a.size)
+      .map(({ name, file, line, size }) => ({ name, file: shownPath(file), line, size })),
+    unreachedSites: table.sites
+      .filter(({ counter }) => !compared.has(counter))
+      .map(({ counter, ...site }) => ({ ...site, file: shownPath(site.file) })),
+    lcov: files
+      // A package's source map may name files that it does not ship.
+      .filter(({ file }) => existsSync(file))
+      .map(({ file, lines }) => lcovOf(file, lines, table, ran))
+      .join(''),
+  };
 }

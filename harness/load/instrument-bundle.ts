@@ -3,7 +3,7 @@
 
 import { readFileSync } from 'node:fs';
 import { copyFile, mkdtemp, readFile, realpath, writeFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { decodedMappings, type TraceMap, traceSegment } from '@jridgewell/trace-mapping';
 import { type AnyNode, parse } from 'acorn';
@@ -11,36 +11,27 @@ import { GENERATOR_FILE } from '../differences/usage-log.js';
 import { InputError } from '../plumbing/input-error.js';
 import { BRANCHES } from '../runtime/branches.js';
 import { DECLARATIONS } from '../state/declarations.js';
+import { type Authors, authorOf, isModel } from './authors.js';
 import { callHooks, HOOK, hooksPrelude } from './call-hooks.js';
-import { type BranchTable, COUNTS, countBranches, type Script } from './count-branches.js';
+import {
+  type BranchTable,
+  COUNTS,
+  countBranches,
+  countersPrelude,
+  emptyTable,
+  type Script,
+} from './count-branches.js';
 import { DECLARE, quote } from './declare-classes.js';
 import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
 import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
-const LOCKCHECK = resolve(dirname(fileURLToPath(import.meta.url)), '..', '..');
-const [HARNESS, MODELS] = [join(LOCKCHECK, 'harness'), join(LOCKCHECK, 'models')];
-const SCRIPT_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
 /** The key under which the bundle's own insertions are kept, beside those of the scripts in it. */
 const BUNDLE = '';
 
 interface Notes {
-  subjectPath: string;
+  authors: Authors;
   table: BranchTable;
   insertions: Record<string, Insertions>;
-}
-
-function isWithin(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path.split(sep)[0] !== '..' && !isAbsolute(path);
-}
-
-function authorOf(file: string, subjectPath: string): 'own' | 'dependency' | 'none' {
-  const home = dirname(subjectPath);
-  // A file's identity module is named after it, and is generated.
-  if (!SCRIPT_FILE.test(file) || /[\\/]identity:/.test(file)) return 'none';
-  if (isWithin(HARNESS, file) && !(isWithin(HARNESS, home) && isWithin(home, file))) return 'none';
-  if (isWithin(MODELS, file)) return isWithin(MODELS, home) ? 'own' : 'dependency';
-  return relative(home, file).split(sep).includes('node_modules') ? 'dependency' : 'own';
 }
 
 /**
@@ -101,20 +92,17 @@ function locatorFor(edits: ScriptEdits, map: TraceMap): Script['locate'] {
 function instrument(
   code: string,
   { map, textMaps }: SourceMaps,
-  subjectPath: string,
-  countsDependencies: boolean,
+  authors: Authors,
+  first?: BranchTable,
 ) {
-  const notes: Notes = {
-    subjectPath,
-    table: { counters: 0, lines: {}, functions: [] },
-    insertions: {},
-  };
+  const notes: Notes = { authors, table: emptyTable(first), insertions: {} };
   const scripts: { text: string; file: string; offset: number }[] = [];
-  const authors = new Map<string, string>();
+  const known = new Map<string, string>();
   const author = (file: string) =>
-    authors.get(file) ?? authors.set(file, authorOf(file, subjectPath)).get(file);
+    known.get(file) ?? known.set(file, authorOf(file, authors)).get(file);
   const isOwn = (file: string) => author(file) === 'own';
-  const isCounted = countsDependencies ? (file: string) => author(file) !== 'none' : isOwn;
+  const isGame = (file: string) => isOwn(file) || author(file) === 'game';
+  const isCounted = first ? (file: string) => author(file) !== 'none' : isGame;
 
   function edit(
     edits: ScriptEdits,
@@ -135,7 +123,11 @@ function instrument(
       if (script) scripts.push(script);
     };
     const program = parseOrRefuse(edits, locate, isModule);
-    countBranches(program, { edits, locate, isCounted, isOwn, needsWalk, onCall }, notes.table);
+    countBranches(
+      program,
+      { edits, locate, isCounted, isGame, isOwn, needsWalk, onCall },
+      notes.table,
+    );
     if (!isModule) return;
     const originIs = (test: (file: string) => boolean) => (offset: number) => {
       const file = locate(offset)?.file;
@@ -144,7 +136,7 @@ function instrument(
     const isForeign = (file: string) => author(file) === 'none' || GENERATOR_FILE.test(file);
     callHooks(program, edits, {
       isForeign: originIs(isForeign),
-      isPlainGame: originIs((file) => !isForeign(file) && !isWithin(MODELS, file)),
+      isPlainGame: originIs((file) => !isForeign(file) && !isModel(file)),
     });
   }
 
@@ -183,7 +175,9 @@ function instrument(
     // The old text stays behind the new one, so that this too is an insertion.
     if (edited) edits.insert(offset, `${quote(edited)} ?? `);
   }
-  edits.prepend(preludeFor(notes.table.counters) + hooksPrelude(code));
+  edits.prepend(
+    preludeFor(notes.table.counters) + countersPrelude(notes.table) + hooksPrelude(code),
+  );
   const { text, insertions } = edits.apply();
   notes.insertions[BUNDLE] = insertions;
   return { text, notes };
@@ -202,30 +196,30 @@ function parseOrRefuse(edits: ScriptEdits, locate: Script['locate'], isModule: b
   }
 }
 
-async function write(path: string, code: string, subjectPath: string, countsDependencies: boolean) {
-  const { text, notes } = instrument(code, readSourceMaps(path), subjectPath, countsDependencies);
+async function write(path: string, code: string, authors: Authors, first?: BranchTable) {
+  const { text, notes } = instrument(code, readSourceMaps(path), authors, first);
   await Promise.all([writeFile(path, text), writeFile(`${path}.notes`, JSON.stringify(notes))]);
 }
 
-/** Rewrites a finished bundle, which has its source map beside it. Only own files are counted. */
-export async function instrumentBundle(bundlePath: string, subjectPath: string): Promise<void> {
+/** Rewrites a finished bundle, which has its source map beside it. Only the game is counted. */
+export async function instrumentBundle(
+  bundlePath: string,
+  subjectPath: string,
+  gamePackages: string[] = [],
+): Promise<void> {
   const code = await readFile(bundlePath, 'utf8');
   await writeFile(`${bundlePath}.plain`, code);
-  await write(bundlePath, code, subjectPath, false);
+  await write(bundlePath, code, { subjectPath, gamePackages });
 }
 
-/** Writes a second bundle that counts in dependencies too, under other indexes, and gives its path. */
+/** Writes a second bundle that counts in dependencies too, under further indexes, and gives its path. */
 export async function bundleCountingDependencies(bundlePath: string): Promise<string> {
   // Beside the first one's folder, since the source map's paths are relative.
   const folder = await realpath(await mkdtemp(`${dirname(bundlePath)}-`));
   const path = join(folder, basename(bundlePath));
   await copyFile(`${bundlePath}.map`, `${path}.map`);
-  await write(
-    path,
-    await readFile(`${bundlePath}.plain`, 'utf8'),
-    notesOf(bundlePath).subjectPath,
-    true,
-  );
+  const { authors, table } = notesOf(bundlePath);
+  await write(path, await readFile(`${bundlePath}.plain`, 'utf8'), authors, table);
   return path;
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { resolve as resolveAsNode } from 'import-meta-resolve';
+import { isLockchecks } from './authors.js';
 import { Tsconfigs } from './tsconfigs.js';
 import { ViteServer } from './vite-server.js';
 
@@ -9,10 +10,6 @@ const HERE = fileURLToPath(import.meta.url);
 const LOCKCHECK = resolve(HERE, '..', '..', '..');
 const CONFIG_EXTENSIONS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'];
 export const DEPENDENCY_FILE = /[\\/]node_modules[\\/]/;
-
-/** No setting of a project applies to these. */
-export const isLockchecks = (file: string) =>
-  ['harness', 'models'].some((folder) => file.startsWith(join(LOCKCHECK, folder, sep)));
 
 /** The nearest folder with a `package.json` or a config of Vite's. */
 function homeOf(start: string): string {

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname, extname, isAbsolute, join, normalize } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { OnResolveArgs, OnResolveResult, Plugin } from 'esbuild';
-import { DEPENDENCY_FILE, isLockchecks, type Project } from './project.js';
+import { isLockchecks } from './authors.js';
+import { DEPENDENCY_FILE, type Project } from './project.js';
 
 const HERE = fileURLToPath(import.meta.url);
 // This file is .ts in a checkout and .js in the package, and so is that one.

@@ -11,6 +11,7 @@ import {
   type Plugin,
 } from 'esbuild';
 import { resolve as resolveAsNode } from 'import-meta-resolve';
+import { withoutStrayMap } from './authors.js';
 import { type ComputedImports, foreseenModules, HOLE, textOf } from './computed-imports.js';
 import { compileWithMetadata, wantsMetadata } from './decorator-metadata.js';
 import { type Identity, IN_BUNDLE, identityModule } from './file-identity.js';
@@ -156,8 +157,8 @@ export class Scripts {
   /** The file as the project's own tools compile it, where the bundler would do otherwise. */
   private async translate(path: string, source: string, isRedirected: boolean) {
     const { project } = this;
-    const isOwn = !DEPENDENCY_FILE.test(path);
-    const need = project.isVites(path) ? path : isOwn && NEEDS_VITE.exec(source)?.[1];
+    if (DEPENDENCY_FILE.test(path) && path.endsWith('js')) return withoutStrayMap(path, source);
+    const need = project.isVites(path) ? path : NEEDS_VITE.exec(source)?.[1];
     const built = need && (await (await project.startVite(need)).compile(path));
     if (built) return built;
     const tsconfig = project.tsconfigs.of(path);
@@ -167,7 +168,7 @@ export class Scripts {
       this.lackingMetadata.push(path);
     }
     const isUnheeded = tsconfig?.isReferenced || isRedirected;
-    if (!isOwn || !tsconfig || !isUnheeded || !/(ts|x)$/.test(path)) return undefined;
+    if (!tsconfig || !isUnheeded || !/(ts|x)$/.test(path)) return undefined;
     const options = { tsconfig: tsconfig.path, sourcemap: 'inline' as const };
     return (await compile(path, source, 'default', options)).code;
   }

@@ -1,0 +1,74 @@
+// Whose code each file of a bundle is.
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Metafile } from 'esbuild';
+
+const LOCKCHECK = resolve(dirname(fileURLToPath(import.meta.url)), '..', '..');
+const [HARNESS, MODELS] = [join(LOCKCHECK, 'harness'), join(LOCKCHECK, 'models')];
+const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+/** A file that imports one of these describes a game to lockcheck. */
+const DESCRIBES = /^(lockcheck|fast-check)(\/|$)/;
+/** Such as `unit.hp -= 1`. Rules do this, and code that only passes calls on does not. */
+const COMPUTES = /(\.\w+|\])\s*[-+*/%^]=/;
+
+/** `game` is a package that holds the subject's rules. `none` is lockcheck's, or generated. */
+type Author = 'own' | 'game' | 'dependency' | 'none';
+
+export interface Authors {
+  subjectPath: string;
+  gamePackages: string[];
+}
+
+function isWithin(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path.split(sep)[0] !== '..' && !isAbsolute(path);
+}
+
+export const isModel = (file: string) => isWithin(MODELS, file);
+/** No setting of a project applies to these. */
+export const isLockchecks = (file: string) => isWithin(HARNESS, file) || isModel(file);
+
+/** The installed package that a file is in, or its scope, since a team's packages share one. */
+const packageOf = (file: string) => /.*[\\/]node_modules[\\/]([^\\/]+)/.exec(file)?.[1];
+
+export function authorOf(file: string, { subjectPath, gamePackages }: Authors): Author {
+  const home = dirname(subjectPath);
+  // A file's identity module is named after it, and is generated.
+  if (!CODE_FILE.test(file) || /[\\/]identity:/.test(file)) return 'none';
+  if (isWithin(HARNESS, file) && !(isWithin(HARNESS, home) && isWithin(home, file))) return 'none';
+  if (isModel(file)) return isModel(home) ? 'own' : 'dependency';
+  const name = packageOf(file);
+  if (name === undefined || name === packageOf(subjectPath)) return 'own';
+  return gamePackages.includes(name) ? 'game' : 'dependency';
+}
+
+/**
+ * A package's script without its source map, if that names files outside the package, as many do.
+ * Nothing would tell whose those are, or where to find them.
+ */
+export function withoutStrayMap(path: string, source: string): string | undefined {
+  const comment = /^\/\/# sourceMappingURL=(?!data:)(.+)/m.exec(source);
+  const mapPath = comment && resolve(dirname(path), comment[1].trim());
+  if (!mapPath || !existsSync(mapPath)) return undefined;
+  const [, names = ''] = /"sources":\s*\[(.*?)\]/s.exec(readFileSync(mapPath, 'utf8')) ?? [];
+  const isStray = ([, name]: string[]) =>
+    name.includes('://') || packageOf(resolve(dirname(mapPath), name)) !== packageOf(path);
+  return [...names.matchAll(/"(.*?)"/g)].some(isStray) ? source.replace(comment[0], '') : undefined;
+}
+
+/** Where the project's own files only describe a game, the packages that they import are the game. */
+export function gamePackagesOf(subjectPath: string, inputs: Metafile['inputs']): string[] {
+  const authors: Authors = { subjectPath, gamePackages: [] };
+  const pathOf = (input: string) => resolve(dirname(subjectPath), input);
+  const own = Object.keys(inputs).filter((input) => authorOf(pathOf(input), authors) === 'own');
+  const hasRules = (input: string) =>
+    (pathOf(input) !== subjectPath &&
+      !inputs[input].imports.some(({ original, path }) => DESCRIBES.test(original ?? path))) ||
+    COMPUTES.test(readFileSync(pathOf(input), 'utf8'));
+  if (own.some(hasRules)) return [];
+  return own
+    .flatMap((input) => inputs[input].imports)
+    .filter(({ external }) => !external)
+    .flatMap(({ path }) => packageOf(pathOf(path)) ?? []);
+}
