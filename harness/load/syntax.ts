@@ -1,4 +1,4 @@
-import { type CallExpression, type ImportExpression, type Program, parse } from 'acorn';
+import { type ImportExpression, type Program, parse } from 'acorn';
 import { full } from 'acorn-walk';
 import { HOLE, textOf } from './computed-imports.js';
 
@@ -10,7 +10,6 @@ export interface Syntax {
   imports: ImportExpression[];
   /** The texts that it gives to `require`. */
   requires: string[];
-  globs: CallExpression[];
   texts: string[];
   hasPower: boolean;
 }
@@ -26,7 +25,7 @@ export function parseAs(sourceType: 'module' | 'commonjs', code: string): Progra
 }
 
 export function syntaxOf(program: Program, code: string): Syntax {
-  const syntax: Syntax = { imports: [], requires: [], globs: [], texts: [], hasPower: false };
+  const syntax: Syntax = { imports: [], requires: [], texts: [], hasPower: false };
   const texts = new Set<string>();
   const plainNames = new Set<string>();
   full(program, (node) => {
@@ -34,7 +33,6 @@ export function syntaxOf(program: Program, code: string): Syntax {
     else if (node.type === 'CallExpression' && node.arguments.length > 0) {
       const callee = code.slice(node.callee.start, node.callee.end);
       if (callee === 'require') syntax.requires.push(textOf(node.arguments[0]));
-      if (callee === `${META}.glob`) syntax.globs.push(node);
     } else if (node.type === 'ImportDeclaration') plainNames.add(textOf(node.source));
     else texts.add(textOf(node));
     if ('operator' in node && node.operator.startsWith('**')) syntax.hasPower = true;
