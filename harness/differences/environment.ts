@@ -63,7 +63,7 @@ export interface Environment {
 const FIRST_DRAWS: Draws = { stream: 0, round: 0, repeats: true };
 
 /** A message takes a turn, and unlike a timer it is not delayed. */
-function turnsOfPage(): () => Promise<void> {
+export function turnsOfPage(): () => Promise<void> {
   const { port1, port2 } = new MessageChannel();
   const waiting: (() => void)[] = [];
   Reflect.set(port1, 'onmessage', () => waiting.shift()?.());

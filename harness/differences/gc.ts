@@ -3,7 +3,6 @@
 import {
   type DifferenceDefinition,
   type Hooks,
-  replaceConstructor,
   replaceMethod,
   type ShimContext,
   scramble,
@@ -17,6 +16,8 @@ const RARITY = 2;
 /** Both peers collect between matches now and then, or they would run out of memory. */
 const MATCHES_HELD_MAX = 16;
 const HELD_MAX = 50_000;
+/** More than any two matches have, so that a replay skips none. */
+const FRUITLESS_MAX = 16;
 
 interface Finalizer {
   /** Undefined during a collection. */
@@ -24,6 +25,9 @@ interface Finalizer {
   registry: object;
   heldValue: unknown;
 }
+
+const isWeak = (value: unknown) =>
+  Object(value) === value || (typeof value === 'symbol' && Symbol.keyFor(value) === undefined);
 
 function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hooks {
   if (node?.workerThreads.isMainThread === false) {
@@ -38,6 +42,17 @@ function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hoo
   const byToken = new WeakMap<object, Finalizer[]>();
   const callbacks = new WeakMap<object, (heldValue: unknown) => void>();
   let matchesHeld = 0;
+  // A collection costs as much as many ticks, and a game that frees all of its objects by hand, as
+  // one on WebAssembly does, has nothing to collect. It is spared them while the number of its
+  // objects stays the same: one that it forgets to free adds to that number.
+  let fruitless = { collections: 0, objects: 0 };
+  let hasFound = false;
+  const count = () => held.size + finalizers.size;
+  const isTidy = () =>
+    !hasFound &&
+    held.size === 0 &&
+    fruitless.collections >= FRUITLESS_MAX &&
+    fruitless.objects === count();
 
   watchInstances(globalThis, 'WeakRef', (_, [target]) => held.add(target as object));
   replaceMethod(WeakRef.prototype, 'deref', (real, self) => {
@@ -46,26 +61,29 @@ function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hoo
     return target;
   });
 
-  // The real registry checks the arguments, and calls nothing.
-  const silence = ([callback]: unknown[]) => [typeof callback === 'function' ? () => {} : callback];
-  replaceConstructor(globalThis, 'FinalizationRegistry', silence);
   watchInstances(globalThis, 'FinalizationRegistry', (registry: object, [callback]) =>
     callbacks.set(registry, callback as () => void),
   );
-  replaceMethod(FinalizationRegistry.prototype, 'register', (real, self, args) => {
-    real.apply(self, args);
+  // Bindings to WebAssembly call these two for every object, so the real ones see only bad arguments.
+  const { prototype } = FinalizationRegistry;
+  replaceMethod(prototype, 'register', (real, self, args) => {
     const [target, heldValue, token] = args as [object, unknown, object?];
+    const isValid =
+      isWeak(target) && target !== heldValue && (token === undefined || isWeak(token));
+    if (!isValid) return real.apply(self, args);
     note('FinalizationRegistry.register');
     const finalizer = { target, registry: self as object, heldValue };
     finalizers.add(finalizer);
-    if (token) (byToken.get(token) ?? byToken.set(token, []).get(token))?.push(finalizer);
+    if (token) byToken.set(token, [...(byToken.get(token) ?? []), finalizer]);
   });
-  replaceMethod(FinalizationRegistry.prototype, 'unregister', (real, self, args) => {
-    const wasRegistered = real.apply(self, args);
-    for (const finalizer of byToken.get(args[0] as object) ?? []) {
-      if (finalizer.registry === self) finalizers.delete(finalizer);
-    }
-    return wasRegistered;
+  replaceMethod(prototype, 'unregister', (real, self, args) => {
+    const token = args[0] as object;
+    const known = byToken.get(token);
+    if (!known) return real.apply(self, args);
+    const others = known.filter(({ registry }) => registry !== self);
+    if (others.length > 0) byToken.set(token, others);
+    else byToken.delete(token);
+    return known.filter((one) => one.registry === self && finalizers.delete(one)).length > 0;
   });
 
   const collectGarbage = node?.collectGarbage ?? Reflect.get(globalThis, 'gc');
@@ -84,6 +102,9 @@ function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hoo
 
   const collect = () =>
     loop.alone(async () => {
+      const objects = count();
+      const collections = objects === fruitless.objects ? fruitless.collections + 1 : 1;
+      fruitless = { collections, objects };
       const { references, watched } = letGo();
       // A target is safe until the end of the turn in which it was last named.
       await loop.host.nextTurn();
@@ -95,12 +116,12 @@ function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hoo
       for (const { finalizer, reference } of watched) finalizer.target = deref.call(reference);
       for (const { finalizer } of watched) {
         if (finalizer.target !== undefined || !finalizers.delete(finalizer)) continue;
+        hasFound = true;
         callbacks.get(finalizer.registry)?.(finalizer.heldValue);
       }
       await loop.host.nextTurn();
     });
 
-  const count = () => held.size + finalizers.size;
   const isPlanned = (tick: number) =>
     tick === FIRST_TICK ||
     (tick > FIRST_TICK && scramble(scramble(moment.seed) + tick) % (RARITY * tick) === 0);
@@ -109,10 +130,13 @@ function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hoo
     startImport() {
       held.clear();
       finalizers.clear();
-      matchesHeld = 0;
+      matchesHeld = fruitless.collections = 0;
+      hasFound = false;
     },
     beforeTick: (tick) =>
-      differs && count() > 0 && collectGarbage && isPlanned(tick) ? collect : undefined,
+      differs && count() > 0 && collectGarbage && isPlanned(tick) && !isTidy()
+        ? collect
+        : undefined,
     afterMatch() {
       if (count() === 0) return undefined;
       return ++matchesHeld % MATCHES_HELD_MAX === 0 || count() > HELD_MAX ? collect : undefined;

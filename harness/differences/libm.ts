@@ -1,10 +1,4 @@
-import {
-  type DifferenceDefinition,
-  disguise,
-  replaceMethod,
-  type ShimContext,
-  setMember,
-} from './shim.js';
+import { type DifferenceDefinition, disguise, type ShimContext, setMember } from './shim.js';
 
 /** `Symbol.for` this is the global through which a bundle's `**` reaches the `libm` shim. */
 export const POWER_HOOK = 'lockcheck.power';
@@ -70,8 +64,11 @@ function roundedRoot(result: number, base: number, exponent: number): number {
 
 /** Even whole lengths differ: `Math.hypot(20, 99)` is 101 in Firefox, and a little less in V8. */
 function otherLength(result: number, sides: number[]): number {
-  const sumOfSquares = sides.reduce((sum, side) => sum + side * side, 0);
-  const longest = max(0, ...sides);
+  let [sumOfSquares, longest] = [0, 0];
+  for (const side of sides) {
+    sumOfSquares += side * side;
+    longest = max(longest, abs(side));
+  }
   if (sumOfSquares === longest * longest || !Number.isFinite(sumOfSquares)) return result;
   const length = sqrt(sumOfSquares);
   return looksExact(length) && length * length === sumOfSquares ? length : flipLastBit(result);
@@ -132,13 +129,12 @@ function installLibm({ differs, note }: ShimContext): undefined {
     setMember(Math, name, disguise(shim, real));
   }
 
-  replaceMethod(Math, 'hypot', (real, _, args) => {
-    const sides = args.map((side) => abs(side as number));
-    const result = real(...sides) as number;
+  const { hypot, pow } = Math;
+  const hypotShim = (...sides: number[]) => {
+    const result = hypot(...sides);
     return give('Math.hypot', result, otherLength(result, sides));
-  });
-
-  const { pow } = Math;
+  };
+  setMember(Math, 'hypot', disguise(hypotShim, hypot));
   const powShim = (base: number, exponent: number) =>
     power('Math.pow', pow(base, exponent), +base, +exponent);
   setMember(Math, 'pow', disguise(powShim, pow));

@@ -2,9 +2,9 @@
 import {
   type DifferenceDefinition,
   replaceConstructor,
+  replaceDateFormat,
   replaceMethod,
   type ShimContext,
-  setGetter,
   setMember,
 } from './shim.js';
 
@@ -81,11 +81,7 @@ function installSpaces({ note }: ShimContext): void {
   ] as const) {
     replaceMethod(owner, name, (real, self, args) => respace(name, real.apply(self, args)));
   }
-  const boundFormat = Object.getOwnPropertyDescriptor(prototype, 'format')?.get;
-  setGetter(prototype, 'format', function (this: unknown) {
-    const format = boundFormat?.call(this);
-    return (date: unknown) => respace('Intl.DateTimeFormat', format(date));
-  });
+  replaceDateFormat((format, date) => respace('Intl.DateTimeFormat', format(date)));
   replaceMethod(prototype, 'formatToParts', (real, self, args) => {
     const parts = real.apply(self, args) as Intl.DateTimeFormatPart[];
     for (const [index, part] of parts.entries()) {

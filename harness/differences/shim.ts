@@ -180,25 +180,32 @@ export function disguise(shim: object, real: object): object {
   return shim;
 }
 
-/**
- * Changes the arguments that a class gets, with or without `new`. Its instances stay real ones,
- * so subclasses, `instanceof` and structured cloning work as before.
- */
-export function replaceConstructor(
+/** A class's instances stay real ones, so subclasses, `instanceof` and cloning work as before. */
+function replaceClass(
   owner: object,
   name: string,
-  adapt: (args: unknown[]) => unknown[],
-  call = (real: BuiltIn, self: unknown, args: unknown[]) => real.apply(self, adapt(args)),
+  construct: (make: (args: unknown[]) => object, args: unknown[]) => object,
+  apply?: Shim,
 ): void {
   const real: BuiltIn | undefined = Reflect.get(owner, name);
   if (!real) return;
   const proxy: BuiltIn = new Proxy(real, {
-    apply: call,
+    apply,
     construct: (_, args, target) =>
-      Reflect.construct(real, adapt(args), target === proxy ? real : target),
+      construct((given) => Reflect.construct(real, given, target === proxy ? real : target), args),
   });
   setMember(real.prototype, 'constructor', proxy);
   setMember(owner, name, proxy);
+}
+
+/** Changes the arguments that a class gets, with or without `new`. */
+export function replaceConstructor(
+  owner: object,
+  name: string,
+  adapt: (args: unknown[]) => unknown[],
+  call: Shim = (real, self, args) => real.apply(self, adapt(args)),
+): void {
+  replaceClass(owner, name, (make, args) => make(adapt(args)), call);
 }
 
 /** Tells of each instance of a class as it is made. */
@@ -207,17 +214,21 @@ export function watchInstances<Instance>(
   name: string,
   onMade: (instance: Instance, args: unknown[]) => void,
 ): void {
-  const real: BuiltIn | undefined = Reflect.get(owner, name);
-  if (!real) return;
-  const proxy: BuiltIn = new Proxy(real, {
-    construct(_, args, target) {
-      const instance = Reflect.construct(real, args, target === proxy ? real : target);
-      onMade(instance, args);
-      return instance;
-    },
+  replaceClass(owner, name, (make, args) => {
+    const instance = make(args);
+    onMade(instance as Instance, args);
+    return instance;
   });
-  setMember(real.prototype, 'constructor', proxy);
-  setMember(owner, name, proxy);
+}
+
+/** `format` of `Intl.DateTimeFormat` is no method, but a getter that gives a bound function. */
+export function replaceDateFormat(shim: (format: BuiltIn, date: unknown) => unknown): void {
+  const { prototype } = Intl.DateTimeFormat;
+  const boundFormat = Object.getOwnPropertyDescriptor(prototype, 'format')?.get;
+  setGetter(prototype, 'format', function (this: unknown) {
+    const format = boundFormat?.call(this);
+    return (date: unknown) => shim(format, date);
+  });
 }
 
 /** The `navigator`. Node 20 has none, and gets one as later versions have it. */

@@ -3,6 +3,7 @@ import {
   type Hooks,
   type NodeHost,
   replaceConstructor,
+  replaceDateFormat,
   replaceMethod,
   type ShimContext,
   scramble,
@@ -75,13 +76,7 @@ function installFormatterClock(nowMs: () => number): void {
   const { prototype } = Intl.DateTimeFormat;
   const orNow = (date: unknown) => (date === undefined ? nowMs() : date);
   replaceMethod(prototype, 'formatToParts', (real, self, [date]) => real.call(self, orNow(date)));
-  const boundFormat = Object.getOwnPropertyDescriptor(prototype, 'format')?.get;
-  Object.defineProperty(prototype, 'format', {
-    get() {
-      const format = boundFormat?.call(this);
-      return (date: unknown) => format(orNow(date));
-    },
-  });
+  replaceDateFormat((format, date) => format(orNow(date)));
 }
 
 /** So do marks, and measures that are given no end. */

@@ -1,6 +1,6 @@
 // The program that a browser peer's page runs.
 import { parse, stringify } from 'devalue';
-import { installEnvironment } from '../../differences/environment.js';
+import { installEnvironment, turnsOfPage } from '../../differences/environment.js';
 import { serveFiles } from '../../load/in-bundle.js';
 import { InputError } from '../../plumbing/input-error.js';
 import { PeerHost } from '../../runtime/host.js';
@@ -36,12 +36,6 @@ function createRequire(path: string) {
   return Object.assign(require, { resolve: refuse });
 }
 
-// Browsers delay a timer by 4 ms or more, and a message not at all.
-const { port1, port2 } = new MessageChannel();
-const turns: (() => void)[] = [];
-(port1 as unknown as EventTarget).addEventListener('message', () => turns.shift()?.());
-port1.start();
-
 const socket = new page.WebSocket(page.location.href.replace(/^http/, 'ws'));
 const host = new PeerHost({
   engine,
@@ -51,11 +45,7 @@ const host = new PeerHost({
     const text = stringify(clone(reply));
     return () => socket.send(text);
   },
-  nextTurn: () =>
-    new Promise((resolve) => {
-      turns.push(resolve);
-      port2.postMessage(0);
-    }),
+  nextTurn: turnsOfPage(),
 });
 
 Reflect.set(globalThis, Symbol.for('lockcheck.createRequire'), createRequire);
