@@ -132,6 +132,7 @@ describe('files as they are really written', () => {
       'UTF-16 with characters across reads',
       utf16(`{"pad":"x${'😀'.repeat(40_000)}",${clean.slice(1)}`),
     ],
+    ['Latin-1', Buffer.from(clean, 'latin1')],
     ['other key order', clean.replace('"tick":2,"hash":2', '"hash":2,"tick":2')],
     ['blank lines', `\n${clean.replaceAll('\n', '\n \t\n')}`],
     ['no last line feed', clean.trimEnd()],
@@ -175,8 +176,6 @@ describe('mistakes', () => {
     [line(2, 'true'), '"hash" must be a finite number or a string'],
     [line(2, '""'), '"hash" must not be empty'],
     ['{"format":2,"t":2}\n', 'has format 2, but this lockcheck reads format 1'],
-
-    [Buffer.from(line(2, '"é"'), 'latin1'), 'is not UTF-8'],
   ])('%s', async (text, cause) => {
     const second = Buffer.concat([Buffer.from(`${trace(1)}\n`), Buffer.from(text)]);
     const error = await compare(trace(1), second).catch((thrown) => thrown);

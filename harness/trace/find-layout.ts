@@ -1,187 +1,149 @@
 import { InputError } from '../plumbing/input-error.js';
-import { stringifyLine } from '../plumbing/json-lines/stringify-line.js';
 import { plainText } from '../plumbing/text.js';
-import { candidatesFor, isAmong, isLocal, type NamedKeys, rankOf } from './key-names.js';
+import { candidatesFor, isAmong, type NamedKeys, rankOf } from './key-names.js';
 import type { LogRecord } from './log-record.js';
+import { hashIn, shapeOf } from './text-line.js';
 import { wholeNumberOf } from './written-values.js';
 
 const KEYS_SHOWN_MAX = 20;
 
-/** Which keys of a log mean what. */
+/** Where a log has its tick and its hash. */
 export interface Layout {
-  tick: string;
-  /** The key of the whole tick's hash. Any other hash is state. */
+  /** Null if the file is one state. */
+  tick: string | null;
+  isHexadecimal: boolean;
+  /** In JSON or a table. Any other hash is compared as state. */
   hash: string | null;
-  /** The keys that together name an entity, where the log has a record for each. */
-  id: string[];
+  /** In text: the shape of the commonest line with a tick, and how far such lines are indented. */
+  shape: string;
+  indent: number;
+  /** The ticks come at uneven steps, as in a log of events. */
+  isUneven: boolean;
+  rollsBack: boolean;
+  /** Most ticks have several records that only their order tells apart. */
+  isSequence: boolean;
 }
 
-export interface LogOptions extends NamedKeys {
-  /** How many ticks a log may go back. Giving it also says that a repeated tick is a rollback. */
-  rollback?: number;
-}
+type Records = readonly LogRecord[];
 
-const has = ({ fields }: LogRecord, key: string) => (fields[key] ?? null) !== null;
-const keysOf = (records: readonly LogRecord[]) => [
-  ...new Set(records.flatMap(({ fields }) => Object.keys(fields))),
-];
-const valuesAt = ({ fields }: LogRecord, keys: readonly string[]) =>
-  stringifyLine(keys.map((key) => fields[key]));
-const countDistinct = (records: readonly LogRecord[], keys: readonly string[]) =>
-  new Set(records.map((record) => valuesAt(record, keys))).size;
-const quoted = (keys: readonly string[]) =>
-  keys
-    .slice(0, KEYS_SHOWN_MAX)
-    .map((key) => `"${key}"`)
-    .join(', ');
+const keysOf = (records: Records) => [...new Set(records.flatMap((r) => Object.keys(r.fields)))];
+const outermost = (records: Records) =>
+  records.reduce((min, r) => Math.min(min, r.indent ?? 0), Infinity);
+const quoted = (keys: readonly string[]) => `"${keys.slice(0, KEYS_SHOWN_MAX).join('", "')}"`;
 
 /**
  * Works out a log's layout from its first records.
  *
  * @throws InputError where a person could not tell either. It names the flag that settles it.
  */
-export function findLayout(
-  path: string,
-  sample: readonly LogRecord[],
-  options: LogOptions,
-): Layout {
+export function findLayout(path: string, sample: Records, named: NamedKeys): Layout {
   const refuse = (cause: string) => new InputError(plainText(`${path}: ${cause}.`));
-  const found = sample.length > 0 ? `; the keys are ${quoted(keysOf(sample))}` : '';
-
-  const tick = findTick(sample, options, refuse);
-  if (tick === undefined) {
-    throw refuse(
-      options.tick
-        ? `no line has a whole number under ${quoted(options.tick)}, which --tick names${found}`
-        : `no line has a tick under a usual name, such as "tick" or "frame"${found}. ` +
-            'Name the key, column or word with --tick, and that of the hash with --hash',
-    );
+  const keys = keysOf(sample);
+  for (const flag of ['tick', 'hash', 'state'] as const) {
+    const names = named[flag];
+    if (names && sample.length > 0 && !keys.some((key) => isAmong(key, names)))
+      throw refuse(`no line has ${quoted(names)}, which --${flag} names, only ${quoted(keys)}`);
   }
-  const records = sample.filter(({ fields }) => wholeNumberOf(fields[tick]) !== undefined);
-  const keys = keysOf(records).filter((key) => key !== tick);
-  const hash = findHash(records, keys, options);
-  for (const flag of ['hash', 'state'] as const) {
-    const names = options[flag];
-    if (names && !keys.some((key) => isAmong(key, names))) {
-      throw refuse(`no line with a tick has ${quoted(names)}, which --${flag} names${found}`);
-    }
+  const clocks = findClocks(sample, named);
+  if (new Set(clocks.map(({ steps }) => `${steps}`)).size > 1) {
+    const names = quoted(clocks.map(({ key }) => key));
+    throw refuse(`each of ${names} could be the tick. Name the right one with --tick`);
   }
-
-  const content = keys.filter((key) => key !== hash && !isLocal(key, records[0].fields[key]));
-  const id = findId(records, { tick, hash, id: [] }, content, options);
-  if (id === undefined) {
-    throw refuse(
-      'most ticks have several lines that differ. If there is one for each entity, name the key ' +
-        `that tells them apart with --id${found}. If the last line of a tick counts, add --rollback 1`,
-    );
-  }
-  const rows = records.filter((record) => id.length > 0 && has(record, id[0]));
-  const isHashOfEntity =
-    hash !== null &&
-    rows.some((row) => has(row, hash)) &&
-    !mostly(severalRows(rows, tick), (run) => countDistinct(run, [hash]) === 1);
-  return { tick, hash: isHashOfEntity ? null : hash, id };
-}
-
-function findTick(
-  sample: readonly LogRecord[],
-  named: NamedKeys,
-  refuse: (cause: string) => Error,
-): string | undefined {
-  const hashes = candidatesFor(keysOf(sample), 'hash', named).flat();
-  const hashed = sample.filter((record) => hashes.some((key) => has(record, key)));
-  for (const records of [hashed, sample]) {
-    const ticksUnder = (key: string) =>
-      records.map(({ fields }) => wholeNumberOf(fields[key])).filter((tick) => tick !== undefined);
-    const counts = new Map(keysOf(records).map((key) => [key, new Set(ticksUnder(key)).size]));
-    const groups = candidatesFor(
-      [...counts.keys()].filter((key) => counts.get(key)),
-      'tick',
-      named,
-    );
-    // A title may mention "tick 0", and a turn may last many frames: a tick is what keeps changing.
-    const changing = groups.find((keys) => keys.some((key) => counts.get(key) !== 1)) ?? groups[0];
-    if (!changing) continue;
-    const most = Math.max(...changing.map((key) => counts.get(key) ?? 0));
-    const best = changing.filter((key) => counts.get(key) === most);
-    if (new Set(best.map((key) => `${ticksUnder(key)}`)).size > 1) {
-      throw refuse(`each of ${quoted(best)} could be the tick. Name the right one with --tick`);
-    }
-    return best[0];
-  }
-  return undefined;
-}
-
-/** Of several equals, such as `unitsCrc` and `mapCrc`, none is the hash: all are compared as state. */
-function findHash(records: readonly LogRecord[], keys: string[], named: NamedKeys): string | null {
+  const { key: tick = null, records = sample, steps = [], ...clock } = clocks[0] ?? {};
+  const rows = records.filter(({ syntax }) => syntax !== 'text');
   const isPlain = (key: string) =>
-    records.some((record) => has(record, key) && typeof record.fields[key] !== 'object');
-  const usable = keys.filter((key) => isPlain(key) && (named.hash || !isLocal(key, null)));
-  const count = (key: string) => records.filter((record) => has(record, key)).length;
-  const most = Math.max(...candidatesFor(usable, 'hash', named).flat().map(count));
-  // One message may mention the hash of a map, under a surer name than that of every tick's hash.
-  const [best] = candidatesFor(
-    usable.filter((key) => count(key) > 1 || most === 1),
+    rows.some(({ fields }) => typeof (fields[key] ?? null) !== 'object');
+  const [hashes] = candidatesFor(
+    keysOf(rows).filter((key) => key !== tick && isPlain(key)),
     'hash',
     named,
   );
-  return best?.length === 1 ? best[0] : null;
+  // Of several equals, such as `unitsCrc` and `mapCrc`, none is the hash of the tick.
+  const hash = hashes?.length === 1 ? hashes[0] : null;
+  const shape = rows.length > 0 || tick === null ? '' : commonest(records.map(shapeOf));
+  const ticks = records.map(({ fields }) => fields[tick ?? '']);
+  const marks = records.map((one) => markOf(one, { hash, shape }, named));
+  const contents = records.map(({ fields, text }) => fields[hash ?? ''] ?? text);
+  const repeats = ticks.filter(
+    (one, at) =>
+      one === ticks[at - 1] &&
+      marks[at] &&
+      marks[at] === marks[at - 1] &&
+      contents[at] !== contents[at - 1],
+  );
+  return {
+    tick,
+    isHexadecimal: clock.isHexadecimal ?? false,
+    hash,
+    shape,
+    indent: clock.indent ?? 0,
+    isUneven: new Set(steps).size > 1,
+    rollsBack: steps.some((step) => step < 0),
+    isSequence: new Set(repeats).size > new Set(ticks).size / 2,
+  };
 }
 
-/** Empty if a record is a whole tick, and undefined if that cannot be told. */
-function findId(
-  records: readonly LogRecord[],
-  { tick, hash }: Layout,
-  content: string[],
-  options: LogOptions,
-): string[] | undefined {
-  const plain = content.filter((key) =>
-    records.every(({ fields }) => typeof (fields[key] ?? 0) !== 'object'),
-  );
-  if (options.id) return plain.filter((key) => isAmong(key, options.id));
-  const all = hash === null ? content : [hash, ...content];
-  const runsWith = (key: string) =>
-    severalRows(
-      records.filter((row) => has(row, key)),
-      tick,
-    );
-  // A run that a rollback doubles has each id twice, so one such run must not decide.
-  const tellsApart = (keys: string[]) =>
-    mostly(runsWith(keys[0]), (run) => countDistinct(run, keys) === countDistinct(run, all)) &&
-    runsWith(keys[0]).some((run) => countDistinct(run, keys) > 1);
-  // In a log with hashes, only a few messages may have such a key: "frame 7 unit 3 selected".
-  const tickCount = (rows: readonly LogRecord[]) => countDistinct(rows, [tick]);
-  const isCommon = (key: string) =>
-    tickCount(records.filter((row) => has(row, key))) > tickCount(records) / 2;
-
-  const names = candidatesFor(plain, 'id', options).flat();
-  const words = plain.filter((key) =>
-    records.every(({ fields }) => /^\p{L}/u.test(`${fields[key] ?? 'none'}`)),
-  );
-  const kinds = plain.filter((key) => /type|kind|class|team|owner|field|prop|var/i.test(key));
-  const pairs = names.flatMap((name) => [...kinds, ...names].map((other) => [name, other]));
-  const id = [...names.map((name) => [name]), ...pairs].find(tellsApart);
-  if (id) return id;
-  // An entity may be alone at first.
-  const rankMax = hash === null ? 1 : 0;
-  const lone = names.find((key) => rankOf(key, 'id', options) <= rankMax && isCommon(key));
-  const whole = records.filter((record) => hash === null || has(record, hash));
-  const crowded = severalRows(whole, tick).filter((run) => countDistinct(run, content) > 1);
-  if (crowded.length <= tickCount(whole) / 2 || options.rollback) return lone ? [lone] : [];
-  return words.map((word) => [word]).find(tellsApart);
+/** Names what a tick has only once, so that a second such record means that it is written again. */
+export function markOf(
+  record: LogRecord,
+  layout: Pick<Layout, 'hash' | 'shape'>,
+  named: NamedKeys,
+) {
+  const { fields, syntax } = record;
+  if (
+    syntax === 'text' ? shapeOf(record) !== layout.shape : layout.hash && !(layout.hash in fields)
+  )
+    return '';
+  let mark = syntax === 'text' ? 'line' : (layout.hash ?? `${Object.keys(fields)}`);
+  for (const key in fields) if (rankOf(key, 'id', named) >= 0) mark += `\n${fields[key]}`;
+  return mark;
 }
 
-/** The runs of two or more records in a row that have one tick. */
-function severalRows(records: readonly LogRecord[], tick: string): LogRecord[][] {
-  const runs: LogRecord[][] = [];
-  for (const record of records) {
-    const run = runs.at(-1);
-    if (run && run[0].fields[tick] === record.fields[tick]) run.push(record);
-    else runs.push([record]);
+/** How a key would serve as the tick. In text, one that is indented further is a unit's own. */
+function clockOf(sample: Records, key: string) {
+  const keyed = sample.filter(({ fields }) => wholeNumberOf(fields[key], true) !== undefined);
+  // A number that is aligned to the right is under no heading.
+  const indent = outermost(/^\d/.test(keyed[0]?.text) ? [keyed[0]] : keyed);
+  const records = keyed.filter((one) => (one.indent ?? 0) <= indent);
+  const isHexadecimal = records.some(({ fields }) => wholeNumberOf(fields[key]) === undefined);
+  const ticks = records.map(({ fields }) => wholeNumberOf(fields[key], isHexadecimal) ?? 0);
+  const steps = ticks.flatMap((tick, at) => tick - ticks[at - 1] || []);
+  const rises = steps.filter((step) => step > 0).length > steps.length / 2;
+  return { key, records, indent, isHexadecimal, steps, rises, count: new Set(ticks).size };
+}
+
+/** The keys that serve best as the tick: none for one state, and several if it is unclear. */
+function findClocks(sample: Records, named: NamedKeys) {
+  type Clock = ReturnType<typeof clockOf>;
+  const isHashed = (one: LogRecord) => hashIn(one, named) !== undefined;
+  function isLikely({ key, records, count, rises, indent, isHexadecimal }: Clock): boolean {
+    if (count === 0 || named.tick) return count > 0;
+    // Units have frames and steps too, and a short name can mean anything.
+    const isUnit = (one: LogRecord) =>
+      !one.isStamped && !(key in one.fields) && /\d/.test(one.text);
+    if (outermost(sample.slice(sample.indexOf(records[0])).filter(isUnit)) < indent) return false;
+    const isSure = rankOf(key, 'tick') < 2 || records.some(isHashed);
+    return count === 1 ? isSure && !isHexadecimal : rises && (isSure || count > 2);
   }
-  return runs.filter((run) => run.length > 1);
+  const groups = candidatesFor(keysOf(sample), 'tick', named).map((keys) =>
+    keys.map((key) => clockOf(sample, key)).filter(isLikely),
+  );
+  // Without a usual name, a line's first value is a tick if it rises beside a time stamp or a hash.
+  const lines = sample.filter(({ syntax }) => syntax === 'text');
+  const first = clockOf(lines, commonest(lines.flatMap((one) => keysOf([one]).slice(0, 1))));
+  const isTimed = (one: LogRecord) => one.isStamped || (first.key === '1' && hashIn(one, {}, '1'));
+  if (!named.tick && first.rises && rankOf(first.key, 'id') < 0 && first.records.every(isTimed))
+    groups.push([first]);
+
+  // A title may mention "tick 0", and a turn may last many frames: a tick is what keeps changing.
+  const changing = groups.map((group) => group.filter(({ count }) => count > 1));
+  const hashed = changing.map((group) => group.filter(({ records }) => records.some(isHashed)));
+  const best = [...hashed, ...changing, ...groups].find(({ length }) => length > 0) ?? [];
+  return best.filter(({ count }) => best.every((other) => other.count <= count));
 }
 
-function mostly<Item>(items: readonly Item[], holds: (item: Item) => boolean): boolean {
-  return items.filter(holds).length > items.length / 2;
+function commonest(texts: readonly string[]): string {
+  const counts = new Map<string, number>();
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? '';
 }

@@ -4,43 +4,34 @@ export interface LogLine {
   text: string;
   /** False for a last line that no line feed ends. */
   isEnded: boolean;
-  isUtf8: boolean;
 }
 
 export type Fields = Record<string, unknown>;
 
-/** The keys and values of one JSON object, one row of a table, or one line of text. */
+/** One JSON object, one row of a table, or one line of text. */
 export interface LogRecord extends LogLine {
-  fields: Fields;
   /** In a table and in text, every value is a string as it was written. */
+  fields: Fields;
   syntax: 'json' | 'table' | 'text';
+  /** In text: how far the line is indented, and whether a time stamp stood before it. */
+  indent?: number;
+  isStamped?: boolean;
 }
 
 /** Reads one syntax. */
 export interface RecordReader {
-  /** Adds the records that end on this line. Returns false if the line is some other message. */
-  read(line: LogLine, records: LogRecord[]): boolean;
+  /** The records that end on this line. */
+  read(line: LogLine): LogRecord[];
   /** The lines of a record that has begun and not ended, joined. */
-  unfinished?(): LogLine | undefined;
+  begun?: LogLine;
 }
 
+export const COMMENT = /^\s*(?:#|\/\/|```)/;
+
 export function recordOf(from: LogLine, fields: Fields, syntax: LogRecord['syntax']): LogRecord {
-  const { line, text, isEnded, isUtf8 } = from;
-  return { line, text, isEnded, isUtf8, fields, syntax };
+  return { line: from.line, text: from.text, isEnded: from.isEnded, fields, syntax };
 }
 
 export function isFields(value: unknown): value is Fields {
-  return (
-    typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype
-  );
-}
-
-/** Keeps every value of a key that comes more than once: `x`, `x#2`, `x#3`. */
-export function distinctKeys(keys: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  return keys.map((key) => {
-    const count = (counts.get(key) ?? 0) + 1;
-    counts.set(key, count);
-    return count > 1 ? `${key}#${count}` : key;
-  });
+  return value instanceof Object && Object.getPrototypeOf(value) === Object.prototype;
 }

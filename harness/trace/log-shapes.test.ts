@@ -1,20 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import * as fc from 'fast-check';
-import { afterAll, describe, expect, test } from 'vitest';
-import { compareTraces } from './compare-traces.js';
+import { describe, expect, test } from 'vitest';
 import { describeTraces } from './describe-traces.js';
+import { comparer } from './testing/comparer.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'lockcheck-logs-'));
-const paths = [join(folder, 'a.log'), join(folder, 'b.log')];
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function compare(first, second, options = {}) {
-  writeFileSync(paths[0], first);
-  writeFileSync(paths[1], second);
-  return compareTraces(paths, { exact: false, ...options });
-}
+const compare = comparer();
 
 /** Ticks 50 to 57 as one peer saw them. From `desyncAt` on, unit 31 has lost a point. */
 function match(peer, desyncAt = Infinity) {
@@ -49,14 +38,14 @@ const SHAPES = [
   ['JSON with short keys', json((t) => ({ f: t.tick, h: t.hash, t: t.time })), null],
   ['JSON with no hash', json((t) => ({ step: t.tick, time: t.time, state: { units: t.units } })), 'units[id=31].hp'],
   ['JSON with state beside the hash', json((t) => ({ sim_frame: t.tick, checksum: t.hash, units: t.units })), 'units[id=31].hp'],
-  ['format 1 with further keys', json((t) => ({ tick: t.tick, hash: t.hash, hp: t.hp, queue: t.peer })), 'hp'],
+  ['format 1 with further keys', json((t) => ({ format: 1, tick: t.tick, hash: t.hash, state: { hp: t.hp }, queue: t.peer })), 'hp'],
   ['JSON with a hash for each part', json((t) => ({ frame: t.tick, mapCrc: 5, unitsCrc: t.hash })), 'unitsCrc'],
   ['JSON from a logger', json((t) => ({ level: 'info', timestamp: t.time, fields: record(t) })), 'hp'],
   ['JSON around a message', json((t) => ({ time: t.time, msg: `frame ${t.tick} crc ${t.hex}` })), null],
-  ['JSON among events', lines((t) => [record(t), { frameNo: t.tick, event: `key ${t.peer}` }].map((one) => JSON.stringify(one)), '{"build":7}\n'), 'hp'],
+  ['JSON among events', lines((t) => [record(t), { frameNo: t.tick, event: 'key' }, { ts: t.time, event: `peer ${t.peer}` }].map((one) => JSON.stringify(one)), '{"build":7}\n'), 'hp'],
   ['JSON among text', lines((t) => [JSON.stringify(record(t)), `ping ${t.ping}`], 'Starting\n'), 'hp'],
   ['JSON after a prefix', lines((t) => `${t.time} INFO sync: ${JSON.stringify(record(t))}`), 'hp'],
-  ['JSON state after text', lines((t) => `tick ${t.tick} hash ${t.hex} ${JSON.stringify({ units: t.units })}`), 'units[id=31].hp'],
+  ['JSON state after text', lines((t) => `tick ${t.tick} hash ${t.hex} ${JSON.stringify({ units: t.units })}`), 'hp'],
   ['JSON for each entity', perUnit((t, unit) => JSON.stringify({ tick: t.tick, ...unit })), 'entities[id=31].hp'],
   ['an array on one line', (ticks) => JSON.stringify(ticks.map(record)), 'hp'],
   ['an indented array', (ticks) => JSON.stringify(ticks.map(record), null, 2), 'hp'],
@@ -64,7 +53,6 @@ const SHAPES = [
   ['an array in an object', (ticks) => JSON.stringify({ peer: ticks[0].peer, ticks: 8, frames: ticks.map(record) }, null, 1), 'hp'],
   ['indented objects', lines((t) => JSON.stringify(record(t), null, 2)), 'hp'],
   ['CSV', lines((t) => `${t.time},${t.tick},${t.hash},${t.hp},${t.ping}`, 'Time,Frame #,Checksum,hp,Ping (ms)\n'), 'hp'],
-  ['CSV with a column of unknown meaning', lines((t) => `${t.tick},${t.hash},${t.peer},${t.hp}`, 'tick,hash,backlog,hp\n'), 'hp'],
   ['CSV with quotes', lines((t) => `"${t.tick}","a, ""b""\nc","${t.hp}"`, '"tick","note","hp"\n'), 'hp'],
   ['CSV with a title, units and a total', lines((t) => `${t.tick};${t.hex};${t.hp},5`, 'Sync log 2\n\nTurn;CRC;hp\n;;points\n', 'Total;8\n'), 'hp'],
   ['CSV with its header in a comment', lines((t) => `${t.tick}, ${t.hp}`, '# frame, hp\n'), 'hp'],
@@ -75,7 +63,7 @@ const SHAPES = [
   ['columns between bars', lines((t) => `| ${t.tick} | ${t.hex} | ${t.hp} |`, '| tick | crc | hp |\n|---|---|---|\n'), 'hp'],
   ['a time, a tick and a hash', lines((t) => `[${t.time}] ${t.tick} ${t.hex}`), null],
   ['rows with the hash of the tick', perUnit((t, u) => `${t.tick},${t.hash},${u.id},${u.hp}`, 'frame,crc,unit_id,hp\n'), 'entities[unit_id=31].hp'],
-  ['rows with a hash each', perUnit((t, u) => `${t.tick},${u.id},${u.hp * 31}`, 'frame,actor,crc\n'), 'entities[actor=31].crc'],
+  ['rows with a hash each', perUnit((t, u) => `${t.tick},${u.id},${u.hp * 31}`, 'frame,actor,crc\n'), 'entities[actor=31].hash'],
   ['rows for each part', lines((t) => [`${t.tick},map,5`, `${t.tick},army,${t.hash}`], 'tick,part,hash\n'), 'entities[part=army].hash'],
   ['rows with an id for each kind', lines((t) => [`${t.tick},tree,1,5`, `${t.tick},tank,1,${t.hp}`], 'tick,kind,id,hp\n'), 'entities[id=1,kind=tank].hp'],
   ['key=value', lines((t) => `ts=2031-04-05T${t.time}Z level=info tick=${t.tick} hash=${t.hex} hp=${t.hp} took=${t.ping}ms`), 'hp'],
@@ -83,7 +71,7 @@ const SHAPES = [
   ['a system log', lines((t) => `Apr  5 ${t.time} pc${t.peer} game[40${t.peer}]: sync.cpp:12 Turn #${t.tick} state hash = ${t.hex}`), null],
   ['text that is mostly numbers', lines((t) => `[${t.time}] frame ${t.tick} crc 0x${t.hex}`), null],
   ['CSV with carriage returns alone', (ticks) => lines((t) => `${t.tick},${t.hp}`, 'tick,hp\n')(ticks).replaceAll('\n', '\r'), 'hp'],
-  ['a vector with no brackets', lines((t) => `Frame ${t.tick} Entity 5 Pos 1.5 ${t.hp}.5 Ammo 3`), 'entities[Entity=5].Pos'],
+  ['a vector with no brackets', lines((t) => `Frame ${t.tick} Entity 5 Pos 1.5 ${t.hp}.5 Ammo 3`), 'Pos'],
   ['a hash in base 64', lines((t) => `frame,${t.tick},digest,${btoa(t.hex)}`), null],
   ['a sentence', lines((t) => `${t.time} Checksum for frame ${t.tick} is ${t.hash}.`), null],
   ['a hash with no name', lines((t) => `${t.time} Frame ${t.tick}: ${t.hex.toUpperCase()}`), null],
@@ -91,10 +79,9 @@ const SHAPES = [
   ['seconds since the start', lines((t) => `[  ${t.peer}.${t.ping}] tick ${t.tick} | crc32 ${t.hex} | pos=(${t.hp}.5, -2)`), 'pos'],
   ['colours', lines((t) => `\u001b[32mINFO\u001b[0m frame\u001b[2m=\u001b[0m${t.tick} crc=${t.hash}`), null],
   ['a Python dict', lines((t) => `{'frame': ${t.tick}, 'crc': '${t.hex}', 'hp': ${t.hp}}`), 'hp'],
-  ['messages about ticks', lines((t) => [`frame ${t.tick} crc ${t.hex}`, `input for frame ${t.tick + 2} delay=${t.ping}`, `received frame ${t.tick} crc 1234abcd`]), null],
   ['a hash on the next line', lines((t) => [`--- Frame ${t.tick} ---`, `checksum: ${t.hex}`]), null],
-  ['entities under a heading', lines((t) => [`${t.time} frame ${t.tick} crc ${t.hex}`, ...t.units.map((u) => `  unit ${u.id}: hp=${u.hp}`)]), 'entities[unit=31].hp'],
-  ['text for each entity', perUnit((t, u) => `${t.time} tick=${t.tick} entity=${u.id} hp=${u.hp}`), 'entities[entity=31].hp'],
+  ['entities under a heading', lines((t) => [`${t.time} frame ${t.tick} crc ${t.hex}`, ...t.units.map((u) => `  unit ${u.id}: hp=${u.hp}`)]), expect.stringMatching(/^frame 54 .* > hp$/)],
+  ['text for each entity', perUnit((t, u) => `${t.time} tick=${t.tick} entity=${u.id} hp=${u.hp}`), 'hp'],
 ];
 
 describe.each(SHAPES)('%s', (_, write, path) => {
@@ -149,11 +136,30 @@ test('a column that the hash does not cover is a difference, unless it is ignore
   expect((await compare(...logs, { ignore: ['gold'] })).verdict).toBe('pass');
 });
 
-test("a column taken for the peer's own is named, and can be compared", async () => {
-  const logs = ['tick,hash,seat\n1,7,1\n', 'tick,hash,seat\n1,7,2\n'];
-  expect(describeTraces(await compare(...logs))).toMatch(/own.*seat.*--state/);
-  expect((await compare(...logs, { state: ['seat'] })).path).toBe('seat');
-});
+test.each([
+  ['tick,hash,seat\n1,7,1\n', 'tick,hash,seat\n1,7,2\n', 'seat'],
+  ['{"tick":1,"hash":7,"seat":1}\n', '{"tick":1,"hash":7,"seat":2}\n', 'seat'],
+  ['tick,remoteBombs\n1,1\n', 'tick,remoteBombs\n1,2\n', 'remoteBombs'],
+  ['tick,hash,mapCrc\n1,7,0e12\n', 'tick,hash,mapCrc\n1,7,0e34\n', 'mapCrc'],
+  [
+    'tick 1 crc 7a\ninput for tick 1 delay=2\n',
+    'tick 1 crc 7a\ninput for tick 1 delay=3\n',
+    'delay',
+  ],
+  [
+    '{"turn":1,"crc":7}\n{"turn":2,"crc":8}\n',
+    '{"turn":1,"crc":7}\n{"turn":2,"crc":8,"hurt":true}\n',
+    'hurt',
+  ],
+])(
+  'what differs under equal hashes counts until the user names it: %j',
+  async (first, second, key) => {
+    const report = await compare(first, second);
+    expect(report).toMatchObject({ verdict: 'fail', path: key });
+    expect(describeTraces(report)).toContain('--ignore');
+    expect((await compare(first, second, { ignore: [key] })).verdict).not.toBe('fail');
+  },
+);
 
 describe('entities', () => {
   const log = (hash, ...ids) =>
@@ -177,7 +183,7 @@ describe('entities', () => {
   test('rows are matched in any spelling, on the columns that both have', async () => {
     const report = await compare(
       'tick,entity,hp\n1,2500,4100\n',
-      'Tick;Unit ID;HP;Note\n1;2.500;4.100;x\n',
+      'Tick;ENTITY;HP;Note\n1;2.500;4.100;x\n',
     );
     expect(report).toMatchObject({ verdict: 'pass', unsharedKeys: ['Note'] });
   });
@@ -261,24 +267,26 @@ describe('rollback', () => {
   });
 });
 
+test('two keys that could be the tick are not guessed at', async () => {
+  const text = 'frame,step,crc\n1,10,5\n2,20,6\n';
+  await expect(compare(text, text)).rejects.toThrow(/"frame", "step" could be the tick.*--tick/);
+  expect((await compare(text, text, { tick: ['step'] })).overlap.lastTick).toBe(20);
+});
+
 test.each([
-  [
-    'frame,step,crc\n1,10,5\n2,20,6\n',
-    /"frame", "step" could be the tick.*--tick/,
-    { tick: ['step'] },
-  ],
-  ['beat,seal\n1,5\n2,6\n', /"beat", "seal".*--tick/, { tick: ['beat'], hash: ['seal'] }],
-  ['1,5,9\n2,6,9\n', /"1", "2", "3".*--tick/, { tick: ['1'], hash: ['2'] }],
-  [
-    'beat 1 seal 5a5a\nbeat 2 seal 6b6b\n',
-    /no line has a tick.*--tick/,
-    { tick: ['beat'], hash: ['seal'] },
-  ],
-  ['tick,who,hp\n1,7,5\n1,8,6\n2,7,5\n2,8,6\n', /several lines.*--id/, { id: ['who'] }],
-  ['tick,hp\n1,5\n1,6\n2,5\n2,7\n', /several lines.*--rollback/, { rollback: 1 }],
-])('an ambiguous log names the flag that settles it: %j', async (text, message, options) => {
-  await expect(compare(text, text)).rejects.toThrow(message);
-  expect(await compare(text, text, options)).toMatchObject({ verdict: 'pass', ticksCompared: 2 });
+  ['beat,seal\n1,5\n2,6\n', { tick: ['beat'], hash: ['seal'] }],
+  ['1,5,9\n2,6,9\n', { tick: ['1'], hash: ['2'] }],
+  ['beat 1 seal 5a5a\nbeat 2 seal 6b6b\n', { tick: ['beat'], hash: ['seal'] }],
+])('a log with unusual names is one state until they are given: %j', async (text, options) => {
+  const other = text.replace('6', '7');
+  expect(describeTraces(await compare(text, other))).toMatch(/traces differ.*one state.*--tick/s);
+  expect(await compare(text, other, options)).toMatchObject({ tick: 2, hash: { tick: 2 } });
+});
+
+test('rows with no id are a sequence, unless the user says that the last counts', async () => {
+  const logs = ['tick,hp\n1,5\n1,6\n2,5\n2,7\n', 'tick,hp\n1,5\n1,6\n2,4\n2,7\n'];
+  expect(await compare(...logs)).toMatchObject({ tick: 2, path: 'entities.0.hp' });
+  expect((await compare(...logs, { rollback: 1 })).verdict).toBe('pass');
 });
 
 test.each([

@@ -3,82 +3,68 @@ import { InputError } from '../plumbing/input-error.js';
 import { LineError } from '../plumbing/json-lines/line-error.js';
 import { parseLine } from '../plumbing/json-lines/parse-line.js';
 import { readChunks } from '../plumbing/json-lines/read-chunks.js';
-import { splitLines } from '../plumbing/json-lines/split-lines.js';
+import { LINE_BYTES_MAX, splitLines } from '../plumbing/json-lines/split-lines.js';
 import { plainText } from '../plumbing/text.js';
-import { documentReader, isJsonDocument, lineReader } from './json-reader.js';
+import { jsonReader } from './json-reader.js';
 import type { NamedKeys } from './key-names.js';
 import type { LogLine, LogRecord, RecordReader } from './log-record.js';
-import { findTable, tableReader } from './table-reader.js';
+import { tableReader } from './table-reader.js';
+import { readText } from './text-line.js';
 
 const FIRST_BATCH_CHARACTERS = 32 * 1024;
 /** What outlives a garbage collection makes the heap grow, so later batches are small. */
 const BATCH_CHARACTERS = 2 * 1024;
+/** The search for a header tries each delimiter on each of these lines. */
 const TABLE_SEARCH_LINES = 200;
 const decoder = new TextDecoder();
 
-/** What reading a file's lines finds out about it. */
-export interface FileSummary {
-  path: string;
-  /** Lines that hold nothing to compare, such as other messages. */
-  otherLines: number;
-  /** The last line's number, if it was left out for being cut short. */
-  cutLine: number | null;
-  /** False if the file stops in a line that may have been longer. */
-  isEnded: boolean;
+export function mistakeAt(path: string, line: number, cause: LineError): InputError {
+  const hint = cause.isCutShort ? '. A trace has one whole JSON object on each line' : '';
+  const error = new InputError(plainText(`${path}:${line}: this line ${cause.message}${hint}.`));
+  return Object.assign(error, { cause });
 }
 
-export function mistakeAt(path: string, line: number, message: string): InputError {
-  return new InputError(plainText(`${path}:${line}: this line ${message}.`));
-}
-
-/** Yields a file's records in batches. The first batch of lines settles the file's syntax. */
+/**
+ * Yields a file's records in batches. The first batch of lines settles the file's syntax.
+ *
+ * @param file Gets the last line's number, if that is left out for being cut short.
+ */
 export async function* readRecords(
-  summary: FileSummary,
+  file: { path: string; cutLine: number | null },
   named: NamedKeys,
 ): AsyncGenerator<LogRecord[], void> {
   let reader: RecordReader | undefined;
-  for await (const lines of readLines(summary.path)) {
-    reader ??= readerFor(lines, named);
+  for await (const lines of readLines(file.path)) {
+    reader ??= jsonReader(lines, named) ??
+      tableReader(lines.slice(0, TABLE_SEARCH_LINES), named) ?? { read: (one) => [readText(one)] };
     const records: LogRecord[] = [];
     for (const line of lines) {
-      summary.isEnded = line.isEnded || /[}\]]$/.test(line.text);
       try {
-        if (!reader.read(line, records)) summary.otherLines++;
+        for (const record of reader.read(line)) records.push(record);
+        if ((reader.begun?.text.length ?? 0) > LINE_BYTES_MAX)
+          throw new LineError(`is in a value, from line ${reader.begun?.line}, that is too long`);
       } catch (error) {
         if (!(error instanceof LineError)) throw error;
-        if (error.isCutShort && !line.isEnded) summary.cutLine = line.line;
-        else {
+        if (!error.isCutShort || line.isEnded) {
           yield records;
-          const hint = error.isCutShort ? '. A trace has one whole JSON object on each line' : '';
-          throw mistakeAt(summary.path, line.line, `${error.message}${hint}`);
+          throw mistakeAt(file.path, line.line, error);
         }
+        file.cutLine = line.line;
       }
     }
     yield records;
   }
-  const rest = reader?.unfinished?.();
-  if (rest && !isCutShort(rest)) {
-    throw mistakeAt(summary.path, rest.line, 'opens a brace or a quote that is never closed');
-  }
-  if (rest) summary.cutLine = rest.line;
-}
-
-/** A missing brace or quote in the middle of a file must not pass for a crash at its end. */
-function isCutShort({ text, isEnded }: LogLine): boolean {
-  if (!text.startsWith('{')) return !isEnded && !text.includes('\n');
+  if (!reader?.begun) return;
+  const { text, line, isEnded } = reader.begun;
+  // A missing brace or quote in the middle of a file must not pass for a crash at its end.
   try {
-    parseLine(text);
-    return false;
+    if (text.startsWith('{')) parseLine(text);
+    throw new LineError('', !isEnded && !text.includes('\n'));
   } catch (error) {
-    return error instanceof LineError && error.isCutShort;
+    if (!(error as LineError).isCutShort)
+      throw mistakeAt(file.path, line, new LineError('opens a brace or a quote that never closes'));
+    file.cutLine = line;
   }
-}
-
-function readerFor(lines: readonly LogLine[], named: NamedKeys): RecordReader {
-  if (isJsonDocument(lines)) return documentReader(named);
-  const head = lines.slice(0, TABLE_SEARCH_LINES).filter(({ text }) => !/^\s*\{/.test(text));
-  const table = findTable(head, named);
-  return table ? tableReader(table) : lineReader(named);
 }
 
 /** Yields the lines that are not blank, in batches. */
@@ -90,14 +76,16 @@ async function* readLines(path: string): AsyncGenerator<LogLine[], void> {
     for await (const { bytes, isEnded } of splitLines(readChunks(path))) {
       // A crash can also leave zeros where the end of the file was never written.
       const written = isEnded ? bytes : bytes.subarray(0, bytes.findLastIndex(Boolean) + 1);
-      const whole = decoder.decode(written);
-      const isText = !whole.includes('\ufffd') || isUtf8(written);
+      let whole = decoder.decode(written);
+      // In Latin-1 each byte is a character of its own, so no difference is lost.
+      if (whole.includes('\ufffd') && !isUtf8(written))
+        whole = Buffer.from(written).toString('latin1');
       // A carriage return alone ends a line too.
       const parts = whole.includes('\r') ? whole.split(/\r+(?!$|\r)/) : [whole];
       for (const [at, part] of parts.entries()) {
         const text = part.trimEnd();
         const hasEnd = isEnded || at < parts.length - 1 || part.endsWith('\r');
-        if (text !== '') batch.push({ line, text, isEnded: hasEnd, isUtf8: isText });
+        if (text !== '') batch.push({ line, text, isEnded: hasEnd });
         line++;
       }
       room -= whole.length;
@@ -107,7 +95,7 @@ async function* readLines(path: string): AsyncGenerator<LogLine[], void> {
       }
     }
   } catch (error) {
-    if (error instanceof LineError) throw mistakeAt(path, line, error.message);
+    if (error instanceof LineError) throw mistakeAt(path, line, error);
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     throw new InputError(plainText(`${path}: cannot be read: ${error.message}`));
   }

@@ -1,100 +1,100 @@
 import { LineError } from '../plumbing/json-lines/line-error.js';
-import { findLayout, type Layout, type LogOptions } from './find-layout.js';
+import { findLayout, type Layout } from './find-layout.js';
+import { type NamedKeys, rankOf } from './key-names.js';
 import type { LogRecord } from './log-record.js';
-import { type FileSummary, mistakeAt, readRecords } from './read-records.js';
-import { type Held, RecentTicks, type RewriteCounts } from './recent-ticks.js';
-import { entryReader, type TraceEntry } from './trace-entry.js';
+import { mistakeAt, readRecords } from './read-records.js';
+import { type Held, RecentTicks, type Tick } from './recent-ticks.js';
+import { entryReader } from './trace-entry.js';
 
-const SAMPLE_RECORDS = 1000;
-const SAMPLE_CHARACTERS = 256 * 1024;
+/** A layout is told from this many records with a tick. A preamble or a dump may be long, though. */
+const SAMPLE_RECORDS = 500;
+const SAMPLE_CHARACTERS_MAX = 1024 * 1024;
 
-/** What a trace held. It is complete once the trace has been read to its end. */
-export interface TraceSummary extends FileSummary, RewriteCounts {
-  ticks: number;
-  firstTick: number | null;
-  lastTick: number | null;
-  /** Null for an empty file. */
-  layout: Layout | null;
+/** One log. Its counts are complete once it has been read to its end. */
+export class Trace {
+  layout!: Layout;
+  ticks = 0;
+  firstTick: number | null = null;
+  lastTick: number | null = null;
+  rewrittenTicks = 0;
+  rollbackTicksMax = 0;
   /** Keys and columns that are not compared, such as a time stamp. */
-  keysLeftOut: string[];
-}
+  keysLeftOut: string[] = [];
+  /** The preamble, other messages, and lines that say that they are predictions. */
+  otherLines = 0;
+  /** The last line's number, if it was left out for being cut short. */
+  cutLine: number | null = null;
 
-export function unreadTrace(path: string): TraceSummary {
-  const lines = { repeatedLines: 0, cutLine: null, otherLines: 0, isEnded: true };
-  const rollbacks = { rewrittenTicks: 0, rollbackTicksMax: 0 };
-  const ticks = { ticks: 0, firstTick: null, lastTick: null };
-  return { path, ...ticks, ...lines, ...rollbacks, layout: null, keysLeftOut: [] };
-}
+  constructor(readonly path: string) {}
 
-/**
- * Yields the entries of `summary.path` in batches, by rising tick, and fills in the summary. Before it
- * throws for a mistake in a line, it yields what came before.
- */
-export async function* readTrace(
-  summary: TraceSummary,
-  options: LogOptions,
-  held: Held,
-): AsyncGenerator<TraceEntry[], void> {
-  const recent = new RecentTicks(summary, held, options.rollback !== undefined);
-  let entryOf: ReturnType<typeof entryReader> | undefined;
-
-  function take(records: readonly LogRecord[]): void {
-    if (!entryOf) {
-      if (records.length + summary.otherLines === 0) return;
-      const sample = records.slice(0, 2 * SAMPLE_RECORDS);
-      summary.layout = findLayout(summary.path, sample, options);
-      entryOf = entryReader(summary.layout, sample, options, summary.keysLeftOut);
-    }
-    for (const record of records) {
-      try {
-        const entry = entryOf(record);
-        if (entry) recent.add(entry);
-        else summary.otherLines++;
-      } catch (error) {
-        if (!(error instanceof LineError)) throw error;
-        throw Object.assign(mistakeAt(summary.path, record.line, error.message), { cause: error });
+  /**
+   * Yields batches, by rising tick. The first is empty, and comes once the layout is known. Before
+   * it throws for a mistake in a line, it yields what came before.
+   */
+  async *read(named: NamedKeys, held: Held): AsyncGenerator<Tick[], void> {
+    const keysLeftOut = new Set<string>();
+    let entryOf: ReturnType<typeof entryReader> | undefined;
+    const recent = new RecentTicks(held, (first, entry) => {
+      const { isSequence, rollsBack, hash } = this.layout;
+      if (isSequence) return held.isAsked && !rollsBack;
+      // In a log that never goes back, only a whole tick's record with a hash replaces the one above.
+      const isRepeated = first.text === entry.text && (entry.syntax !== 'text' || !!entry.hash);
+      return held.isAsked || rollsBack || isRepeated || entry.mark === hash;
+    });
+    let [line, tick] = [0, -Infinity];
+    try {
+      for await (const records of withSampleFirst(readRecords(this, named), named)) {
+        if (!entryOf) {
+          this.layout = findLayout(this.path, records, named);
+          yield [];
+          entryOf = entryReader(this.layout, records, named, keysLeftOut);
+        }
+        for (const record of records) {
+          line = record.line;
+          const entry = entryOf(record);
+          // A file may stop in the middle of a tick's digits.
+          const isCut = !record.isEnded && record.syntax !== 'json' && Number(entry?.tick) < tick;
+          tick = entry?.tick ?? tick;
+          if (isCut) this.cutLine = line;
+          else if (entry) recent.add(entry);
+          else this.otherLines++;
+        }
+        yield this.counted(recent.release());
       }
+    } catch (error) {
+      if (entryOf) yield recent.end();
+      throw error instanceof LineError ? mistakeAt(this.path, line, error) : error;
     }
+    this.keysLeftOut = [...keysLeftOut];
+    yield this.counted(recent.end());
+    [this.rewrittenTicks, this.rollbackTicksMax] = [recent.rewrittenTicks, recent.rollbackTicksMax];
   }
 
-  function counted(entries: TraceEntry[]): TraceEntry[] {
-    summary.ticks += entries.length;
-    summary.firstTick ??= entries[0]?.tick ?? null;
-    summary.lastTick = entries.at(-1)?.tick ?? summary.lastTick;
-    return entries;
+  private counted(ticks: Tick[]): Tick[] {
+    if (this.ticks === 0 && ticks[0]) [this.firstTick, ticks[0].isFirst] = [ticks[0].tick, true];
+    this.ticks += ticks.length;
+    this.lastTick = ticks.at(-1)?.tick ?? this.lastTick;
+    return ticks;
   }
-
-  try {
-    for await (const records of withSampleFirst(readRecords(summary, options))) {
-      take(records);
-      yield counted(recent.release());
-    }
-  } catch (error) {
-    // After a line that goes back too far, what is held may be mere predictions.
-    if (!(error as Error).cause) yield recent.end(true);
-    throw error;
-  }
-  yield counted(recent.end(summary.cutLine !== null || !summary.isEnded));
 }
 
 /** Joins the first batches, until there are enough records to tell a layout from. */
-async function* withSampleFirst(
-  batches: AsyncIterable<LogRecord[]>,
-): AsyncGenerator<LogRecord[], void> {
+async function* withSampleFirst(batches: AsyncIterable<LogRecord[]>, named: NamedKeys) {
   let sample: LogRecord[] | undefined = [];
-  let characters = 0;
+  let [ticked, characters] = [0, 0];
   try {
     for await (const batch of batches) {
-      const records: LogRecord[] = sample ? sample.concat(batch) : batch;
-      if (sample) for (const { text } of batch) characters += text.length;
-      const isEnough: boolean =
-        !sample || records.length >= SAMPLE_RECORDS || characters >= SAMPLE_CHARACTERS;
-      sample = isEnough ? undefined : records;
-      if (isEnough) yield records;
+      for (const record of sample ? batch : []) {
+        sample?.push(record);
+        characters += record.text.length;
+        if (Object.keys(record.fields).some((key) => rankOf(key, 'tick', named) >= 0)) ticked++;
+      }
+      if (sample && ticked < SAMPLE_RECORDS && characters < SAMPLE_CHARACTERS_MAX) continue;
+      const records = sample ?? batch;
+      sample = undefined;
+      yield records;
     }
-  } catch (error) {
-    if (sample?.length) yield sample;
-    throw error;
+  } finally {
+    if (sample) yield sample;
   }
-  if (sample) yield sample;
 }

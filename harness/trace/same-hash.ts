@@ -1,8 +1,29 @@
-import type { Hash } from './trace-entry.js';
+import { LineError } from '../plumbing/json-lines/line-error.js';
+
+export type Hash = number | bigint | string;
 
 const HEXADECIMAL = /^(?:0x)?([\da-f]+)$/i;
 const FIXED_WIDTH = /^(?:0\d+|\d{8}|\d{16})$/;
 const INTEGER = /^(?:-?\d+|0x[\da-f]+)$/i;
+const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d+E\+\d+$/i;
+const GROUPED_DIGITS = /^-?\d{1,3}(?:[,.\s'’]\d{3})+$/;
+
+/** The hash that stands under `key` in a JSON object or in a cell of a table. */
+export function hashOf(hash: unknown, key: unknown, isCell: boolean): Hash | undefined {
+  if (hash === undefined || hash === null) return undefined;
+  if (typeof hash === 'bigint' || Number.isFinite(hash)) return hash as Hash;
+  if (typeof hash !== 'string' || hash === '') {
+    const rule = hash === '' ? 'not be empty' : 'be a finite number or a string';
+    throw new LineError(`is not valid: "${key}" must ${rule}`);
+  }
+  if (!isCell) return hash;
+  if (ROUNDED_BY_SPREADSHEET.test(hash)) {
+    throw new LineError(
+      `has the hash ${hash}, which a spreadsheet has rounded. Compare the log as the game wrote it`,
+    );
+  }
+  return GROUPED_DIGITS.test(hash) ? hash.replace(/[^-\d]/g, '') : hash.replace(/\.0+$/, '');
+}
 
 /**
  * Whether two hashes are one value, however their recorders spell it. Undefined if a number meets

@@ -1,21 +1,15 @@
 import Papa from 'papaparse';
 import { LineError } from '../plumbing/json-lines/line-error.js';
-import { isLocal, type NamedKeys, rankOf } from './key-names.js';
-import { distinctKeys, type LogLine, type RecordReader, recordOf } from './log-record.js';
+import { type NamedKeys, rankOf } from './key-names.js';
+import { COMMENT, type LogLine, type RecordReader, recordOf } from './log-record.js';
+import { readText } from './text-line.js';
 import { readingsOf, wholeNumberOf } from './written-values.js';
 
 const SPACES = ' ';
 const DELIMITERS = ['\t', ';', ',', '|', SPACES];
-/** A title, a row of units and a rule may stand between the header and the first row. */
-const HEADER_DISTANCE_MAX = 5;
+const RULE = /^[-=+]*$/;
+/** A quote that stays open for longer is a mistake, and would swallow the file. */
 const CELL_LINES_MAX = 100;
-
-interface Table {
-  delimiter: string;
-  /** Empty for a column without a name. */
-  header: string[];
-  firstLine: number;
-}
 
 const PARSERS = Object.fromEntries(
   DELIMITERS.map((delimiter) => [delimiter, new Papa.Parser({ delimiter, newline: '\n' })]),
@@ -31,82 +25,57 @@ function split(text: string, delimiter: string): { cells: string[]; isOpen: bool
 }
 
 const isValue = (cell: string) =>
-  readingsOf(cell).length > 0 ||
-  (/^(?=.*\d)[\da-f]+$|^[\d\s:.,TZ+[\]-]+$/i.test(cell) && /\d/.test(cell));
+  readingsOf(cell).length > 0 || /^(?=.*\d)(?:[\da-f]+|[\d\s:.,TZ+[\]-]+)$/i.test(cell);
+const isName = (cell: string) =>
+  !/[=:]\s*\S*\d/.test(cell) && (!isValue(cell) || /^\D\d$/.test(cell));
 
-/** Finds the first row of a table among a file's first lines, and the header above it. */
-export function findTable(lines: readonly LogLine[], named: NamedKeys): Table | undefined {
+/** The reader for a file that starts with these lines, if it is a table. */
+export function tableReader(lines: readonly LogLine[], named: NamedKeys): RecordReader | undefined {
   const isTick = (name: string) => rankOf(name, 'tick', named) >= 0;
-  let guess: Table | undefined;
   for (const delimiter of DELIMITERS) {
-    const rows = lines.map(
-      ({ text }) => split(text.replace(/^(?:#|\/\/)\s*/, ''), delimiter).cells,
-    );
-    const isMostlyValues = (row: string[]) => row.filter(isValue).length > row.length / 2;
-    const isRow = (row: string[]) =>
-      row.length > 1 &&
-      row.some((cell) => wholeNumberOf(cell) !== undefined) &&
-      (delimiter !== SPACES || isMostlyValues(row));
-    for (const [at, row] of rows.entries()) {
-      if (!isRow(row)) continue;
-      const headers = rows
-        .slice(Math.max(0, at - HEADER_DISTANCE_MAX), at)
-        .filter((names) => names.length > 1 && !names.some(isValue))
-        .filter((names) => delimiter !== SPACES || names.length === row.length);
-      const header = headers.findLast((names) =>
-        names.some((name, column) => isTick(name) && wholeNumberOf(row[column]) !== undefined),
-      );
-      if (header) return { delimiter, header, firstLine: lines[at].line };
-    }
-    // In a line of text, the word for the tick stands in the row itself.
-    const isWide = (row: string[]) =>
-      isRow(row) &&
-      isMostlyValues(row) &&
-      !row.some((cell) =>
-        cell.split(/[^\p{L}_]+/u).some((word) => word.length > 2 && isTick(word)),
-      );
-    if (!guess && rows.filter(isWide).length > rows.length / 2) {
-      const at = rows.findIndex(isWide);
-      const above = rows[at - 1] ?? [];
-      const header = above.length === rows[at].length ? above : headerFor(rows[at], named);
-      guess = { delimiter, header, firstLine: lines[at].line };
+    const rows = lines.map(({ text }) => split(text.replace(COMMENT, ''), delimiter).cells);
+    // Without a header, the user names the columns by their numbers.
+    const numbers = rows.at(-1)?.map((_, column) => `${column + 1}`) ?? [];
+    for (const [at, header] of [numbers, ...rows].entries()) {
+      if (header.length < 2 || (at > 0 && !header.every(isName))) continue;
+      const column = header.findIndex(isTick);
+      const isWide = (row: string[]) => row.length === header.length && row.some(isValue);
+      const isRow = (row: string[]) =>
+        wholeNumberOf(row[column], true) !== undefined && (delimiter !== SPACES || isWide(row));
+      const below = rows.slice(at);
+      // A dump may have a small table under each tick. With no tick, all must be rows.
+      const hasTick = (line: LogLine) => Object.keys(readText(line).fields).some(isTick);
+      const isTable =
+        below.filter(isRow).length > below.length / 3 ||
+        (at === 1 && delimiter !== SPACES && below.length > 0 && below.every(isWide));
+      if (isTable && (at === 0 || lines.filter(hasTick).length < 2))
+        return rowReader(delimiter, header, lines[at - 1]?.line ?? 0);
     }
   }
-  return guess;
+  return undefined;
 }
 
-/** Without a header, columns go by their numbers, unless there is only a tick and a hash. */
-function headerFor(row: readonly string[], named: NamedKeys): string[] {
-  const isTime = row.map((cell) => isLocal('', cell.replace('[', '')));
-  const isPair = isTime.filter((is) => !is).length === 2 && !named.tick && !named.hash;
-  const names = isPair ? ['tick', 'hash'] : [];
-  return row.map((_, at) => (isTime[at] ? 'time' : (names.shift() ?? `${at + 1}`)));
-}
-
-export function tableReader({ delimiter, header, firstLine }: Table): RecordReader {
-  const keys = distinctKeys(header.map((name, at) => name || `${at + 1}`));
-  let begun: LogLine | undefined;
+function rowReader(delimiter: string, header: string[], headerLine: number): RecordReader {
+  const keys = header.map((name, at) => (name && header.indexOf(name) === at ? name : `${at + 1}`));
   return {
-    unfinished: () => begun,
-    read(next, records) {
-      if (next.line < firstLine) return true;
-      if (!begun && /^(?:#|\/\/)/.test(next.text)) return false;
-      const line = begun
-        ? { ...next, line: begun.line, text: `${begun.text}\n${next.text}` }
-        : next;
+    read(next) {
+      const { begun } = this;
+      if (!begun && (next.line <= headerLine || COMMENT.test(next.text))) return [];
+      const line = {
+        ...next,
+        ...(begun && { line: begun.line, text: `${begun.text}\n${next.text}` }),
+      };
       const { cells, isOpen } = split(line.text, delimiter);
-      begun = isOpen ? line : undefined;
-      if (next.line - line.line > CELL_LINES_MAX) {
+      this.begun = isOpen ? line : undefined;
+      if (next.line - line.line > CELL_LINES_MAX)
         throw new LineError(`is still inside a quote that opens on line ${line.line}`);
-      }
-      if (isOpen || cells.length === 0) return true;
+      if (isOpen || cells.every((cell, at) => cell === header[at] || RULE.test(cell))) return [];
       if (cells.length > keys.length) {
-        if (!cells.slice(0, 2).some(isValue)) return false;
+        if (delimiter === SPACES || !cells.slice(0, 2).some(isValue)) return [readText(line)];
         throw new LineError(`has ${cells.length} cells, but the table has ${keys.length} columns`);
       }
       const fields = Object.fromEntries(keys.map((key, at) => [key, cells[at] || null]));
-      records.push(recordOf(line, fields, 'table'));
-      return true;
+      return [recordOf(line, fields, 'table')];
     },
   };
 }

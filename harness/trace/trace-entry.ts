@@ -1,141 +1,144 @@
 import { LineError } from '../plumbing/json-lines/line-error.js';
-import type { Layout } from './find-layout.js';
-import { isAmong, isLocal, type NamedKeys, plainName } from './key-names.js';
-import type { Fields, LogRecord } from './log-record.js';
+import { type Layout, markOf } from './find-layout.js';
+import { aboutKey, isAmong, type NamedKeys, plainName, rankOf } from './key-names.js';
+import { COMMENT, type LogRecord } from './log-record.js';
+import { type Hash, hashOf } from './same-hash.js';
+import { hashIn, isTimeStamp, readText, shapeOf, without } from './text-line.js';
 import { wholeNumberOf } from './written-values.js';
 
-export type Hash = number | bigint | string;
-
-/** What a trace says of one tick. Each part is undefined where none was recorded. */
-export interface TraceEntry {
-  line: number;
-  tick: number;
-  /** All that was written, so that equal entries need no closer look. Empty if it is not known. */
-  text: string;
+/** A record under its tick, without the keys that are not compared. */
+export interface TraceEntry extends LogRecord {
+  /** Undefined for state that stands above the first tick. */
+  tick: number | undefined;
+  indent: number;
   hash: Hash | undefined;
-  /** What stood under the key `state`. */
-  state: unknown;
-  /** The other keys or columns. Some may be the peer's own, under a name that does not show it. */
-  fields: Fields | undefined;
-  /** By the values of their ids, joined with line feeds, in the order written. */
-  entities: Map<string, Fields> | undefined;
-  /** Format 1 promises that other keys are ignored, so they may only explain a hash that differs. */
-  isFormat1: boolean;
-  syntax: LogRecord['syntax'];
-  /** The file ends here with no line feed, perhaps in the middle of a value or of the tick's rows. */
-  mayBeCut: 'in its last line' | 'after its last line' | undefined;
+  mark: string;
 }
 
-const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d+E\+\d+$/i;
-const GROUPED_DIGITS = /^-?\d{1,3}(?:[,.\s'’]\d{3})+$/;
-const KEYS_CACHED_MAX = 10_000;
-
-type Use = 'compared' | 'left out' | 'predicted' | 'confirmed';
-
-const MARKS_PREDICTION: Partial<Record<Use, RegExp>> = {
-  predicted: /^(?:true|yes|1)$/i,
-  confirmed: /^(?:false|no|0)$/i,
-};
+const CHAT = /^\[?(?:msg|message|chat)[:\]]/i;
+const PREDICTION = /^(?:is)?(?:predicted=(?:true|yes|1)|confirmed=(?:false|no|0))$/i;
 
 /**
- * Returns a function that gives a record's entry, or undefined for a record of something else.
+ * Returns a function that gives each record's entry in turn, or undefined if it is passed over.
  *
- * @param leftOut Gets the keys that are not compared.
+ * @param keysLeftOut Gets the keys that are not compared.
  */
 export function entryReader(
   layout: Layout,
-  sample: readonly LogRecord[],
+  sample: LogRecord[],
   named: NamedKeys,
-  leftOut: string[],
-): (record: LogRecord) => TraceEntry | undefined {
-  const hashKey = layout.hash;
-  const keysBesideHash = new Set(
-    sample.flatMap(({ fields }) =>
-      hashKey !== null && hashKey in fields ? Object.keys(fields) : [],
-    ),
-  );
-  const uses = new Map<string, Use>();
+  keysLeftOut: Set<string>,
+) {
+  const tickKey = layout.tick ?? '';
+  const isFormat1 = layout.hash === 'hash' && sample.some(({ fields }) => fields.format === 1);
+  const stateKeys = named.state ?? (isFormat1 ? ['state'] : undefined);
+  const isBare = (one: LogRecord) => !(tickKey in one.fields) || Object.keys(one.fields).length < 2;
+  // Stamped lines are the state, and no messages, in a log that has nothing else.
+  const isAllStamped = tickKey
+    ? sample.every(
+        (one) => one.isStamped && !one.indent && isBare(one) && !hashIn(one, named, tickKey),
+      )
+    : sample.filter((one) => one.isStamped).length > sample.length / 2;
+  let tick = tickKey ? undefined : 0;
+  let [hasHash, hasBegun] = [false, false];
+  /** What is indented under a line that is passed over goes with it. */
+  let skippedIndent = Infinity;
 
-  function useOf(key: string, value: unknown): Use {
-    const known = uses.get(key);
-    if (known) return known;
-    const isLeftOut = named.state ? !isAmong(key, named.state) : isLocal(key, value);
-    const flag = /^(?:is)?(predicted|confirmed)$/.exec(plainName(key))?.[1] as Use | undefined;
-    const use = isAmong(key, named.ignore)
-      ? 'left out'
-      : (flag ?? (isLeftOut ? 'left out' : 'compared'));
-    if (uses.size < KEYS_CACHED_MAX) {
-      uses.set(key, use);
-      if (use === 'left out' && key !== 'format') leftOut.push(key);
-    }
-    return use;
-  }
-
-  return (record) => {
-    const { fields: all, syntax } = record;
-    const tick = wholeNumberOf(all[layout.tick]);
-    const hash = hashKey === null ? undefined : hashOf(record, hashKey);
-    if (tick === undefined) {
-      const isMistake = syntax === 'json' && hash !== undefined && layout.tick in all;
-      if (isMistake) throw new LineError(`is not valid: "${layout.tick}" must be a whole number`);
+  function tickOf({ fields, indent = 0, text, isStamped }: LogRecord): number | undefined {
+    if (
+      !tickKey ||
+      indent > layout.indent ||
+      (isStamped && CHAT.test(text) && !CHAT.test(layout.shape))
+    )
       return undefined;
-    }
-    const isEntity = layout.id.length > 0 && (all[layout.id[0]] ?? null) !== null;
-    const isFormat1 =
-      syntax === 'json' && layout.tick === 'tick' && hashKey === 'hash' && !named.state;
-    const hasState =
-      syntax === 'json' &&
-      !isEntity &&
-      !named.state &&
-      (isFormat1 || typeof all.state === 'object');
-    const state = hasState ? (all.state ?? undefined) : undefined;
+    // In tagged rows, such as `sync: 0f3a;` and `cmd: 0f3a;`, the tick has a place and no name.
+    const tagged = /^\w+:0[;,|]/.test(layout.shape) && /^\w+: (\w+)[;,|]/.exec(text)?.[1];
+    return wholeNumberOf(fields[tickKey] ?? tagged, layout.isHexadecimal);
+  }
 
-    const compared: [string, unknown][] = [];
+  /** Whether a record with no tick is a message of the program, and no part of the tick above. */
+  function isMessage(record: LogRecord): boolean {
+    const { fields, isStamped, indent = 0, syntax, text } = record;
+    const keys = Object.keys(fields);
+    if (keys.length > 1 && keys.some((key) => rankOf(key, 'id', named) === 0)) return false;
+    if (syntax === 'json')
+      return tickKey !== '' && keys.some((key) => aboutKey(key).isOwnBesideTick);
+    if (!hasBegun && COMMENT.test(text) && /\p{L}/u.test(text)) return true;
+    if (!hasHash && hashIn(record, named) !== undefined) return false;
+    return isStamped === true && !isAllStamped && indent <= layout.indent;
+  }
+
+  // Above the first tick, state differs from a preamble in that it has lines like those under the
+  // ticks, or nothing but a hash; or, if the file has one tick, nothing but numbers under a key.
+  const start = sample.findIndex((one) => tickOf(one) !== undefined);
+  const shapes = new Set(
+    start > 0
+      ? sample
+          .slice(start)
+          .filter((one) => one.syntax === 'text')
+          .map(shapeOf)
+      : [],
+  );
+  const isOneTick = new Set(sample.flatMap((one) => tickOf(one) ?? [])).size === 1;
+  function isState(record: LogRecord): boolean {
+    const shape = shapeOf(record);
+    if (hashIn(record, named) && /^[\p{L}_]+[=:]?$/u.test(shape)) return true;
+    if (isOneTick && /^[\p{L}_]+[=:(]*(?:0[-,;:)]*)+$/u.test(shape)) return true;
+    return shape.includes('0') && shapes.has(shape);
+  }
+
+  function isLeftOut(key: string, hasTick: boolean, value?: unknown): boolean {
+    const isOwn = hasTick
+      ? aboutKey(key).isOwnBesideTick || isTimeStamp(value)
+      : aboutKey(key).isOwn;
+    const isOut = (stateKeys ? !isAmong(key, stateKeys) : isOwn) || isAmong(key, named.ignore);
+    if (isOut && key !== 'format') keysLeftOut.add(key);
+    return isOut;
+  }
+
+  return function entryOf(record: LogRecord): TraceEntry | undefined {
+    const { line, isEnded, syntax, fields: all, indent = 0 } = record;
+    const own = tickOf(record);
+    const hasTick = own !== undefined;
+    if (!hasTick && syntax !== 'text' && (all[tickKey] ?? null) !== null) {
+      if (syntax === 'table') return entryOf(readText(record));
+      throw new LineError(`is not valid: "${tickKey}" must be a whole number`);
+    }
+    if (!hasTick && indent > skippedIndent) return undefined;
+    skippedIndent = indent;
+    if (!hasTick && isMessage(record)) return undefined;
+
+    const isText = syntax === 'text';
+    const text = isText
+      ? without(record.text, (key) => isLeftOut(key, hasTick), named)
+      : record.text;
+    if (text !== '' || !named.ignore) skippedIndent = Infinity;
+    if (isText && text === '' && !(named.state && hasTick)) return undefined;
+    if (!hasTick && tick === undefined && !(isText && isState(record))) return undefined;
+
+    const isOfTick = indent <= layout.indent && (own ?? tick) !== undefined;
+    const hashInText =
+      isText && isOfTick ? hashIn(record, named, hasTick ? tickKey : null) : undefined;
+    const hash = isText
+      ? hashInText
+      : hashOf(all[layout.hash ?? ''], layout.hash, syntax === 'table');
+    const pairs: [string, unknown][] = [];
     for (const key in all) {
-      if (key === layout.tick || key === hashKey || (hasState && key === 'state')) continue;
-      const use = isEntity && layout.id.includes(key) ? undefined : useOf(key, all[key]);
-      if (use === 'compared') compared.push([key, all[key]]);
-      if (use && MARKS_PREDICTION[use]?.test(`${all[key]}`)) return undefined;
+      if (key === tickKey || key === layout.hash || (isText && all[key] === hash)) continue;
+      const isId = named.state && rankOf(key, 'id', named) >= 0;
+      if (isId || !isLeftOut(key, hasTick, all[key])) pairs.push([key, all[key]]);
+      else if (
+        PREDICTION.test(`${plainName(key)}=${String(all[key])}`) &&
+        !isAmong(key, named.ignore)
+      )
+        return undefined;
     }
-    const fields =
-      !isEntity && compared.some(([, value]) => value !== null)
-        ? Object.fromEntries(compared)
-        : undefined;
-    if (hash === undefined && state === undefined) {
-      if (!fields && !(isEntity && (compared.length > 0 || syntax !== 'text'))) return undefined;
-      // An event has a tick too, but other keys than the lines that have a hash.
-      const isOfTick =
-        named.state ||
-        (hashKey === null
-          ? layout.id.length === 0 || syntax !== 'text'
-          : compared.every(([key]) => keysBesideHash.has(key)));
-      if (!isEntity && !isOfTick) return undefined;
-    }
-    if (!record.isUtf8 && record.isEnded) throw new LineError('is not UTF-8 text');
-
-    let entities: TraceEntry['entities'];
-    if (isEntity) {
-      const id = layout.id.map((key) => wholeNumberOf(all[key]) ?? all[key]).join('\n');
-      entities = new Map([[id, Object.fromEntries(compared)]]);
-    }
-    const { line, text } = record;
-    const mayBeCut = syntax !== 'json' && !record.isEnded ? 'in its last line' : undefined;
-    return { line, tick, text, hash, state, fields, entities, isFormat1, syntax, mayBeCut };
+    hasHash = (hasHash && (own ?? tick) === tick) || hash !== undefined;
+    [tick, hasBegun] = [own ?? tick, true];
+    const [fields, mark] = [
+      Object.fromEntries(pairs),
+      hasTick ? markOf(record, layout, named) : '',
+    ];
+    return { line, text, isEnded, syntax, indent, fields, tick, hash, mark };
   };
-}
-
-function hashOf({ fields, syntax }: LogRecord, key: string): Hash | undefined {
-  const hash = fields[key] ?? undefined;
-  if (hash === undefined || typeof hash === 'bigint' || Number.isFinite(hash)) return hash as Hash;
-  if (typeof hash !== 'string' || hash === '') {
-    const rule = hash === '' ? 'not be empty' : 'be a finite number or a string';
-    throw new LineError(`is not valid: "${key}" must ${rule}`);
-  }
-  if (syntax === 'json') return hash;
-  if (ROUNDED_BY_SPREADSHEET.test(hash)) {
-    throw new LineError(
-      `has the hash ${hash}, which a spreadsheet has rounded. Compare the log as the game wrote it`,
-    );
-  }
-  return GROUPED_DIGITS.test(hash) ? hash.replace(/[^-\d]/g, '') : hash.replace(/\.0+$/, '');
 }

@@ -1,6 +1,7 @@
 import { parseLine } from '../plumbing/json-lines/parse-line.js';
 
-const DECIMAL = /^([-+]?)0*(\d*)(?:\.(\d*))?(e[-+]?\d+)?f?$/i;
+/** `12f` and `0e34` are more often hexadecimal than floats. */
+const DECIMAL = /^(?!\d+(?:f|e\d+)$)([-+]?)0*(\d*)(?:\.(\d*))?(e[-+]?\d+)?f?$/i;
 const NOT_FINITE = /^-?(?:nan(?:\(\w*\))?|inf(?:inity)?)$/i;
 const HEXADECIMAL = /^0x[\da-f]+$/i;
 /** Each is a mark between thousands, and the decimal mark that goes with it. */
@@ -41,12 +42,12 @@ function withoutPoint(value: unknown): number | undefined {
 }
 
 /** The whole number that a value is, or spells. */
-export function wholeNumberOf(value: unknown): number | undefined {
+export function wholeNumberOf(value: unknown, isHexadecimal = false): number | undefined {
   if (typeof value !== 'string') return Number.isSafeInteger(value) ? (value as number) : undefined;
+  if (isHexadecimal && /^0*[\da-f]{1,12}$/i.test(value)) return Number.parseInt(value, 16);
   if (/^\d{1,15}$/.test(value)) return Number(value);
-  return [...readingsOf(value), withoutPoint(value)].find(Number.isSafeInteger) as
-    | number
-    | undefined;
+  const readings = [...readingsOf(value), withoutPoint(value)];
+  return readings.find((one): one is number => Number.isSafeInteger(one));
 }
 
 /** Two values, of which one or both were written as text, in the form in which they are compared. */
