@@ -121,8 +121,8 @@ test('the check of a header exits 0 where it agrees, and 1 where it does not', a
   const checkWith = (hashed) => {
     writeFileSync(
       header,
-      `#define MB_FOR_EACH_SNAPSHOT_LAMPS_FRAGMENT(X) X(FLamp, Oil, Rate, HoursLit, Spare, Flicker)
-#define MB_FOR_EACH_HASH_LAMP_FRAGMENT(X) X(FLamp, ${hashed})`,
+      `#define EACH_SNAPSHOT_LAMPS_FRAGMENT(X) X(FLamp, Oil, Rate, HoursLit, Spare, Flicker)
+#define EACH_HASH_LAMP_FRAGMENT(X) X(FLamp, ${hashed})`,
     );
     return lockcheck('registry', LAMPS, '--check', header);
   };

@@ -14,18 +14,18 @@ const LISTING = {
 
 const HEADER = String.raw`#pragma once
 #include "Engine/Absent.h"
-#define MB_FOR_EACH_SNAPSHOT_SHIP_FRAGMENT(X) \
+#define SEA_EACH_SNAPSHOT_SHIP_FRAGMENT(X) \
   X(FHull, Plates, Leak, Paint) \
   X(FSail, Angle) \
   X(FCrew, Hands)
-#define MB_FOR_EACH_SNAPSHOT_SEAMINE_FRAGMENT(X) X(FFuse, TimeLeft)
-#define MB_FOR_EACH_SNAPSHOT_FRAGMENT(X) \
-  MB_FOR_EACH_SNAPSHOT_SHIP_FRAGMENT(X) MB_FOR_EACH_SNAPSHOT_SEAMINE_FRAGMENT(X)
-#define MB_FOR_EACH_SNAPSHOT_TAG(X) X(FSinkingTag, FDockedTag)
-#define MB_FOR_EACH_SNAPSHOT_EXCLUDED_FRAGMENT(X) X(FWake, "drawn only (see // above)")
-#define MB_FOR_EACH_HASH_SHIP_FRAGMENT(X) X(FHull, Leak, Plates)
-#define MB_FOR_EACH_HASH_TAG(X) X(FSinkingTag)
-template <class T> void Save(T& Ship) { MB_FOR_EACH_SNAPSHOT_FRAGMENT(SAVE_ROW) }
+#define SEA_EACH_SNAPSHOT_SEAMINE_FRAGMENT(X) X(FFuse, TimeLeft)
+#define SEA_EACH_SNAPSHOT_FRAGMENT(X) \
+  SEA_EACH_SNAPSHOT_SHIP_FRAGMENT(X) SEA_EACH_SNAPSHOT_SEAMINE_FRAGMENT(X)
+#define SEA_EACH_SNAPSHOT_TAG(X) X(FSinkingTag, FDockedTag)
+#define SEA_EACH_SNAPSHOT_EXCLUDED_FRAGMENT(X) X(FWake, "drawn only (see // above)")
+#define SEA_EACH_HASH_SHIP_FRAGMENT(X) X(FHull, Leak, Plates)
+#define SEA_EACH_HASH_TAG(X) X(FSinkingTag)
+template <class T> void Save(T& Ship) { SEA_EACH_SNAPSHOT_FRAGMENT(SAVE_ROW) }
 `;
 
 const check = (header) => checkHeader(LISTING, 'rows.h', header);
@@ -35,10 +35,10 @@ test.each([
   ['with CRLF', HEADER.replaceAll('\n', '\r\n')],
   ['with a row on several lines', HEADER.replace('Plates, Leak,', 'Plates, \\ \n\tLeak ,')],
   ['with comments', HEADER.replace('X(FSail', '/* X(FOar, Length),\n once */ X(FSail')],
-  ['with a macro in a comment', `// #define MB_FOR_EACH_HASH_TAG(X) \\\n X(FOld)\n${HEADER}`],
+  ['with a macro in a comment', `// #define SEA_EACH_HASH_TAG(X) \\\n X(FOld)\n${HEADER}`],
   [
     'with a macro under #if 0',
-    `#if 0\n#define MB_FOR_EACH_HASH_TAG(X) X(FOld)\n#else\n${HEADER}#endif`,
+    `#if 0\n#define SEA_EACH_HASH_TAG(X) X(FOld)\n#else\n${HEADER}#endif`,
   ],
   ['with a call for each tag', HEADER.replace('FSinkingTag, ', 'FSinkingTag) X(')],
   [
@@ -52,8 +52,8 @@ test.each([
 
 // biome-ignore format: one change a line
 test.each([
-  [', Paint', '', ':4: MB_FOR_EACH_SNAPSHOT_SHIP_FRAGMENT: field FHull.Paint is missing from the header'],
-  ['Angle', 'Angle, Reef', ':5: MB_FOR_EACH_SNAPSHOT_SHIP_FRAGMENT: field FSail.Reef is missing from the registry'],
+  [', Paint', '', ':4: SEA_EACH_SNAPSHOT_SHIP_FRAGMENT: field FHull.Paint is missing from the header'],
+  ['Angle', 'Angle, Reef', ':5: SEA_EACH_SNAPSHOT_SHIP_FRAGMENT: field FSail.Reef is missing from the registry'],
   ['Plates, Leak, Paint', 'Paint, Plates, Leak', 'field FHull.Paint is out of order: first in the header, after FHull.Leak in the registry'],
   ['Leak, Plates', 'Plates, Leak', 'HASH_SHIP_FRAGMENT: field FHull.Leak is out of order'],
   ['Hands', 'Hands, Hands', 'field FCrew.Hands is in the header twice'],
@@ -62,9 +62,9 @@ test.each([
   [/(X\(FSail.*\)) \\\n(.*)/, '$2 $1', 'fragment FSail is out of order'],
   [', FDockedTag', '', 'tag FDockedTag is missing from the header'],
   ['X(FSinkingTag)', 'X(FSinkingTag, FDockedTag)', 'HASH_TAG: tag FDockedTag is missing from the registry'],
-  [/#define \w+HASH_SHIP.*/, '', 'rows.h: MB_FOR_EACH_HASH_SHIP_FRAGMENT: fragment FHull is missing from the header'],
-  ['template', '#define MB_FOR_EACH_HASH_GULL_FRAGMENT(X) X(FWing, Beat)\n', 'fragment FWing is missing from the registry'],
-  [' MB_FOR_EACH_SNAPSHOT_SEAMINE_FRAGMENT(X)\n', '\n', 'group MB_FOR_EACH_SNAPSHOT_SEAMINE_FRAGMENT is missing'],
+  [/#define \w+HASH_SHIP.*/, '', 'rows.h: SEA_EACH_HASH_SHIP_FRAGMENT: fragment FHull is missing from the header'],
+  ['template', '#define SEA_EACH_HASH_GULL_FRAGMENT(X) X(FWing, Beat)\n', 'fragment FWing is missing from the registry'],
+  [' SEA_EACH_SNAPSHOT_SEAMINE_FRAGMENT(X)\n', '\n', 'group SEA_EACH_SNAPSHOT_SEAMINE_FRAGMENT is missing'],
 ])('a change of %s to %j is named alone', (from, to, message) => {
   const result = check(HEADER.replace(from, to));
   expect(result.differences).toHaveLength(1);
@@ -72,8 +72,16 @@ test.each([
 });
 
 test('a header with no rows, or with two sets of them, is refused', () => {
-  expect(() => check('int main() {}')).toThrow('defines no MB_FOR_EACH_SNAPSHOT_*');
-  expect(() => check(`${HEADER}#ifdef EDITOR\n#define MB_FOR_EACH_HASH_TAG(X)\n#endif`)).toThrow(
-    'rows.h:16: MB_FOR_EACH_HASH_TAG is also defined on line 13',
+  expect(() => check('int main() {}')).toThrow('defines no SNAPSHOT_*');
+  expect(() => check(`${HEADER}#ifdef EDITOR\n#define SEA_EACH_HASH_TAG(X)\n#endif`)).toThrow(
+    'rows.h:16: SEA_EACH_HASH_TAG is also defined on line 13',
   );
+});
+
+test("of two engines' macros, the registry names its own", () => {
+  const header = `${HEADER}#define LAND_HASH_TAG(X) X(FMuddyTag)\n`;
+  expect(() => check(header)).toThrow(/SEA_EACH_ and LAND_.*macroPrefix/);
+  const named = (macroPrefix) => checkHeader({ ...LISTING, macroPrefix }, 'rows.h', header);
+  expect(named('SEA_EACH_').differences).toEqual([]);
+  expect(() => named('AIR_')).toThrow('defines no AIR_SNAPSHOT_*');
 });

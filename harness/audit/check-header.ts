@@ -3,8 +3,9 @@ import { InputError } from '../plumbing/input-error.js';
 import { counted, plainText } from '../plumbing/text.js';
 import { type Macro, type MacroCall, readMacros } from './read-row-macros.js';
 
-const PREFIX = 'MB_FOR_EACH_';
-const ROW_MACRO = /^MB_FOR_EACH_(?:SNAPSHOT|HASH)_(?!.*(?:EXCLU|EXCUS|EXEMPT|IGNORE|SKIP))/;
+/** What follows the prefix in the name of a macro that lists rows or tags. */
+const ROW_MACRO = /^(?:SNAPSHOT|HASH)_(?!.*(?:EXCLU|EXCUS|EXEMPT|IGNORE|SKIP))/;
+const PREFIX_IN_DEFINITION = /#\s*define\s+(\w*?)(?:SNAPSHOT|HASH)_\w*(?:FRAGMENT|TAG)S?\(/g;
 
 interface HeaderDifference {
   macro: string;
@@ -29,10 +30,13 @@ interface Item {
 
 /** Compares a registry with the row macros in a C++ header. */
 export function checkHeader(listing: RegistryListing, header: string, source: string): HeaderCheck {
-  const macros = readMacros(header, source, (name) => ROW_MACRO.test(name));
-  const rowMacros = [...macros.keys()].filter((name) => ROW_MACRO.test(name));
+  const prefix = listing.macroPrefix ?? onlyPrefixIn(header, source);
+  const isRowMacro = (name: string) =>
+    name.startsWith(prefix) && ROW_MACRO.test(name.slice(prefix.length));
+  const macros = readMacros(header, source, isRowMacro);
+  const rowMacros = [...macros.keys()].filter(isRowMacro);
   if (rowMacros.length === 0) {
-    throw new InputError(`${header} defines no ${PREFIX}SNAPSHOT_* or ${PREFIX}HASH_* macro.`);
+    throw new InputError(`${header} defines no ${prefix}SNAPSHOT_* or ${prefix}HASH_* macro.`);
   }
   const check: HeaderCheck = { header, rowsCompared: 0, differences: [] };
 
@@ -64,11 +68,11 @@ export function checkHeader(listing: RegistryListing, header: string, source: st
     ['HASH', listing.hash, listing.hashTags],
   ] as const;
   for (const [side, groups, tags] of sides) {
-    const ofSide = rowMacros.filter((name) => name.startsWith(`${PREFIX}${side}_`));
+    const ofSide = rowMacros.filter((name) => name.startsWith(`${prefix}${side}_`));
     // A header may write `spawnPoint` as SPAWNPOINT or as SPAWN_POINT.
     const plain = (name: string) => name.replace(/[\W_]|S$/g, '').toUpperCase();
     const macroFor = (ending: string) => {
-      const name = `${PREFIX}${side}_${ending}`;
+      const name = `${prefix}${side}_${ending}`;
       return ofSide.find((other) => plain(other) === plain(name)) ?? name;
     };
     const tagMacro = macroFor('TAG');
@@ -132,6 +136,17 @@ export function checkHeader(listing: RegistryListing, header: string, source: st
   return check;
 }
 
+function onlyPrefixIn(header: string, source: string): string {
+  const prefixes = new Set([...source.matchAll(PREFIX_IN_DEFINITION)].map(([, prefix]) => prefix));
+  if (prefixes.size > 1) {
+    throw new InputError(
+      `${header} has row macros that start with ${[...prefixes].join(' and ')}. ` +
+        "Name the right prefix as the registry's macroPrefix.",
+    );
+  }
+  return [...prefixes][0] ?? '';
+}
+
 /** A macro's rows, with those of the macros in it that `follows` accepts. */
 function rowsOf(
   macros: ReadonlyMap<string, Macro>,
@@ -149,7 +164,8 @@ function rowsOf(
   return calls.flatMap((call) => {
     // Code further down may define the parameter's name as a macro, to use the rows.
     const isInner =
-      call.name.startsWith(PREFIX) || (macros.has(call.name) && !parameters.includes(call.name));
+      (macros.has(call.name) || call.args.some((arg) => parameters.includes(arg))) &&
+      !parameters.includes(call.name);
     if (isInner)
       return follows(call.name) ? rowsOf(macros, call.name, follows, [...outer, name]) : [];
     return call.args.length > 0 ? [{ ...call, args: call.args.flatMap(fieldsOf) }] : [];

@@ -16,6 +16,7 @@ const listingSchema = z.object({
   excludedFragments: reasons,
   excludedFields: reasons,
   world: rows,
+  macroPrefix: z.string().optional(),
   fields: z.array(
     z.object({ name: z.string(), path: z.string(), saved: z.boolean(), simulation: z.boolean() }),
   ),

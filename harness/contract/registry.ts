@@ -25,6 +25,8 @@ export interface RegistryListing {
   excludedFields: Record<string, string>;
   /** World-level state, such as counters and pools. */
   world: Rows;
+  /** How the names of the engine's row macros start. Default: the only such prefix in its header. */
+  macroPrefix?: string;
   /** What `lockcheck audit` examines. */
   fields: RegisteredField[];
 }

@@ -89,7 +89,7 @@ export function defineBattle(options: BattleOptions = {}): Subject {
     faults: generatorsOf(sound.faults),
     differences: TOLERATED,
     modes: mapValues(MODES, (profile) => ({ unhashed: unhashedPaths(sound.registry, profile) })),
-    registry: listRegistry(sound.registry, FIRST_ROWS),
+    registry: { ...listRegistry(sound.registry, FIRST_ROWS), macroPrefix: 'MB_FOR_EACH_' },
     probes: features.flatMap(({ probes = [] }) => probes),
     defects: Object.fromEntries(defects.map((defect) => [defect.name, defect.description])),
     create(peer: Peer) {
