@@ -1,7 +1,8 @@
-import { fstatSync, mkdtempSync, realpathSync } from 'node:fs';
-import { mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
+import { constants, fstatSync, mkdtempSync, realpathSync } from 'node:fs';
+import { mkdir, open, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError } from './input-error.js';
@@ -10,6 +11,8 @@ import { InputError } from './input-error.js';
 const FILE_MEBIBYTES_MAX = 500;
 const FILE_BYTES_MAX = FILE_MEBIBYTES_MAX * 2 ** 20;
 const TOO_LARGE = `it is larger than the limit of ${FILE_MEBIBYTES_MAX} MiB`;
+/** Too short for a person to notice. */
+const READER_POLL_MS = 50;
 const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** A file's text: UTF-8, or the UTF-16 that a Windows shell writes. */
@@ -45,6 +48,17 @@ export async function ownStreamAt(path: string): Promise<NodeJS.WriteStream | un
   });
 }
 
+/** A plain `open` would wait for a reader too, but the process could not exit during that wait. */
+async function writeToPipe(path: string, text: string): Promise<void> {
+  for (;;) {
+    const probe = await open(path, constants.O_WRONLY | constants.O_NONBLOCK).catch((error) => {
+      if (error.code !== 'ENXIO') throw error;
+    });
+    if (probe) return writeFile(path, text).finally(() => probe.close());
+    await sleep(READER_POLL_MS);
+  }
+}
+
 /**
  * Writes the whole file or leaves the old one, and makes its folder if need be. A pipe or a device
  * is written into, and never replaced.
@@ -56,6 +70,7 @@ export async function writeText(path: string, text: string): Promise<void> {
     const stream = await ownStreamAt(path);
     if (stream) return await promisify<string, void>(stream.write.bind(stream))(text);
     const old = await stat(path).catch(() => undefined);
+    if (old?.isFIFO()) return await writeToPipe(path, text);
     if (old && !old.isFile()) return await writeFile(path, text);
     await mkdir(dirname(path), { recursive: true });
     await writeFileAtomic(path, text);

@@ -14,6 +14,7 @@ import {
 } from '../shim.js';
 import { FIRST_STEP_MS, timeLine } from './time-line.js';
 import { installTimers } from './timers.js';
+import { installWorkerTimers } from './worker-timers.js';
 
 const DAY_MS = 86_400_000;
 const IMPORT_DATE_MS = Date.UTC(2024, 0, 1, 12);
@@ -53,8 +54,8 @@ function installClock(peer: ShimContext): Hooks {
   setGetter(performance, 'timeOrigin', () => startDateMs('performance.timeOrigin') - startUptimeMs);
   installUserTiming(uptimeMs);
   installEventClock(() => startUptimeMs + time.read().steadyMs, note);
-  // A worker has no ticks by which a timer could fall due.
-  if (node?.workerThreads.isMainThread !== false) installTimers(peer);
+  if (node?.workerThreads.isMainThread === false) installWorkerTimers(peer.loop, node);
+  else installTimers(peer);
   if (node) installProcessClock(node, uptimeMs);
   return { startMatch: time.restart };
 }

@@ -107,10 +107,9 @@ export function followStarter({
   node.process.execArgv.splice(-2);
   const channel = new BroadcastChannel(NAME).unref();
   log.passOn = (finding: Finding) => channel.postMessage(finding);
-  // It has no ticks: it is always in a call, which waits whenever the thread is idle.
+  // It has no ticks: it is always in a call.
   loop.isInSubject = true;
-  const { nodeTiming } = performance as unknown as { nodeTiming: { idleTime: number } };
-  let [cells, idleMs, isListening] = [[] as number[], 0, false];
+  let [cells, isListening] = [[] as number[], false];
 
   return (note) => (builtIn) => {
     // Messages can be sent while it is still starting, which they must not affect.
@@ -121,12 +120,11 @@ export function followStarter({
       const [seed, tick, phase, stream, round, repeats] = cells;
       const draws = { stream: stream ^ plan.stream, round, repeats: repeats === 1 };
       Object.assign(moment, { seed, tick, phase, draws, words: 0, clockReads: 0 });
-      idleMs = nodeTiming.idleTime;
+      loop.waitedMs = 0;
       // What it meets again, it reports again.
       log.takeEffects();
       log.takeCallSites();
     }
-    loop.waitedMs = nodeTiming.idleTime - idleMs;
     note(builtIn);
   };
 }

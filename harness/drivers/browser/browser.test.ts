@@ -14,6 +14,8 @@ test("a user's own Chrome is looked for on Windows, and then Edge", async () => 
 
 test('an old puppeteer-core is refused by its version, and a new one is not', async () => {
   const { checkLibraryVersion } = await import('./browser.js');
-  expect(() => checkLibraryVersion('23.11.1')).toThrow('24 or later, and this project has 23.11.1');
-  expect(() => checkLibraryVersion('25.0.0')).not.toThrow();
+  expect(() => checkLibraryVersion('chromium', '23.11.1')).toThrow('this project has 23.11.1');
+  expect(() => checkLibraryVersion('firefox', '24.9.0')).toThrow('24.43 or later');
+  expect(() => checkLibraryVersion('chromium', '24.0.0')).not.toThrow();
+  expect(() => checkLibraryVersion('firefox', '25.0.0')).not.toThrow();
 });

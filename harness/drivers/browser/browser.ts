@@ -94,14 +94,15 @@ export function canDriveBrowsers(): boolean {
   }
 }
 
-/** The oldest that has been tried. */
-const LIBRARY_MAJOR_MIN = 24;
+/** The oldest that have been seen to work. With 24.0, Firefox cannot be given a time zone. */
+const LIBRARY_VERSION_MIN: Record<BrowserName, string> = { chromium: '24.0', firefox: '24.43' };
 
 /** Any version may be installed beside lockcheck, so it is checked only when a browser is needed. */
-export function checkLibraryVersion(version: string): void {
-  if (Number.parseInt(version, 10) >= LIBRARY_MAJOR_MIN) return;
+export function checkLibraryVersion(browser: BrowserName, version: string): void {
+  const least = LIBRARY_VERSION_MIN[browser];
+  if (version.localeCompare(least, 'en', { numeric: true }) >= 0) return;
   throw new InputError(
-    `A browser peer needs ${LIBRARY} ${LIBRARY_MAJOR_MIN} or later, and this project has ${version}. Run: npm install --save-dev ${LIBRARY}@${LIBRARY_MAJOR_MIN}`,
+    `A peer in ${browser} needs ${LIBRARY} ${least} or later, and this project has ${version}. Run: npm install --save-dev ${LIBRARY}@24`,
   );
 }
 
@@ -119,8 +120,11 @@ export class Browser {
     private readonly path: string,
     private readonly folder: string,
   ) {
-    checkLibraryVersion(createRequire(import.meta.url)(`${LIBRARY}/package.json`).version);
     this.name = browserNameOf(path) as BrowserName;
+    checkLibraryVersion(
+      this.name,
+      createRequire(import.meta.url)(`${LIBRARY}/package.json`).version,
+    );
   }
 
   async takePage(): Promise<Page> {
