@@ -1,0 +1,90 @@
+// Names the variables that carry state from an earlier match: the fewest with which the failure goes
+// away, when they are put back as they were at import.
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdtemp, writeFile } from 'node:fs/promises';
+import { dirname, extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { bundlePeerRuntime } from '../load/bundle-peer-runtime.js';
+import { sourceListOf } from '../load/digest-sources.js';
+import { withVariablesExposed } from '../load/expose-variables.js';
+import { type Executor, withExecutor } from '../play/executor.js';
+import type { Failure } from '../play/failure.js';
+import type { Outcome } from '../play/outcome.js';
+import { shownPath } from '../plumbing/files.js';
+import type { VariablePlace } from '../runtime/module-variables.js';
+import { PATIENCE } from './confirm.js';
+
+const HERE = fileURLToPath(import.meta.url);
+// This file is .ts in a checkout and .js in the package, and so is that one.
+const RUNTIME = join(dirname(HERE), '..', 'runtime', `module-variables${extname(HERE)}`);
+
+/** Plays the trial with these variables put back. Default: all that have changed. */
+type Control = (chosen?: string[]) => Promise<Outcome>;
+
+/** A browser is sent a module as it is only if it has a list of sources. */
+async function writeModule(path: string, code: string): Promise<void> {
+  await Promise.all([writeFile(path, code), writeFile(sourceListOf(path), '[]')]);
+}
+
+async function controlFor({ loaded, timeoutMs }: Executor, { trial }: Failure): Promise<Control> {
+  const folder = await mkdtemp(`${dirname(loaded.bundlePath)}-`);
+  await writeFile(sourceListOf(await bundlePeerRuntime(RUNTIME, folder)), '[]');
+  await writeModule(join(folder, 'exposed.mjs'), withVariablesExposed(loaded.bundlePath));
+  let plays = 0;
+  return async (chosen) => {
+    const bundlePath = join(folder, `control-${plays++}.mjs`);
+    const code = `import { withReset } from './peer-runtime.mjs';
+import subject from './exposed.mjs';
+export default withReset(subject, ${trial.scenario.history.length}, ${JSON.stringify(chosen)});`;
+    await writeModule(bundlePath, code);
+    return withExecutor(
+      { ...loaded, bundlePath, unusedPeers: [] },
+      timeoutMs * PATIENCE,
+      (executor) => executor.play(trial, { isolation: 'process' }),
+    );
+  };
+}
+
+/** Those of the candidates that a cure needs, where all of them with `given` are one. */
+async function needed(
+  cures: (chosen: string[]) => Promise<boolean>,
+  candidates: string[],
+  given: string[] = [],
+): Promise<string[]> {
+  if (candidates.length <= 1) return candidates;
+  const middle = candidates.length >> 1;
+  const [first, second] = [candidates.slice(0, middle), candidates.slice(middle)];
+  for (const half of [first, second]) {
+    if (await cures([...given, ...half])) return needed(cures, half, given);
+  }
+  const ofFirst = await needed(cures, first, [...given, ...second]);
+  return [...ofFirst, ...(await needed(cures, second, [...given, ...ofFirst]))];
+}
+
+/** A peer knows only the line of a field's class. */
+function atDeclaration({ name, file, line }: VariablePlace): VariablePlace {
+  const [owner, field] = name.replaceAll('$', '\\$').split('.');
+  const isPlain = field && /^[#\w\\$]+$/.test(field) && existsSync(file);
+  const lines = isPlain ? readFileSync(file, 'utf8').split('\n') : [];
+  const declared = () =>
+    new RegExp(`\\bstatic\\s+(\\w+\\s+)*${field}\\b|${owner}\\.${field}\\s*=(?!=)`);
+  const from = owner === 'exports' ? 0 : line - 1;
+  const found = lines.findIndex((text, at) => at >= from && declared().test(text));
+  return { name, file: shownPath(file), line: found < 0 ? line : found + 1 };
+}
+
+/** Empty unless the failure needs `history`, and control plays establish its variables. */
+export async function blameHistory(
+  executor: Executor,
+  failure: Failure,
+  signal?: AbortSignal,
+): Promise<VariablePlace[]> {
+  if (!failure.differences.includes('history') || failure.native) return [];
+  const control = await controlFor(executor, failure);
+  const cures = async (chosen: string[]) => !signal?.aborted && !(await control(chosen)).failure;
+  const { failure: left, probes } = await control();
+  const changed = [...probes.keys()].filter((probe) => probe.startsWith('{"name":'));
+  if (left || (await cures([]))) return [];
+  const blamed = await needed(cures, changed);
+  return signal?.aborted ? [] : blamed.map((probe) => atDeclaration(JSON.parse(probe)));
+}
