@@ -77,6 +77,17 @@ it.concurrent.each([
     ['n a.cjs:2', 'exports.ids a.cjs:5'],
   ],
   [
+    'a counter, and not two variables that go wrong if only one is put back',
+    {
+      'a.js': `let room = 0, pad = 0, padding = 0, buffer = [], ids = 0;
+      export function next() {
+        if (room === 0) [room, pad, padding, buffer] = [1, 1, 1, ['scratch']];
+        return buffer[0].length + ids++;
+      }`,
+    },
+    ['ids a.js:1'],
+  ],
+  [
     'data that was imported',
     {
       'a.js': "import units from './units.json'; export const next = () => units[0].hp--;",

@@ -21,6 +21,8 @@ const RUNTIME = join(dirname(HERE), '..', 'runtime', `module-variables${extname(
 /** Plays the trial with these variables put back. Default: all that have changed. */
 type Control = (chosen?: string[]) => Promise<Outcome>;
 
+type Cures = (chosen: string[]) => Promise<boolean>;
+
 /** A browser is sent a module as it is only if it has a list of sources. */
 async function writeModule(path: string, code: string): Promise<void> {
   await Promise.all([writeFile(path, code), writeFile(sourceListOf(path), '[]')]);
@@ -46,11 +48,7 @@ export default withReset(subject, ${trial.scenario.history.length}, ${JSON.strin
 }
 
 /** Those of the candidates that a cure needs, where all of them with `given` are one. */
-async function needed(
-  cures: (chosen: string[]) => Promise<boolean>,
-  candidates: string[],
-  given: string[] = [],
-): Promise<string[]> {
+async function needed(cures: Cures, candidates: string[], given: string[] = []): Promise<string[]> {
   if (candidates.length <= 1) return candidates;
   const middle = candidates.length >> 1;
   const [first, second] = [candidates.slice(0, middle), candidates.slice(middle)];
@@ -59,6 +57,17 @@ async function needed(
   }
   const ofFirst = await needed(cures, first, [...given, ...second]);
   return [...ofFirst, ...(await needed(cures, second, [...given, ...ofFirst]))];
+}
+
+/** Variables that belong together, such as a buffer and its size, seem needed while one is put back. */
+async function withoutPartners(cures: Cures, found: string[]): Promise<string[]> {
+  if (found.length <= 1) return found;
+  const alone = found.map((one) => [one]);
+  const allBut = found.map((one) => found.filter((other) => other !== one));
+  for (const fewer of found.length > 2 ? [...alone, ...allBut] : alone) {
+    if (await cures(fewer)) return withoutPartners(cures, fewer);
+  }
+  return found;
 }
 
 /** A peer knows only the line of a field's class. */
@@ -85,6 +94,6 @@ export async function blameHistory(
   const { failure: left, probes } = await control();
   const changed = [...probes.keys()].filter((probe) => probe.startsWith('{"name":'));
   if (left || (await cures([]))) return [];
-  const blamed = await needed(cures, changed);
+  const blamed = await withoutPartners(cures, await needed(cures, changed));
   return signal?.aborted ? [] : blamed.map((probe) => atDeclaration(JSON.parse(probe)));
 }
