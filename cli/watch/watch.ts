@@ -3,11 +3,10 @@
 import { fork } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { endWithCommand, OWN_GROUP } from '../../harness/drivers/process-groups.js';
-import { shownPath } from '../../harness/plumbing/files.js';
+import { makeTempFolder, shownPath } from '../../harness/plumbing/files.js';
 import { plainText } from '../../harness/plumbing/text.js';
 import { parseOptions } from '../check-options.js';
 import { onFirstSignal } from '../signals.js';
@@ -74,7 +73,7 @@ class Runner {
 }
 
 class Watch {
-  private readonly folder = mkdtempSync(join(tmpdir(), 'lockcheck-'));
+  private readonly folder = makeTempFolder('lockcheck-');
   private readonly watcher = new SourceWatcher(
     (path) => this.changed(path),
     ({ message }) => tell(`warning: a change may go unnoticed: ${message}`),

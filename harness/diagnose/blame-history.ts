@@ -6,13 +6,13 @@ import { dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { bundlePeerRuntime } from '../load/bundle-peer-runtime.js';
 import { sourceListOf } from '../load/digest-sources.js';
-import { withVariablesExposed } from '../load/expose-variables.js';
 import { type Executor, withExecutor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import type { Outcome } from '../play/outcome.js';
 import { shownPath } from '../plumbing/files.js';
 import type { VariablePlace } from '../runtime/module-variables.js';
 import { PATIENCE } from './confirm.js';
+import { withVariablesExposed } from './expose-variables.js';
 
 const HERE = fileURLToPath(import.meta.url);
 // This file is .ts in a checkout and .js in the package, and so is that one.

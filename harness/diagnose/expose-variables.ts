@@ -3,11 +3,11 @@
 import { readFileSync } from 'node:fs';
 import { type AnyNode, type Identifier, type Program, parse } from 'acorn';
 import { ancestor } from 'acorn-walk';
-import { authorOf } from './authors.js';
-import { quote } from './declare-classes.js';
-import { notesOf } from './instrument-bundle.js';
-import { ScriptEdits } from './script-edits.js';
-import { locateFrame, sourceLine } from './source-maps.js';
+import { authorOf } from '../load/authors.js';
+import { quote } from '../load/declare-classes.js';
+import { notesOf } from '../load/instrument-bundle.js';
+import { ScriptEdits } from '../load/script-edits.js';
+import { locateFrame, sourceLine } from '../load/source-maps.js';
 
 /** A function that is rebuilt in a worker finds none. */
 const REGISTRY = 'globalThis.__lockcheckVariables?';
