@@ -106,6 +106,22 @@ describe('correct code is unharmed', () => {
     expect((await run('deadlines', all)).result).toBe('wrong:');
   });
 
+  test('a monotonic clock goes on over a restore, and starts again with a match', async () => {
+    const { nativeSimulation } = await import('./index.js');
+    const readings = [];
+    for (let match = 0; match < 2; match++) {
+      const game = await nativeSimulation(linkedPeer([]).peer, { program: build() });
+      for (let round = 0; round < 3; round++) {
+        await game.apply({ type: 'steady', args: null });
+        readings.push(Number(await game.state()));
+        await game.restore('');
+      }
+      await game.dispose();
+    }
+    expect(readings.slice(3)).toEqual(readings.slice(0, 3));
+    expect(readings[0] < readings[1] && readings[1] < readings[2]).toBe(true);
+  });
+
   test('earlier use of the heap changes neither its contents nor its order', async () => {
     expect((await run(['churn', 'fresh'], [])).result).toBe('0');
     expect((await run(['churn', 'order'], [])).result).toBe('1');

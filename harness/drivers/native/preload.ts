@@ -28,7 +28,7 @@ const SOURCES = ['report', 'libm', 'random', 'clock', 'memory', 'system'].map((n
 export const LIBRARY_FLAGS = ['-O2', '-shared', '-fPIC', '-pthread', '-ldl', '-lm'];
 const FIRST_LOCALE = 'en_US.UTF-8';
 /** `struct Control`, and the part of it that the harness writes. */
-const CONTROL_BYTES = { all: 64, written: 56 };
+const CONTROL_BYTES = { all: 72, written: 60 };
 /** The first would not start behind the library; the others would report and carry on. */
 const SANITIZER_OPTIONS = {
   ASAN_OPTIONS: 'verify_asan_link_order=0',
@@ -166,6 +166,7 @@ export class Preload {
   enter(call: string, seed: number, tick: number): void {
     if (this.file === undefined || !this.isLoaded) return;
     if (call === 'create' || call === 'restore') this.timeline++;
+    if (call === 'create') this.control.setUint32(56, this.timeline, true);
     // The program counts the requests within a message.
     this.request += 0x10001;
     for (const [index, word] of [seed, tick, this.timeline, this.request].entries()) {

@@ -40,10 +40,22 @@ PER_THREAD struct {
   bool is_main;
 } own = {.timeline = -1};
 
+static volatile int64_t main_ns;
+static int64_t tick_ns(void) { return control->tick * control->clock_rate * SECOND / 60; }
+
+// A restore takes the date back to its tick. A monotonic clock goes on, and so leads by this much.
+static int64_t lead_ns;
+static void follow_timeline(void) {
+  static uint32_t timeline, match;
+  if (timeline == control->timeline) return;
+  if (match != control->match) lead_ns = 0;
+  else if (main_ns > tick_ns()) lead_ns += main_ns - tick_ns();
+  timeline = control->timeline, match = control->match, main_ns = 0;
+}
+
 // Time since the match began. Each reading takes some, as the machine's speed decides.
 static int64_t elapsed_ns(void) {
-  static volatile int64_t main_ns;
-  static volatile uint32_t main_timeline;
+  follow_timeline();
   const int64_t real = real_ns(CLOCK_MONOTONIC);
   if (own.timeline != control->timeline) {
     own = (__typeof__(own)){control->timeline, -1, -1, .is_main = REAL(syscall)(SYS_gettid) == getpid()};
@@ -53,27 +65,26 @@ static int64_t elapsed_ns(void) {
   // A request that takes this long may be waiting for the clock, in a way that is not seen below.
   if (real > own.real_ns) own.ns += real - own.real_ns, own.real_ns = real;
 
-  const int64_t tick_ns = own.tick * control->clock_rate * SECOND / 60;
-  if (own.ns < tick_ns) own.ns = tick_ns;
-  if (main_timeline == own.timeline && own.ns < main_ns) own.ns = main_ns;
+  if (own.ns < tick_ns()) own.ns = tick_ns();
+  if (own.ns < main_ns) own.ns = main_ns;
   // The delay of a tick is bounded, since a game may rightly give up on a machine that stands still.
   const int64_t delay = own.slowed_ns < 250 * MS ? control->clock_step_ms * MS : US;
   own.slowed_ns += delay;
   own.ns += delay;
-  if (own.is_main) main_ns = own.ns, main_timeline = own.timeline;
+  if (own.is_main) main_ns = own.ns;
   return own.ns;
 }
 
-static int64_t start_ns(bool is_date) {
-  const int64_t offset_ms = control->clock_offset_ms;
+static int64_t now_ns(bool is_date) {
+  const int64_t elapsed = elapsed_ns(), offset_ms = control->clock_offset_ms;
   // Matches start after the program has, and their dates are spread over a year.
-  if (!is_date) return (control->timeline ? 600 : 1) * SECOND + llabs(offset_ms) % 100003 * (MS + 7);
-  return FIRST_DATE_S * SECOND + (offset_ms + (int64_t)(scramble(control->seed) % 31536000000u)) * MS;
+  if (!is_date) return (control->timeline ? 600 : 1) * SECOND + llabs(offset_ms) % 100003 * (MS + 7) + lead_ns + elapsed;
+  return FIRST_DATE_S * SECOND + (offset_ms + (int64_t)(scramble(control->seed) % 31536000000u)) * MS + elapsed;
 }
 
 static int64_t read_clock(bool is_date, const char* function, const void* caller) {
   note_use(CLOCK, function, caller);
-  return start_ns(is_date) + elapsed_ns();
+  return now_ns(is_date);
 }
 #define READ(is_date) read_clock(is_date, __func__, __builtin_return_address(0))
 
@@ -145,7 +156,7 @@ static int64_t make_real(const struct timespec** deadline, struct timespec* real
   const struct timespec* volatile given = *deadline;  // Some are declared as never null, but may be.
   if (!given || !is_active()) return 0;
   const bool is_date = (*deadline)->tv_sec > FIRST_DATE_S / 2;
-  const int64_t left = nanoseconds(**deadline) - start_ns(is_date) - elapsed_ns(), length = left > 0 ? left : 0;
+  const int64_t left = nanoseconds(**deadline) - now_ns(is_date), length = left > 0 ? left : 0;
   *real = timespec_of(real_ns(is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC) + length);
   *deadline = real;
   return length;

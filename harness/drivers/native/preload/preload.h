@@ -21,6 +21,7 @@ struct Control {
   uint32_t request;
   uint32_t traces_calls;
   int32_t directory_order;  // -1 is by name, 0 is backwards, and any other shuffles.
+  uint32_t match, unused;  // Grows with each `create`.
   uint64_t output_inode;  // Set by the first process, which may be a script that starts the game.
 };
 
