@@ -89,7 +89,7 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
   };
   const log = new UsageLog(differences, options.traceCallSites, moment);
   const loop = new EventLoop(node ?? { nextTurn: turnsOfPage() });
-  const bundleHooks: BundleHooks = { usesModule: (name) => node?.loadRare(name as string) };
+  const bundleHooks: BundleHooks = {};
   const shared = { settings, moment, loop, log, bundleHooks, node };
   const following = followStarter(shared);
 
@@ -129,7 +129,7 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
       }
       return chore;
     },
-    finishWork: () => (loop.work.length > 0 ? loop.finishWork() : undefined),
+    finishWork: () => (loop.work.length > 0 || loop.needsTurn ? loop.finishWork() : undefined),
     async afterMatch() {
       await this.finishWork();
       const collections = hooks.flatMap(({ afterMatch }) => afterMatch?.() ?? []);

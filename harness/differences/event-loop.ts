@@ -176,6 +176,7 @@ export class EventLoop {
   /** Ends the work of a match, so that none of it lands in the next. */
   finishWork(): Promise<void> {
     return this.alone(async () => {
+      if (this.needsTurn) await this.turn();
       for (let round = 0; round < CLOSING_ROUNDS_MAX && this.work.length > 0; round++) {
         const started = new Set(this.work);
         while (await this.deliverNext((work) => started.has(work))) await this.turn();

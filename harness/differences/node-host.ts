@@ -13,7 +13,6 @@ export function nodeHost(workerProgram?: string): NodeHost {
   // The peer's own channel and output are pipes. Bun lists nothing.
   const isBusy = () =>
     process.getActiveResourcesInfo().some((name) => !/^(Pipe|TTY)Wrap$/.test(name));
-  const rare = new Map<string, (exports: object) => void>();
   let collect: (() => void) | undefined;
   return {
     nextTurn: () => setImmediate(),
@@ -24,11 +23,6 @@ export function nodeHost(workerProgram?: string): NodeHost {
       collect ??= load('node:vm').runInNewContext('gc');
       collect?.();
     },
-    whenNamed: (name, replace) => rare.set(name, replace),
-    loadRare(name) {
-      rare.get(name)?.(load(`node:${name}`));
-      if (rare.delete(name)) syncBuiltinESMExports();
-    },
     process,
     Buffer,
     crypto: load('node:crypto'),
@@ -37,6 +31,7 @@ export function nodeHost(workerProgram?: string): NodeHost {
     timers: load('node:timers'),
     timerPromises,
     childProcess: load('node:child_process'),
+    zlib: load('node:zlib'),
     url: load('node:url'),
     workerThreads: load('node:worker_threads'),
     workerProgram: bun ? undefined : workerProgram,

@@ -62,15 +62,12 @@ export interface NodeHost extends LoopHost {
   timers: typeof import('node:timers');
   timerPromises: typeof import('node:timers/promises');
   childProcess: typeof import('node:child_process');
+  zlib: typeof import('node:zlib');
   url: typeof import('node:url');
   workerThreads: typeof import('node:worker_threads');
   /** The file that installs the differences in a worker, where the engine can load it first. */
   workerProgram: string | undefined;
   collectGarbage(): void;
-  /** Loads a module that few games use, but only once a bundle names it. */
-  whenNamed(name: (typeof RARE_MODULES)[number], replace: (exports: object) => void): void;
-  /** A bundle names this module. */
-  loadRare(name: string): void;
   /** Shows replaced built-ins to `import { name } from 'node:…'`. */
   syncExports(): void;
 }

@@ -127,7 +127,7 @@ function installAsyncOrder(peer: ShimContext): Hooks {
     holdCallbacks(fs, 'fs.', FILE_WORK);
     holdPromises(fs.promises, 'fs.', FILE_WORK, holdMethodsOnce('FileHandle', FILE_WORK));
     holdCallbacks(crypto, 'crypto.', CRYPTO_WORK);
-    node.whenNamed('zlib', (zlib) => holdCallbacks(zlib, 'zlib.', ZLIB_WORK));
+    holdCallbacks(node.zlib, 'zlib.', ZLIB_WORK);
     // `exec` goes through `execFile`, but the promised `execFile` does not.
     const custom = Symbol.for('nodejs.util.promisify.custom');
     const promised = Reflect.get(childProcess.execFile, custom);
