@@ -5,7 +5,7 @@ import type { OnLoadArgs, Plugin } from 'esbuild';
 import { IN_BUNDLE, READ_FILE } from './file-identity.js';
 import type { Project } from './project.js';
 import { PLUGINS_OWN } from './resolve-imports.js';
-import { messagesOf, SCRIPT_FILE } from './scripts.js';
+import { SCRIPT_FILE } from './scripts.js';
 
 /** One that exports nothing. Compiling it could take seconds, and would change no match. */
 const PLAIN_STYLE = /(?<!\.module)\.(css|less|sass|scss|styl|pcss)$/;
@@ -49,21 +49,19 @@ async function codeOf(request: OnLoadArgs, project: Project): Promise<string | u
 /** Loads all that is no plain script: assets, imports with a query, and plugins' own modules. */
 export function assets(project: Project): Plugin {
   const load = async (request: OnLoadArgs) => {
-    try {
-      const contents = await codeOf(request, project);
-      const resolveDir = request.namespace === 'file' ? undefined : project.home;
-      return contents === undefined
-        ? undefined
-        : { contents, resolveDir, pluginData: request.pluginData };
-    } catch (error) {
-      return { errors: messagesOf(error) };
-    }
+    const contents = await codeOf(request, project);
+    const { namespace, pluginData } = request;
+    const resolveDir = namespace === 'file' ? undefined : project.home;
+    return contents === undefined ? undefined : { contents, resolveDir, pluginData };
   };
   return {
     name: 'assets',
     setup(bundler) {
       for (const namespace of ['file', PLUGINS_OWN])
-        bundler.onLoad({ filter: /^/, namespace }, load);
+        bundler.onLoad({ filter: /^/, namespace }, (request) =>
+          // With no place of its own, an error gets that of the import.
+          load(request).catch(({ message }) => ({ errors: [{ text: message }] })),
+        );
     },
   };
 }

@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Metafile } from 'esbuild';
 
-const LOCKCHECK = resolve(dirname(fileURLToPath(import.meta.url)), '..', '..');
+export const LOCKCHECK = resolve(dirname(fileURLToPath(import.meta.url)), '..', '..');
 const [HARNESS, MODELS] = [join(LOCKCHECK, 'harness'), join(LOCKCHECK, 'models')];
 const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
 /** A file that imports one of these describes a game to lockcheck. */

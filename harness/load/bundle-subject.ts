@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { mkdtemp, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { type BuildOptions, build, type PartialMessage, type Plugin } from 'esbuild';
 import { InputError } from '../plumbing/input-error.js';
 import { assets } from './assets.js';
@@ -13,7 +14,7 @@ import { redirectPower } from './power.js';
 import { Project } from './project.js';
 import { quietly } from './quietly.js';
 import { resolveImports } from './resolve-imports.js';
-import { messagesOf, Scripts } from './scripts.js';
+import { Scripts } from './scripts.js';
 import { withTextMaps } from './text-maps.js';
 
 const ERRORS_SHOWN_MAX = 5;
@@ -51,9 +52,10 @@ function exposeHelpers(code: string): string {
   return code.replace(/^var (__(?:pow|name)\d*) = /gm, 'var $1 = globalThis.$1 = ');
 }
 
-function describe({ location, text }: PartialMessage, folder: string): string {
+function describe({ location, text = '' }: PartialMessage, folder: string): string {
   const { file, line, column = 0 } = location ?? {};
-  return file ? `${resolve(folder, file)}:${line}:${column + 1}: ${text}` : `${text}`;
+  const place = file ? `${resolve(folder, file)}:${line}:${column + 1}: ` : '';
+  return place + stripVTControlCharacters(text).trim();
 }
 
 async function findModule(modulePath: string): Promise<string> {
@@ -140,44 +142,29 @@ export async function bundleSubject(
   };
   const bundle = async () => {
     if (project.usesVite) await project.startVite(`The project in ${project.home}`);
-    return bundleAll(
-      entryFor(path),
-      home,
-      { ...options, define: project.defines },
-      scripts,
-    ).finally(() => project.vite?.close());
+    const all = bundleAll(entryFor(path), home, { ...options, define: project.defines }, scripts);
+    return all.finally(() => project.vite?.close());
   };
-  // Plugins print too.
-  const { outputFiles, metafile, files } = await (project.usesVite
-    ? quietly(bundle)
-    : bundle()
-  ).catch((failure) => {
+  // A config and its plugins print too.
+  const bundling = project.usesVite ? quietly(bundle) : bundle();
+  const { outputFiles, metafile, files } = await bundling.catch((failure) => {
     onSources?.([...noted, ...project.sources]);
-    const errors = messagesOf(failure).slice(0, ERRORS_SHOWN_MAX);
-    throw refusal(errors.map((error) => describe(error, home)));
+    const errors: PartialMessage[] = failure.errors ?? [{ text: failure.message }];
+    throw refusal(errors.slice(0, ERRORS_SHOWN_MAX).map((error) => describe(error, home)));
   });
   onSources?.([...noted, ...files, ...project.sources]);
+  const [map, code] = outputFiles.map(({ text }) => text);
   const [lacking] = scripts.lackingMetadata.sort();
-  if (
-    lacking &&
-    outputFiles.some((file) => file.path === outfile && USES_METADATA.test(file.text))
-  ) {
+  if (lacking && USES_METADATA.test(code)) {
     throw refusal([
       `${lacking}: its tsconfig asks for decorator metadata (emitDecoratorMetadata), which only TypeScript can emit.`,
       'Install typescript 5 or 6 in the project (beside version 7: @typescript/typescript6), or import the JavaScript that your build makes.',
     ]);
   }
-  for (const file of outputFiles) {
-    const isCode = file.path === outfile;
-    await writeFile(
-      file.path,
-      isCode ? exposeHelpers(redirectPower(file.text)) : withTextMaps(file.text, scripts.maps),
-    );
-  }
+  await writeFile(outfile, exposeHelpers(redirectPower(code)));
+  await writeFile(`${outfile}.map`, withTextMaps(map, scripts.maps));
   await instrumentBundle(outfile, path, gamePackagesOf(path, metafile.inputs));
-  await writeFile(
-    sourceListOf(outfile),
-    JSON.stringify([...files, ...project.sources].filter(isFile)),
-  );
+  const sources = [...files, ...project.sources].filter(isFile);
+  await writeFile(sourceListOf(outfile), JSON.stringify(sources));
   return outfile;
 }

@@ -2,12 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { resolve as resolveAsNode } from 'import-meta-resolve';
-import { isLockchecks } from './authors.js';
+import { isLockchecks, LOCKCHECK } from './authors.js';
 import { Tsconfigs } from './tsconfigs.js';
 import { ViteServer } from './vite-server.js';
 
-const HERE = fileURLToPath(import.meta.url);
-const LOCKCHECK = resolve(HERE, '..', '..', '..');
 const CONFIG_EXTENSIONS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'];
 export const DEPENDENCY_FILE = /[\\/]node_modules[\\/]/;
 
@@ -26,9 +24,10 @@ function configIn(folder: string, tool: string): string | undefined {
 const says = (path: string, words: RegExp) =>
   existsSync(path) && words.test(readFileSync(path, 'utf8'));
 
-function findModule(name: string, from: string): string | undefined {
+/** What Node would import for the name, in that file. */
+export function urlOf(name: string, from: string): string | undefined {
   try {
-    return fileURLToPath(resolveAsNode(name, pathToFileURL(from).href));
+    return resolveAsNode(name, pathToFileURL(from).href);
   } catch {
     return undefined;
   }
@@ -85,9 +84,8 @@ export class Project {
     if (this.starting) return this.starting;
     const { subjectPath, home, configFiles, scratch, sources } = this;
     // A strict package manager shows vitest's Vite to vitest alone.
-    const [library] = [subjectPath, findModule('vitest', subjectPath) ?? subjectPath, HERE].flatMap(
-      (from) => findModule('vite', from) ?? [],
-    );
+    const vitest = fileURLToPath(urlOf('vitest', subjectPath) ?? import.meta.url);
+    const [library] = [subjectPath, vitest].flatMap((from) => urlOf('vite', from) ?? []);
     if (!library) throw new Error(`${need} needs Vite. Install it: npm install --save-dev vite`);
     this.starting = ViteServer.start({ library, home, configFiles, scratch, sources }).then(
       (vite) => (this.vite = vite),
@@ -111,7 +109,10 @@ export class Project {
       return name !== start && existsSync(name) ? resolve(name) : join(root, name, '.');
     }
     const any = `${name}any.js`;
-    const files = [...this.tsconfigs.pathsFor(any, importer), findModule(any, importer) ?? []];
-    return files.flat().map(dirname).find(existsSync);
+    const url = urlOf(any, importer);
+    const files = this.tsconfigs
+      .pathsFor(any, importer)
+      .concat(url?.startsWith('file:') ? fileURLToPath(url) : []);
+    return files.map(dirname).find(existsSync);
   }
 }

@@ -1,22 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { stripVTControlCharacters } from 'node:util';
-import {
-  type BuildOptions,
-  build,
-  type Loader,
-  type OnLoadResult,
-  type PartialMessage,
-  type Plugin,
-} from 'esbuild';
-import { resolve as resolveAsNode } from 'import-meta-resolve';
+import { type BuildOptions, build, type Loader, type OnLoadResult, type Plugin } from 'esbuild';
 import { withoutStrayMap } from './authors.js';
 import { type ComputedImports, foreseenModules, HOLE, textOf } from './computed-imports.js';
 import { compileWithMetadata, wantsMetadata } from './decorator-metadata.js';
 import { type Identity, IN_BUNDLE, identityModule } from './file-identity.js';
 import { redirectPower } from './power.js';
-import { DEPENDENCY_FILE, type Project } from './project.js';
+import { DEPENDENCY_FILE, type Project, urlOf } from './project.js';
 import { sloppyModule, sloppySyntax } from './sloppy-modules.js';
 import { LOAD, META, overwrite, parseAs, type Syntax, syntaxOf } from './syntax.js';
 
@@ -58,25 +48,20 @@ async function compile(path: string, contents: string, loader: Loader, options: 
   return { map, code };
 }
 
-/** What esbuild, Vite or one of its plugins threw, for the bundler's list of errors. */
-export function messagesOf(thrown: unknown): PartialMessage[] {
-  const { errors, message = String(thrown), plugin, id, loc } = Object(thrown);
-  if (errors?.[0]?.text) return errors;
-  const text = stripVTControlCharacters(plugin ? `${plugin}: ${message}` : message).trim();
-  const file = (loc?.file ?? id)?.replace('\0', '');
-  return [{ text, location: file && { file, line: loc?.line ?? 1, column: loc?.column ?? 0 } }];
+/** What esbuild, Vite or one of its plugins threw over a file, for the bundler's list of errors. */
+function failureIn(file: string, thrown: unknown): OnLoadResult {
+  const { errors, message: text = String(thrown), loc = { line: 1 } } = Object(thrown);
+  return {
+    errors: errors?.[0]?.text
+      ? errors
+      : [{ text, location: { file, line: loc.line, column: loc.column } }],
+  };
 }
 
 function resolvedIn(path: string, source: string): Record<string, string> {
-  const resolved: Record<string, string> = {};
-  for (const [, name] of source.matchAll(LITERAL_RESOLVE)) {
-    try {
-      resolved[name] = resolveAsNode(name, pathToFileURL(path).href);
-    } catch {
-      // It throws again if the call is ever made.
-    }
-  }
-  return resolved;
+  const found = [...source.matchAll(LITERAL_RESOLVE)].map(([, name]) => [name, urlOf(name, path)]);
+  // For one that is not found, the call throws if it is ever made.
+  return Object.fromEntries(found.filter(([, url]) => url));
 }
 
 /** Prepares each script so that, in the bundle, it behaves as it does in its own project. */
@@ -104,9 +89,9 @@ export class Scripts {
       bundler.onLoad({ filter: SCRIPT_FILE, namespace: 'file' }, ({ path, pluginData }) => {
         if (path === IN_BUNDLE) return undefined;
         if (!this.prepared.has(path)) {
-          const prepared = this.prepare(path, Boolean(pluginData)).catch((error) => ({
-            errors: messagesOf(error),
-          }));
+          const prepared = this.prepare(path, Boolean(pluginData)).catch((error) =>
+            failureIn(path, error),
+          );
           this.prepared.set(path, prepared);
         }
         return this.prepared.get(path);
@@ -162,8 +147,9 @@ export class Scripts {
     const built = need && (await (await project.startVite(need)).compile(path));
     if (built) return built;
     const tsconfig = project.tsconfigs.of(path);
-    if (await wantsMetadata(path, source, tsconfig?.config)) {
-      const compiled = compileWithMetadata(path, source, tsconfig?.config);
+    const { compilerOptions = {} } = tsconfig?.config ?? {};
+    if (wantsMetadata(path, source, compilerOptions)) {
+      const compiled = compileWithMetadata(path, source, compilerOptions);
       if (compiled) return compiled;
       this.lackingMetadata.push(path);
     }
@@ -175,7 +161,8 @@ export class Scripts {
 
   private identify(path: string, source: string): Identity {
     const identity = {
-      env: this.project.vite?.envCode,
+      env:
+        this.project.usesVite || NEEDS_VITE.test(source) ? this.project.vite?.envCode : undefined,
       fetches: /\bfetch\(|\bnew URL\(/.test(source),
       resolved: resolvedIn(path, source),
       modules: new Map(),

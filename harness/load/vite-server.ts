@@ -16,7 +16,7 @@ const OLDEST_VERSION = 4;
 const majorOf = (vite: typeof Vite) => Number.parseInt(vite.version, 10);
 
 interface ViteSetup {
-  /** The module of the `vite` package. */
+  /** The URL of the `vite` package. */
   library: string;
   home: string;
   /** The settings of a later one win. */
@@ -82,7 +82,7 @@ export class ViteServer {
   ) {}
 
   static async start(setup: ViteSetup): Promise<ViteServer> {
-    const vite: typeof Vite = await import(pathToFileURL(setup.library).href);
+    const vite: typeof Vite = await import(setup.library);
     if (!(majorOf(vite) >= OLDEST_VERSION)) {
       throw new Error(`lockcheck needs version ${OLDEST_VERSION} or later, not ${vite.version}.`);
     }
