@@ -1,5 +1,6 @@
 // Some differences act where no built-in stands in the way: in arithmetic, in a `catch`, on a name.
 // The bundle passes those values through hooks, which give them back unless a shim has set them.
+import { existsSync, readFileSync } from 'node:fs';
 import type { AnyNode, Program } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
 import { BUNDLE_HOOKS, type BundleHooks, RARE_MODULES } from '../differences/shim.js';
@@ -23,6 +24,8 @@ const BIT_READERS = [
   /Float(16|32|64)Array|setFloat\d\d|write(Float|Double)[BL]E/g,
   /\.buffer\b|ArrayBuffer|DataView|write(Float|Double)[BL]E|createHash|\.digest\(/g,
 ];
+/** A comment with which a file says that it deals with NaNs itself. */
+const FOLDS_NANS = /^\/\/ lockcheck: folds NaNs\b/m;
 const MAKES_NAN = /^(Math\.(sqrt|pow|log\w*|a?(sin|cos|tan)h?)|__pow\d*)$/;
 const ARITHMETIC = ['+', '-', '*', '/', '%'];
 /** Text that can be read twice, with no effect. */
@@ -32,14 +35,18 @@ const PLAIN_TARGET = /^(?!.*(\+\+|--))[\w$#.[\] +*-]+$/;
 interface Origins {
   /** It is lockcheck's or the generator's, and no part of the game. */
   isForeign(offset: number): boolean;
-  /** It is the game's, and not one of the models, which compute through `peer.fp`. */
-  isPlainGame(offset: number): boolean;
+  fileAt(offset: number): string | undefined;
 }
 
 export function callHooks(program: Program, edits: ScriptEdits, origins: Origins): void {
+  const counts = (offset: number) => {
+    const file = origins.fileAt(offset);
+    if (file === undefined || origins.isForeign(offset)) return false;
+    return !existsSync(file) || !FOLDS_NANS.test(readFileSync(file, 'utf8'));
+  };
   // Watching arithmetic costs time, so a subject that cannot tell NaNs apart is spared it.
   const readsBits = BIT_READERS.every((words) =>
-    [...edits.text.matchAll(words)].some(({ index }) => origins.isPlainGame(index)),
+    [...edits.text.matchAll(words)].some(({ index }) => counts(index)),
   );
   const pass = ({ start, end }: AnyNode, hook: keyof BundleHooks) => {
     edits.insert(start, `${HOOK}${hook}(`);

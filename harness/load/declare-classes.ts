@@ -1,5 +1,6 @@
 // Tells the reader of state where each class was declared, and lets it read private fields.
 import type { AnyNode, Class, Expression, Identifier, PrivateIdentifier } from 'acorn';
+import { type FoundClass, keyOfOrigin } from './class-ids.js';
 import type { Origin, ScriptEdits } from './script-edits.js';
 
 /** The function that the inserted code calls. */
@@ -15,7 +16,13 @@ export function quote(value: unknown): string {
   );
 }
 
-const idOf = (origin?: Origin) => origin && `${origin.file}:${origin.line}:${origin.column}`;
+const found = new WeakMap<ScriptEdits, FoundClass[]>();
+
+/** The classes that have been declared in a script. */
+export function classesIn(edits: ScriptEdits): FoundClass[] {
+  if (!found.has(edits)) found.set(edits, []);
+  return found.get(edits) as FoundClass[];
+}
 
 function callsIn(expression: Expression): Expression[] {
   return expression.type === 'SequenceExpression' ? expression.expressions : [expression];
@@ -46,8 +53,14 @@ function weakFieldsOf({ body }: Class): Identifier[] {
 }
 
 export function declareClass(node: Class, edits: ScriptEdits, locate: Locate): void {
-  const id = idOf(locate(node.body.start));
-  if (id === undefined) return;
+  const origin = locate(node.body.start);
+  if (!origin) return;
+  const methods = node.body.body.flatMap((member) =>
+    member.type === 'MethodDefinition' && member.key.type === 'Identifier' && !member.computed
+      ? member.key.name
+      : [],
+  );
+  classesIn(edits).push({ origin, methods });
   const nameOf = (key: Identifier | PrivateIdentifier) => locate(key.start)?.name ?? key.name;
   const fields = node.body.body.flatMap((member) =>
     member.type === 'PropertyDefinition' &&
@@ -63,7 +76,7 @@ export function declareClass(node: Class, edits: ScriptEdits, locate: Locate): v
   const read = fields.length ? `(it) => #${fields[0].name} in it ? [${values}] : void 0` : 'void 0';
   const maps = weakFields.map(({ name }) => `typeof ${name} === "object" && ${name}`);
   const rest = `${names(fields)}, ${read}, ${names(weakFields)}, () => [${maps}]`;
-  const call = `${DECLARE}(this, true, ${quote(id)}, ${rest})`;
+  const call = `${DECLARE}(this, true, ${quote(keyOfOrigin(origin))}, ${rest})`;
   edits.insert(node.body.start + 1, `static { ${call}; }`);
 }
 
@@ -71,8 +84,9 @@ export function declareClass(node: Class, edits: ScriptEdits, locate: Locate): v
 export function declareConstructors(statement: AnyNode, edits: ScriptEdits, locate: Locate): void {
   const declare = (offset: number, name: Identifier) => {
     const origin = locate(name.start);
-    if (!/^[A-Z]/.test(origin?.name ?? name.name)) return;
-    edits.insert(offset, `;${DECLARE}(${name.name}, false, ${quote(idOf(origin) ?? name.name)});`);
+    if (!origin || !/^[A-Z]/.test(origin.name ?? name.name)) return;
+    classesIn(edits).push({ origin, name: origin.name ?? name.name, methods: [] });
+    edits.insert(offset, `;${DECLARE}(${name.name}, false, ${quote(keyOfOrigin(origin))});`);
   };
   if (statement.type === 'FunctionDeclaration' && statement.id)
     declare(statement.end, statement.id);

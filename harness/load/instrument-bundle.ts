@@ -11,8 +11,9 @@ import { GENERATOR_FILE } from '../differences/usage-log.js';
 import { InputError } from '../plumbing/input-error.js';
 import { BRANCHES } from '../runtime/branches.js';
 import { DECLARATIONS } from '../state/declarations.js';
-import { type Authors, authorOf, isModel } from './authors.js';
+import { type Authors, authorOf } from './authors.js';
 import { callHooks, HOOK, hooksPrelude } from './call-hooks.js';
+import { classTableOf, type FoundClass } from './class-ids.js';
 import {
   type BranchTable,
   COUNTS,
@@ -21,7 +22,9 @@ import {
   emptyTable,
   type Script,
 } from './count-branches.js';
-import { DECLARE, quote } from './declare-classes.js';
+import { declarationsPrelude, fieldNamesIn } from './declarations-prelude.js';
+import { classesIn, DECLARE, quote } from './declare-classes.js';
+import { CAPTURE, declareClosures } from './declare-closures.js';
 import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
 import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
@@ -43,21 +46,18 @@ function preludeFor(counters: number): string {
   const standIns = [
     [`${COUNTS}\\[\\w+\\]\\+\\+`, '0'],
     [DECLARE, '(() => {})'],
+    [CAPTURE, '((...all) => all.pop())'],
     [`${HOOK}\\w+`, '((value) => value)'],
     ['\\b__name\\d*(?=\\()', "((made, value) => Object.defineProperty(made, 'name', { value }))"],
     ['\\b__pow\\d*(?=\\()', '(globalThis.$& ?? Math.pow)'],
   ].map(([pattern, text]) => `.replace(/${pattern}/g, ${quote(text)})`);
-  return `const [${COUNTS}, ${DECLARE}] = (({ Function, Int32Array, Proxy, Reflect, Symbol, WeakMap }) => {
-    const key = Symbol.for('${DECLARATIONS}');
-    const share = (key, value) => Reflect.defineProperty(globalThis, key, { value, configurable: true, writable: true }) && value;
+  return `const ${COUNTS} = (({ Function, Int32Array, Proxy, Reflect, Symbol }) => {
+    const key = Symbol.for('${BRANCHES}'), value = new Int32Array(${counters});
     if (!globalThis[key]) Function.prototype.toString = new Proxy(Function.prototype.toString, {
       apply: (real, self) => Reflect.apply(real, self, [])${standIns.join('')},
     });
-    const declarations = globalThis[key] ?? share(key, new WeakMap());
-    const declare = declarations.declare = (made, isClass, id, privateNames = [], readPrivate, weakNames = [], weakMaps) => {
-      if (typeof made === 'function') declarations.set(isClass ? made.prototype : made, { id, privateNames, readPrivate, weakNames, weakMaps });
-    };
-    return [share(Symbol.for('${BRANCHES}'), new Int32Array(${counters})), declare];
+    Reflect.defineProperty(globalThis, key, { value, configurable: true, writable: true });
+    return value;
   })(globalThis);`.replace(/\n\s*/g, ' ');
 }
 
@@ -97,12 +97,15 @@ function instrument(
 ) {
   const notes: Notes = { authors, table: emptyTable(first), insertions: {} };
   const scripts: { text: string; file: string; offset: number }[] = [];
+  const classes: FoundClass[] = [];
+  const fieldNames: string[][] = [];
   const known = new Map<string, string>();
   const author = (file: string) =>
     known.get(file) ?? known.set(file, authorOf(file, authors)).get(file);
   const isOwn = (file: string) => author(file) === 'own';
   const isGame = (file: string) => isOwn(file) || author(file) === 'game';
   const isCounted = first ? (file: string) => author(file) !== 'none' : isGame;
+  const isForeign = (file: string) => author(file) === 'none' || GENERATOR_FILE.test(file);
 
   function edit(
     edits: ScriptEdits,
@@ -115,7 +118,6 @@ function instrument(
     );
     const holds = (offsets: number[], { start, end }: AnyNode) =>
       offsets[lastAtMost(offsets, end - 1)] >= start;
-    if (words.length + counted.length === 0) return;
     const needsWalk = (node: AnyNode) =>
       holds(words, node) || (isModule ? holds(counted, node) : counted.length > 0);
     const onCall: Script['onCall'] = (call) => {
@@ -123,20 +125,23 @@ function instrument(
       if (script) scripts.push(script);
     };
     const program = parseOrRefuse(edits, locate, isModule);
+    const originIs = (test: (file: string) => boolean) => (offset: number) => {
+      const file = locate(offset)?.file;
+      return file !== undefined && test(file);
+    };
+    const body = program.body.filter(({ start }) => !originIs(isForeign)(start));
+    declareClosures({ ...program, body }, edits, locate, isGame);
+    fieldNames.push(fieldNamesIn({ ...program, body }));
     countBranches(
       program,
       { edits, locate, isCounted, isGame, isOwn, needsWalk, onCall },
       notes.table,
     );
+    classes.push(...classesIn(edits));
     if (!isModule) return;
-    const originIs = (test: (file: string) => boolean) => (offset: number) => {
-      const file = locate(offset)?.file;
-      return file !== undefined && test(file);
-    };
-    const isForeign = (file: string) => author(file) === 'none' || GENERATOR_FILE.test(file);
     callHooks(program, edits, {
       isForeign: originIs(isForeign),
-      isPlainGame: originIs((file) => !isForeign(file) && !isModel(file)),
+      fileAt: (offset) => locate(offset)?.file,
     });
   }
 
@@ -150,7 +155,7 @@ function instrument(
     if (!edits.isEdited) return undefined;
     const shared = (key: string) => `globalThis[Symbol.for('${key}')]`;
     edits.prepend(
-      `{ const ${COUNTS} = ${shared(BRANCHES)}, ${DECLARE} = ${shared(DECLARATIONS)}.declare; `,
+      `{ const ${COUNTS} = ${shared(BRANCHES)}, { declare: ${DECLARE}, capture: ${CAPTURE} } = ${shared(DECLARATIONS)}; `,
     );
     const edited = edits.apply();
     notes.insertions[file] = edited.insertions;
@@ -176,7 +181,10 @@ function instrument(
     if (edited) edits.insert(offset, `${quote(edited)} ?? `);
   }
   edits.prepend(
-    preludeFor(notes.table.counters) + countersPrelude(notes.table) + hooksPrelude(code),
+    preludeFor(notes.table.counters) +
+      declarationsPrelude(classTableOf(classes, isGame), fieldNames.flat()) +
+      countersPrelude(notes.table) +
+      hooksPrelude(code),
   );
   const { text, insertions } = edits.apply();
   notes.insertions[BUNDLE] = insertions;

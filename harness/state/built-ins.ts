@@ -20,3 +20,14 @@ export function copyOfTypedArray(array: TypedArray): TypedArray {
 
 export const isObject = (value: unknown): value is object =>
   typeof value === 'object' && value !== null;
+
+/** Two symbols, or the private fields of a class and its parent, can have one name. */
+export function madeDistinct(names: string[]): string[] {
+  const taken = new Set<string>();
+  return names.map((name) => {
+    let free = name;
+    while (taken.has(free)) free += '_';
+    taken.add(free);
+    return free;
+  });
+}

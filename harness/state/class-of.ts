@@ -1,4 +1,4 @@
-import { DECLARATIONS, type Declaration } from './declarations.js';
+import { type Declaration, declarations } from './declarations.js';
 import { textDigest } from './text-digest.js';
 
 /** A class, as peers compare it and as a report shows it. */
@@ -15,6 +15,10 @@ export interface Lineage {
   prototypes: object[];
   /** The nearest built-in class that it extends, other than Object. */
   builtIn: string | undefined;
+  /** Whether the game declares any of its classes, as opposed to its dependencies. */
+  isOwn: boolean;
+  /** The getters of its classes that have a setter, and so stand for stored fields. */
+  accessors: string[];
   privateNames: string[];
   readPrivate: ((object: object) => unknown[]) | undefined;
 }
@@ -23,24 +27,19 @@ const PLAIN: Lineage = {
   type: undefined,
   prototypes: [],
   builtIn: undefined,
+  isOwn: false,
+  accessors: [],
   privateNames: [],
   readPrivate: undefined,
 };
 const lineages = new WeakMap<object, Lineage>();
 
-function declarationOf(key: unknown): Declaration | undefined {
-  return Reflect.get(globalThis, Symbol.for(DECLARATIONS))?.get(key);
-}
-
-const placeOf = ({ id }: Declaration) => id.replace(/^.*[\\/]|:\d+$/g, '');
+const declarationOf = (key: unknown) => declarations()?.classes.get(key as object);
 
 /** What stands for a class that state holds as a value. Undefined for any other function. */
 export function standInForClass(value: object): string | undefined {
   const declared = declarationOf(value) ?? declarationOf(Reflect.get(value, 'prototype'));
-  return (
-    declared &&
-    `(class at ${placeOf(declared)}, ${(textDigest(declared.id).low >>> 8).toString(36)})`
-  );
+  return declared && `(class ${declared.id})`;
 }
 
 /** Node writes these built-ins in JavaScript, and keeps their insides under symbols. */
@@ -79,8 +78,12 @@ function trace(prototype: object): Lineage {
   }
   const parent = lineageOf(Object.getPrototypeOf(prototype));
   const lineage = { ...parent, prototypes: [prototype, ...parent.prototypes] };
+  const descriptors = Object.entries(Object.getOwnPropertyDescriptors(prototype));
+  const accessors = descriptors.filter(([, { get, set }]) => get && set).map(([name]) => name);
+  lineage.accessors = [...new Set([...parent.accessors, ...accessors])];
+  lineage.isOwn ||= !!declared?.isOwn;
   // With no declaration to go by, the names of its methods are what a minifier leaves.
-  const methods = Object.entries(Object.getOwnPropertyDescriptors(prototype))
+  const methods = descriptors
     .filter(([, { value }]) => typeof value === 'function')
     .map(([name]) => name);
   if (declared || methods.length > 0) {
@@ -89,7 +92,7 @@ function trace(prototype: object): Lineage {
       0,
     );
     const name = nameOf(made) || 'a class';
-    lineage.type = { id, text: declared ? `${name} (${placeOf(declared)})` : name };
+    lineage.type = { id, text: declared ? `${name} (${declared.place})` : name };
   }
   const [names, read] = declared ? privateReaderOf(declared) : [[], undefined];
   if (read && names.length > 0) {

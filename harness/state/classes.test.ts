@@ -108,3 +108,23 @@ it('knows classes and private fields in a minified build', async () => {
   const army = (classes) => Object.values(classes).map((Made) => new Made(1, 2));
   expect(compareStates(army(game), army(minified)).paths).toEqual([]);
 });
+
+it('knows a class that has moved, even beside one of its name', async () => {
+  const [bow, sling] = ['8', '3'].map((reach) => `class Archer { reach() { return ${reach}; } }`);
+  const build = async (files) =>
+    load(
+      await bundleSubject(join(await writeProject(scratchFolder, files), 'a.js'), scratchFolder),
+    );
+  const before = await build({
+    'a.js': `import Other from './b.js'; ${bow} function Wolf() {} export default [Archer, Other, Wolf];`,
+    'b.js': `export default ${sling}`,
+  });
+  const after = await build({
+    'a.js': `import { Archer as Bow, Wolf } from './units/z.js'; class Monk {}\n\n${sling}
+      export default [Bow, Archer, Wolf, Monk];`,
+    'units/z.js': `export function Wolf() {}\nexport ${bow}`,
+  });
+  const army = (classes) => classes.slice(0, 3).flatMap((Made) => [Made, new Made()]);
+  expect(compareStates(army(before), army(after)).paths).toEqual([]);
+  expect(compareStates(new before[0](), new after[1]()).paths).toEqual(['(class)']);
+});

@@ -1,32 +1,16 @@
-import { childPath, mix } from './digest-sums.js';
-
-/** Pairs of a place in state and the id of the class whose instance is there, in any order. */
-export type ClassList = Int32Array;
-
-function digestOfClasses(list: ArrayLike<number> = []): number {
-  let sum = 0;
-  for (let at = 0; at < list.length; at += 2)
-    sum = (sum + mix(childPath(list[at], list[at + 1]))) | 0;
-  return sum;
+/** The classes of a state's objects. */
+export interface Classes {
+  digest: number;
+  /** Pairs of a path's hash and the id of the class whose instance is there, in any order. */
+  places: Int32Array;
 }
 
 /** A list stays the same object while it does not change, which it seldom does. */
-let latest: [ClassList, ClassList] | undefined;
+let latest: [Int32Array, Int32Array] | undefined;
 
-/**
- * Whether two states with equal data have the same classes.
- *
- * @param mayBePlain Whether a plain object matches any class, as it does after a restore or repair.
- */
-function classesAgree(
-  first: ClassList | undefined,
-  second: ClassList | undefined,
-  mayBePlain: boolean,
-): boolean {
-  if (!first || !second) return mayBePlain || first === second;
-  if (mayBePlain && latest?.[0] === first && latest[1] === second) return true;
-  if (digestOfClasses(first) === digestOfClasses(second)) return true;
-  if (!mayBePlain) return false;
+/** Whether no place has two different classes. One that only one side lists may hold a plain object. */
+function placesAgree(first: Int32Array, second: Int32Array): boolean {
+  if (latest?.[0] === first && latest[1] === second) return true;
   const ids = new Map<number, number[]>();
   for (let at = 0; at < first.length; at += 2) {
     if (!ids.get(first[at])?.push(first[at + 1])) ids.set(first[at], [first[at + 1]]);
@@ -47,7 +31,7 @@ function classesAgree(
 /** A state as peers compare it. */
 export interface DigestedState {
   readonly digest: number;
-  readonly classes?: ClassList | undefined;
+  readonly classes?: Classes | undefined;
   /** Whether a plain object in it matches any class. */
   readonly mayBePlain?: boolean;
 }
@@ -61,10 +45,14 @@ export function sameState(first: OrderedState, second: OrderedState): boolean {
   if (first.order !== undefined && second.order !== undefined && first.order !== second.order) {
     return false;
   }
-  const mayBePlain = Boolean(first.mayBePlain || second.mayBePlain);
-  return first.digest === second.digest && classesAgree(first.classes, second.classes, mayBePlain);
+  if (first.digest !== second.digest) return false;
+  if (first.classes?.digest === second.classes?.digest) return true;
+  if (!first.mayBePlain && !second.mayBePlain) return false;
+  return (
+    !first.classes || !second.classes || placesAgree(first.classes.places, second.classes.places)
+  );
 }
 
 /** One number that changes with both data and classes. */
 export const wholeDigest = ({ digest, classes }: DigestedState): number =>
-  digest - digestOfClasses(classes);
+  digest - (classes?.digest ?? 0);

@@ -1,21 +1,32 @@
 import { grouped } from '../plumbing/text.js';
+import { capturesOf } from './captures.js';
 import { type ClassName, standInForClass } from './class-of.js';
+import type { Layout } from './layout.js';
 
 /** What one object of any sort holds. The digest, the copy and the search all read state as this. */
 export interface Contents {
   /** A leaf holds one value, which is a text or a typed array. */
   kind: 'object' | 'array' | 'map' | 'set' | 'leaf';
   /** The names of an object's fields, or the keys of a Map. */
-  keys: readonly unknown[];
-  values: readonly unknown[];
+  keys: unknown[];
+  values: unknown[];
   type: ClassName | undefined;
+  layout: Layout | undefined;
 }
+
+export const NO_KEYS: never[] = [];
+
+/** All are made here, so that the engine sees one shape. */
+export const contentsOf = (
+  kind: Contents['kind'],
+  keys: unknown[],
+  values: unknown[],
+  type?: ClassName,
+  layout?: Layout,
+): Contents => ({ kind, keys, values, type, layout });
 
 /** Objects, arrays and plain values in one state. A typed array counts as one. */
 export const STATE_VALUES_MAX = 20_000_000;
-
-/** From this many values on, a reading can take long enough for a watchdog to notice. */
-export const LARGE = 50_000;
 
 /** Other keys are ids, which come and go. */
 export const FIELD_NAME = /^#?[A-Za-z_$]([\w$]*[A-Za-z_$])?$|^(Symbol)?\(.*\)$/;
@@ -34,13 +45,13 @@ export const TOO_MANY_VALUES = new Refusal(
   'Put bulk numbers in typed arrays.',
 );
 
-/** A symbol or a class as the text that stands for it. Any other function is passed over: undefined. */
+/** A symbol or a class as a text, and a function as its variables. Undefined for a function that has none. */
 export function standInFor(value: unknown): unknown {
-  if (typeof value === 'function') return standInForClass(value);
+  if (typeof value === 'function') return capturesOf(value) ?? standInForClass(value);
   if (typeof value !== 'symbol') return value;
   if (value.description) return value.toString();
   throw new Refusal('holds a symbol with no description', 'Give it one that tells it from others.');
 }
 
 export const isAbsent = (value: unknown): boolean =>
-  value === undefined || (typeof value === 'function' && standInForClass(value) === undefined);
+  value === undefined || (typeof value === 'function' && standInFor(value) === undefined);

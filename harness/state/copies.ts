@@ -2,14 +2,21 @@
 // tree. A graph is a flat list, since cloning a long chain would overflow the stack.
 import { copyOfTypedArray, isObject, isTypedArray } from './built-ins.js';
 import type { ClassName } from './class-of.js';
-import { type Contents, standInFor } from './contents.js';
-import type { Link } from './graph.js';
-import { type Pending, readIgnoring, segmentOf } from './ignore.js';
+import { type Contents, contentsOf, STATE_VALUES_MAX } from './contents.js';
+import type { Graph } from './graph.js';
+import { segmentOf } from './ignore.js';
 import { below, type Place, pathOf } from './place.js';
-import { readObject } from './read-object.js';
 
 const MARK = 'lockcheck copy of state';
-const SHOWN_DEPTH_MAX = 64;
+const DEPTH_MAX = 64;
+/** Sharing multiplies paths with each level, so many objects far down are a sign of it. */
+const DEEP = 10;
+const DEEP_OBJECTS_MAX = 10_000;
+
+/** Stands for an object among the keys and values of a flat copy. Those of a leaf are themselves. */
+interface Link {
+  node: number;
+}
 
 /** A copy as linked plain data. */
 export interface OpenCopy {
@@ -26,12 +33,8 @@ type Packed = { [MARK]: true; mayBePlain: boolean } & (
   | Pick<OpenCopy, 'root' | 'classes'>
 );
 
-/** Gives what is to stand for a part of state, or undefined to have it copied. */
-export type ReplacePart = (
-  part: unknown,
-  id: string,
-  pending: Pending | undefined,
-) => null | undefined;
+/** Whether to copy a part as null. A part is an object two levels down, as `units.7` is. */
+type LeavesOut = (id: string, node: number) => boolean;
 
 function emptyFor({ kind, values }: Contents): unknown {
   if (kind === 'leaf') return isTypedArray(values[0]) ? copyOfTypedArray(values[0]) : values[0];
@@ -63,48 +66,66 @@ function fill(
   }
 }
 
-/** For a state that is known to be a readable tree. A part lies two levels down, as `units.7` does. */
+/** Whether a state with no cycles stays small when each object is copied for each path to it. */
+export function isSmallTree({ nodes, numbers }: Graph): boolean {
+  let [values, deepObjects] = [0, 0];
+  let level = new Map([[0, 1]]);
+  for (let depth = 0; level.size > 0; depth++) {
+    const next = new Map<number, number>();
+    for (const [node, paths] of level) {
+      const contents = nodes[node];
+      values += paths * contents.values.length;
+      if (depth > DEEP) deepObjects += paths;
+      if (contents.kind === 'leaf') continue;
+      for (const child of [...contents.keys, ...contents.values].filter(isObject)) {
+        const to = numbers.get(child) as number;
+        next.set(to, (next.get(to) ?? 0) + paths);
+      }
+    }
+    if (depth > DEPTH_MAX || deepObjects > DEEP_OBJECTS_MAX || values > STATE_VALUES_MAX)
+      return false;
+    level = next;
+  }
+  return true;
+}
+
 export function copyTree(
-  state: unknown,
-  atRoot: Pending | undefined,
+  { nodes, numbers }: Graph,
   mayBePlain: boolean,
-  replacePart?: ReplacePart,
+  leavesOut?: LeavesOut,
 ): unknown {
   const classes = new Map<object, ClassName>();
-  const matched = new Set<string>();
 
-  function copy(value: unknown, pending: Pending | undefined, ids: string[] | undefined): unknown {
-    if (ids?.length === 2 && replacePart?.(value, JSON.stringify(ids), pending) === null)
-      return null;
-    if (!isObject(value)) return standInFor(value);
-    const { contents, below } = pending
-      ? readIgnoring(value, pending, matched)
-      : { contents: readObject(value), below: undefined };
+  function copy(value: unknown, ids: string[] | undefined): unknown {
+    if (!isObject(value)) return value;
+    const node = numbers.get(value) as number;
+    if (ids?.length === 2 && leavesOut?.(JSON.stringify(ids), node)) return null;
+    const contents = nodes[node];
     const { kind, keys, type } = contents;
     const target = emptyFor(contents);
     fill(target, contents, (child, at) => {
-      if (at < 0 || kind === 'set') {
-        // A function still takes up a place of its own.
-        return copy(child, below?.[at], undefined) ?? (typeof child === 'function' ? {} : child);
-      }
-      const name =
-        ids && ids.length < 2 && child !== undefined ? segmentOf(contents, at) : undefined;
-      const id =
-        ids && name !== undefined ? [...ids, `${kind} ${typeof keys[at]} ${name}`] : undefined;
-      return copy(child, below?.[at], id);
+      if (!ids || ids.length === 2 || at < 0 || !isObject(child)) return copy(child, undefined);
+      const name = segmentOf(contents, at);
+      return copy(
+        child,
+        name === undefined ? name : [...ids, `${kind} ${typeof keys[at]} ${name}`],
+      );
     });
     if (type && isObject(target)) classes.set(target, type);
     return target;
   }
 
-  const root = copy(state, atRoot, replacePart && []);
+  const root = copy(nodes[0].values[0], leavesOut && []);
   return classes.size > 0 || mayBePlain ? { [MARK]: true, mayBePlain, root, classes } : root;
 }
 
-export function copyGraph(nodes: Contents[], mayBePlain: boolean): unknown {
-  const copied = nodes.map((node) =>
-    node.kind === 'leaf' ? { ...node, values: [emptyFor(node)] } : node,
-  );
+export function copyGraph({ nodes, numbers }: Graph, mayBePlain: boolean): unknown {
+  const link = (value: unknown) => (isObject(value) ? { node: numbers.get(value) } : value);
+  const copied = nodes.map((node) => {
+    const { kind, keys, values, type } = node;
+    const held = kind === 'leaf' ? [emptyFor(node)] : Array.from(values, link);
+    return contentsOf(kind, kind === 'map' ? keys.map(link) : keys, held, type);
+  });
   return { [MARK]: true, mayBePlain, nodes: copied };
 }
 
@@ -142,7 +163,7 @@ function unfold(nodes: Contents[]) {
     const { place, depth } = places.get(from) ?? { place: undefined, depth: 0 };
     const key = (at < 0 ? '(key)' : segmentOf(nodes[from], at)) ?? '(member)';
     places.set(to, { place: from === 0 ? undefined : below(place, key, false), depth: depth + 1 });
-    return depth >= SHOWN_DEPTH_MAX ? '(too deep to show)' : undefined;
+    return depth >= DEPTH_MAX ? '(too deep to show)' : undefined;
   });
 }
 

@@ -1,7 +1,12 @@
-/** What the bundler tells of a class, which the class itself does not show. */
+// What the bundler tells of the game's code, which its objects do not show.
+
 export interface Declaration {
-  /** Its place in the original source. A minifier changes names, but not this. */
+  /** The same in any build, wherever the class has moved: its name, with a number if others share it. */
   id: string;
+  /** Its file's name and its line, for reports. */
+  place: string;
+  /** Whether it is the game's, and not a dependency's. */
+  isOwn: boolean;
   privateNames: string[];
   /** The values of those fields, or undefined for an object that the class did not construct. */
   readPrivate?: (object: object) => unknown[] | undefined;
@@ -10,5 +15,28 @@ export interface Declaration {
   weakMaps?: () => unknown[];
 }
 
-/** The key of the global table from a class's prototype, or a constructor function, to its declaration. */
+/** The variables of a function that are state. */
+export interface Closure {
+  /** With a space between them. */
+  names: string;
+  read(): unknown[];
+  /** Stands for the function in state. */
+  holder?: Record<string, unknown>;
+}
+
+export interface Declarations {
+  /** By a class's prototype, or by a constructor function. */
+  classes: WeakMap<object, Declaration>;
+  closureOf(made: unknown): Closure | undefined;
+  /** The arguments that each Proxy was made with. */
+  proxies: WeakMap<object, [target: object, handler: ProxyHandler<object>]>;
+  /** The names under which the code stores fields. */
+  fieldNames: string[];
+}
+
+/** The key of the global that has them. */
 export const DECLARATIONS = 'lockcheck.declarations';
+const KEY = Symbol.for(DECLARATIONS);
+
+/** Undefined until a bundle is loaded. */
+export const declarations = () => (globalThis as { [KEY]?: Declarations })[KEY];

@@ -1,91 +1,197 @@
-// The digest of any state. Two states are equal if no walk from the root can tell them apart, so it is
-// the digest of the smallest graph that is equal: sharing, and where a cycle closes, do not count.
-import { addTypedArray } from './add-typed-array.js';
-import { isObject, isTypedArray } from './built-ins.js';
-import type { Contents } from './contents.js';
-import {
-  addLeaf,
-  addPrimitive,
-  addStaged,
-  childPath,
-  joinSums,
-  MEMBER,
-  mix,
-  SALT,
-  sums,
-} from './digest-sums.js';
-import type { Link } from './graph.js';
-import { addPair, merged, refine, type Skeleton } from './refine.js';
-import { textDigest } from './text-digest.js';
+// Two states are equal if no walk from the root can tell them apart: sharing, and where a cycle closes,
+// do not count. So an object that leads to no cycle is folded into those that hold it, and the rest
+// are coloured by what lies ever further below them, until that tells no more of them apart.
+import { addShare, joinSums, mix } from './mixing.js';
+import { finalColours, type Network } from './refine.js';
+import { EDGE, foldChild, NODE, type Skeleton } from './skeleton.js';
+import { WORK } from './words.js';
 
-export function skeletonOf(graphNodes: readonly Contents[]): Skeleton {
-  const skeleton: Skeleton = { own: [], edges: [] };
-  // What has no name to go by gets a node of its own, which is added to this list on the way.
-  const nodes = [...graphNodes];
-  const nodeFor = (...values: unknown[]): Link => ({
-    node: nodes.push({ kind: 'array', keys: [], values, type: undefined }) - 1,
-  });
-  for (let node = 0; node < nodes.length; node++) {
-    const { kind, keys, values } = nodes[node];
-    sums.main = sums.extra = 0;
-    addLeaf(SALT[kind], 0, kind === 'object' ? 0 : values.length, 0);
-    if (kind === 'leaf' && isTypedArray(values[0])) addTypedArray(1, 0, values[0]);
-    for (let at = 0; at < values.length; at++) {
-      let value = values[at];
-      let low = at;
-      let high = 0;
-      if (kind === 'leaf' ? isObject(value) : kind === 'object' && value === undefined) continue;
-      if (kind === 'set') {
-        low = MEMBER;
-      } else if (typeof keys[at] === 'string') {
-        ({ low, high } = textDigest(keys[at] as string));
-      } else if (kind === 'map') {
-        low = MEMBER;
-        value = nodeFor(keys[at], value);
-      }
-      if (isObject(value)) skeleton.edges.push(node, (value as Link).node, childPath(1, low), high);
-      else addPrimitive(childPath(1, low), high, value);
-    }
-    addStaged();
-    skeleton.own.push(sums.main, sums.extra);
-  }
-  return skeleton;
+/** Games need two to four. A long chain of equal objects would need one for each link. */
+const ROUNDS_MAX = 12;
+const [UNSEEN, CYCLIC, FOLDED] = [0, 1, 2];
+
+/** A bit of a node's work, set if it holds what is not small. */
+const LARGE = 1 << 30;
+
+const isSmall = (nodes: Int32Array, start: number) => nodes[start + NODE.work] <= WORK.smallMax;
+
+/** What a node of a digested state takes to read, with the small trees that it holds. 0 for one of those. */
+export function workOf({ nodes }: Skeleton, node: number): number {
+  if (node > 0 && isSmall(nodes, node * NODE.size)) return 0;
+  return (nodes[node * NODE.size + NODE.work] & ~LARGE) + WORK.numbered;
 }
 
-/** Leaves the digest in the sums, and lists a place and an id for each instance of a class. */
-export function addGraph(nodes: readonly Contents[], classes: number[]): void {
-  const skeleton = skeletonOf(nodes);
-  const first = refine(skeleton);
-  const isSmallest = first.colours.length === skeleton.own.length;
-  const { groupOf, colours, surroundings } = isSmallest ? first : refine(merged(skeleton, first));
-  const groupOfNode = (node: number) => groupOf[isSmallest ? node : first.groupOf[node]];
-  const total = new Int32Array(2);
-  for (let node = 0; node < groupOf.length; node++) {
-    const group = groupOf[node];
-    addPair(
-      total,
-      0,
+let marks = new Uint8Array(0);
+
+function foldEdge(nodes: Int32Array, from: number, edges: Int32Array, edge: number): void {
+  const to = edges[edge] * NODE.size;
+  const keyLow = edges[edge + EDGE.keyLow];
+  foldChild(
+    nodes,
+    from,
+    nodes,
+    to,
+    keyLow,
+    edges[edge + EDGE.keyHigh],
+    edges[edge + EDGE.position],
+  );
+  if (isSmall(nodes, to)) nodes[from + NODE.work] += nodes[to + NODE.work];
+  else nodes[from + NODE.work] |= LARGE;
+}
+
+/** Adds each node that leads to no cycle to those that hold it, and lists the others. */
+function foldTrees({ nodes, edges, count }: Skeleton): number[] {
+  if (marks.length < count) marks = new Uint8Array(2 * count);
+  marks.fill(UNSEEN, 0, count);
+  const cyclic: number[] = [];
+  /** For each node that waits for a child: the node, the edge, and what it will be marked. */
+  const waiting: number[] = [];
+  // From the last, since a node mostly comes before those that it holds.
+  for (let first = count - 1; first >= 0; first--) {
+    if (marks[first] !== UNSEEN) continue;
+    let node = first;
+    let edge = nodes[node * NODE.size + NODE.firstEdge];
+    let mark = FOLDED;
+    for (marks[node] = CYCLIC; ; ) {
+      if (edge === nodes[(node + 1) * NODE.size + NODE.firstEdge]) {
+        marks[node] = mark;
+        if (mark === CYCLIC) cyclic.push(node);
+        if (waiting.length === 0) break;
+        mark = waiting.pop() as number;
+        edge = waiting.pop() as number;
+        node = waiting.pop() as number;
+      } else if (marks[edges[edge]] === UNSEEN) {
+        waiting.push(node, edge, mark);
+        node = edges[edge];
+        edge = nodes[node * NODE.size + NODE.firstEdge];
+        mark = FOLDED;
+        // To meet it again before it is done is to close a cycle.
+        marks[node] = CYCLIC;
+      } else {
+        if (marks[edges[edge]] === FOLDED) foldEdge(nodes, node * NODE.size, edges, edge);
+        else {
+          mark = CYCLIC;
+          nodes[node * NODE.size + NODE.work] |= LARGE;
+        }
+        edge += EDGE.size;
+      }
+    }
+  }
+  return cyclic;
+}
+
+/** Some of the nodes, numbered as they are listed, and the edges between them. */
+export function networkOf(skeleton: Skeleton, listed: number[], hasPositions: boolean): Network {
+  const { nodes, edges, count } = skeleton;
+  const numbers = new Int32Array(count).fill(-1);
+  for (let at = 0; at < listed.length; at++) numbers[listed[at]] = at;
+  const own = new Int32Array(2 * listed.length);
+  const kept = new Int32Array(nodes[count * NODE.size + NODE.firstEdge]);
+  let end = 0;
+  for (let at = 0; at < listed.length; at++) {
+    const start = listed[at] * NODE.size;
+    own[2 * at] = nodes[start];
+    own[2 * at + 1] = nodes[start + 1];
+    const last = nodes[start + NODE.size + NODE.firstEdge];
+    for (let edge = nodes[start + NODE.firstEdge]; edge < last; edge += EDGE.size) {
+      if (numbers[edges[edge]] < 0) continue;
+      kept[end++] = at;
+      kept[end++] = numbers[edges[edge]];
+      kept[end++] = edges[edge + EDGE.keyLow];
+      kept[end++] =
+        edges[edge + EDGE.keyHigh] + (hasPositions ? mix(edges[edge + EDGE.position]) : 0);
+    }
+  }
+  return { own, edges: kept.subarray(0, end) };
+}
+
+/** Colours that take in what lies one step further below each node. */
+export function nextColours(colours: Int32Array, edges: Int32Array): Int32Array {
+  const next = new Int32Array(colours.length);
+  for (let at = 0; at < colours.length; at += 2) {
+    addShare(next, at, 1, 1, 1, colours[at], colours[at + 1]);
+  }
+  for (let edge = 0; edge < edges.length; edge += 4) {
+    const to = 2 * edges[edge + 1];
+    addShare(
+      next,
+      2 * edges[edge],
       1,
-      colours[2 * group],
-      colours[2 * group + 1],
-      surroundings[2 * node],
-      surroundings[2 * node + 1],
+      edges[edge + 2],
+      edges[edge + 3],
+      colours[to],
+      colours[to + 1],
     );
   }
-  const root = groupOfNode(0);
-  addPair(total, 0, 1, MEMBER, 0, colours[2 * root], colours[2 * root + 1]);
-  [sums.main, sums.extra] = total;
+  return next;
+}
 
-  // An instance's place is the edge that leads to it, and edges that are alike count once.
-  const listed = new Set<number>();
-  const { edges } = skeleton;
-  for (let edge = 0; edge < edges.length; edge += 4) {
-    const type = nodes[edges[edge + 1]]?.type;
-    if (!type) continue;
-    const from = childPath(colours[2 * groupOfNode(edges[edge])], edges[edge + 2]);
-    const place = mix(from + colours[2 * groupOfNode(edges[edge + 1])]);
-    const key = joinSums(place, type.id);
-    if (!listed.has(key)) classes.push(place, type.id);
-    listed.add(key);
+/** How many colours there are, and their sum, in which each counts once. */
+function tally(colours: Int32Array): { count: number; main: number; extra: number } {
+  const table = new Int32Array(1 << (32 - Math.clz32(colours.length)));
+  const mask = table.length - 1;
+  let [count, main, extra] = [0, 0, 0];
+  for (let at = 0; at < colours.length; at += 2) {
+    for (let slot = colours[at] & mask; ; slot = (slot + 1) & mask) {
+      const known = table[slot] - 1;
+      if (known >= 0 && (colours[known] !== colours[at] || colours[known + 1] !== colours[at + 1]))
+        continue;
+      if (known >= 0) break;
+      table[slot] = at + 1;
+      count++;
+      main = (main + colours[at]) | 0;
+      extra = (extra + colours[at + 1]) | 0;
+      break;
+    }
   }
+  return { count, main, extra };
+}
+
+/** Gives the digest, and leaves each node's last colour in place of its own hash. The root is last. */
+function settle({ own, edges }: Network): number {
+  let colours = own;
+  for (let round = 1, before = tally(own).count; ; round++) {
+    if (round === ROUNDS_MAX) colours = finalColours({ own: colours, edges });
+    colours = nextColours(colours, edges);
+    const { count, main, extra } = tally(colours);
+    if (count > before && round < ROUNDS_MAX) {
+      before = count;
+      continue;
+    }
+    own.set(colours);
+    return joinSums(main + mix(own[own.length - 2]), extra + mix(own[own.length - 1]));
+  }
+}
+
+export interface GraphDigest {
+  digest: number;
+  /** Both of these tell states apart only where `digest` is the same. */
+  classes: number;
+  order: number;
+  isCyclic: boolean;
+}
+
+/** Afterwards, the first words of each node are a digest of all that it leads to. */
+export function digestGraph(skeleton: Skeleton): GraphDigest {
+  const cyclic = foldTrees(skeleton);
+  const { nodes } = skeleton;
+  if (cyclic.length === 0) {
+    const digest = joinSums(nodes[0], nodes[1]);
+    return { digest, classes: nodes[NODE.classes], order: nodes[NODE.order], isCyclic: false };
+  }
+  const { own, edges } = networkOf(skeleton, cyclic, false);
+  const digest = settle({ own, edges });
+  for (let at = 0; at < cyclic.length; at++) {
+    nodes[cyclic[at] * NODE.size + NODE.work] += WORK.numbered;
+    nodes[cyclic[at] * NODE.size] = own[2 * at];
+    nodes[cyclic[at] * NODE.size + 1] = own[2 * at + 1];
+  }
+  const settleWith = (word: number, edges: Int32Array) => {
+    for (let at = 0; at < cyclic.length; at++) own[2 * at] += nodes[cyclic[at] * NODE.size + word];
+    return settle({ own, edges }) | 0;
+  };
+  const { hasClasses, hasOrder } = skeleton;
+  const classes = hasClasses ? settleWith(NODE.classes, edges) : 0;
+  const order = hasOrder ? settleWith(NODE.order, networkOf(skeleton, cyclic, true).edges) : 0;
+  return { digest, classes, order, isCyclic: true };
 }

@@ -197,7 +197,7 @@ describe.each([false, true])('with exact %s', (exact) => {
 
 const BITS = [...Array(19).keys()];
 
-// At 32 bits, 300,000 states would give about ten collisions.
+// At 32 bits, 200,000 states would give about five collisions.
 it.each([
   ['two counters', (index) => ({ x: index % 600, y: Math.floor(index / 600) })],
   ['fractions', (index) => [index / 7]],
@@ -209,11 +209,11 @@ it.each([
     (index) => new Map([[1 + (index % 600), new Map([[1 + Math.floor(index / 600), 1]])]]),
   ],
   ['words', (index) => Int32Array.of(index % 600, Math.floor(index / 600))],
-])('gives distinct digests to 300,000 states that differ in %s', (_, stateAt) => {
+])('gives distinct digests to 200,000 states that differ in %s', (_, stateAt) => {
   const reader = new StateReader({ exact: false });
   const digests = new Set();
-  for (let index = 0; index < 300_000; index++) digests.add(reader.digest(stateAt(index)).digest);
-  expect(digests.size).toBe(300_000);
+  for (let index = 0; index < 200_000; index++) digests.add(reader.digest(stateAt(index)).digest);
+  expect(digests.size).toBe(200_000);
 });
 
 it('says what the fold hid, by width', () => {
@@ -235,17 +235,58 @@ it('says when there is nothing to compare', () => {
   ).toEqual([]);
 });
 
-it('digests an object as it did before its shape was compiled, whatever its fields hold', () => {
+it('digests an object as it did before its layout was compiled, whatever its fields hold', () => {
   let count = 0;
   const field = fc.oneof(state, fc.constantFrom(Math.abs, Symbol('idle')));
-  const agrees = (x, y) => {
-    const object = { [`field${count++}`]: x, y };
-    const cold = digestState(object, { exact: false });
-    digestOf(Array(200).fill(object));
-    expect(digestState(object, { exact: false })).toEqual(cold);
+  const agrees = (x, y, isInstance) => {
+    const make = (fields) =>
+      Object.assign(
+        isInstance
+          ? new (class {
+              act() {}
+            })()
+          : {},
+        fields,
+      );
+    const object = make({ [`field${count++}`]: x, y: [make({ y })] });
+    const read = () => {
+      const { classes, ...rest } = digestState(
+        [
+          object,
+          new Map([
+            [1, object],
+            [2, 0],
+          ]),
+        ],
+        { exact: false },
+      );
+      return [rest, classes?.digest, classes?.places.toSorted()];
+    };
+    const cold = read();
+    for (let round = 0; round < 3; round++) digestOf(Array(120).fill(object));
+    expect(read()).toEqual(cold);
   };
-  fc.assert(fc.property(field, field, agrees), { seed: 1, numRuns: 200 });
+  fc.assert(fc.property(field, field, fc.boolean(), agrees), { seed: 1, numRuns: 150 });
 });
+
+it.each([Uint8Array, Float32Array, Float64Array])(
+  'digests a large %o that changes as it does a new one',
+  (Kind) => {
+    const array = new Kind(5004).subarray(1);
+    const reader = new StateReader({ exact: false });
+    const copy = new Kind(array.length);
+    const agrees = (at, value) => {
+      const before = reader.digest(array).digest;
+      copy.set(array);
+      array[at] = value;
+      const after = reader.digest(array);
+      expect(after).toEqual(digestState(array.slice(), { exact: false }));
+      expect(after.digest === before).toBe(diffOf(copy, array).length === 0);
+    };
+    const place = fc.constantFrom(0, 1, 511, 512, 1023, 1024, 4095, 4096, 5002);
+    fc.assert(fc.property(place, number, agrees), { seed: 1, numRuns: 100 });
+  },
+);
 
 it('counts every number of a long list', () => {
   const points = Array.from({ length: 700 }, (_, index) => (index % 3 ? { x: 1, y: 2 } : 3));

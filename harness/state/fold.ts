@@ -1,6 +1,9 @@
 const FLOAT_EXPONENT = 0x7f800000;
 const FLOAT_FRACTION = 0x007fffff;
 const FLOAT_NAN = 0x7fc00000;
+/** In a double's high word. */
+export const DOUBLE_EXPONENT = 0x7ff00000;
+export const DOUBLE_NAN = 0x7ff80000;
 const DOUBLE_MIN_NORMAL = 2 ** -1022;
 
 /** The bits of a float, with −0 and subnormals as 0 and every NaN alike. */

@@ -2,25 +2,11 @@ import { isObject } from './built-ins.js';
 import { Refusal } from './contents.js';
 
 const COMPARED_DEPTH = 4;
-/** `get units() { return units; }` or `() => units`, with the stand-in of a branch counter. */
-const RETURNS_VARIABLE = /^[^{=]*\(\)\s*(=>|\{)[\s;,(0]*(return\s+)?(?!this\b)[\w$]+[\s;)}]*$/;
-const returnsVariable = new WeakMap<object, boolean>();
 
 export const getterOf: (this: object, key: PropertyKey) => unknown = Reflect.get(
   Object.prototype,
   '__lookupGetter__',
 );
-
-/**
- * Whether an accessor is just how a field is stored, as in MobX, Vue or a closure. Unlike other
- * getters, it is called beside readable data, since that changes nothing.
- */
-export function isStoredField({ get, set, enumerable }: PropertyDescriptor): boolean {
-  if (!get || !enumerable) return false;
-  if (set) return true;
-  if (!returnsVariable.has(get)) returnsVariable.set(get, RETURNS_VARIABLE.test(String(get)));
-  return returnsVariable.get(get) === true;
-}
 
 /** A getter may well answer with a new copy each time. */
 function isSameAnswer(first: unknown, second: unknown, depth: number): boolean {

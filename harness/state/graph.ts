@@ -1,159 +1,133 @@
-// Reads state as a graph: each object once, nearest to the root first.
-
+// A state as a graph: each object once, nearest to the root first, with the path that led to it.
 import { InputError } from '../plumbing/input-error.js';
 import { grouped } from '../plumbing/text.js';
-import { isObject } from './built-ins.js';
 import {
   type Contents,
   FIELD_NAME,
-  LARGE,
   Refusal,
   STATE_VALUES_MAX,
   standInFor,
   TOO_MANY_VALUES,
 } from './contents.js';
-import { type Pending, readIgnoring, segmentOf } from './ignore.js';
-import { below, type Place, pathOf, patternOf } from './place.js';
+import { type FilteredState, segmentOf } from './ignore.js';
+import { below, type Place, pathOf } from './place.js';
 import { readObject } from './read-object.js';
 
-/** Stands for an object among keys and values. Those of a leaf are themselves. */
-export interface Link {
-  node: number;
-}
-
-export interface Graph {
-  /** The first is a list of one, which holds the state. */
-  nodes: Contents[];
-  links: Map<object, Link>;
-  /** Patterns of the paths at which functions were passed over. */
-  functions: Set<string>;
-}
-
 interface GraphOptions {
-  ignore?: { pending: Pending; matched: Set<string> };
+  ready?: FilteredState['ready'];
   objectsMax?: number;
   onLarge?: () => void;
+  /** Hears of each function that is passed over. A negative `at` stands for a key. */
+  onFunction?: (graph: Graph, node: number, at: number) => void;
 }
 
-/** Each takes some microseconds and some hundred bytes. */
-const OBJECTS_MAX = 500_000;
-const FUNCTIONS_MAX = 50;
+/** Each takes some hundred bytes during a reading. */
+const OBJECTS_MAX = 2_000_000;
+/** From this many values on, a reading can take long enough for a watchdog to notice. */
+const LARGE = 200_000;
 const TOO_MANY_OBJECTS = new Refusal(
-  `passes the limit of ${grouped(OBJECTS_MAX)} linked objects, or of ${grouped(STATE_VALUES_MAX)} values,`,
-  'Put bulk numbers in typed arrays, and use ids in place of references.',
+  `passes the limit of ${grouped(OBJECTS_MAX)} objects`,
+  'Put bulk numbers in typed arrays.',
 );
 
-/**
- * What is pending at each object that a pattern leads through. Endless paths lead to an object in a
- * cycle, so a field that is ignored on one of them is ignored on all.
- */
-function pendingByObject(
-  state: unknown,
-  atRoot: Pending,
-  matched: Set<string>,
-): Map<object, Pending> {
-  const pendings = new Map<object, Pending>();
-  const visit = (object: unknown, pending: Pending | undefined) => {
-    if (!isObject(object) || !pending) return;
-    const known = pendings.get(object) ?? [];
-    const added = pending.filter(({ pattern, rest }) =>
-      known.every((other) => other.pattern !== pattern || other.rest.length !== rest.length),
-    );
-    if (added.length === 0) return;
-    pendings.set(object, [...known, ...added]);
-    try {
-      const { contents, below } = readIgnoring(object, [...known, ...added], matched);
-      for (const [at, next] of below.entries()) visit(contents.values[at], next);
-    } catch {
-      // The walk itself meets this again, with its path.
-    }
-  };
-  visit(state, atRoot);
-  return pendings;
-}
+/** Whoever walks it asks for the next node, and links the objects that the node holds. */
+export class Graph {
+  /** The first is a list of one, which holds the state. */
+  readonly nodes: Contents[] = [];
+  readonly numbers = new Map<object, number>();
+  /** Whether several paths lead to an object that was read beforehand. */
+  sharesReady = false;
+  private readonly objects: object[];
+  /** For each node, the one that first led to it, and its place there. */
+  private readonly parents = [0];
+  private readonly slots = [0];
+  private places: Map<number, Place | undefined> | undefined;
+  private values = 0;
 
-/** Throws an InputError, with the path, for what cannot be read. */
-export function readGraph(state: unknown, options: GraphOptions): Graph {
-  const { ignore, objectsMax = OBJECTS_MAX, onLarge } = options;
-  let isLarge = false;
-  const graph: Graph = { nodes: [], links: new Map(), functions: new Set() };
-  const pendings = ignore && pendingByObject(state, ignore.pending, ignore.matched);
-  const objects: object[] = [[state]];
-  /** For each object, the node that first led to it, and its place there: negative for a key. */
-  const parents = [0];
-  const slots = [0];
-  const places = new Map<number, Place | undefined>();
-  let count = 0;
-  let [node, slot]: [number, number | undefined] = [0, undefined];
-
-  function stepTo(place: Place | undefined, parent: number, at: number): Place | undefined {
-    if (parent === 0) return undefined;
-    const contents = graph.nodes[parent];
-    const segment = at < 0 ? '(key)' : segmentOf(contents, at);
-    if (segment === undefined)
-      return below(place, contents.kind === 'set' ? '(member)' : '(entry)', true);
-    return below(
-      place,
-      segment,
-      at >= 0 && (contents.kind !== 'object' || !FIELD_NAME.test(segment)),
-    );
+  constructor(
+    state: unknown,
+    readonly options: GraphOptions,
+  ) {
+    this.objects = [[state]];
   }
 
-  function placeOf(target: number, at: number | undefined): Place | undefined {
+  /** Undefined at the end. Throws an InputError, with the path, for what cannot be read. */
+  readNext(): Contents | undefined {
+    const node = this.nodes.length;
+    if (node === this.objects.length) return undefined;
+    const { ready, objectsMax = OBJECTS_MAX, onLarge } = this.options;
+    try {
+      const known = ready?.get(this.objects[node]);
+      const contents = known ? known.contents : readObject(this.objects[node]);
+      if (!contents) throw known?.error;
+      const before = this.values;
+      this.values += contents.values.length;
+      if (this.values > STATE_VALUES_MAX) throw TOO_MANY_VALUES;
+      if (this.objects.length > objectsMax) throw TOO_MANY_OBJECTS;
+      if (this.values > LARGE && before <= LARGE) onLarge?.();
+      this.nodes.push(contents);
+      return contents;
+    } catch (error) {
+      throw this.refuse(error, node);
+    }
+  }
+
+  /** The number of an object that the latest node holds. */
+  link(object: object, at: number): number {
+    const known = this.numbers.get(object);
+    if (known !== undefined) {
+      this.sharesReady ||= this.options.ready?.has(object) === true;
+      return known;
+    }
+    this.numbers.set(object, this.objects.length);
+    this.parents.push(this.nodes.length - 1);
+    this.slots.push(at);
+    return this.objects.push(object) - 1;
+  }
+
+  /** Replaces a function or a symbol in the latest node by what stands for it, and gives that. */
+  replace(value: unknown, at: number): unknown {
+    const node = this.nodes.length - 1;
+    const contents = this.nodes[node];
+    let standIn: unknown;
+    try {
+      standIn = standInFor(value);
+    } catch (error) {
+      throw this.refuse(error, node, at);
+    }
+    if (standIn === undefined) this.options.onFunction?.(this, node, at);
+    // As a key or a member it still takes up a place of its own.
+    if (at < 0 || contents.kind === 'set') standIn ??= {};
+    if (contents.values === this.objects[node]) contents.values = Array.from(contents.values);
+    if (at < 0) contents.keys[~at] = standIn;
+    else contents.values[at] = standIn;
+    return standIn;
+  }
+
+  /** The shortest path to a node, or to one of its values. */
+  placeOf(node: number, at?: number): Place | undefined {
+    this.places ??= new Map();
+    const { places, parents, slots } = this;
     const chain = [];
-    let known = target;
+    let known = node;
     for (; known > 0 && !places.has(known); known = parents[known]) chain.push(known);
     let place = places.get(known);
     for (const step of chain.reverse()) {
-      place = stepTo(place, parents[step], slots[step]);
+      place = this.stepTo(place, parents[step], slots[step]);
       places.set(step, place);
     }
-    return at === undefined ? place : stepTo(place, target, at);
+    return at === undefined ? place : this.stepTo(place, node, at);
   }
 
-  function link(value: unknown, at: number): unknown {
-    if (isObject(value)) {
-      let known = graph.links.get(value);
-      if (known) return known;
-      known = { node: objects.push(value) - 1 };
-      if (known.node > objectsMax) throw TOO_MANY_OBJECTS;
-      parents.push(node);
-      slots.push(at);
-      graph.links.set(value, known);
-      return known;
-    }
-    if (typeof value !== 'function' && typeof value !== 'symbol') return value;
-    slot = at;
-    const standIn = standInFor(value);
-    if (standIn === undefined && graph.functions.size < FUNCTIONS_MAX) {
-      graph.functions.add(patternOf(placeOf(node, at)));
-    }
-    slot = undefined;
-    // As a key or a member it still takes up a place of its own.
-    return standIn ?? (at < 0 || graph.nodes[node].kind === 'set' ? link({}, at) : undefined);
+  private stepTo(place: Place | undefined, parent: number, at: number): Place | undefined {
+    if (parent === 0) return undefined;
+    if (at < 0) return below(place, '(key)', false);
+    const { kind } = this.nodes[parent];
+    const segment = segmentOf(this.nodes[parent], at) ?? (kind === 'set' ? '(member)' : '(entry)');
+    return below(place, segment, kind !== 'object' || !FIELD_NAME.test(segment));
   }
 
-  try {
-    for (; node < objects.length; node++) {
-      const pending = pendings?.get(objects[node]);
-      const read =
-        pending && ignore
-          ? readIgnoring(objects[node], pending, ignore.matched).contents
-          : readObject(objects[node]);
-      const { kind, keys, values, type } = read;
-      const contents = { kind, keys, values, type };
-      graph.nodes.push(contents);
-      count += values.length;
-      if (count > LARGE && !isLarge) onLarge?.();
-      isLarge = count > LARGE;
-      if (count > STATE_VALUES_MAX) throw TOO_MANY_VALUES;
-      if (kind === 'leaf') continue;
-      const linked = [];
-      for (let at = 0; at < values.length; at++) linked.push(link(values[at], at));
-      contents.values = linked;
-      if (kind === 'map') contents.keys = keys.map((key, at) => link(key, ~at));
-    }
-  } catch (error) {
+  private refuse(error: unknown, node: number, at?: number): InputError {
     const { problem, advice, key } =
       error instanceof Refusal
         ? error
@@ -161,9 +135,8 @@ export function readGraph(state: unknown, options: GraphOptions): Graph {
             `holds an object that throws when it is read (${error})`,
             'Return plain data in its place.',
           );
-    const place = placeOf(node, slot);
+    const place = this.placeOf(node, at);
     const path = pathOf(key === undefined ? place : below(place, key, false));
-    throw new InputError(`state() ${problem}${path && ` at ${path}`}. ${advice}`);
+    return new InputError(`state() ${problem}${path && ` at ${path}`}. ${advice}`);
   }
-  return graph;
 }

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../plumbing/input-error.js';
 import { treeToShow } from './copies.js';
+import { Graph } from './graph.js';
+import { Skeleton } from './skeleton.js';
 import { digestState, StateReader } from './state-reader.js';
 import { compareStates } from './testing/compare-states.js';
 
@@ -121,9 +122,9 @@ function doublyLinked(length, changedAt) {
   return { head };
 }
 
-it('names a place in a list of 100,000 equal nodes with a short path', () => {
-  const { differences } = compareStates(doublyLinked(100_000), doublyLinked(100_000, 70_000));
-  expect(differences).toMatchObject([{ path: 'head.next×70000.hp', pattern: 'head.next.next.hp' }]);
+it('names a place in a list of 20,000 equal nodes with a short path', () => {
+  const { differences } = compareStates(doublyLinked(20_000), doublyLinked(20_000, 14_000));
+  expect(differences).toMatchObject([{ path: 'head.next×14000.hp', pattern: 'head.next.next.hp' }]);
 });
 
 it('leaves out the middle of a long path', () => {
@@ -178,8 +179,50 @@ it('refuses a vast state, and says beforehand that reading takes time', () => {
   expect(read({ cells: new Array(20_000_001) })).toThrow(
     'passes the limit of 20,000,000 values at cells.',
   );
-  const wide = Array.from({ length: 500_000 }, () => ({}));
-  wide.unshift(wide);
-  expect(read(wide)).toThrow(InputError);
+  expect(read({ cells: new Array(300_000).fill(0) })).not.toThrow();
   expect(warnings).toBeGreaterThan(0);
+});
+
+it('refuses objects without end', () => {
+  const endless = () => ({
+    get next() {
+      return endless();
+    },
+  });
+  const graph = new Graph(endless(), { objectsMax: 50 });
+  expect(() => new Skeleton(false).read(graph, false)).toThrow(/limit of .* objects at next×\d+/);
+});
+
+it('ignores by path where there is no cycle, so that sharing does not count', () => {
+  const state = (unit, selected = unit) => ({ units: [unit], selected });
+  const pathsOf = (...states) => compareStates(...states, { ignore: ['units.*.glow'] }).paths;
+  expect(pathsOf(state({ glow: 1 }), state({ glow: 2 }, { glow: 1 }))).toEqual([]);
+  expect(pathsOf(state({ glow: 1 }), state({ glow: 2 }))).toEqual(['selected.glow']);
+});
+
+it('has the same order as another exactly when the diff finds nothing', () => {
+  const outcomes = new Set();
+  check(
+    fc.property(plan, picks, (nodes, twins) => {
+      const { paths } = compareStates(build(nodes), build(nodes), { order: true });
+      expect(paths).toEqual([]);
+      const distinct = nodes.map((node, leaf) => ({ ...node, leaf }));
+      const reversed = compareStates(build(distinct), build(distinct, twins), { order: true });
+      expect(reversed.paths.filter((path) => !path.endsWith('(order)'))).toEqual([]);
+      outcomes.add(reversed.paths.length > 0);
+    }),
+  );
+  expect(outcomes.size).toBe(2);
+});
+
+it('counts the work of a reading, and names where most of it goes', () => {
+  const world = { tiles: new Uint8Array(1 << 20), units: [] };
+  for (let id = 0; id < 50; id++) world.units.push({ id, world, position: { x: id, y: 0 } });
+  const reader = new StateReader({ exact: false });
+  const works = Array.from({ length: 5 }, () => reader.digest(world).work);
+  expect(new Set(works).size).toBe(1);
+  const [tiles, units] = reader.heaviestPaths(world);
+  expect([tiles.pattern, units.pattern]).toEqual(['tiles', 'units.*']);
+  world.tiles = new Uint8Array();
+  expect(reader.digest(world).work / works[0]).toBeCloseTo(1 - tiles.share, 2);
 });

@@ -1,6 +1,6 @@
 // Browsers and Bun show no hidden classes. State must read the same there.
 import { describe, expect, it, vi } from 'vitest';
-import { hasHiddenClasses } from './hidden-class.js';
+import { areAlike } from './hidden-class.js';
 import { digestState } from './state-reader.js';
 
 vi.mock('./hidden-class.js', async (original) => ({
@@ -31,12 +31,12 @@ describe.each([
     ['a numbered key', (object) => Object.assign(object, { 7: 3 })],
   ])('shows %s', (_, change) => {
     expect(digestAmongMany(change(make()))).not.toBe(digestAmongMany(make()));
-    expect(hasHiddenClasses).toBe(false);
+    expect(areAlike({}, {})).toBe(false);
   });
 
-  it('keeps its getter uncalled', () => {
+  it('keeps a hidden getter uncalled', () => {
     const get = vi.fn(() => 2);
-    digestAmongMany(Object.defineProperty(make(), 'y', { get }));
+    digestAmongMany(Object.defineProperty(make(), 'y', { get, enumerable: false }));
     expect(get).not.toHaveBeenCalled();
   });
 });

@@ -1,16 +1,15 @@
 // Asking an object whether it has symbol keys, getters or, on an array, named fields costs more than
 // digesting it. V8 can tell at once that two objects were built alike, so one answer serves for all.
-// In other engines `ask-object.ts` asks each object, and gets the same answers.
+// In other engines `known-layouts.ts` asks each object, and gets the same answers.
 
 /** The intrinsics are not a public interface, so they are used only in versions that were tried. */
 const V8_TRIED = /^1[1-3]\./;
 let isAsked = false;
 
-export let hasHiddenClasses = false;
 /** True only if both have the same prototype and the same named properties, of the same sorts. */
 export let areAlike: (first: object, second: object) => boolean = () => false;
 /** A proxy, or an object that is kept as a hash table, is like no other, whatever `areAlike` says. */
-export let canCompare: (object: object) => boolean = () => true;
+export let canCompare: (object: object) => boolean = () => false;
 
 /** Not done at import: once a flag is changed, Node compiles its own modules afresh. */
 export function useHiddenClasses(): void {
@@ -18,7 +17,6 @@ export function useHiddenClasses(): void {
   if (isAsked || !process?.getBuiltinModule || process.versions.bun) return;
   isAsked = true;
   if (!V8_TRIED.test(process.versions.v8)) return;
-  hasHiddenClasses = true;
   process.getBuiltinModule('node:v8').setFlagsFromString('--allow-natives-syntax');
   const { isProxy } = process.getBuiltinModule('node:util').types;
   const hasFastProperties = new Function('object', 'return %HasFastProperties(object)');

@@ -1,11 +1,12 @@
 // Lines up the members of two Sets, or the keys of two Maps, which have nothing but their content to go by.
 import { isObject } from './built-ins.js';
-import { skeletonOf } from './digest-graph.js';
-import { joinSums, startSums } from './digest-sums.js';
+import { networkOf, nextColours } from './digest-graph.js';
 import { foldDouble } from './fold.js';
-import { type Link, readGraph } from './graph.js';
-import { addPair, refine, type Skeleton } from './refine.js';
-import { reading } from './state-reader.js';
+import { Graph } from './graph.js';
+import { reading } from './known-layouts.js';
+import { joinSums } from './mixing.js';
+import { type Network, refine } from './refine.js';
+import { Skeleton } from './skeleton.js';
 
 /** A member, or a key and its value. */
 export type Entry = readonly unknown[];
@@ -15,32 +16,19 @@ const LIKENESS_DEPTH_MAX = 4;
 const COMPARED_PAIRS_MAX = 10_000;
 
 /** For each node: a number that only equal nodes share, and then ever looser ones. */
-function likenessesOf(skeleton: Skeleton): ArrayLike<number>[] {
-  const { own, edges } = skeleton;
+function likenessesOf(network: Network): ArrayLike<number>[] {
   const levels = [];
-  let hashes = Int32Array.from(own);
+  let colours = network.own;
   for (let depth = 0; depth <= LIKENESS_DEPTH_MAX; depth++) {
-    const known = hashes;
+    const known = colours;
     levels.unshift(
-      Float64Array.from({ length: own.length / 2 }, (_, node) =>
+      Float64Array.from({ length: known.length / 2 }, (_, node) =>
         joinSums(known[2 * node], known[2 * node + 1]),
       ),
     );
-    hashes = Int32Array.from(own);
-    for (let edge = 0; edge < edges.length; edge += 4) {
-      const to = edges[edge + 1];
-      addPair(
-        hashes,
-        edges[edge],
-        1,
-        edges[edge + 2],
-        edges[edge + 3],
-        known[2 * to],
-        known[2 * to + 1],
-      );
-    }
+    colours = nextColours(known, network.edges);
   }
-  return [refine(skeleton).groupOf, ...levels];
+  return [refine(network).groupOf, ...levels];
 }
 
 function equalFields(first: unknown, second: unknown): number {
@@ -50,7 +38,7 @@ function equalFields(first: unknown, second: unknown): number {
 }
 
 export class MemberPairer {
-  private links = new Map<object, Link>();
+  private links = new Map<object, number>();
   private likenesses: ArrayLike<number>[] = [];
 
   constructor(
@@ -104,7 +92,7 @@ export class MemberPairer {
   }
 
   private idOf(value: unknown, level: number): string {
-    if (isObject(value)) return `#${this.likenesses[level][this.links.get(value)?.node ?? 0]}`;
+    if (isObject(value)) return `#${this.likenesses[level][this.links.get(value) ?? 0]}`;
     if (typeof value === 'string') return JSON.stringify(value);
     if (typeof value !== 'number') return `${typeof value}:${value}`;
     return this.exact && Object.is(value, -0)
@@ -115,9 +103,10 @@ export class MemberPairer {
   /** One reading of a cyclic state reaches all of it, and so serves for all its Sets. */
   private learn(objects: object[]): void {
     if (objects.every((object) => this.links.has(object))) return;
-    const { nodes, links } = reading(() => readGraph(objects, { objectsMax: Infinity }));
-    startSums(this.exact);
-    this.links = links;
-    this.likenesses = likenessesOf(skeletonOf(nodes));
+    const graph = new Graph(objects, { objectsMax: Infinity });
+    const skeleton = new Skeleton(this.exact);
+    reading(() => skeleton.read(graph, true));
+    this.links = graph.numbers;
+    this.likenesses = likenessesOf(networkOf(skeleton, [...graph.nodes.keys()], false));
   }
 }

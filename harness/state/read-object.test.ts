@@ -1,4 +1,6 @@
 import RAPIER from '@dimforge/rapier2d-compat';
+import { computed, signal } from '@preact/signals-core';
+import * as vue from '@vue/reactivity';
 import Decimal from 'decimal.js';
 import { createDraft } from 'immer';
 import Immutable from 'immutable';
@@ -27,6 +29,18 @@ class Watched {
     makeObservable(this, { hp: observable });
   }
 }
+class Row {
+  id = 0;
+  get hp() {
+    return hidden.get(this);
+  }
+  set hp(hp) {
+    hidden.set(this, hp);
+  }
+}
+class Vector extends Float32Array {
+  isDirty = false;
+}
 const Point = Immutable.Record({ x: 0 });
 
 function memoryWith(byte) {
@@ -50,6 +64,17 @@ const HOLDERS = [
   ['held.cause', (n) => new Error('failed', { cause: n })],
   ['held.hp', (n) => new Sealed().with(n)],
   ['held.gold', (gold) => ({ x: 1, get gold() { return gold; } })],
+  ['held.gold', (gold) => ({ x: 1, get gold() { return [gold][0]; } })],
+  ['held.hp', (hp) => Object.assign(new Row(), { hp })],
+  ['held.hp', (hp) => Object.defineProperty({ x: 1 }, 'hp', { get: () => hp, set() {} })],
+  ['held.loot', (loot) => Object.assign(new Uint8Array(5000), { loot })],
+  ['held.sea level', (n) => Object.assign(new Uint8Array(5000), { 'sea level': n })],
+  ['held.(value).0', (n) => Vector.of(n)],
+  ['held.(value).299', (n) => new Vector(300).fill(n, 299)],
+  ['held.value', (n) => vue.ref(n)],
+  ['held.value.a.0', (n) => vue.ref({ a: [n] })],
+  ['held.value', (n) => signal(n)],
+  ['held.value', (n) => computed(() => n)],
   ['held.9', memoryWith],
   ['held.0', (n) => new WebAssembly.Global({ value: 'i32' }, n)],
   ['held.0.1', (n) => new Headers({ turn: n })],
@@ -106,23 +131,30 @@ it('takes no notice of what a library or the engine keeps for itself', () => {
   expect(compareStates(make(true), make(false)).paths).toEqual([]);
 });
 
-it('calls no getter of an object that has data', () => {
+it.each([
+  ['Vue', vue.ref, vue.effect],
+  ['Preact', signal, (read) => computed(read).subscribe(() => {})],
+])(
+  'takes no notice of how often a cell of %s was written, or of who watches it',
+  (_, cell, watch) => {
+    const used = cell(0);
+    watch(() => used.value);
+    used.value = 5;
+    used.value = 1;
+    expect(compareStates(used, cell(1)).paths).toEqual([]);
+  },
+);
+
+it('calls no getter that a class has beside data, unless it has a setter', () => {
   class Deck {
     cards = [1, 2];
     get top() {
       return this.cards.pop();
     }
   }
-  const dice = {
-    rolls: 0,
-    get roll() {
-      return ++this.rolls;
-    },
-  };
-  const state = { deck: new Deck(), dice };
-  const { reader } = compareStates(state, state);
-  expect([state.deck.cards, dice.rolls]).toEqual([[1, 2], 0]);
-  expect([...reader.functions]).toEqual(['dice.roll']);
+  const deck = new Deck();
+  compareStates(deck, deck);
+  expect(deck.cards).toEqual([1, 2]);
 });
 
 it('passes over functions, and names each path once', () => {
@@ -153,7 +185,7 @@ describe('what cannot be read', async () => {
     [Object.assign(Object.create({ __destroy__() {} }), { kB: 8 }), 'handle into WebAssembly at units.0.'],
     [Object.assign(Object.create({ free() {} }), { ptr: 8 }), 'handle into WebAssembly at units.0.'],
     [Symbol(), 'holds a symbol with no description at units.0.'],
-    [{ get id() { return count++; } }, 'has a getter that answers differently each time at units.0.id.'],
+    [{ x: 1, get id() { return count++; } }, 'has a getter that answers differently each time at units.0.id.'],
     [{ get id() { throw new Error('gone'); } }, 'has a getter that throws (Error: gone) at units.0.id.'],
     [{ proxy }, 'throws when it is read'],
   ])('is refused with its path (%#), unless that is ignored', (value, message) => {

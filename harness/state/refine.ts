@@ -1,44 +1,27 @@
 // Finds the nodes of a graph that no walk from them can tell apart, by splitting groups of nodes
 // until all members of a group lead to the same groups. The largest part of a group keeps its
 // colour, so that a node changes colour O(log n) times, even in a long list of equal values.
-import { childPath, extraOf, joinSums, mix } from './digest-sums.js';
+import { addShare, blend, extraOf, joinSums, mix } from './mixing.js';
 
 /** A graph as numbers. Each hash is two 32-bit words, side by side in its array. */
-export interface Skeleton {
+export interface Network {
   /** For each node, the hash of what it holds itself. */
-  own: number[];
-  /** For each edge: from, to, and the two words of its label. */
-  edges: number[];
+  own: Int32Array;
+  /** For each edge: from, to, and the two words of its key. */
+  edges: Int32Array;
 }
 
-export interface Colouring {
+interface Colouring {
   groupOf: Int32Array;
   /** For each group. */
   colours: number[];
-  /** For each node, the sum over its edges of label and colour. */
-  surroundings: Int32Array;
-}
-
-/** Adds the hash of two hashes to the one at `at`, or takes it away. */
-export function addPair(
-  sums: Int32Array,
-  at: number,
-  sign: number,
-  path: number,
-  lane: number,
-  low: number,
-  high: number,
-): void {
-  const first = childPath(path, low);
-  const main = mix(((high ^ lane) + first) | 0);
-  sums[2 * at] += sign * main;
-  sums[2 * at + 1] += sign * extraOf(first, main);
 }
 
 /** In a graph where no two nodes are alike, the colours depend on nothing but the graph's form. */
-export function refine({ own, edges }: Skeleton): Colouring {
+export function refine({ own, edges }: Network): Colouring {
   const count = own.length / 2;
   const groupOf = new Int32Array(count);
+  /** For each node, the sum over its edges of key and colour. */
   const surroundings = new Int32Array(2 * count);
   const colours: number[] = [];
   /** May still list nodes that have left. */
@@ -60,9 +43,9 @@ export function refine({ own, edges }: Skeleton): Colouring {
   }
 
   const addEdge = (edge: number, sign: number, group: number) =>
-    addPair(
+    addShare(
       surroundings,
-      edges[edge],
+      2 * edges[edge],
       sign,
       edges[edge + 2],
       edges[edge + 3],
@@ -107,7 +90,7 @@ export function refine({ own, edges }: Skeleton): Colouring {
       for (const [key, nodes] of parts) {
         if (key === keptKey) continue;
         const [low, high] = [surroundings[2 * nodes[0]], surroundings[2 * nodes[0] + 1]];
-        const first = childPath(colours[2 * group] + round, low);
+        const first = blend(colours[2 * group] + round, low);
         const main = mix(((high ^ colours[2 * group + 1]) + first) | 0);
         colours.push(main, extraOf(first, main));
         sizes[group] -= nodes.length;
@@ -129,19 +112,26 @@ export function refine({ own, edges }: Skeleton): Colouring {
       }
     }
   }
-  return { groupOf, colours, surroundings };
+  return { groupOf, colours };
 }
 
 /** The graph with one node for each group. */
-export function merged({ own, edges }: Skeleton, { groupOf, colours }: Colouring): Skeleton {
+function merged({ own, edges }: Network, { groupOf, colours }: Colouring): Network {
   const spokesmen = new Int32Array(colours.length / 2);
   for (let node = 0; node < groupOf.length; node++) spokesmen[groupOf[node]] = node;
-  const small: Skeleton = { own: [], edges: [] };
+  const small: Record<keyof Network, number[]> = { own: [], edges: [] };
   for (const node of spokesmen) small.own.push(own[2 * node], own[2 * node + 1]);
   for (let edge = 0; edge < edges.length; edge += 4) {
     const from = groupOf[edges[edge]];
     if (spokesmen[from] !== edges[edge]) continue;
     small.edges.push(from, groupOf[edges[edge + 1]], edges[edge + 2], edges[edge + 3]);
   }
-  return small;
+  return { own: Int32Array.from(small.own), edges: Int32Array.from(small.edges) };
+}
+
+/** Two words for each node, which only equal nodes share, however many of them there are. */
+export function finalColours(network: Network): Int32Array {
+  const first = refine(network);
+  const { groupOf, colours } = refine(merged(network, first));
+  return network.own.map((_, at) => colours[2 * groupOf[first.groupOf[at >> 1]] + (at & 1)]);
 }

@@ -1,18 +1,24 @@
 // Objects whose fields are not their content: the engine's own, and those of some libraries.
 import { builtInName, bytesOf, isTypedArray } from './built-ins.js';
 import type { Lineage } from './class-of.js';
-import { type Contents, Refusal, STATE_VALUES_MAX, TOO_MANY_VALUES } from './contents.js';
+import {
+  type Contents,
+  contentsOf,
+  NO_KEYS,
+  Refusal,
+  STATE_VALUES_MAX,
+  TOO_MANY_VALUES,
+} from './contents.js';
+import { declarations } from './declarations.js';
+import { callGetter } from './getters.js';
 
-type Content = Omit<Contents, 'type'>;
-
-const NO_KEYS: unknown[] = [];
 const CLOSED =
   /^(Weak|WebAssembly\.|Intl\.)|^(Promise|FinalizationRegistry|Blob|File|CryptoKey)$|Iterator|Generator$|Stream$/;
 /** Members that wasm-bindgen, Embind and Emscripten's WebIDL binder give to their handles. */
 const HANDLE_MEMBERS = ['__wbg_ptr', '__destroy_into_raw', 'isAliasOf', '__destroy__'];
 const RELEASES = ['free', 'delete', 'destroy', 'dispose'];
 
-const leaf = (value: unknown): Content => ({ kind: 'leaf', keys: NO_KEYS, values: [value] });
+const leaf = (value: unknown): Contents => contentsOf('leaf', NO_KEYS, [value]);
 
 function listOf(items: object): unknown[] {
   const values = [];
@@ -22,10 +28,14 @@ function listOf(items: object): unknown[] {
   return values;
 }
 
-function collection(kind: 'array' | 'set' | 'map', items: object): Content {
+function collection(kind: 'array' | 'set' | 'map', items: object): Contents {
   const values = Array.isArray(items) ? items : listOf(items);
-  if (kind !== 'map') return { kind, keys: NO_KEYS, values };
-  return { kind, keys: values.map(([key]) => key), values: values.map(([, value]) => value) };
+  if (kind !== 'map') return contentsOf(kind, NO_KEYS, values);
+  return contentsOf(
+    kind,
+    values.map(([key]) => key),
+    values.map(([, value]) => value),
+  );
 }
 
 export function unreadable(name: string): Refusal {
@@ -45,14 +55,23 @@ function isHandle(object: object): boolean {
   return names.length === 1 && /^_*(ptr|pointer)$/.test(names[0]);
 }
 
+/** For an object that lists no keys. An empty proxy is trusted only if it lists its target's. */
+export function checkProxy(object: object): void {
+  const [target, handler] = declarations()?.proxies.get(object) ?? [];
+  if (!target || !handler) return;
+  if (Object.keys(target).length === 0 && (!handler.get || handler.ownKeys?.length)) return;
+  throw unreadable('Proxy that lists no keys');
+}
+
 /**
- * The whole content of a library's collection. Its fields are caches, counters and a tree whose
- * shape depends on the order of insertion, so they would differ between equal collections.
+ * The whole content of a library's collection or cell. Its fields are caches, counters, subscribers
+ * and a tree whose shape depends on the order of insertion, so they differ between equal ones.
  */
 export function libraryContent(
   object: object,
-  { prototypes, builtIn }: Lineage,
-): Content | undefined {
+  { prototypes, builtIn, isOwn, accessors }: Lineage,
+  mayCall: (name: string) => boolean,
+): Contents | undefined {
   if (prototypes.length === 0 || builtIn) return undefined;
   if (isHandle(object)) {
     throw new Refusal(
@@ -70,8 +89,17 @@ export function libraryContent(
     const kind = isImmutable('KEYED') ? 'map' : isImmutable('INDEXED') ? 'array' : 'set';
     return collection(kind, object);
   }
-  if ('isMobXObservableValue' in object || 'isMobXComputedValue' in object) {
-    return { kind: 'object', keys: ['value'], values: [call('get')] };
+  // A cell holds one value, behind one way to read it and one to write it.
+  const isMethod = (name: string, parameters: number) =>
+    prototypes.some(
+      (each) => Object.getOwnPropertyDescriptor(each, name)?.value?.length === parameters,
+    );
+  if (!isOwn && accessors.join() === 'value') {
+    const value = mayCall('value') ? callGetter(object, 'value', 'value') : null;
+    return contentsOf('object', ['value'], [value]);
+  }
+  if (!isOwn && isMethod('get', 0) && isMethod('set', 1)) {
+    return contentsOf('object', ['value'], [mayCall('value') ? call('get') : null]);
   }
   const name = Symbol.iterator in object && builtInName(object);
   if (name === 'Map' || name === 'Set') return collection(name === 'Map' ? 'map' : 'set', object);
@@ -79,9 +107,13 @@ export function libraryContent(
 }
 
 /** What a built-in holds apart from any fields that were set on it. Undefined if nothing. */
-export function builtInContent(object: object, { builtIn }: Lineage): Content | undefined {
+export function builtInContent(object: object, { builtIn }: Lineage): Contents | undefined {
   if (Array.isArray(object)) return collection('array', object);
-  if (isTypedArray(object)) return leaf(object);
+  if (isTypedArray(object)) {
+    // Not every engine that gets a copy has halves, and floats hold them exactly.
+    const isHalves = Reflect.get(object, Symbol.toStringTag) === 'Float16Array';
+    return leaf(isHalves ? new Float32Array(object as Float32Array) : object);
+  }
   if (builtIn === 'Map' || builtIn === 'Set') {
     return collection(builtIn === 'Map' ? 'map' : 'set', object);
   }

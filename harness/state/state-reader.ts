@@ -1,23 +1,27 @@
-import { isObject, isTypedArray } from './built-ins.js';
-import { type ClassList, wholeDigest } from './compare-classes.js';
-import { copyGraph, copyTree, type ReplacePart } from './copies.js';
-import { addGraph } from './digest-graph.js';
-import { joinSums, startSums, sums } from './digest-sums.js';
-import { addTree, type Findings } from './digest-tree.js';
-import { type Graph, readGraph } from './graph.js';
+import { InputError } from '../plumbing/input-error.js';
+import { classPlacesOf } from './class-places.js';
+import type { Classes } from './compare-classes.js';
+import { FIELD_NAME } from './contents.js';
+import { copyGraph, copyTree, isSmallTree } from './copies.js';
+import { digestGraph, type GraphDigest, workOf } from './digest-graph.js';
+import { Graph } from './graph.js';
 import { useHiddenClasses } from './hidden-class.js';
-import { type Pending, pendingAtRoot } from './ignore.js';
-import { forgetLiveExamples } from './layouts.js';
+import { Filter, filterState } from './ignore.js';
+import { reading } from './known-layouts.js';
+import { joinSums } from './mixing.js';
+import { patternOf } from './place.js';
 import { readObject } from './read-object.js';
+import { NODE, Skeleton } from './skeleton.js';
 
 export interface StateDigest {
   /** 53 bits of the data. With `classes`, it is equal for states that `diffState` finds equal. */
   digest: number;
-  order?: number;
+  /** Of the order in its Maps and Sets, which `digest` is blind to. */
+  order: number;
+  /** Undefined if the state holds no instance of a class. */
+  classes: Classes | undefined;
   /** What the reading costs, in units of about 10 ns. It is counted, and so the same on every machine. */
   work: number;
-  /** Undefined if the state holds no instance of a class. */
-  classes: ClassList | undefined;
   /** Digests of the subnormal floats and doubles that the fold hid; 0 where there were none. */
   hiddenFloats: number;
   hiddenDoubles: number;
@@ -34,135 +38,136 @@ export interface ReadOptions {
   onLarge?: () => void;
 }
 
-/** Finding the paths of functions takes a slow walk, which is made when they turn up under a new name. */
-const SURVEYS_MAX = 8;
+interface Reading extends GraphDigest {
+  graph: Graph;
+}
 
-/** Reads the states of one match, and neither changes nor keeps them. Throws an InputError for what it cannot read. */
+/** As many as a report has room for. */
+const FUNCTIONS_MAX = 50;
+const HEAVY_PATHS_MAX = 5;
+
+function totalWorkOf(skeleton: Skeleton): number {
+  let work = 0;
+  for (let node = 0; node < skeleton.count; node++) work += workOf(skeleton, node);
+  return work;
+}
+
+function isEmpty({ nodes: [list, root] }: Graph): boolean {
+  if (!root) return list.values[0] == null;
+  return root.kind === 'object'
+    ? root.values.every((value) => value === undefined)
+    : !root.values.length;
+}
+
+/** Reads the states of one match, and changes none. Throws an InputError for what it cannot read. */
 export class StateReader {
   /** Whether a plain object matches any class, as it does after a restore or repair. */
   mayBePlain = false;
   /** Patterns of the paths at which functions were passed over. */
   readonly functions = new Set<string>();
-  private readonly findings: Findings = {
-    classes: [],
-    matched: new Set(),
-    functionKeys: new Set(),
-  };
-  private readonly pending: Pending | undefined;
-  private classes: ClassList | undefined;
-  private surveys = 0;
+  /** The patterns of `ignore` that have covered something. */
+  readonly matched = new Set<string>();
+  private readonly filter: Filter | undefined;
+  private readonly skeleton: Skeleton;
+  private classPlaces: Int32Array | undefined;
+  private readings = 0;
+  /** Paths are slow to spell, so functions are named only in the reading that first meets their key. */
+  private readonly functionKeys = new Map<unknown, number>();
 
   constructor(private readonly options: ReadOptions) {
     useHiddenClasses();
-    this.pending = pendingAtRoot(options.ignore ?? []);
-  }
-
-  /** The patterns of `ignore` that have covered something. */
-  get matched(): ReadonlySet<string> {
-    return this.findings.matched;
+    this.filter = Filter.of(options.ignore ?? []);
+    this.skeleton = new Skeleton(options.exact);
   }
 
   digest(state: unknown): StateDigest {
-    return reading(() => {
-      const { functionKeys } = this.findings;
-      const known = functionKeys.size;
-      const isTree = this.addTree(state, this.pending);
-      if (!isTree) {
-        const { nodes } = this.graphOf(state);
-        this.start();
-        addGraph(nodes, this.findings.classes);
-      }
-      const digest = {
-        digest: joinSums(sums.main, sums.extra),
-        work: sums.values,
-        classes: this.classList(),
-        hiddenFloats: sums.hiddenFloats,
-        hiddenDoubles: sums.hiddenDoubles,
-        empty:
-          isTree &&
-          sums.values === 0 &&
-          (state == null || (isObject(state) && !isTypedArray(state))),
-      };
-      if (isTree && functionKeys.size > known && this.surveys++ < SURVEYS_MAX)
-        this.graphOf(state, Infinity);
-      return digest;
-    });
+    const { graph, digest, order, classes } = this.read(state, false);
+    const { hasClasses, hiddenFloats, hiddenDoubles } = this.skeleton;
+    this.classPlaces = hasClasses
+      ? classPlacesOf(graph, this.skeleton, this.classPlaces)
+      : undefined;
+    return {
+      digest,
+      order,
+      classes: this.classPlaces && { digest: classes, places: this.classPlaces },
+      work: totalWorkOf(this.skeleton),
+      hiddenFloats,
+      hiddenDoubles,
+      empty: isEmpty(graph),
+    };
   }
 
   /** A digest for each part, such as `units.7`, by an id that is the same in any state. A graph has no parts. */
   digestParts(state: unknown): Map<string, number> {
     const digests = new Map<string, number>();
-    reading(() => {
-      if (!this.addTree(state, this.pending)) return;
-      copyTree(state, this.pending, false, (part, id, pending) => {
-        this.addTree(part, pending);
-        digests.set(
-          id,
-          wholeDigest({
-            digest: joinSums(sums.main, sums.extra),
-            classes: Int32Array.from(this.findings.classes),
-          }),
-        );
-        return null;
-      });
+    const { graph, isCyclic } = this.read(state, true);
+    if (isCyclic || !isSmallTree(graph)) return digests;
+    copyTree(graph, false, (id, node) => {
+      const words = this.skeleton.nodes.subarray(node * NODE.size);
+      digests.set(id, joinSums(words[0] + words[NODE.classes] + words[NODE.order], words[1]));
+      return true;
     });
     return digests;
   }
 
   /** A deep copy for `diffState`, with null for each part that is left out. */
   copy(state: unknown, partsLeftOut?: ReadonlySet<string>): unknown {
+    const { graph, isCyclic } = this.read(state, true);
+    if (isCyclic || !isSmallTree(graph)) return copyGraph(graph, this.mayBePlain);
+    return copyTree(graph, this.mayBePlain, partsLeftOut && ((id) => partsLeftOut.has(id)));
+  }
+
+  /** The patterns of the objects that take most of a reading's work, each with its share, from 0 to 1. */
+  heaviestPaths(state: unknown): { pattern: string; share: number }[] {
+    const { graph } = this.read(state, true);
+    const { skeleton } = this;
+    const work = totalWorkOf(skeleton);
+    const works = new Map<string, number>();
+    for (let node = 0; node < skeleton.count; node++) {
+      if (workOf(skeleton, node) === 0) continue;
+      const pattern = patternOf(graph.placeOf(node)) || 'state';
+      works.set(pattern, (works.get(pattern) ?? 0) + workOf(skeleton, node));
+    }
+    return Array.from(works, ([pattern, own]) => ({ pattern, share: own / work }))
+      .sort((a, b) => b.share - a.share)
+      .slice(0, HEAVY_PATHS_MAX);
+  }
+
+  private read(state: unknown, numbersAll: boolean): Reading {
+    this.readings++;
+    const onAllPaths = this.walk(state, numbersAll, false);
+    if (onAllPaths.isCyclic || !onAllPaths.graph.sharesReady) return onAllPaths;
+    // With no cycle, sharing must not decide what is ignored: another peer may hold two equal objects.
+    try {
+      const byPath = this.walk(state, numbersAll, true);
+      if (!byPath.isCyclic) return byPath;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+    return this.walk(state, numbersAll, false);
+  }
+
+  private walk(state: unknown, numbersAll: boolean, ignoresByPath: boolean): Reading {
     return reading(() => {
-      if (!this.addTree(state, this.pending))
-        return copyGraph(this.graphOf(state).nodes, this.mayBePlain);
-      const leaveOut: ReplacePart | undefined =
-        partsLeftOut && ((_, id) => (partsLeftOut.has(id) ? null : undefined));
-      return copyTree(state, this.pending, this.mayBePlain, leaveOut);
+      const { filter, matched, skeleton, onFunction } = this;
+      const filtered = filter && filterState(state, filter, matched, ignoresByPath);
+      const options = { ready: filtered?.ready, onLarge: this.options.onLarge, onFunction };
+      const graph = new Graph(filtered ? filtered.root : state, options);
+      skeleton.read(graph, numbersAll);
+      const { digest, classes, order, isCyclic } = digestGraph(skeleton);
+      return { graph, digest, classes, order, isCyclic };
     });
   }
 
-  private start(): void {
-    startSums(this.options.exact);
-    if (this.findings.classes.length > 0) this.findings.classes = [];
-  }
-
-  private addTree(state: unknown, pending: Pending | undefined): boolean {
-    this.start();
-    return addTree(state, pending, this.findings, this.options.onLarge);
-  }
-
-  private graphOf(state: unknown, objectsMax?: number): Graph {
-    const { pending, findings } = this;
-    const ignore = pending && { pending, matched: findings.matched };
-    const graph = readGraph(state, { ignore, objectsMax, onLarge: this.options.onLarge });
-    for (const pattern of graph.functions) this.functions.add(pattern);
-    return graph;
-  }
-
-  private classList(): ClassList | undefined {
-    const { classes } = this.findings;
-    if (classes.length === 0) return undefined;
-    const known = this.classes;
-    if (known?.length !== classes.length || classes.some((word, at) => word !== known[at])) {
-      this.classes = Int32Array.from(classes);
-    }
-    return this.classes;
-  }
-}
-
-let isReading = false;
-
-/** Wraps one reading of a state, during which the state does not change. */
-export function reading<Result>(read: () => Result): Result {
-  // A getter can lead here again, through a shim that digests its arguments.
-  if (isReading) throw new Error('A state is being read already.');
-  isReading = true;
-  forgetLiveExamples();
-  try {
-    return read();
-  } finally {
-    isReading = false;
-    forgetLiveExamples();
-  }
+  private readonly onFunction = (graph: Graph, node: number, at: number): void => {
+    if (this.functions.size >= FUNCTIONS_MAX) return;
+    const { kind, keys } = graph.nodes[node];
+    const name = kind === 'object' ? (keys[at] as string) : '';
+    const key = this.functionKeys.has(name) || FIELD_NAME.test(name) ? name : '';
+    if (!this.functionKeys.has(key)) this.functionKeys.set(key, this.readings);
+    if (this.functionKeys.get(key) === this.readings)
+      this.functions.add(patternOf(graph.placeOf(node, at)));
+  };
 }
 
 export const digestState = (state: unknown, options: ReadOptions): StateDigest =>

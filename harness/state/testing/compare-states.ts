@@ -6,14 +6,14 @@ import { StateReader } from '../state-reader.js';
 export function compareStates(
   first: unknown,
   second: unknown,
-  { exact = false, ignore = [] as string[], mayBePlain = false } = {},
+  { exact = false, ignore = [] as string[], mayBePlain = false, order = false } = {},
 ) {
   const reader = new StateReader({ exact, ignore });
   reader.mayBePlain = mayBePlain;
   const [a, b] = [first, second].map((state) => reader.digest(state));
   const [left, right] = [first, second].map((state) => structuredClone(reader.copy(state)));
-  const differences = diffState(left, right, { exact, countMax: 100 });
-  const areEqual = sameState(a, { ...b, mayBePlain });
+  const differences = diffState(left, right, { exact, order, countMax: 100 });
+  const areEqual = sameState(a, { ...b, mayBePlain, order: order ? b.order : undefined });
   if (areEqual !== (differences.length === 0)) {
     throw new Error(
       `The digests are ${areEqual ? '' : 'not '}equal, but the diff is ${JSON.stringify(differences)}.`,

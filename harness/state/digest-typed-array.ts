@@ -1,0 +1,124 @@
+// A typed array's digest is a sum over its stretches of 8 bytes, to which zeros add nothing. So a
+// large one is compared with a copy from the reading before, and only what changed is mixed anew.
+import { bytesOf, type TypedArray } from './built-ins.js';
+import { DOUBLE_EXPONENT, DOUBLE_NAN, foldFloatBits } from './fold.js';
+import { addShare, blend, mix } from './mixing.js';
+
+/** Smaller blocks take more calls to compare, and larger ones more time to search. */
+export const BLOCK_BYTES = 4096;
+
+const block = new Uint8Array(BLOCK_BYTES);
+const blockWords = new Int32Array(block.buffer);
+const blockViews = new Map<string, Uint8Array>();
+/** A browser has no quick comparison of bytes, and searches every block. */
+const compareBytes = globalThis.Buffer?.prototype.compare;
+
+/** The two words of the digest, and one for the subnormals that the fold hid. */
+type Sums = Int32Array;
+/** The width in bytes of the floats to fold, or 0 to take the bits as they are. */
+type Width = 0 | 4 | 8;
+
+function addStretch(sums: Sums, sign: number, at: number, low: number, high: number, width: Width) {
+  let first = low;
+  let second = high;
+  if (width === 4) {
+    first = foldFloatBits(low);
+    second = foldFloatBits(high);
+    if (first === 0 && low << 1) sums[2] += Math.imul(sign, mix(blend(at, low)));
+    if (second === 0 && high << 1) sums[2] += Math.imul(sign, mix(blend(at + 1, high)));
+  } else if (width === 8) {
+    const exponent = high & DOUBLE_EXPONENT;
+    const hasFraction = (low | (high << 12)) !== 0;
+    if (exponent === DOUBLE_EXPONENT && hasFraction) {
+      first = 0;
+      second = DOUBLE_NAN;
+    }
+    if (exponent === 0 && hasFraction) sums[2] += Math.imul(sign, mix(blend(at, low) + high));
+    if (exponent === 0) return;
+  }
+  if ((first | second) !== 0) addShare(sums, 0, sign, mix(at + 1), at, first, second);
+}
+
+const shortSums: Sums = new Int32Array(3);
+
+/** A short array has no buffer until it is asked for one, and making it costs more than all else. */
+function sumsOfShort(array: TypedArray, name: string, width: Width): Sums {
+  if (!blockViews.has(name))
+    blockViews.set(name, new (Reflect.get(globalThis, name))(block.buffer));
+  const count = ((array.byteLength + 7) >>> 3) * 2;
+  shortSums[0] = shortSums[1] = shortSums[2] = 0;
+  if (count > 0) blockWords[count - 1] = blockWords[count - 2] = 0;
+  blockViews.get(name)?.set(array as Uint8Array);
+  for (let at = 0; at < count; at += 2) {
+    addStretch(shortSums, 1, at, blockWords[at], blockWords[at + 1], width);
+  }
+  return shortSums;
+}
+
+/** The bytes of a large array, and their sums. It starts as zeros, and serves for any array that fits. */
+class KeptArray {
+  readonly sums: Sums = new Int32Array(3);
+  private readonly bytes: Uint8Array;
+  private readonly words: Int32Array;
+
+  constructor(
+    readonly byteLength: number,
+    readonly width: Width,
+  ) {
+    this.words = new Int32Array(Math.ceil(byteLength / 8) * 2);
+    this.bytes = new Uint8Array(this.words.buffer);
+  }
+
+  become(bytes: Uint8Array): void {
+    for (let start = 0; start < bytes.length; start += BLOCK_BYTES) {
+      const end = Math.min(start + BLOCK_BYTES, bytes.length);
+      if (compareBytes?.call(bytes, this.bytes, start, end, start, end) === 0) continue;
+      const count = ((end - start + 7) >>> 3) * 2;
+      blockWords[count - 1] = blockWords[count - 2] = 0;
+      block.set(bytes.subarray(start, end));
+      this.takeBlock(start / 4, count);
+    }
+  }
+
+  private takeBlock(start: number, count: number): void {
+    const { words, sums, width } = this;
+    const fresh = blockWords;
+    for (let offset = 0; offset < count; offset += 2) {
+      const at = (start + offset) | 0;
+      if (fresh[offset] === words[at] && fresh[offset + 1] === words[at + 1]) continue;
+      addStretch(sums, -1, at, words[at], words[at + 1], width);
+      words[at] = fresh[offset];
+      words[at + 1] = fresh[offset + 1];
+      addStretch(sums, 1, at, words[at], words[at + 1], width);
+    }
+  }
+}
+
+/** Digests the typed arrays of one state after another. */
+export class TypedArrayDigester {
+  private earlier: KeptArray[] = [];
+  private kept: KeptArray[] = [];
+
+  constructor(private readonly exact: boolean) {}
+
+  /** Copies that the latest reading did not use are dropped. */
+  startReading(): void {
+    if (this.kept.length + this.earlier.length === 0) return;
+    [this.earlier, this.kept] = [this.kept.reverse(), []];
+  }
+
+  /** The result holds until the next call. */
+  sumsOf(array: TypedArray, name: string): Sums {
+    const { byteLength } = array;
+    const width = this.exact ? 0 : name === 'Float32Array' ? 4 : name === 'Float64Array' ? 8 : 0;
+    if (byteLength <= BLOCK_BYTES) return sumsOfShort(array, name, width);
+    // Arrays are mostly met in the same order each time, though they may be new objects.
+    const at = this.earlier.findLastIndex(
+      (kept) => kept.byteLength === byteLength && kept.width === width,
+    );
+    const kept = at < 0 ? new KeptArray(byteLength, width) : this.earlier.splice(at, 1)[0];
+    this.kept.push(kept);
+    kept.become(bytesOf(array));
+    return kept.sums;
+  }
+}

@@ -1,0 +1,41 @@
+// Each value is mixed with a hash of its key, and the results are added up. Adding makes the digest
+// blind to the order of keys with no sorting. A key, a value and a sum are each two 32-bit words.
+
+/** A path's hash is its parent's times this, plus its last key. So its steps can be joined in any order. */
+export const PATH_FACTOR = 0x2c1b3c6d;
+
+/** 53 of the bits, as a number. */
+export const joinSums = (main: number, extra: number): number =>
+  (main >>> 0) * 0x200000 + (extra >>> 11);
+
+export function mix(word: number): number {
+  let mixed = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+  return mixed ^ (mixed >>> 16);
+}
+
+/** One word from two. */
+export function blend(first: number, second: number): number {
+  const mixed = Math.imul(first + second, 0x9e3779b1);
+  return mixed ^ (mixed >>> 15);
+}
+
+/** The second word of a share, which tells apart most of those whose main word is equal. */
+export const extraOf = (blended: number, main: number): number =>
+  Math.imul(main | 1, ((main << 16) | (main >>> 16)) + blended);
+
+/** Adds the share of a key and its value to the two words at `at`, or takes it away. */
+export function addShare(
+  sums: Int32Array,
+  at: number,
+  sign: number,
+  keyLow: number,
+  keyHigh: number,
+  low: number,
+  high: number,
+): void {
+  const blended = blend(keyLow, low);
+  const main = mix(((high ^ keyHigh) + blended) | 0);
+  sums[at] += Math.imul(sign, main);
+  sums[at + 1] += Math.imul(sign, extraOf(blended, main));
+}
