@@ -25,7 +25,7 @@ const BIT_READERS = [
   /\.buffer\b|ArrayBuffer|DataView|write(Float|Double)[BL]E|createHash|\.digest\(/g,
 ];
 /** A comment with which a file says that it deals with NaNs itself. */
-const FOLDS_NANS = /^\/\/ lockcheck: folds NaNs\b/m;
+const FOLDS_NANS = /^\s*\/\/ lockcheck: folds NaNs\b/m;
 const MAKES_NAN = /^(Math\.(sqrt|pow|log\w*|a?(sin|cos|tan)h?)|__pow\d*)$/;
 const ARITHMETIC = ['+', '-', '*', '/', '%'];
 /** Text that can be read twice, with no effect. */

@@ -56,6 +56,7 @@ export class EntityRecord implements Memory {
   constructor({ index, words, stretches }: RecordShape, page: ArrayBuffer, byteOffset: number) {
     this.kindIndex = index;
     this.i32 = new Int32Array(page, byteOffset, words);
+    // lockcheck: folds NaNs
     this.f32 = new Float32Array(page, byteOffset, words);
     this.f64 = new Float64Array(page, byteOffset, words / 2);
     this.specifiedWords = this.i32.subarray(...stretches.specified);

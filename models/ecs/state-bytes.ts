@@ -2,6 +2,7 @@ import type { World } from './world.js';
 
 let integers = new Int32Array(0);
 let floatBits = new Int32Array(0);
+// lockcheck: folds NaNs
 let doubles = new Float64Array(0);
 
 function gatherWords(record: Int32Array, from: Int32Array, to: Int32Array, at: number): number {
