@@ -24,7 +24,7 @@ interface GraphOptions {
 /** Each takes some hundred bytes during a reading. */
 const OBJECTS_MAX = 2_000_000;
 /** From this many values on, a reading can take long enough for a watchdog to notice. */
-const LARGE = 200_000;
+const LARGE = 50_000;
 const TOO_MANY_OBJECTS = new Refusal(
   `passes the limit of ${grouped(OBJECTS_MAX)} objects`,
   'Put bulk numbers in typed arrays.',
