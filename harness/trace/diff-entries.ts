@@ -113,18 +113,20 @@ export function diffStates(states: Pair<Fields>, options: DiffOptions, columns?:
 
 /** The keys that both have, in any spelling. */
 function sharedColumns(rows: Pair<Fields>, unshared: Set<string>): Pair<Fields> {
-  const twins = new Map(Object.keys(rows[1]).map((key) => [plainName(key), key]));
-  const twinOf = (key: string) => (key in rows[1] ? key : (twins.get(plainName(key)) ?? ''));
-  const keys = Object.keys(rows[0]).filter((key) => twinOf(key));
+  const keys = Object.keys(rows[0]).filter((key) => under(key, rows[1]) !== undefined);
   for (const key of Object.keys({ ...rows[0], ...rows[1] }))
     if (!isAmong(key, keys)) unshared.add(key);
-  const pick = (cellOf: (key: string) => unknown) =>
-    Object.fromEntries(keys.map((key) => [key, cellOf(key)]));
-  return [pick((key) => rows[0][key]), pick((key) => rows[1][twinOf(key)])];
+  const [first, second] = rows.map((row) =>
+    Object.fromEntries(keys.map((key) => [key, under(key, row)])),
+  );
+  return [first, second];
 }
 
 /** `state.units.[id=7].hp` reads better as `units[id=7].hp`. */
 const tidy = (path: string) => path.replace(/^state(?:\.|$)/, '').replace(/\.(?=\[[^\]]*=)/g, '');
+
+const under = (key: string, fields: Fields) =>
+  fields[key in fields ? key : (Object.keys(fields).find((one) => isAmong(one, [key])) ?? key)];
 
 /** Both lists by label, if some key tells the members of each apart. */
 function entitiesOf(lists: unknown[][], named: NamedKeys, areRows: boolean) {
@@ -140,12 +142,14 @@ function entitiesOf(lists: unknown[][], named: NamedKeys, areRows: boolean) {
   for (const id of [given, ...usual.map((key) => [key]), ...pairs]) {
     const shown = (value: unknown) =>
       wholeNumberOf(value) ?? (typeof value === 'string' ? value : stringifyLine(value));
-    const labelOf = (entity: Fields) => id.map((key) => `${key}=${shown(entity[key])}`).join(',');
+    const labelOf = (one: Fields) => id.map((key) => `${key}=${shown(under(key, one))}`).join(',');
     const maps: Map<string, unknown>[] = lists.map(
       (list) => new Map(list.map((one) => [labelOf(one), one])),
     );
     const isId = lists.every(
-      (list, at) => maps[at].size === list.length && list.every((entity) => id[0] in entity),
+      (list, at) =>
+        maps[at].size === list.length &&
+        list.every((one) => id[0] && under(id[0], one) !== undefined),
     );
     // A name is no sure id, so places are kept unless the names stand in other places.
     const isInPlace = `${[...maps[0].keys()]}` === `${[...maps[1].keys()]}`;

@@ -182,8 +182,8 @@ describe('entities', () => {
 
   test('rows are matched in any spelling, on the columns that both have', async () => {
     const report = await compare(
-      'tick,entity,hp\n1,2500,4100\n',
-      'Tick;ENTITY;HP;Note\n1;2.500;4.100;x\n',
+      'tick,entity,hp\n1,2500,4100\n1,3,-2\n',
+      'Tick;ENTITY;HP;Note\n1;2.500;4.100;x\n1;3;(2);y\n',
     );
     expect(report).toMatchObject({ verdict: 'pass', unsharedKeys: ['Note'] });
   });

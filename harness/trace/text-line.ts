@@ -41,7 +41,7 @@ export const isTimeStamp = (value: unknown) => typeof value === 'string' && WHOL
 
 /** Reads a line of text. Its fields serve to find its tick and hash; all of it is compared. */
 export function readText({ line, text: written, isEnded }: LogLine): LogRecord {
-  const plain = written.includes('\u001b') ? stripVTControlCharacters(written) : written;
+  const plain = stripVTControlCharacters(written).replaceAll('\u00a0', ' ');
   const stamp = LEADING_STAMP.exec(plain)?.[0] ?? '';
   const indented = plain.slice(stamp.length);
   const text = (/:\d\d:/.test(indented) ? indented.replace(INNER_STAMP, '') : indented).trim();

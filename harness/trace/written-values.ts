@@ -26,7 +26,8 @@ function numberOf(text: string): unknown {
  */
 export function readingsOf(written: string): unknown[] {
   if (/^(?:true|false)$/i.test(written)) return [written.toLowerCase() === 'true'];
-  const text = written.normalize('NFKC').replace('−', '-');
+  // A spreadsheet may write a negative number as −5, (5) or 5-.
+  const text = written.normalize('NFKC').replace(/^−(.*)|^\(([\d.]+)\)$|^([\d.,]+)-$/, '-$1$2$3');
   const ungrouped = GROUPED.filter(([form]) => form.test(text)).map(([, mark]) =>
     text.replace(mark, ''),
   );
