@@ -38,7 +38,7 @@ const auditLamps = (...args) =>
   lockcheck('audit', LAMPS, '--runs', '6', '--timeout', '60s', ...args);
 
 test('a sound subject passes, and its idle fields and outputs are listed', async () => {
-  const { status, output, report } = await auditLamps();
+  const { status, output, report } = await auditLamps('--lists');
   expect([status, report.problems, report.commands]).toEqual([
     0,
     [],
@@ -134,7 +134,8 @@ test('the check of a header exits 0 where it agrees, and 1 where it does not', a
 });
 
 test("the battle's audit passes, and nearly all of its fields are in use", async () => {
-  const { report } = await lockcheck('audit', 'battle', '--timeout', '60s');
+  const { output, report } = await lockcheck('audit', 'battle', '--timeout', '60s');
+  expect(output.split('\n').length).toBeLessThanOrEqual(30);
   expect(report).toMatchObject({ verdict: 'pass', problems: [], notes: [] });
   const { surviveSnapshot, moveHash, leaveDefault, changeAnother } = report.totals;
   expect(surviveSnapshot.passed).toBeGreaterThanOrEqual(539);

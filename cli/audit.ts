@@ -17,13 +17,18 @@ export function addAuditCommand(program: Command): void {
     .option('--runs <n>', `scenarios to play; the other checks grow with it (default: ${RUNS})`)
     .option('--defect <name>', 'switch on a planted defect')
     .option('--timeout <duration>', 'the limit for one call into the simulation', '5s')
+    .option(
+      '--lists',
+      'list every blind spot, and the fields that stay idle or change no other',
+      false,
+    )
     .option('--json <file>', 'write the report as JSON, with a verdict for each field')
-    .action((reference: string, flags: { json?: string }) =>
+    .action((reference: string, flags: { json?: string; lists: boolean }) =>
       withWorkbench(async (load) => {
         const { seed = SEED, runs = RUNS, timeout, defect } = parseOptions(flags);
         const options = { seed, runs, timeoutMs: timeout, defect };
         const report = await auditSubject(await load(reference), options);
-        console.log(describeAudit(report));
+        console.log(describeAudit(report, flags.lists));
         if (flags.json) await writeJson(flags.json, report);
         process.exitCode = EXIT_STATUS[report.verdict];
       }),

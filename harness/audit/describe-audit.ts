@@ -2,7 +2,8 @@ import { counted, plainText } from '../plumbing/text.js';
 import type { AuditReport, BlindSpot, FieldVerdict, Share, Totals } from './audit-report.js';
 import { WATCHED_TICKS } from './time-blind-spots.js';
 
-const PROBLEMS_SHOWN_MAX = 20;
+/** With the table, this many of each keep the summary on one screen. */
+const [PROBLEMS_SHOWN_MAX, BLIND_SPOTS_SHOWN_MAX] = [10, 3];
 const SHARE_WIDTH = 20;
 const DELAY_WIDTH = 15;
 
@@ -53,37 +54,38 @@ function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
 }
 
+const delayOf = (ticks: number | null) =>
+  ticks === null ? `over ${WATCHED_TICKS} ticks` : counted(ticks, 'tick');
+
 /** The fields under each delay, the longest first. */
-function describeBlindSpots(mode: string, blindSpots: readonly BlindSpot[]): string[] {
-  const delays = new Set(blindSpots.map(({ ticksUntilNoticed }) => ticksUntilNoticed));
+function describeBlindSpots(mode: string, all: readonly BlindSpot[], countMax: number): string[] {
+  const shown = all.slice(0, countMax);
+  const delays = new Set(shown.map(({ ticksUntilNoticed }) => ticksUntilNoticed));
   const rows = [...delays].flatMap((ticks) => {
-    const label = ticks === null ? `over ${WATCHED_TICKS} ticks` : counted(ticks, 'tick');
     const lines = byFragment(
-      blindSpots
+      shown
         .filter((one) => one.ticksUntilNoticed === ticks)
         .map(({ name, hashedElsewhere }) => ({
           name: hashedElsewhere ? `${name} (on some kinds)` : name,
         })),
     );
-    return lines.map((line, index) => (index === 0 ? label : '').padEnd(DELAY_WIDTH) + line);
+    return lines.map((line, at) => (at === 0 ? delayOf(ticks) : '').padEnd(DELAY_WIDTH) + line);
   });
-  const count = counted(blindSpots.length, 'field');
-  return section(
-    `The hash (${mode}) leaves out ${count} on which play depends. It noticed a change after:`,
-    rows,
-  );
+  const count = counted(all.length, 'field');
+  const which = shown.length < all.length ? 'The slowest to be noticed' : 'Noticed after';
+  return section(`The hash (${mode}) leaves out ${count} on which play depends. ${which}:`, rows);
 }
 
-export function describeAudit(report: AuditReport): string {
-  const { subject, seed, runs, problems, commands } = report;
+/** @param hasLists Whether to list all that is cut short or only counted otherwise. */
+export function describeAudit(report: AuditReport, hasLists: boolean): string {
+  const { subject, seed, runs, problems, commands, notes } = report;
   const fieldsThat = (test: (field: FieldVerdict) => boolean) =>
     byFragment(report.fields.filter(test));
-  const unshown = problems.length - PROBLEMS_SHOWN_MAX;
-  return [
-    `Field audit of ${subject}: seed ${seed}, ${counted(runs, 'scenario')}`,
-    '',
-    ...describeTotals(report),
-    ...Object.entries(report.blindSpots).flatMap(([mode, own]) => describeBlindSpots(mode, own)),
+  const some = (lines: string[]) =>
+    hasLists || lines.length <= PROBLEMS_SHOWN_MAX
+      ? lines
+      : [...lines.slice(0, PROBLEMS_SHOWN_MAX), `and ${lines.length - PROBLEMS_SHOWN_MAX} more`];
+  const lists = [
     ...section(
       'Never left their default:',
       fieldsThat((one) => one.reached && !one.leavesDefault),
@@ -92,20 +94,28 @@ export function describeAudit(report: AuditReport): string {
       'Not seen to change another field (outputs such as scores belong here):',
       fieldsThat((one) => one.reached && one.simulation && !one.changes),
     ),
-    ...section('Notes:', report.notes),
+    ...section('Notes:', notes),
+  ];
+  const notesHint = notes.length > 0 ? `, and ${counted(notes.length, 'note')}` : '';
+  return [
+    `Field audit of ${subject}: seed ${seed}, ${counted(runs, 'scenario')}`,
+    '',
+    ...describeTotals(report),
+    ...Object.entries(report.blindSpots).flatMap(([mode, own]) =>
+      describeBlindSpots(mode, own, hasLists ? Infinity : BLIND_SPOTS_SHOWN_MAX),
+    ),
+    ...(hasLists ? lists : []),
     ...section(
       'Not reached on every kind (try more --runs):',
-      fieldsThat((one) => !one.reached),
+      some(fieldsThat((one) => !one.reached)),
     ),
     ...section(
       'Command types that changed no outcome (try more --runs):',
-      Object.keys(commands).filter((type) => !commands[type]),
+      some(Object.keys(commands).filter((type) => !commands[type])),
     ),
-    ...section('Problems:', [
-      ...problems.slice(0, PROBLEMS_SHOWN_MAX),
-      ...(unshown > 0 ? [`and ${unshown} more, which --json lists.`] : []),
-    ]),
+    ...section('Problems:', some(problems)),
     '',
+    ...(hasLists ? [] : [`Add --lists to see the fields behind these counts${notesHint}.`]),
     `Verdict: ${report.verdict}`,
   ]
     .map(plainText)
