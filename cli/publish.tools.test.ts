@@ -298,8 +298,12 @@ describe('the page', () => {
   test("shows a protocol's faults and repairs, and does not call equal states different", async () => {
     const page = await open('terrain.html');
     expect(await page.textContent('.failure h2')).toContain('recovery from a fault went wrong');
-    expect(await texts(page.locator('h3 .badge'))).toEqual(['state equal', 'hashes equal']);
-    expect(await page.textContent('.failure .note')).toContain('states are equal');
+    expect(await texts(page.locator('h3 .badge'))).toEqual([
+      'state equal',
+      'hashes equal',
+      'check failed',
+    ]);
+    expect(await page.textContent('.failure > .note')).toContain('states are equal');
     expect(await texts(page.locator('.events :is(.faults, .repairs) code'))).toEqual([
       expect.stringContaining('fault on peer 1: garblePatch'),
       'peer 1 recovers by a repair of its tiles',

@@ -25,6 +25,8 @@ export interface CapturedStates {
   comparisons: Comparison[];
   /** How many comparable moments the case has. */
   comparisonCount: number;
+  /** Each peer's observations, which tell why a tick has no comparison. */
+  logs?: Logs;
   notes: string[];
 }
 
@@ -143,6 +145,7 @@ export async function captureStates(
   return {
     comparisons: [sample, ...others],
     comparisonCount: pairs.length,
+    logs: outcome.logs,
     notes: hasMap ? [] : ['There is no map, because a call of positions() failed.'],
   };
 }

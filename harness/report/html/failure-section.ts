@@ -1,22 +1,25 @@
 import { type ComponentChildren, h } from 'preact';
 import { caseFileName, caseText } from '../../corpus/save-case.js';
 import type { CapturedStates } from '../../diagnose/capture-states.js';
+import { grouped } from '../../plumbing/text.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
 import { failureHeadline, replayLine, rowsOf } from '../describe-failure.js';
 import { clipped, contrasted, element } from './element.js';
-import { viewOf } from './view-of.js';
+import { differenceCount, viewOf } from './view-of.js';
 import { Viewer } from './viewer/viewer.js';
 
 type Fact = [label: string, lines: ComponentChildren[]];
 type Value = ReportedFailure['values'][number];
 
 const MESSAGE_LINES_MAX = 40;
+/** About four lines of a column. What is folded may be long, but must not swell the page. */
+const [UNFOLDED_LENGTH_MAX, FOLDED_LENGTH_MAX] = [300, 20_000];
 /** The left column says what went wrong. From this label on, the right one says why. */
 const FIRST_CAUSE = 'differences';
 const PROSE = new Set(['stored case', 'message', 'hash', 'remedy']);
 
 /** The terminal's explanation, with the values contrasted. The viewer has the commands. */
-function factsOf(failure: ReportedFailure): Fact[] {
+function factsOf(failure: ReportedFailure, captured: CapturedStates | undefined): Fact[] {
   const facts: Fact[] = [];
   const values = [...failure.values];
   for (const [label, text] of rowsOf(failure)) {
@@ -25,15 +28,29 @@ function factsOf(failure: ReportedFailure): Fact[] {
     const value = label === values[0]?.side && values.shift();
     if (value)
       lines.push(valueLine(value, failure.values.find((other) => other !== value) ?? value));
-    else if (lines.length < MESSAGE_LINES_MAX) {
-      lines.push(
-        PROSE.has(name)
-          ? clipped(text)
-          : element('code', name === 'path' ? 'path' : '', clipped(text)),
-      );
-    }
+    else if (name === 'also') lines.push([textLine(name, text), unnamedPaths(failure, captured)]);
+    else if (lines.length < MESSAGE_LINES_MAX) lines.push(textLine(name, text));
+    else if (lines.length === MESSAGE_LINES_MAX) lines.push('Further lines are left out.');
   }
   return facts;
+}
+
+/** A long line is folded after a whole item, and opens to all of it. */
+function textLine(name: string, text: string) {
+  const styled = (part: string) =>
+    PROSE.has(name) ? part : element('code', name === 'path' ? 'path' : '', part);
+  if (text.length <= UNFOLDED_LENGTH_MAX) return styled(text);
+  const start = text.slice(0, UNFOLDED_LENGTH_MAX / 2).replace(/(?<=.,) [^,]*$/, '');
+  const summary = element('summary', '', element('span', '', styled(`${start} …`)), ' all of it');
+  return element('details', '', summary, styled(clipped(text, FOLDED_LENGTH_MAX)));
+}
+
+/** A report names only the first few paths that differ. */
+function unnamedPaths(failure: ReportedFailure, captured: CapturedStates | undefined) {
+  const count = differenceCount(failure, captured);
+  if (count === undefined) return ' and perhaps more';
+  const unnamed = count - 1 - failure.otherPaths.length;
+  return unnamed > 0 && ` and ${grouped(unnamed)} more`;
 }
 
 function valueLine({ text, bits }: Value, other: Value) {
@@ -80,7 +97,7 @@ export function failureSection(failure: ReportedFailure, captured: CapturedState
   const notes = shown?.notes ?? ['This report has many failures. Replay this one with --html.'];
   // No `<` may be left in the data: a browser would end the script at `</script>`, even in a string.
   const data = shown && { __html: JSON.stringify(shown.view).replaceAll('<', '\\u003c') };
-  const facts = factsOf(failure).filter(([label]) => !shown || label !== 'commands');
+  const facts = factsOf(failure, captured).filter(([label]) => !shown || label !== 'commands');
   const split = facts.findIndex(([label]) => label === FIRST_CAUSE);
   return element(
     'section',

@@ -84,6 +84,16 @@ type Cell = ComponentChildren;
 
 const ROWS_MAX = 500;
 
+const MEANINGS = {
+  uncompared:
+    'The search explores on one peer, and compares only its most promising scenarios on two. Those "left uncompared" did not fit the budget; a longer run compares more.',
+  differences:
+    'A difference is a way in which the second peer\'s machine was made unlike the first. It is "met" when the game uses what it changes, and "not seen" if the game was never seen to. Neither is a fault.',
+  faults:
+    'A fault is a desync that lockcheck caused on purpose, to see the game notice and repair it. An "ineffective" one changed no state, so it tested nothing. A known blind spot is state that you listed as unhashed.',
+  probes: 'A probe is a situation that the game names with peer.reached().',
+};
+
 const badge = (status: Check['status'], text: string = status) =>
   element('span', `badge ${status}`, text);
 
@@ -92,18 +102,20 @@ function cell(value: Cell) {
   return element('td', '', typeof value === 'string' ? clipped(value) : value);
 }
 
-function table(headings: string[], rows: Cell[][]) {
+/** @param meaning Explains the table's words to a reader who has not read the manual. */
+function table(headings: string[], rows: Cell[][], meaning?: string | false) {
   if (rows.length === 0) return null;
   const head = headings.map((heading, column) =>
     element('th', typeof rows[0][column] === 'number' ? 'number' : '', heading),
   );
   const body = rows.slice(0, ROWS_MAX).map((row) => element('tr', '', row.map(cell)));
-  return element(
+  const listing = element(
     'div',
     { class: 'listing', tabindex: 0, role: 'group', 'aria-label': headings[0] },
     element('table', '', element('thead', '', element('tr', '', head)), element('tbody', '', body)),
     rows.length > ROWS_MAX && element('p', 'note', `${rows.length - ROWS_MAX} more are left out.`),
   );
+  return element('div', 'table', listing, meaning && element('p', 'meaning', meaning));
 }
 
 function checkRows(checks: Check[]): Cell[][] {
@@ -114,7 +126,7 @@ function differenceRows({ differences }: SubjectReport): Cell[][] {
   return Object.entries(differences).map(([name, { scenarios, met }]) => [
     name,
     scenarios,
-    met > 0 ? met : badge('skipped', 'not seen'),
+    met > 0 ? met : element('span', 'quiet', 'not seen'),
   ]);
 }
 
@@ -159,15 +171,16 @@ function subjectSection(report: Report, subject: SubjectReport) {
     table(
       ['How far it looked'],
       reachLines(subject).map((line) => [line]),
+      subject.reach.uncompared > 0 && MEANINGS.uncompared,
     ),
     table(['Stored case', 'Status', 'Detail'], checkRows(passedLast)),
     element(
       'div',
       'coverage',
-      table(['Difference', 'Scenarios', 'Met in'], differenceRows(subject)),
+      table(['Difference', 'Scenarios', 'Met in'], differenceRows(subject), MEANINGS.differences),
       // A replay does not set out to reach the probes.
-      properties.length > 0 && table(['Probe', 'Reached'], probeRows(subject)),
-      table(['Fault outcome', 'Faults'], faultRows(subject)),
+      properties.length > 0 && table(['Probe', 'Reached'], probeRows(subject), MEANINGS.probes),
+      table(['Fault outcome', 'Faults'], faultRows(subject), MEANINGS.faults),
     ),
     table(
       ['Known blind spot', 'Faults', 'Noticed later', 'Mean ticks until then'],

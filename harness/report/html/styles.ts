@@ -9,6 +9,7 @@ const PAGE = `
   --good: light-dark(#17703c, #6fd195); --good-wash: light-dark(#d9f0e1, #1d3a2a);
   --warn: light-dark(#855700, #ecc05c); --warn-wash: light-dark(#fdf3d7, #3b3119);
   --side-0: light-dark(#1f62d0, #76a9fa); --side-1: light-dark(#c96a00, #f5a94f);
+  --touch: 24px;
   --mono: 12.5px/1.5 ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace;
 }
 * { box-sizing: border-box }
@@ -20,23 +21,27 @@ h1 { margin: 0; font-size: 20px }
 h1 .badge { font-size: 15px; text-transform: uppercase }
 h2 { margin: 0 0 10px; font-size: 17px }
 h3 { margin: 12px 0 6px; font-size: 14px }
-h3 .badge { margin-left: 8px }
+h3.now { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 8px }
 section { margin: 12px 0; padding: 14px 18px; background: var(--card);
   border: 1px solid var(--rule); border-radius: 8px }
 code { font: var(--mono); white-space: pre-wrap }
 mark { background: var(--bad-mark); color: inherit; font-weight: bold; border-radius: 2px }
 button { padding: 0; border: 0; background: none; color: inherit; font: inherit;
   text-align: left; cursor: pointer }
+:is(button, a, input, summary) { min-width: var(--touch); min-height: var(--touch) }
 :focus-visible { outline: 2px solid var(--side-0); outline-offset: 1px }
-a { color: var(--side-0) }
+a { display: inline-block; color: var(--side-0) }
 table { width: 100%; border-collapse: collapse }
 th { text-align: left }
 .badge { padding: 1px 8px; border-radius: 10px; font-size: 12px; font-weight: 600; white-space: nowrap }
 .passed { background: var(--good-wash); color: var(--good) }
 .failed { background: var(--bad-wash); color: var(--bad) }
 .skipped, .stopped { background: var(--warn-wash); color: var(--warn) }
-.note { margin: 8px 0 0; padding: 5px 10px; background: var(--warn-wash); border-radius: 4px }
-.listing { margin-bottom: 16px; max-height: 500px; overflow: auto }
+.note { margin: 8px 0; padding: 5px 10px; background: var(--warn-wash); border-radius: 4px }
+.quiet, .meaning { color: var(--faint) }
+.meaning { margin: 4px 0 0; font-size: 12px }
+.table { margin-bottom: 16px }
+.listing { max-height: 500px; overflow: auto }
 .listing :is(th, td) { padding: 3px 12px 3px 0; border-bottom: 1px solid var(--rule) }
 .listing th { color: var(--faint); font-size: 12px; white-space: nowrap }
 .number, .coverage :is(th, td):last-child { text-align: right; font-variant-numeric: tabular-nums }
@@ -54,7 +59,11 @@ code.path { font-weight: bold }
 .bits { color: var(--faint) }
 code.bits { margin-left: 12px }
 .replay { padding: 1px 4px; background: var(--wash); border-radius: 4px; user-select: all }
-.copy { margin-left: 8px; padding: 0 8px; border: 1px solid var(--faint); border-radius: 4px; font-size: 12px }
+.copy, .boxed { padding: 0 8px; border: 1px solid var(--faint); border-radius: 4px; font-size: 12px }
+.copy, .boxed + .boxed { margin-left: 8px }
+summary { color: var(--side-0); cursor: pointer }
+summary span { color: var(--ink) }
+details[open] summary span { display: none }
 `;
 
 const TIMELINE = `
@@ -64,9 +73,11 @@ const TIMELINE = `
 .flag { padding: 0 5px; border: solid; border-width: 0 0 0 2px; color: var(--warn); font-weight: 600 }
 .flag.late { border-width: 0 2px 0 0; text-align: right }
 .failure-flag { color: var(--bad) }
-.strip-name { color: var(--faint); line-height: 18px }
-.strip { display: flex; height: 18px }
-.cell { display: flex; flex: 1; min-width: 0; align-items: center; justify-content: center; cursor: pointer }
+.strip-name { color: var(--faint); line-height: var(--touch) }
+.strip { display: flex; height: var(--touch); cursor: pointer }
+.steps { white-space: nowrap }
+.steps button { text-align: center }
+.cell { display: flex; flex: 1; min-width: 0; align-items: center; justify-content: center }
 .cell small { color: var(--faint); font-size: 11px; white-space: nowrap }
 .cell.now { background: var(--wash) }
 .cell.gap { border-left: 2px dotted var(--faint) }
@@ -82,7 +93,7 @@ const TIMELINE = `
 .legend { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 0 16px; margin: 4px 0 0; padding: 0;
   color: var(--faint); font-size: 12px; list-style: none }
 .legend li { display: flex; align-items: center; gap: 5px }
-.legend span { flex: none; cursor: auto }
+.legend span { flex: none }
 .legend :is(.band, .cell) { width: 16px }
 .legend .cell { height: 14px }
 .legend .cell.now { outline: 1px solid var(--rule) }
@@ -100,7 +111,7 @@ const STATE_AND_MAP = `
 .panes { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 1fr); gap: 0 24px }
 @media (max-width: 800px) { .panes { grid-template-columns: minmax(0, 1fr) } }
 .state { max-height: 75vh; overflow: auto; border: 1px solid var(--rule); border-radius: 6px }
-.state table { table-layout: fixed; font: var(--mono) }
+.state table { table-layout: fixed; font: var(--mono); line-height: var(--touch) }
 .state :is(th, td) { padding: 0 8px; vertical-align: top; font-weight: normal }
 .state thead th { position: sticky; top: 0; padding: 3px 8px; background: var(--wash); font-weight: bold }
 .state thead th:first-child { width: 38% }
@@ -111,7 +122,8 @@ const STATE_AND_MAP = `
 .state .folded { font-style: italic }
 .state .differs { background: var(--bad-wash) }
 .state :is(.differs, .holds-difference) th { color: var(--bad); font-weight: bold }
-.state .pinned th { box-shadow: inset 3px 0 }
+.state .absent { background: var(--warn-wash) }
+.state :is(.pinned, .picked) th { box-shadow: inset 3px 0 }
 .state .summary { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .state .bits { display: inline-block; font: inherit }
 .side::before { content: ''; display: inline-block; width: 9px; height: 9px; margin-right: 5px; border-radius: 50% }
@@ -122,6 +134,7 @@ const STATE_AND_MAP = `
 .map figcaption { color: var(--faint); font-size: 12px }
 .entity { cursor: pointer; opacity: .55 }
 .entity.differs, .entity:focus-visible { opacity: 1 }
+.entity .touch { fill: transparent }
 .entity .side-0 { fill: var(--side-0) }
 .entity .side-1 { fill: transparent; stroke: var(--side-1); stroke-width: 1.5 }
 .entity.differs .side-1 { stroke-width: 2.5 }

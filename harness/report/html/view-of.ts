@@ -10,13 +10,13 @@ import { showValue } from '../../state/show-value.js';
 import { eventText, isReportedOnly } from '../describe-failure.js';
 import { clipped } from './element.js';
 import { StateRows } from './state-rows.js';
+import { type KeptMoment, type Mending, markMending, stopsOf } from './stops-of.js';
 import type {
   FailureView,
   MapEntity,
   Moment,
   Point,
   Sides,
-  Stop,
   TimelineEvent,
 } from './viewer/failure-view.js';
 
@@ -63,16 +63,16 @@ function momentOf(comparison: Comparison, rows: StateRows, exact: boolean): Mome
 
 /** The most telling moments that fit, in the order of play. */
 function momentsOf({ comparisons }: CapturedStates, rows: StateRows, exact: boolean) {
-  const kept: { index: number; moment: Moment }[] = [];
+  const kept: KeptMoment[] = [];
   let bytes = 0;
   for (const comparison of comparisons) {
     if (bytes + rows.bytes > VIEW_BYTES_MAX) break;
     const moment = momentOf(comparison, rows, exact);
     bytes += Buffer.byteLength(JSON.stringify(moment));
-    kept.push({ index: comparison.index, moment });
+    kept.push({ comparison, moment });
   }
   const failed = kept.at(0)?.moment;
-  return { failed, moments: kept.sort((a, b) => a.index - b.index).map(({ moment }) => moment) };
+  return { failed, kept: kept.sort((a, b) => a.comparison.index - b.comparison.index) };
 }
 
 /** What the viewer shows of a failure, and a note on each thing that had to be left out. */
@@ -83,62 +83,66 @@ export function viewOf(
   const { tick, path, kind, hashNoticedTick: noticedTick } = failure;
   const exact = failure.caseData.exact ?? false;
   const rows = new StateRows(exact, path);
-  const { failed, moments } = momentsOf(captured, rows, exact);
+  const { failed, kept } = momentsOf(captured, rows, exact);
 
   const all = timelineEvents(failure);
   const distance = (event: { tick: number }) => Math.abs(event.tick - tick);
   const nearest = new Set(all.toSorted((a, b) => distance(a) - distance(b)).slice(0, EVENTS_MAX));
-  const events = all.filter((event) => nearest.has(event));
+  const shown = all.filter((event) => nearest.has(event));
+  const ticks = [0, tick, noticedTick ?? tick, ...shown.map((event) => event.tick)];
+  const stops = stopsOf(kept, ticks, failure, captured);
 
-  const bareTicks = new Set([0, tick, noticedTick ?? tick, ...events.map((event) => event.tick)]);
-  for (const moment of moments) bareTicks.delete(moment.tick);
-  const stops: Stop[] = [
-    ...moments.map((moment) => ({ tick: moment.tick, moment })),
-    ...[...bareTicks].map((bare) => ({ tick: bare })),
-  ].sort((a, b) => a.tick - b.tick);
+  const ends = new Map<number, FailureView['flags'][number]>();
+  const events = shown.map(({ mending, ...event }): TimelineEvent => {
+    const { after, flags = [] } = mending ? markMending(stops, kept, rows.rows, mending) : {};
+    for (const flag of flags) ends.set(flag.stop, flag);
+    return { ...event, stop: after ?? stops.findIndex((stop) => stop.tick === event.tick) };
+  });
 
-  const isFailure = (stop: Stop) =>
-    failed?.tick === tick ? stop.moment === failed : stop.tick === tick;
-
+  const failedStop = stops.findIndex((stop) =>
+    failed?.tick === tick ? stop.moment === failed : stop.tick === tick,
+  );
   const isReported = isReportedOnly(failure);
   const restore = events.findLast((event) => event.category === 'restores' && event.tick <= tick);
   const isSymptom = restore !== undefined && restore.tick < tick && kind === 'desync';
   const label = isReported ? 'check failed' : isSymptom ? 'first symptom' : FLAGS[kind];
-  const flags = [{ stop: stops.findIndex(isFailure), label }];
-  const failedMoment = stops[flags[0].stop].moment;
+  const flags = [{ stop: failedStop, label }];
   if (typeof noticedTick === 'number') {
-    const stop = stops.findIndex((one, index) => index >= flags[0].stop && one.tick >= noticedTick);
+    const stop = stops.findIndex((one, index) => index >= failedStop && one.tick >= noticedTick);
     flags.push({ stop, label: 'hash noticed' });
   }
+  if (restore) flags.push({ stop: restore.stop, label: 'snapshot restored' });
+  flags.push(...ends.values());
 
-  if (restore) {
-    // A repaired peer has two stops on this tick, and the second is after the restore.
-    const stop = stops.findLastIndex((one) => one.tick === restore.tick);
-    flags.push({ stop, label: 'snapshot restored' });
-  }
-
+  // A call that did not return has no state of its own, so the page opens on the last before it.
+  const lastState = stops.findLastIndex(({ moment }, index) => moment && index <= failedStop);
+  const start = (kind === 'crash' || kind === 'hang') && lastState >= 0 ? lastState : failedStop;
+  const failedMoment = stops[failedStop].moment;
   const notes = [
     isReported &&
       failedMoment !== undefined &&
       !rows.rows[failedMoment.root].differs &&
       `The peers' states are equal on tick ${tick}. What failed is the check that the message describes.`,
     ...captured.notes,
-    moments.length < captured.comparisonCount &&
-      `State is kept for ${moments.length} of ${captured.comparisonCount} comparisons: those nearest to the failure.`,
+    kept.length < captured.comparisonCount &&
+      `State is kept for ${kept.length} of ${captured.comparisonCount} comparisons: those nearest to the failure.`,
     rows.isCut &&
       'Parts of the state are left out for size, where the table says so. What differs was kept first.',
     events.length < all.length &&
       `The timeline has the ${events.length} of ${all.length} events that are nearest to the failure.`,
   ].filter((note) => note !== false);
-  return { view: { stops, rows: rows.rows, events, flags, path }, notes };
+  return { view: { stops, start, rows: rows.rows, events, flags, path }, notes };
 }
+
+/** An event that has no stop yet. */
+type Happening = Omit<TimelineEvent, 'stop'> & { mending?: Mending };
 
 function commandEvents(
   commands: CaseData['commands'],
   category: TimelineEvent['category'],
   prefix = '',
 ) {
-  return commands.map(({ tick, type, args, fault }): TimelineEvent => {
+  return commands.map(({ tick, type, args, fault }): Happening => {
     const text = `${prefix}${type}${args === undefined ? '' : ` ${inlineJson(args)}`}`;
     if (fault) return { tick, category: 'faults', text: `${fault} by the faulty peer: ${text}` };
     return { tick, category, text };
@@ -156,23 +160,22 @@ function categoryOf({
 }
 
 /** A new simulation starts on tick 0, but belongs where the snapshot is restored into it. */
-function callEvents(events: ReportedFailure['events']): TimelineEvent[] {
+function callEvents(events: ReportedFailure['events']): Happening[] {
   return events.map((event, index) => {
-    const { tick, action, kind } = event;
+    const { peer, tick, action, kind } = event;
     const restore =
       !kind &&
       action.startsWith('new ') &&
       events.slice(index).find((next) => next.action === 'restore');
-    return {
-      tick: restore ? restore.tick : tick,
-      category: categoryOf(event),
-      text: eventText(event),
-    };
+    const category = categoryOf(event);
+    const noun = category === 'repairs' ? 'repair' : action === 'restore' ? 'restore' : undefined;
+    const mending: Mending | undefined = noun && { peer, tick, noun, isInStep: kind === 'repair' };
+    return { tick: restore ? restore.tick : tick, category, text: eventText(event), mending };
   });
 }
 
 /** All that was done to the peers, in tick order. */
-function timelineEvents({ caseData, events }: ReportedFailure): TimelineEvent[] {
+function timelineEvents({ caseData, events }: ReportedFailure): Happening[] {
   const earlier = (caseData.history ?? []).flatMap(({ commands, localCommands = [], ticks }) => [
     `earlier match on peer 1, ${counted(ticks, 'tick')}`,
     ...[
@@ -181,7 +184,7 @@ function timelineEvents({ caseData, events }: ReportedFailure): TimelineEvent[] 
     ].map(({ tick, text }) => `earlier match, tick ${tick}: ${text}`),
   ]);
   return [
-    ...earlier.map((text): TimelineEvent => ({ tick: 0, category: 'commands', text })),
+    ...earlier.map((text): Happening => ({ tick: 0, category: 'commands', text })),
     ...commandEvents(caseData.commands, 'commands'),
     ...commandEvents(caseData.localCommands ?? [], 'commands', 'peer 1 only: '),
     ...commandEvents(caseData.faults ?? [], 'faults', 'fault: '),
@@ -198,6 +201,15 @@ const DIFFERENCES_MAX = 20_000;
 function pointOf(value: unknown): Point | null {
   const { 0: x, 1: y } = Object(value);
   return Number.isFinite(x) && Number.isFinite(y) ? [x, y] : null;
+}
+
+/** How many paths differ where the failure was found. Undefined if the page has no state there. */
+export function differenceCount(failure: ReportedFailure, captured: CapturedStates | undefined) {
+  const pair = captured?.comparisons.at(0)?.pair;
+  if (!pair || tickOfPair(pair) !== failure.tick) return undefined;
+  const options = { exact: failure.caseData.exact ?? false, countMax: DIFFERENCES_MAX };
+  const { length } = diffState(pair[0].capture?.state, pair[1].capture?.state, options);
+  return length < DIFFERENCES_MAX ? length : undefined;
 }
 
 /** Each differing path, and all above it. */

@@ -10,6 +10,8 @@ interface Props {
 
 const [WIDTH, HEIGHT, MARGIN] = [360, 220, 28];
 const RADII = [3.5, 7];
+/** On the narrowest phone, this makes a target of 24 pixels. */
+const TOUCH_RADIUS = 18;
 const LABELS_MAX = 6;
 
 /** One scale for all ticks and both axes, so that movement and distance look true. */
@@ -45,6 +47,7 @@ function shapesOf(
   const anchor = x < WIDTH / 4 ? 'start' : x > WIDTH * 0.75 ? 'end' : 'middle';
   return [
     element('title', '', `${path}: ${[...new Set(places)].join(' and ')}`),
+    element('circle', { class: 'touch', cx: x, cy: y, r: TOUCH_RADIUS }),
     first && second && element('line', { x1: x, y1: y, x2: second[0], y2: second[1] }),
     [first, second].map(
       (at, side) =>
@@ -61,6 +64,19 @@ export function EntityMap({ view, moment, pick }: Props) {
   const all = moment?.entities ?? [];
   // The map is one stop of the Tab key, and the arrow keys go through its entities.
   const current = all.find(({ path }) => path === focused) ?? all.at(0);
+  /** The targets of entities that stand close together overlap. */
+  function nearestTo({ clientX, clientY, target }: MouseEvent): MapEntity {
+    const toMap = (target as SVGGraphicsElement).getScreenCTM()?.inverse();
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toMap);
+    const distance = ({ points }: MapEntity) =>
+      Math.min(
+        ...points.map((point) => {
+          const [left, top] = point ? project(point) : [Infinity, 0];
+          return Math.hypot(left - x, top - y);
+        }),
+      );
+    return all.reduce((best, one) => (distance(one) < distance(best) ? one : best));
+  }
   const shapes = all.map((entity, index) => {
     const attributes = {
       key: entity.path,
@@ -68,7 +84,8 @@ export function EntityMap({ view, moment, pick }: Props) {
       role: 'button',
       tabindex: entity === current ? 0 : -1,
       onFocus: () => setFocused(entity.path),
-      onClick: () => pick(entity.path),
+      onClick: (event: MouseEvent) =>
+        pick(((event.target as Element).matches('.touch') ? nearestTo(event) : entity).path),
       onKeyDown: (event: KeyboardEvent) => onKey(event, () => pick(entity.path)),
     };
     return element(

@@ -51,19 +51,27 @@ export interface TimelineEvent {
   tick: number;
   category: (typeof CATEGORIES)[number];
   text: string;
+  /** Where a click on it leads: for a repair or a restore, to the first state after it. */
+  stop: number;
 }
 
-/** A place of the slider. A tick with a repair has two moments, and so two stops. */
+/** A place of the slider. A tick with a repair may have two moments, and so two stops. */
 export interface Stop {
   tick: number;
   moment?: Moment;
+  /** Such as "after the repair". */
+  label?: string;
+  /** Why it has no moment, or why its states still differ. */
+  note?: string;
 }
 
 export interface FailureView {
   stops: Stop[];
+  /** The stop on which the page opens. */
+  start: number;
   rows: Row[];
   events: TimelineEvent[];
-  /** The first is the failure itself, where the slider starts. */
+  /** The first is the failure itself. */
   flags: { stop: number; label: string }[];
   path: string | null;
 }

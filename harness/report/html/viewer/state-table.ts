@@ -1,12 +1,12 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { contrasted, element } from '../element.js';
 import { type FailureView, isWithin, type Moment, type Row } from './failure-view.js';
 
 interface Props {
   view: FailureView;
   moment: Moment | undefined;
-  /** The path of the entity that was clicked on the map. */
-  picked: string | null;
+  /** The entity that was clicked on the map. */
+  picked: { path: string } | undefined;
 }
 
 type Choose = (id: string, isOpen: boolean) => void;
@@ -26,7 +26,7 @@ function valueCells({ texts: [first, second = first], bits, differs, children }:
   });
 }
 
-function lineRow(line: Line, choose: Choose, picked: string | null) {
+function lineRow(line: Line, choose: Choose, [failed, picked]: (string | null)[]) {
   const style = `--depth: ${Math.min(line.depth, INDENT_DEPTH_MAX)}`;
   const toggle = (isOpen: boolean, label: string) => {
     const onClick = () => choose(line.id, !isOpen);
@@ -44,7 +44,9 @@ function lineRow(line: Line, choose: Choose, picked: string | null) {
     );
   }
   const { row, isOpen, pinnedPath } = line;
-  const pin = pinnedPath === undefined ? '' : pinnedPath === picked ? 'pinned picked' : 'pinned';
+  const pin = [pinnedPath === failed && 'pinned', pinnedPath === picked && 'picked']
+    .filter(Boolean)
+    .join(' ');
   const canOpen = row.children?.length || row.cut;
   const mark = canOpen && isOpen ? 'holds-difference' : 'differs';
   return element(
@@ -62,12 +64,32 @@ function scrollToRow(box: HTMLElement | null, selector: string): void {
 }
 
 /** Both sides' state in two columns. What the reader opens stays open as the slider moves. */
-export function StateTable({ view: { rows, path }, moment, picked }: Props) {
-  const [choices, setChoices] = useState(new Map<string, boolean>());
+export function StateTable({ view: { rows, path, stops, start }, moment, picked: click }: Props) {
+  const picked = click?.path ?? null;
   const box = useRef<HTMLElement>(null);
-  useLayoutEffect(() => scrollToRow(box.current, picked ? '.picked' : '.pinned'), [picked]);
-  if (!moment) return element('p', 'note', 'The report has no state to compare on this tick.');
-  const choose: Choose = (id, isOpen) => setChoices(new Map(choices).set(id, isOpen));
+  const [, redraw] = useState({});
+  const { current: choices } = useRef(new Map<string, boolean>());
+  // A click on the map opens what the reader had closed above the entity.
+  useMemo(() => {
+    for (const id of choices.keys())
+      if (isWithin(picked, id.replace(/^row /, ''))) choices.delete(id);
+  }, [click]);
+  // The rows change with the tick, and the table's place with them. A reader who has opened
+  // something is watching that, and is moved only on coming back to the failure.
+  useLayoutEffect(() => {
+    if (moment === stops[start].moment) scrollToRow(box.current, '.pinned');
+    else if (choices.size === 0) scrollToRow(box.current, picked ? '.picked' : '.pinned');
+  }, [moment]);
+  useLayoutEffect(() => {
+    if (!click) return;
+    scrollToRow(box.current, '.picked');
+    box.current?.querySelector('.picked')?.scrollIntoView({ block: 'nearest' });
+  }, [click]);
+  if (!moment) return null;
+  const choose: Choose = (id, isOpen) => {
+    choices.set(id, isOpen);
+    redraw({});
+  };
   const { sides, hashes, hashDiffers, root } = moment;
   const headings = sides.map((side, index) => element('th', `side side-${index}`, side));
   const hashRow: Row = { key: 'hash()', texts: hashes ?? [], differs: hashDiffers || undefined };
@@ -75,7 +97,19 @@ export function StateTable({ view: { rows, path }, moment, picked }: Props) {
     ...visibleLines(rows, rows[root], [path, picked], choices),
     ...(hashes ? [{ id: 'hash', depth: 0, row: hashRow, isOpen: false }] : []),
   ];
-  const body = lines.map((line) => lineRow(line, choose, picked));
+  const body = lines.map((line) => lineRow(line, choose, [path, picked]));
+  if (picked !== null && !lines.some((line) => 'row' in line && line.pinnedPath === picked)) {
+    const cut = lines.findLastIndex(
+      ({ id }) => id.startsWith('cut ') && picked.startsWith(id.slice(4)),
+    );
+    const why = cut < 0 ? 'is not in the state on this tick' : 'is among those left out for size';
+    const cell = element(
+      'th',
+      { colspan: 3, style: '--depth: 0', role: 'status' },
+      `${picked} ${why}.`,
+    );
+    body.splice(cut + 1, 0, element('tr', { key: 'picked', class: 'picked absent' }, cell));
+  }
   return element(
     'div',
     { class: 'state', ref: box, tabindex: 0, role: 'group', 'aria-label': 'State' },
