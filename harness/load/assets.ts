@@ -43,7 +43,8 @@ async function codeOf(request: OnLoadArgs, project: Project): Promise<string | u
   const code = await vite.compile(id);
   if (code === undefined) return undefined;
   const env = code.includes('import.meta.env') ? `import.meta.env = ${vite.envCode}; ` : '';
-  return env + served(code, existsSync(path) ? path : join(vite.config.publicDir, path));
+  const file = existsSync(path) ? path : join(vite.config.publicDir, id.split('?')[0]);
+  return env + served(code, file);
 }
 
 /** Loads all that is no plain script: assets, imports with a query, and plugins' own modules. */

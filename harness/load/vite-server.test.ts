@@ -108,16 +108,19 @@ describe('a project made for Vite', async () => {
     const { probe } = await valuesFrom({
       'game.js': `import url from './a.wasm?url'; import init from './a.wasm?init';
         import dot from './dot.png?inline'; import css from './a.css?inline';
-        import './a.css'; import classes, { hud } from './a.module.css';
+        import open from '/open.wasm?url'; import './a.css'; import classes, { hud } from './a.module.css';
         const answer = async (from) => (await WebAssembly.instantiateStreaming(fetch(from))).instance.exports.answer();
-        export default { probe: async () => [await answer(url), await answer(new URL('a.wasm', import.meta.url)),
+        export default { probe: async () => [await answer(url), await answer(open), await answer(new URL('a.wasm', import.meta.url)),
           (await init()).exports.answer(), dot, css, hud, classes['hud-top']] };`,
       'a.wasm': WASM,
+      'public/open.wasm': WASM,
+      'package.json': '{ "devDependencies": { "vite": "*" } }',
       'dot.png': Buffer.of(255, 254, 253),
       'a.css': 'p {}',
       'a.module.css': '.hud {} .hud-top {}',
     });
     expect(probe).toEqual([
+      42,
       42,
       42,
       42,
@@ -156,6 +159,15 @@ describe('a project made for Vite', async () => {
     expect(error).toBeInstanceOf(InputError);
     expect(error.message).toMatch(message);
   });
+});
+
+it('a project that does not name Vite gets it for what only Vite has', async () => {
+  const { probe } = await valuesFrom({
+    'game.js': `import text from './a.js?raw';
+      export default { probe: () => [text, import.meta.env.DEV, import.meta.glob('./a.js', { eager: true })] };`,
+    'a.js': 'export const a = 1;',
+  });
+  expect(probe).toEqual(['export const a = 1;', true, { './a.js': { a: 1 } }]);
 });
 
 describe('a project with plugins', async () => {
