@@ -50,8 +50,6 @@ export interface DifferenceDefinition {
   install?(peer: ShimContext): Hooks | undefined;
 }
 
-export const RARE_MODULES = ['zlib'] as const;
-
 /** What only Node and Bun have. Shims import none of it, so that they run in browsers too. */
 export interface NodeHost extends LoopHost {
   process: NodeJS.Process;
@@ -101,7 +99,7 @@ export const BUNDLE_HOOKS = 'lockcheck.hooks';
 
 /** For what no built-in stands in the way of. A bundle passes such values through these. */
 export type BundleHooks = Partial<
-  Record<'computed' | 'named' | 'caught' | 'lineEnd' | 'usesModule', (value: unknown) => unknown>
+  Record<'computed' | 'named' | 'caught' | 'lineEnd', (value: unknown) => unknown>
 >;
 
 export interface ShimContext {

@@ -3,20 +3,17 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { AnyNode, Program } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
-import { BUNDLE_HOOKS, type BundleHooks, RARE_MODULES } from '../differences/shim.js';
+import { BUNDLE_HOOKS, type BundleHooks } from '../differences/shim.js';
 import type { ScriptEdits } from './script-edits.js';
 
 /** What the name of each hook in a bundle starts with. */
 export const HOOK = '__lockcheckHook_';
-const NAMES: (keyof BundleHooks)[] = ['computed', 'named', 'caught', 'lineEnd', 'usesModule'];
+const NAMES: (keyof BundleHooks)[] = ['computed', 'named', 'caught', 'lineEnd'];
 
 /** Goes before a bundle's code. */
-export function hooksPrelude(code: string): string {
+export function hooksPrelude(): string {
   const hooks = NAMES.map((name) => `${name}: ${HOOK}${name} = (value) => value`).join(', ');
-  const uses = RARE_MODULES.filter((name) => code.includes(name)).map(
-    (name) => `${HOOK}usesModule('${name}');`,
-  );
-  return `const { ${hooks} } = globalThis[globalThis.Symbol.for('${BUNDLE_HOOKS}')] ?? {}; ${uses.join(' ')}`;
+  return `const { ${hooks} } = globalThis[globalThis.Symbol.for('${BUNDLE_HOOKS}')] ?? {};`;
 }
 
 /** Code that can read the bits of a NaN has a match for both of these. */

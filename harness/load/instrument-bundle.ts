@@ -184,7 +184,7 @@ function instrument(
     preludeFor(notes.table.counters) +
       declarationsPrelude(classTableOf(classes, isGame), fieldNames.flat()) +
       countersPrelude(notes.table) +
-      hooksPrelude(code),
+      hooksPrelude(),
   );
   const { text, insertions } = edits.apply();
   notes.insertions[BUNDLE] = insertions;
