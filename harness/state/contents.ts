@@ -47,7 +47,7 @@ export const TOO_MANY_VALUES = new Refusal(
 
 /** A symbol or a class as a text, and a function as its variables. Undefined for a function that has none. */
 export function standInFor(value: unknown): unknown {
-  if (typeof value === 'function') return capturesOf(value) ?? standInForClass(value);
+  if (typeof value === 'function') return standInForClass(value) ?? capturesOf(value);
   if (typeof value !== 'symbol') return value;
   if (value.description) return value.toString();
   throw new Refusal('holds a symbol with no description', 'Give it one that tells it from others.');

@@ -2,14 +2,16 @@
 // large one is compared with a copy from the reading before, and only what changed is mixed anew.
 import { bytesOf, type TypedArray } from './built-ins.js';
 import { DOUBLE_EXPONENT, DOUBLE_NAN, foldFloatBits } from './fold.js';
+import { areAlike } from './hidden-class.js';
 import { addShare, blend, mix } from './mixing.js';
+import { textDigest } from './text-digest.js';
+import { WORK } from './words.js';
 
 /** Smaller blocks take more calls to compare, and larger ones more time to search. */
 export const BLOCK_BYTES = 4096;
 
 const block = new Uint8Array(BLOCK_BYTES);
 const blockWords = new Int32Array(block.buffer);
-const blockViews = new Map<string, Uint8Array>();
 /** A browser has no quick comparison of bytes, and searches every block. */
 const compareBytes = globalThis.Buffer?.prototype.compare;
 
@@ -17,6 +19,39 @@ const compareBytes = globalThis.Buffer?.prototype.compare;
 type Sums = Int32Array;
 /** The width in bytes of the floats to fold, or 0 to take the bits as they are. */
 type Width = 0 | 4 | 8;
+
+/** One of the engine's own classes of typed array. */
+interface Sort {
+  name: string;
+  /** The block, as an array of this sort. */
+  view: Uint8Array;
+  salt: number;
+  width: Width;
+}
+
+const sorts = new Map<string, Sort>();
+
+function sortOf(array: TypedArray): Sort {
+  const name = (array as Int32Array)[Symbol.toStringTag] as string;
+  let sort = sorts.get(name);
+  if (!sort) {
+    const view = new (Reflect.get(globalThis, name))(block.buffer);
+    const width = name === 'Float32Array' ? 4 : name === 'Float64Array' ? 8 : 0;
+    sort = { name, view, salt: textDigest(name).low, width };
+    sorts.set(name, sort);
+  }
+  return sort;
+}
+
+/** Whether it is known, without a search, to have nothing but elements that can be digested as they are. */
+export function isBareTypedArray(array: TypedArray): boolean {
+  const { name, view } = sortOf(array);
+  return name !== 'Float16Array' && areAlike(array, view);
+}
+
+export const workOfTypedArray = ({ byteLength }: TypedArray): number =>
+  WORK.typedArray +
+  ((byteLength / (byteLength > BLOCK_BYTES ? WORK.largeArrayBytes : WORK.shortArrayBytes)) | 0);
 
 function addStretch(sums: Sums, sign: number, at: number, low: number, high: number, width: Width) {
   let first = low;
@@ -39,20 +74,13 @@ function addStretch(sums: Sums, sign: number, at: number, low: number, high: num
   if ((first | second) !== 0) addShare(sums, 0, sign, mix(at + 1), at, first, second);
 }
 
-const shortSums: Sums = new Int32Array(3);
-
 /** A short array has no buffer until it is asked for one, and making it costs more than all else. */
-function sumsOfShort(array: TypedArray, name: string, width: Width): Sums {
-  if (!blockViews.has(name))
-    blockViews.set(name, new (Reflect.get(globalThis, name))(block.buffer));
+function addShort(sums: Sums, array: TypedArray, view: Uint8Array, width: Width): void {
   const count = ((array.byteLength + 7) >>> 3) * 2;
-  shortSums[0] = shortSums[1] = shortSums[2] = 0;
   if (count > 0) blockWords[count - 1] = blockWords[count - 2] = 0;
-  blockViews.get(name)?.set(array as Uint8Array);
-  for (let at = 0; at < count; at += 2) {
-    addStretch(shortSums, 1, at, blockWords[at], blockWords[at + 1], width);
-  }
-  return shortSums;
+  view.set(array as Uint8Array);
+  for (let at = 0; at < count; at += 2)
+    addStretch(sums, 1, at, blockWords[at], blockWords[at + 1], width);
 }
 
 /** The bytes of a large array, and their sums. It starts as zeros, and serves for any array that fits. */
@@ -96,6 +124,7 @@ class KeptArray {
 
 /** Digests the typed arrays of one state after another. */
 export class TypedArrayDigester {
+  private readonly sums: Sums = new Int32Array(3);
   private earlier: KeptArray[] = [];
   private kept: KeptArray[] = [];
 
@@ -108,17 +137,28 @@ export class TypedArrayDigester {
   }
 
   /** The result holds until the next call. */
-  sumsOf(array: TypedArray, name: string): Sums {
+  sumsOf(array: TypedArray): Sums {
+    const { sums } = this;
     const { byteLength } = array;
-    const width = this.exact ? 0 : name === 'Float32Array' ? 4 : name === 'Float64Array' ? 8 : 0;
-    if (byteLength <= BLOCK_BYTES) return sumsOfShort(array, name, width);
+    const sort = sortOf(array);
+    const width = this.exact ? 0 : sort.width;
+    sums[0] = sums[1] = sums[2] = 0;
+    if (byteLength <= BLOCK_BYTES) addShort(sums, array, sort.view, width);
+    else sums.set(this.sumsOfLarge(bytesOf(array), width));
+    sums[0] += mix(blend(sort.salt, byteLength));
+    sums[1] += byteLength;
+    return sums;
+  }
+
+  private sumsOfLarge(bytes: Uint8Array, width: Width): Sums {
+    const { byteLength } = bytes;
     // Arrays are mostly met in the same order each time, though they may be new objects.
     const at = this.earlier.findLastIndex(
       (kept) => kept.byteLength === byteLength && kept.width === width,
     );
     const kept = at < 0 ? new KeptArray(byteLength, width) : this.earlier.splice(at, 1)[0];
     this.kept.push(kept);
-    kept.become(bytesOf(array));
+    kept.become(bytes);
     return kept.sums;
   }
 }

@@ -38,9 +38,11 @@ function hasGetter(object: object, keys: PropertyKey[]): boolean {
 function findByKeys(object: object, candidates: Layout[]): Layout | undefined {
   const names = Object.getOwnPropertyNames(object);
   const symbols = Object.getOwnPropertySymbols(object);
-  const layout = candidates.find(
-    ({ ownNames, ownSymbols }) => areSame(names, ownNames) && areSame(symbols, ownSymbols),
-  );
+  let layout: Layout | undefined;
+  for (let at = 0; !layout && at < candidates.length; at++) {
+    const { ownNames, ownSymbols } = candidates[at];
+    if (areSame(names, ownNames) && areSame(symbols, ownSymbols)) layout = candidates[at];
+  }
   if (!layout || hasGetter(object, names) || hasGetter(object, symbols)) return undefined;
   // A hidden class says nothing of numbered keys.
   if (withExamples && canCompare(object) && !INDEX.test(names[0])) {
@@ -62,9 +64,12 @@ export function expectedLayout(object: object): Layout | undefined {
 export function knownLayout(object: object, lineage: Lineage): Layout | undefined {
   const candidates = layouts.get(lineage)?.get(firstKeyOf(object));
   if (!candidates) return undefined;
-  const layout =
-    candidates.find(({ example }) => example && areAlike(object, example)) ??
-    findByKeys(object, candidates);
+  let layout: Layout | undefined;
+  for (let at = 0; !layout && at < candidates.length; at++) {
+    const { example } = candidates[at];
+    if (example && areAlike(object, example)) layout = candidates[at];
+  }
+  layout ??= findByKeys(object, candidates);
   if (layout?.isListed) {
     if (latest) latest.next = layout;
     latest = layout;

@@ -5,7 +5,7 @@ import Decimal from 'decimal.js';
 import { createDraft } from 'immer';
 import Immutable from 'immutable';
 import { autorun, makeObservable, observable } from 'mobx';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { InputError } from '../plumbing/input-error.js';
 import { digestState, forEachChild, StateReader } from './state-reader.js';
 import { compareStates } from './testing/compare-states.js';
@@ -247,4 +247,13 @@ it('lists children without calling a getter', () => {
     ['c', 3],
     ['hp', null],
   ]);
+});
+
+it('reads halves as floats, which every engine has', () => {
+  // This Node may have no Float16Array, so the tag stands in for one.
+  const halves = (n) =>
+    Object.defineProperty(Uint16Array.of(1, n), Symbol.toStringTag, { value: 'Float16Array' });
+  vi.stubGlobal('Float16Array', Uint16Array);
+  expect(new StateReader({ exact: false }).copy([halves(2)])).toEqual([Float32Array.of(1, 2)]);
+  vi.unstubAllGlobals();
 });

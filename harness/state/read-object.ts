@@ -1,5 +1,5 @@
 // Says what one object holds. It changes nothing, and leaves nothing out without a word.
-import { builtInName, isTypedArray, madeDistinct, type TypedArray } from './built-ins.js';
+import { builtInName, isTypedArray, madeDistinct } from './built-ins.js';
 import { type Lineage, lineageOf } from './class-of.js';
 import {
   type Contents,
@@ -9,6 +9,7 @@ import {
   STATE_VALUES_MAX,
   TOO_MANY_VALUES,
 } from './contents.js';
+import { isBareTypedArray } from './digest-typed-array.js';
 import { callGetter, getterOf } from './getters.js';
 import { areAlike } from './hidden-class.js';
 import { expectedLayout, knownLayout, learnLayout } from './known-layouts.js';
@@ -24,7 +25,6 @@ const ERROR_FIELDS = ['name', 'message', 'cause', 'errors'];
 // One of each way in which an engine stores elements: anything, whole numbers or floats, with holes or none.
 const BARE_ARRAYS = [[{}], [0], [0.5], ...[{}, 0, 0.5].map((item) => Array(1).fill(item))];
 const [BARE_MAP, BARE_SET] = [new Map(), new Set()];
-const bareTypedArrays = new Map<unknown, object>();
 
 /** Whether it is known, without a search, to have nothing but its elements. */
 export function isBareArray(array: object): boolean {
@@ -32,12 +32,6 @@ export function isBareArray(array: object): boolean {
     if (areAlike(array, BARE_ARRAYS[at])) return true;
   }
   return false;
-}
-
-function isBareTypedArray(array: TypedArray): boolean {
-  const name = (array as Int32Array)[Symbol.toStringTag];
-  if (!bareTypedArrays.has(name)) bareTypedArrays.set(name, new (Reflect.get(globalThis, name))(0));
-  return areAlike(array, bareTypedArrays.get(name) as object);
 }
 
 function inheritedKeysOf(object: object, { prototypes }: Lineage): PropertyKey[] {
@@ -157,7 +151,10 @@ function examine(object: object, lineage: Lineage, mayCall: MayCall): Contents {
     throw unreadable(builtInName(object) === 'Object' ? `native ${builtIn}` : builtInName(object));
   }
   if (values.length === 0) checkProxy(object);
-  if (!builtIn) learnLayout(object, fields);
+  // Which getters are called depends on whether the fields hold data.
+  const hasOnlyFunctions =
+    fields.keys.length > 0 && fields.keys.every((_, at) => typeof values[at] === 'function');
+  if (!builtIn && !hasOnlyFunctions) learnLayout(object, fields);
   return contentsOf('object', fields.names, values, type);
 }
 
@@ -179,7 +176,7 @@ function readBare(object: object): Contents | undefined {
     return contentsOf('set', NO_KEYS, [...object]);
   }
   const isBare = isTypedArray(object) && isBareTypedArray(object);
-  return isBare ? builtInContent(object, lineageOf(null)) : undefined;
+  return isBare ? contentsOf('leaf', NO_KEYS, [object]) : undefined;
 }
 
 const always = () => true;

@@ -2,13 +2,12 @@
 // edges between objects. Its arrays serve one reading after another.
 import { isObject, type TypedArray } from './built-ins.js';
 import type { Contents } from './contents.js';
-import { BLOCK_BYTES, TypedArrayDigester } from './digest-typed-array.js';
+import { TypedArrayDigester, workOfTypedArray } from './digest-typed-array.js';
 import { foldDouble } from './fold.js';
 import type { Graph } from './graph.js';
 import type { Layout } from './layout.js';
 import { addShare, blend, extraOf, mix } from './mixing.js';
 import { SmallTrees } from './small-trees.js';
-import { textDigest } from './text-digest.js';
 import {
   double,
   doubleWords,
@@ -71,7 +70,7 @@ export class Skeleton {
 
   constructor(private readonly exact: boolean) {
     this.typedArrays = new TypedArrayDigester(exact);
-    this.smallTrees = new SmallTrees(exact);
+    this.smallTrees = new SmallTrees(exact, this.typedArrays);
   }
 
   /** @param numbersAll Whether every object must become a node, as it must for a copy. */
@@ -103,15 +102,12 @@ export class Skeleton {
   }
 
   private addTypedArray(start: number, array: TypedArray): void {
-    const name = (array as Int32Array)[Symbol.toStringTag] as string;
     const { nodes } = this;
-    const { byteLength } = array;
-    const sums = this.typedArrays.sumsOf(array, name);
-    nodes[start] = sums[0] + mix(blend(textDigest(name).low, byteLength));
-    nodes[start + 1] = sums[1] + byteLength;
-    const bytesPerUnit = byteLength > BLOCK_BYTES ? WORK.largeArrayBytes : WORK.shortArrayBytes;
-    nodes[start + NODE.work] += byteLength / bytesPerUnit;
-    if (name === 'Float32Array') this.hiddenFloats = (this.hiddenFloats + sums[2]) | 0;
+    const sums = this.typedArrays.sumsOf(array);
+    nodes[start] = sums[0];
+    nodes[start + 1] = sums[1];
+    nodes[start + NODE.work] = workOfTypedArray(array);
+    if (array instanceof Float32Array) this.hiddenFloats = (this.hiddenFloats + sums[2]) | 0;
     else this.hiddenDoubles = (this.hiddenDoubles + sums[2]) | 0;
   }
 
@@ -160,11 +156,18 @@ export class Skeleton {
         const position = isOrdered ? at + 1 : 0;
         // A member's path is made of its data, which is not known yet.
         const maySkip = !this.numbersAll && keyLow !== MEMBER && start > 0;
-        if (maySkip && smallTrees.read(value, hints, layout ? at : 0, this.count - 1, keyLow)) {
-          foldChild(nodes, start, smallTrees.sums, 0, keyLow, keyHigh, position);
-          work += smallTrees.work;
-        } else this.addEdge(graph.link(value, at), keyLow, keyHigh, position);
-        continue;
+        if (!maySkip || !smallTrees.read(value, hints, layout ? at : 0, this.count - 1, keyLow)) {
+          this.addEdge(graph.link(value, at), keyLow, keyHigh, position);
+          continue;
+        }
+        const { sums } = smallTrees;
+        work += smallTrees.work;
+        if ((sums[NODE.classes] | position) !== 0) {
+          foldChild(nodes, start, sums, 0, keyLow, keyHigh, position);
+          continue;
+        }
+        low = sums[0];
+        high = ~sums[1];
       } else if (value === undefined && kind === 'object') {
         continue;
       } else if (value !== 0 || exact) {

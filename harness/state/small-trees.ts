@@ -1,8 +1,15 @@
 // Most objects are small trees, such as a position. To number one costs several times as much as to
 // read it, and sharing does not count. So the walk first tries this, which gives the sums that
 // `foldTrees` would, and gives up on anything unusual.
+import { isTypedArray, type TypedArray } from './built-ins.js';
 import { lineageOf } from './class-of.js';
 import { compileLayout } from './compile-layout.js';
+import {
+  BLOCK_BYTES,
+  isBareTypedArray,
+  type TypedArrayDigester,
+  workOfTypedArray,
+} from './digest-typed-array.js';
 import { areAlike } from './hidden-class.js';
 import { knownLayout, readingNumber } from './known-layouts.js';
 import type { Layout } from './layout.js';
@@ -26,7 +33,10 @@ export class SmallTrees {
   excepted: ReadonlyMap<object, unknown> | undefined;
   node = 0;
 
-  constructor(private readonly exact: boolean) {}
+  constructor(
+    private readonly exact: boolean,
+    private readonly typedArrays: TypedArrayDigester,
+  ) {}
 
   /** Whether the object, which a node holds under this key, is a small tree. */
   read(object: object, hints: Hints, at: number, node: number, keyLow: number): boolean {
@@ -53,6 +63,7 @@ export class SmallTrees {
     if (layout?.notSmallIn === readingNumber || this.excepted?.has(object)) return false;
     if (layout?.shortcut === undefined || !areAlike(object, layout.example as object)) {
       if (Array.isArray(object)) return this.readItems(object, hints, at, factor, path);
+      if (isTypedArray(object)) return this.readElements(object);
       layout = knownLayout(object, lineageOf(Object.getPrototypeOf(object)));
       hints[at] = layout;
       if (!layout || layout.notSmallIn === readingNumber) return false;
@@ -62,6 +73,18 @@ export class SmallTrees {
     if (layout.compiled?.(this, object, factor, path)) return true;
     if (layout.uses >= USES_BEFORE_COMPILING) layout.notSmallIn = readingNumber;
     return false;
+  }
+
+  private readElements(array: TypedArray): boolean {
+    this.work += workOfTypedArray(array);
+    if (this.work > WORK.smallMax || array.byteLength > BLOCK_BYTES || !isBareTypedArray(array))
+      return false;
+    const sums = this.typedArrays.sumsOf(array);
+    this.sums[0] = sums[0];
+    this.sums[1] = sums[1];
+    this.sums[2] = 0;
+    // What the fold hid is the walk's to count.
+    return sums[2] === 0;
   }
 
   private readItems(

@@ -13,6 +13,7 @@ export const WORK = {
   filtered: 25,
   /** The most that a small tree takes, which is read once for each field that holds it. */
   smallMax: 128,
+  typedArray: 6,
   textUnits: 4,
   shortArrayBytes: 16,
   largeArrayBytes: 128,
