@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { viewOf } from '../harness/report/html/view-of.js';
 import { sampleFailure, sampleReport } from '../harness/report/testing/sample-report.js';
@@ -48,6 +49,17 @@ test('a repair has a state before it and a state after it', async () => {
   );
   expect(strip).toMatch(/^0 1 2 3sh 3sh 4sh .* 12sh 13sh \[13sh\] 14sh /);
   expect(sides).toEqual(['peer 0, after restore', 'peer 1']);
+});
+
+test("a game's own repair stands on the tick on which the states become equal", async () => {
+  const path = 'corpus/terrain/late-join-2a0312ba.json';
+  const caseData = { ...JSON.parse(readFileSync(path, 'utf8')), subject: 'terrain' };
+  const failure = sampleFailure({ property: 'late-join', tick: 3, hashNoticedTick: 3, caseData });
+  const [shown] = (await captureFailures(sampleReport({}, [failure]), {})).values();
+  const { stops, rows, events } = viewOf(failure, shown).view;
+  const { stop, tick } = events.find(({ category }) => category === 'repairs');
+  const differs = (at) => rows[stops[at].moment.root].differs;
+  expect([stops[stop].tick, differs(stop - 1), differs(stop)]).toEqual([tick, true, undefined]);
 });
 
 test.each([

@@ -27,6 +27,8 @@ export interface CapturedStates {
   comparisonCount: number;
   /** Each peer's observations, which tell why a tick has no comparison. */
   logs?: Logs;
+  /** Those of the play that is shown, which may have gone on for longer than the failure's. */
+  events?: FailureFacts['events'];
   notes: string[];
 }
 
@@ -64,7 +66,9 @@ async function reproduce(executor: Executor, stored: Trial, failure: FailureFact
     return { play, outcome: await play([]) };
   }
   const { ticks } = trial.scenario;
-  const playOn = failure.kind === 'desync' || failure.kind === 'hash-only';
+  // A game's own checks and repairs may hang on where the match ends, and would move with it.
+  const hasOwnChecks = failure.events.some(({ kind }) => kind === 'detection' || kind === 'repair');
+  const playOn = (failure.kind === 'desync' || failure.kind === 'hash-only') && !hasOwnChecks;
   const longer = playOn ? (failure.hashNoticedTick ?? failure.tick) + TICKS_AFTER : ticks;
   for (const length of new Set([Math.max(longer, ticks), ticks])) {
     const timed = { ...trial, scenario: { ...trial.scenario, ticks: length } };
@@ -146,6 +150,7 @@ export async function captureStates(
     comparisons: [sample, ...others],
     comparisonCount: pairs.length,
     logs: outcome.logs,
+    events: outcome.failure?.events,
     notes: hasMap ? [] : ['There is no map, because a call of positions() failed.'],
   };
 }

@@ -69,10 +69,9 @@ export function markMending(stops: Stop[], kept: KeptMoment[], rows: Row[], mend
   if (noun === 'repair' && equal !== after) {
     const end =
       equal < 0
-        ? 'They are not seen to agree again.'
-        : `They agree again on tick ${stops[equal].tick}.`;
-    const why = isInStep ? ': a repair may take further messages, or mend only a part' : '';
-    const note = `Peer ${peer} had a repair on tick ${tick}, and the states still differ${why}. ${end}`;
+        ? 'The peers are not seen to agree again.'
+        : `The peers agree again on tick ${stops[equal].tick}.`;
+    const note = `What is marked below still differs after peer ${peer}'s repair on tick ${tick}. ${end}`;
     for (const stop of stops.slice(after, equal < 0 ? undefined : equal))
       if (stop.moment) stop.note = note;
     if (equal >= 0) flags.push({ stop: equal, label: 'equal again' });

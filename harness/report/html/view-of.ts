@@ -85,7 +85,7 @@ export function viewOf(
   const rows = new StateRows(exact, path);
   const { failed, kept } = momentsOf(captured, rows, exact);
 
-  const all = timelineEvents(failure);
+  const all = timelineEvents(failure.caseData, captured.events ?? failure.events);
   const distance = (event: { tick: number }) => Math.abs(event.tick - tick);
   const nearest = new Set(all.toSorted((a, b) => distance(a) - distance(b)).slice(0, EVENTS_MAX));
   const shown = all.filter((event) => nearest.has(event));
@@ -175,7 +175,7 @@ function callEvents(events: ReportedFailure['events']): Happening[] {
 }
 
 /** All that was done to the peers, in tick order. */
-function timelineEvents({ caseData, events }: ReportedFailure): Happening[] {
+function timelineEvents(caseData: CaseData, events: ReportedFailure['events']): Happening[] {
   const earlier = (caseData.history ?? []).flatMap(({ commands, localCommands = [], ticks }) => [
     `earlier match on peer 1, ${counted(ticks, 'tick')}`,
     ...[
