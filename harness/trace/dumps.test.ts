@@ -19,6 +19,9 @@ const DUMPS = {
   'a tick in every stamp': eachTick((t, n, peer) => `[t=${clock(peer, t)}.250][f=0000${t}] roll ${n(t)}\n[t=${clock(peer, t)}.251][f=0000${t}] hit for ${n(t)}`),
   'stamped lines under a heading': eachTick((t, n, peer) => `${clock(peer, t)} turn ${t} fps=${peer}\n${clock(peer, t)}   gold ${n(t)}\n${clock(peer, t)} peer ${peer} is slow\n   at Net.wait:${peer}\n${clock(peer, t)} unit 4 hp=${n(t)}`),
   'nothing but stamped lines': eachTick((t, n, peer) => `[${clock(peer, t)}] Frame ${t}\n[${clock(peer, t)}] gold ${n(t)}`),
+  'a hash for each index': (peer, n) => `Player ${peer}\n${eachTick((t) => `CRC[${t}]=0ab${n(t)}`)(peer, n)}`,
+  'a list with a last dump': (_, n) => JSON.stringify({ frames: TICKS.map((frame) => ({ frame, crc: n(frame) })), last: { gold: n(82) } }),
+  'one state under a title': (peer, n) => `Dumped on 2031-01-0${peer} 10:00:00 by pc${peer}\nox 1\n hp ${n(0)}`,
   'tags': eachTick((t, n) => `<sync frame="${t}">\n${eachUnit((id) => ` <unit id="${id}" hp="${n(t)}"/>`)}\n</sync>`),
   'a small table under each heading': eachTick((t, n) => `== Tick ${t} ==\nid step hp\n${eachUnit((id) => `${id} ${n(t)} ${n(t)}`)}`),
   'JSON under each heading': eachTick((t, n) => `Tick ${t}:\n${JSON.stringify({ gold: n(t), units: [{ hp: n(t) }] }, null, 1)}`),
@@ -108,6 +111,14 @@ test.each([
 ])('%s is no difference', async (_, first, second) => {
   expect((await compare(first, second)).verdict).toBe('pass');
 });
+
+test.each(['net  |10:0#:01: ', '0#:12.500 ', '#2.500: ', '[#25ms] ', '3/#/2031 1:0#:01 PM '])(
+  '%j is a time stamp',
+  async (stamp) => {
+    const log = (peer) => `${stamp}tick 1 crc 7a\n${stamp}hello #\n`.replaceAll('#', peer);
+    expect((await compare(log(1), log(2))).verdict).toBe('pass');
+  },
+);
 
 test('an ignored word takes its line along, and what is under it', async () => {
   const log = (x) => `tick 1 crc 7a\n  Camera:\n    x ${x}\n  gold 5 lag ${x}\n`;

@@ -131,7 +131,9 @@ function findClocks(sample: Records, named: NamedKeys) {
   // Without a usual name, a line's first value is a tick if it rises beside a time stamp or a hash.
   const lines = sample.filter(({ syntax }) => syntax === 'text');
   const first = clockOf(lines, commonest(lines.flatMap((one) => keysOf([one]).slice(0, 1))));
-  const isTimed = (one: LogRecord) => one.isStamped || (first.key === '1' && hashIn(one, {}, '1'));
+  const isTimed = (one: LogRecord) =>
+    one.isStamped ||
+    ((first.key === '1' || rankOf(first.key, 'hash') >= 0) && hashIn(one, {}, first.key));
   if (!named.tick && first.rises && rankOf(first.key, 'id') < 0 && first.records.every(isTimed))
     groups.push([first]);
 

@@ -52,6 +52,12 @@ function recordsIn(line: LogLine, named: NamedKeys): LogRecord[] {
   // `"ticks": 600` beside a list under `frames` is a count, but `"frame": 7` beside `units` is a tick.
   if (logs.length === 1 && (isTick(logs[0]) || (!hasTick(object) && lists.length === 1))) {
     const items = (object[logs[0]] as unknown[]).filter(isFields);
+    // What stands before the list is a preamble, but a dump or a hash after it is the last tick's.
+    const after = Object.entries(object).slice(Object.keys(object).indexOf(logs[0]) + 1);
+    const ending = after.filter(
+      ([key, value]) => value instanceof Object || rankOf(key, 'hash') >= 0,
+    );
+    if (ending.length > 0) items.push({ ...items.pop(), ending: Object.fromEntries(ending) });
     // Units may have a `frame` too. The text stays empty, since it says nothing of any one item.
     if (isTick(logs[0]) || !Object.keys(items[0]).some((key) => rankOf(key, 'id', {}) >= 0))
       return items.map((fields) => recordOf({ ...line, text: '' }, fields, 'json'));

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { isAmong, type NamedKeys, rankOf } from './key-names.js';
 import type { Fields, LogLine, LogRecord } from './log-record.js';
 
-const DATE = String.raw`(?:\d{2,4}[-./]\d\d?[-./]\d{2,4},?|\d\d-\d\d|[IWE]\d{4}|(?:[A-Z][a-z]{2} +){1,2}\d\d?)`;
+const DATE = String.raw`(?:\d{1,4}[-./]\d\d?[-./]\d{2,4},?|\d\d-\d\d|[IWE]\d{4}|(?:[A-Z][a-z]{2} +){1,2}\d\d?)`;
 const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?: ?[AP]M| ?UTC|Z| ?[-+]\d\d:?\d\d\b)?`;
 /** Each logger's way to start a line. Some put the machine and the process into their stamp. */
 const STAMPS = [
@@ -10,10 +10,10 @@ const STAMPS = [
   String.raw`\[[\d.]{10}-[\d.:]+\](?:\[ *\d+\])?`, // Unreal
   String.raw`${DATE} ${CLOCK}(?: +\d+){1,2}(?= [VDIWE] | \S+:\d+\])`, // logcat and glog
   String.raw`[[(<{]?(?:"?(?:t|ts|[Tt]ime\w*|date)"?[=:] ?"?)?(?:${DATE}[T _-])?${CLOCK}(?: \d{4}(?=\]))?[\])>:"]*`,
-  String.raw`\[ *(?:\d+:)?\d+\.\d+ ?s?\]|\[?1\d{9}(?:\d{3}|\.\d+)\]?(?= \D)`, // seconds, or since 1970
-  String.raw` *\d+\.\d{3}(?= (?:Info|Verbose|Warning|Error)\b)`,
+  String.raw`\[ *(?:(?:\d+:)?\d+\.\d+ ?s?|[\d.]+ ?ms)\]|\[?1\d{9}(?:\d{3}|\.\d+)\]?(?= \D)`, // seconds, or since 1970
+  String.raw`\d+:\d\d\.\d+|\d+\.\d{3,}:(?= \D)| *\d+\.\d{3}(?= (?:Info|Verbose|Warning|Error)\b)`,
 ];
-const LEVEL = String.raw`\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|[Dd]ebug|[Ii]nfo)\]?:? *`;
+const LEVEL = String.raw`\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|[Dd]ebug|[Ii]nfo)\]?:? *|[a-z]+ *\|`;
 const LEADING_STAMP = new RegExp(`^(?:${LEVEL})?(?:${STAMPS.join('|')}) ?`);
 /** Further on in a line, `10:20:30` alone could be a place on the map. */
 const INNER_STAMP = new RegExp(
@@ -34,7 +34,7 @@ const WHOLE_PAIR = new RegExp(
   'gu',
 );
 const FIRST_VALUE = /^[[(#\s]*(\d[\da-fx]*)\b(?!\.\d)/i;
-const UNNAMED_HASH = /^\D*\d+[\s:,;|\]]+(?:is )?((?:0x)?[\da-f]{4,})\W*$/i;
+const UNNAMED_HASH = /^\D*\d+[\s:,;|=\]]+(?:is )?((?:0x)?[\da-f]{4,})\W*$/i;
 const HASH_VALUE = /\d|^[\da-f]{4,}$|^[\w+/]{11,}$/i;
 
 export const isTimeStamp = (value: unknown) => typeof value === 'string' && WHOLE_STAMP.test(value);
@@ -52,7 +52,9 @@ export function readText({ line, text: written, isEnded }: LogLine): LogRecord {
     if (HASH_VALUE.test(value) && !Object.hasOwn(fields, key)) fields[key] = value;
   }
   const indent = indented.length - indented.trimStart().length;
-  return { line, text, isEnded, fields, syntax: 'text', indent, isStamped: stamp !== '' };
+  // A file's title may have its time stamp anywhere.
+  const isStamped = stamp !== '' || (line === 1 && text !== indented.trim());
+  return { line, text, isEnded, fields, syntax: 'text', indent, isStamped };
 }
 
 /** The line's first hash. On a line with a tick it may have no name, as in `frame 7: 2DCE`. */
