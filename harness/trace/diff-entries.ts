@@ -18,12 +18,14 @@ export interface DiffOptions extends NamedKeys {
   exact: boolean;
 }
 
+const hashesIn = (entries: TraceEntry[]) => entries.flatMap(({ hash }) => hash ?? []);
+
 /** A tick's records as one state: its own keys, and a list of the records that are one of many. */
 export function stateOf(entries: TraceEntry[], others: TraceEntry[], named: NamedKeys): Fields {
   const keysOf = ({ fields }: TraceEntry) => `${Object.keys(fields)}`;
   const isRepeated = (keys: string, at: number, all: string[]) => all.indexOf(keys) < at;
   const repeated = new Set([entries, others].flatMap((all) => all.map(keysOf).filter(isRepeated)));
-  const hasTickHash = hashesOf([entries, others])[0] !== undefined;
+  const hasTickHash = [entries, others].every((all) => new Set(hashesIn(all)).size < 2);
   let state: Fields = {};
   const rows: Fields[] = [];
   for (const entry of entries) {
@@ -42,7 +44,7 @@ export function stateOf(entries: TraceEntry[], others: TraceEntry[], named: Name
  */
 export function hashesOf(sides: TraceEntry[][]): (Hash | undefined)[] {
   if (sides[0].length === 1 && sides[1].length === 1) return [sides[0][0].hash, sides[1][0].hash];
-  const lists = sides.map((entries) => entries.flatMap(({ hash }) => hash ?? []));
+  const lists = sides.map(hashesIn);
   if (sides.some((entries) => entries.some(({ syntax }) => syntax !== 'text')))
     return lists.map((all) => (all.every((hash) => hash === all[0]) ? all[0] : undefined));
   const at = lists[0].findIndex((hash, index) => !sameHash(hash, lists[1][index] ?? hash));
@@ -93,9 +95,13 @@ export function diffStates(states: Pair<Fields>, options: DiffOptions, columns?:
       [...side.keys()].filter((label) => sides[1 - at].has(label)),
     );
     const from = left.findIndex((label, at) => label !== right[at]);
-    const shown = (labels: string[]) => ({
-      text: `${from > 0 ? '…, ' : ''}${labels.slice(from, from + IDS_SHOWN_MAX).join(', ')}${from + IDS_SHOWN_MAX < labels.length ? ', …' : ''}`,
-    });
+    const shown = (labels: string[]) => {
+      const [head, tail] = [
+        from > 0 ? '…, ' : '',
+        from + IDS_SHOWN_MAX < labels.length ? ', …' : '',
+      ];
+      return { text: `${head}${labels.slice(from, from + IDS_SHOWN_MAX).join(', ')}${tail}` };
+    };
     if (from >= 0) order ??= { path: tidy(path.join('.')), values: [shown(left), shown(right)] };
     const [first, second] = sides.map((side) =>
       Object.fromEntries([...side].map(([label, entity]) => [`[${label}]`, entity])),

@@ -87,6 +87,9 @@ test.each([
     'map hash 7a\ntick 1 a\ntick 2 a\n',
     'map hash 7b\ntick 1 a\ntick 2 a\n',
   ],
+  ['a value beside a machine key', 'tick 1 fps 60,hp=5\n', 'tick 1 fps 60,hp=6\n'],
+  ['a value after a label', 'tick 1 Host: hp=5\n', 'tick 1 Host: hp=6\n'],
+  ['one of two equal hashes of rows', 'tick,id,crc\n1,1,5\n1,2,5\n', 'tick,id,crc\n1,1,5\n1,2,6\n'],
   ['a drawn map', '#  # #\n', '# #  #\n'],
   ['an event', 'tick 1 a\ntick 2 a\ntick 5 a\ntick 9 a\n', 'tick 1 a\ntick 2 a\ntick 9 a\n'],
   [

@@ -27,10 +27,11 @@ const JOINT = String.raw`["']?(?:\s*[=:#[(]+\s*#?|\s+(?:is\s+)?|,)["']?`;
 const VALUE = String.raw`[-+]?[\p{L}\p{N}_](?:[\p{L}\p{N}_.+/-]|,(?=\d{3}\b))*(?<![.-])`;
 /** A word and the value after it, which may be the next pair's word, as in `state hash 7`. */
 const PAIR = new RegExp(`${KEY}(?=${JOINT}(${VALUE}))`, 'gu');
+const WORD = String.raw`[^\s,;|=]+(?![^\s,;|]*=)`;
 /** The same with all of its value: a vector, a clock, or a number and its unit. */
 const WHOLE_PAIR = new RegExp(
-  String.raw`["']?${KEY}(?:["']?\s*[=:]\s*(?:"[^"]*"|\([^)]*\)|\[[^\]]*\]|[^\s,;|]+(?:,\d[^\s,;|]*)*)|` +
-    String.raw`[\s#]+(?:is )?[-+(]?\d[^\s;|]*)(?: ?ms\b)?[,;]?`,
+  String.raw`["']?${KEY}(?:["']?\s*[=:]\s*|[\s#]+(?:is )?(?=[-+(]?\d))` +
+    String.raw`(?:"[^"]*"|\([^)]*\)|\[[^\]]*\]|${WORD}(?:,(?=\d)${WORD})*)(?: ?ms\b)?[,;]?`,
   'gu',
 );
 const FIRST_VALUE = /^[[(#\s]*(\d[\da-fx]*)\b(?!\.\d)/i;
