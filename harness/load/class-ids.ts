@@ -24,7 +24,7 @@ export const keyOfOrigin = ({ file, line, column }: Origin) => `${file}:${line}:
 
 const compare = (first: string, second: string) => Number(first > second) - Number(first < second);
 
-export function classTableOf(found: FoundClass[], isGame: (file: string) => boolean): ClassTable {
+export function classTableOf(found: FoundClass[], isOwn: (file: string) => boolean): ClassTable {
   const sources = new Map<string, ScriptEdits>();
   const classes = found.map(({ origin, name, methods }) => {
     const { file, line, column } = origin;
@@ -39,7 +39,7 @@ export function classTableOf(found: FoundClass[], isGame: (file: string) => bool
     const text = source.text.slice(offset, offset + 4 * TEXT_LENGTH).replace(/\s/g, '');
     // What a dependency calls its classes must not change the ids of the game's.
     const fullName =
-      (name ?? (head?.[2] || head?.[1] || '')) + (isGame(file) ? '' : ' of a dependency');
+      (name ?? (head?.[2] || head?.[1] || '')) + (isOwn(file) ? '' : ' of a dependency');
     return {
       origin,
       name: fullName,
@@ -56,7 +56,7 @@ export function classTableOf(found: FoundClass[], isGame: (file: string) => bool
     table[keyOfOrigin(origin)] = {
       id: count > 1 ? `${name} ${count}` : name,
       place: `${basename(origin.file)}:${origin.line}`,
-      isOwn: isGame(origin.file),
+      isOwn: isOwn(origin.file),
     };
   }
   return table;

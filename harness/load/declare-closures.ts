@@ -28,18 +28,18 @@ function isFlat(init: AnyNode): boolean {
 }
 
 /** Which uses of a variable make it part of a function's state. */
-function usesThatCount({ frame, init, uses }: Variable, isGame: boolean): Variable['uses'] {
+function usesThatCount({ frame, init, uses }: Variable, isOwn: boolean): Variable['uses'] {
   const assignments = uses.filter(({ use }) => use === 'assigns');
   const changesLater = assignments.some(
     (each) => each.frame !== frame && each.frame.level === 'local',
   );
   // A library's module has its own counters and caches.
-  if (frame.level === 'module') return isGame && changesLater ? uses : [];
-  if (frame.level === 'wrapper' && !isGame) return [];
-  if (changesLater || (isGame && assignments.length > 0)) return uses;
+  if (frame.level === 'module') return isOwn && changesLater ? uses : [];
+  if (frame.level === 'wrapper' && !isOwn) return [];
+  if (changesLater || (isOwn && assignments.length > 0)) return uses;
   const isChanged = uses.some(({ use }) => use === 'changes' || use === 'adds');
   // A library's generator is often a function around an object that nothing else can reach.
-  const isHidden = !isGame && (init?.type === 'NewExpression' || init?.type === 'ThisExpression');
+  const isHidden = !isOwn && (init?.type === 'NewExpression' || init?.type === 'ThisExpression');
   // A log that the function only adds to changes nothing that it does.
   if (isHidden || (isChanged && init && isFlat(init)))
     return uses.filter(({ use }) => use !== 'adds');
@@ -65,14 +65,14 @@ export function declareClosures(
   program: Program,
   edits: ScriptEdits,
   locate: (offset: number) => Origin | undefined,
-  isGame: (file: string) => boolean,
+  isOwn: (file: string) => boolean,
 ): void {
   const captures = new Map<AnyNode | FunctionNode, Map<string, string>>();
   for (const variable of variablesOf(program)) {
     const { id, frame, uses } = variable;
     const origin = uses.some((use) => use.frame !== frame) && locate(id.start);
     if (!origin) continue;
-    for (const use of usesThatCount(variable, isGame(origin.file))) {
+    for (const use of usesThatCount(variable, isOwn(origin.file))) {
       for (let user: Frame = use.frame; user !== frame; user = user.outer ?? frame) {
         const names = captures.get(user.node) ?? new Map<string, string>();
         if (user.level === 'local')

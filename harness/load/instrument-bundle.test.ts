@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
@@ -121,3 +121,17 @@ describe.each([
     expect(run(await bundleCountingDependencies(bundle), body).hit).toHaveLength(2);
   });
 });
+
+it.each([
+  ['', true],
+  ['// lockcheck: folds NaNs', false],
+])(
+  'watches arithmetic for NaNs in code that reads bits and says "%s": %s',
+  async (line, watches) => {
+    const folder = await writeProject(scratchFolder, {
+      'game.mjs': `${line}\nexport default (a, b) => new Int32Array(Float32Array.of(a / b).buffer);`,
+    });
+    const bundle = await bundleSubject(join(folder, 'game.mjs'), scratchFolder);
+    expect(readFileSync(bundle, 'utf8').includes('computed(a / b)')).toBe(watches);
+  },
+);

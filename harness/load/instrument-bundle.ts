@@ -130,7 +130,7 @@ function instrument(
       return file !== undefined && test(file);
     };
     const body = program.body.filter(({ start }) => !originIs(isForeign)(start));
-    declareClosures({ ...program, body }, edits, locate, isGame);
+    declareClosures({ ...program, body }, edits, locate, isOwn);
     fieldNames.push(fieldNamesIn({ ...program, body }));
     countBranches(
       program,
@@ -182,7 +182,7 @@ function instrument(
   }
   edits.prepend(
     preludeFor(notes.table.counters) +
-      declarationsPrelude(classTableOf(classes, isGame), fieldNames.flat()) +
+      declarationsPrelude(classTableOf(classes, isOwn), fieldNames.flat()) +
       countersPrelude(notes.table) +
       hooksPrelude(),
   );

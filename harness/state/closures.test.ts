@@ -85,7 +85,7 @@ describe.each([
 
 it("a library's generator is state, and the counters of its module are not", async () => {
   const dice = await load({
-    'game.mjs': "import { dice } from 'dice'; const x = { n: 1 }; x.n += 1; export default dice;",
+    'game.mjs': "import { dice } from 'dice'; export default dice;",
     'node_modules/dice/package.json': '{ "type": "module", "main": "index.js" }',
     'node_modules/dice/index.js': `let calls = 0;
       class Core { n = 0; next() { return this.n++; } }

@@ -16,7 +16,7 @@ export interface Declaration {
 }
 
 /** The variables of a function that are state. */
-export interface Closure {
+interface Closure {
   /** With a space between them. */
   names: string;
   read(): unknown[];
