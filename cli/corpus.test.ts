@@ -4,7 +4,7 @@ import { Project } from './testing/project.js';
 
 const PATH = 'corpus/skirmish/stored.json';
 const BURN = {
-  format: 1,
+  format: 3,
   subject: '../../game.ts',
   property: 'hash-equality',
   expect: 'fail',

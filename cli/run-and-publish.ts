@@ -14,12 +14,13 @@ export async function runAndPublish(
   flags: OutputOptions,
   editLoop?: EditLoop & { loaded(): void },
 ): Promise<void> {
+  const startMs = performance.now();
   const options = parseOptions(flags);
   const subjects: PlayableSubject[] = [];
   for (const reference of expandGlobs(references)) subjects.push(await load(reference));
   editLoop?.loaded();
   const report = await inTerminal(({ progress, signal }) =>
-    runSubjects(subjects, { ...options, signal }, { progress, editLoop }),
+    runSubjects(subjects, { ...options, signal }, { progress, editLoop, startMs }),
   );
   await publish(report, flags);
 }

@@ -44,7 +44,8 @@ export async function runSettings(
       runs: time === undefined ? (options.runs ?? runsOf(loaded.subject)) : Infinity,
       explore: options.explore ?? loaded.subject.explore,
       from: options.from,
-      soakMs: time && time / subjects.length,
+      isWorkBounded: (time ?? options.runs ?? loaded.subject.runs) === undefined,
+      soakEndMs: undefined,
       properties: propertiesOf(loaded).filter((name) => property?.includes(name) ?? true),
       differences: knownDifferencesOf(loaded.subject).filter((difference) =>
         differences.includes(difference),

@@ -28,7 +28,7 @@ test('a bug turns the run red, and its case passes and stays once it is fixed', 
     failures: [{ case: path }],
   });
   expect(project.readJson(path)).toMatchObject({
-    format: 1,
+    format: 3,
     subject: '../../game.ts',
     expect: 'pass',
   });
@@ -172,7 +172,7 @@ test('Ctrl-C during a replay leaves no peer behind', async () => {
   const project = new Project();
   const spin = `step() { process.getBuiltinModule('node:fs').writeFileSync('pid' + peer.index, String(process.pid)); for (;;); }`;
   project.writeGame(undefined, `{ create: (peer) => ({ ...game.create(peer), ${spin} }) }`);
-  const stored = { format: 1, subject: './game.ts', property: 'hash-equality', expect: 'pass' };
+  const stored = { format: 3, subject: './game.ts', property: 'hash-equality', expect: 'pass' };
   project.write(
     'case.json',
     JSON.stringify({ ...stored, differences: [], seed: 1, ticks: 1, commands: [] }),

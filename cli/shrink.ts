@@ -1,9 +1,11 @@
+import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import type { Trial } from '../harness/contract/scenario.js';
 import { commandCount } from '../harness/contract/scenario.js';
 import { readCase } from '../harness/corpus/read-cases.js';
 import { writeCase } from '../harness/corpus/save-case.js';
 import { confirm } from '../harness/diagnose/confirm.js';
+import { interruptible, unlessInterrupted } from '../harness/drivers/interrupt.js';
 import { withExecutor } from '../harness/play/executor.js';
 import { InputError } from '../harness/plumbing/input-error.js';
 import { counted } from '../harness/plumbing/text.js';
@@ -19,12 +21,22 @@ async function shrinkCase(path: string, load: Load, flags: object): Promise<void
   const { engine, timeout } = parseOptions(flags);
   const stored = await readCase(path);
   const [{ loaded, trials }] = await openCases([stored], load, engine);
-  const kept = await inTerminal((terminal) =>
-    withExecutor(loaded, timeout, async (executor) => {
-      const confirmed = await confirm(executor, trials.get(stored) as Trial);
-      if (!confirmed) throw new InputError(`${path}: passes, so there is no failure to shrink.`);
-      return keepFailure(executor, confirmed, { ...terminal, corpus: undefined });
-    }),
+  const kept = await inTerminal(({ progress, signal }) =>
+    withExecutor(
+      { ...loaded, driver: interruptible(loaded.driver, signal) },
+      timeout,
+      async (executor) => {
+        const confirmed = await unlessInterrupted(confirm(executor, trials.get(stored) as Trial));
+        if (signal.aborted)
+          throw new InputError(`${path}: is unchanged, as it had not failed yet.`);
+        if (!confirmed) throw new InputError(`${path}: passes, so there is no failure to shrink.`);
+        return keepFailure(executor, confirmed, {
+          progress,
+          corpus: undefined,
+          workers: availableParallelism(),
+        });
+      },
+    ),
   );
   const failure = { ...(kept?.failure as ReportedFailure), case: path };
   const { $schema, expect, note } = stored.data;

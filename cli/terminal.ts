@@ -1,5 +1,5 @@
 import { plainText } from '../harness/plumbing/text.js';
-import { failureHeadline } from '../harness/report/describe-failure.js';
+import { describeFailure, failureHeadline } from '../harness/report/describe-failure.js';
 import type { Progress } from '../harness/run/settings.js';
 import { onFirstSignal } from './signals.js';
 
@@ -33,6 +33,12 @@ export async function inTerminal<Result>(
     note(text) {
       liveLine?.clear();
       console.error(plainText(text));
+    },
+    explained(failure) {
+      liveLine?.clear();
+      console.error(
+        `${describeFailure(failure)}\nThis case is now being shrunk. Ctrl-C keeps the best so far.`,
+      );
     },
     found(failure) {
       progress.note(`${failureHeadline(failure)}${failure.case ? `: ${failure.case}` : ''}`);

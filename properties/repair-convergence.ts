@@ -4,7 +4,6 @@
 import * as fc from 'fast-check';
 import type {
   Match,
-  Observation,
   PeerIndex,
   Peers,
   Player,
@@ -14,8 +13,8 @@ import type {
 import type { Scenario } from '../harness/contract/scenario.js';
 import { faultTicksOf } from '../harness/contract/scenario.js';
 import { hasRoles } from '../harness/contract/simulation.js';
-import { sameHash } from '../harness/play/compare.js';
-import { playPlainly } from './hash-equality.js';
+import { pairsOf, sameHash } from '../harness/play/compare.js';
+import { isRead } from '../harness/runtime/protocol.js';
 
 const TARGETED_REPAIR = ['repairRequest', 'repairResponse', 'applyRepair'];
 const SNAPSHOTS = ['snapshot', 'restore'];
@@ -25,11 +24,11 @@ const canRepair = (peers: Pick<Peers, 'has'>) =>
 const latestOf = ({ players }: Match) => [players[0].latest, players[1].latest] as const;
 
 /** The two peers' observations from a tick on, which both have played without a break since. */
-function pairsFrom({ players }: Match, tick: number): [Observation, Observation][] {
+function pairsFrom({ players }: Match, tick: number) {
   const [first, second] = players.map((player) =>
     player.observations.slice(tick - player.tick - 1),
   );
-  return first.map((observation, index) => [observation, second[index]]);
+  return [...pairsOf(first, second)];
 }
 
 async function repair(peers: Peers, faulty: Player, healthy: Player): Promise<void> {
@@ -81,6 +80,7 @@ async function checkRepairByHarness(peers: Peers, scenario: Scenario, faultyPeer
   let onset: Violation | undefined;
   for (const pair of pairsFrom(match, repairTick)) {
     const violation = peers.compare(...pair);
+    if (!violation && !pair.every(isRead)) continue;
     onset = violation && (onset ?? violation);
     if (onset && pair[0].tick >= deadlineTick) {
       return { ...onset, kind: 'no-convergence' } satisfies Violation;
@@ -116,7 +116,7 @@ export const repairConvergence: Property<{ faultyPeer: PeerIndex }> = {
   },
   async check(peers, scenario, { faultyPeer }) {
     // A repair would wipe out a divergence that the fault did not cause.
-    const divergence = await playPlainly(peers, scenario);
+    const divergence = await (await peers.start(scenario)).check();
     if (divergence) return divergence;
     if (hasRoles(peers)) return checkRepairByProtocol(peers, scenario);
     return checkRepairByHarness(peers, scenario, faultyPeer);

@@ -9,7 +9,6 @@ import type {
   Peers,
   Player,
   Property,
-  Violation,
 } from '../harness/contract/property.js';
 import type { Scenario } from '../harness/contract/scenario.js';
 import { hasRoles } from '../harness/contract/simulation.js';
@@ -84,72 +83,40 @@ async function prepare(player: Player, { into }: Restore, scenario: Scenario): P
   await player.advanceTo(hurried.at(-1)?.tick ?? hurry(scenario.ticks), hurried);
 }
 
-function firstDeparture(
-  peers: Peers,
-  twin: readonly Observation[],
-  observations: readonly Observation[],
-): Violation | undefined {
-  for (const observation of observations) {
-    const expected = twin.at(observation.tick);
-    const violation = expected && peers.compare(expected, observation);
-    if (violation) return violation;
-  }
-  return undefined;
-}
-
-async function checkRollback(
-  peers: Peers,
-  match: Match,
-  twin: readonly Observation[],
-  scenario: Scenario,
-  { rollback }: Plan,
-) {
-  if (rollback === undefined) return undefined;
-  const player = match.players[rollback.peer];
-  await player.restart('same');
-  await player.advanceTo(rollback.fromTick);
-  const before = player.observations.length;
-  const departure = () => firstDeparture(peers, twin, player.observations.slice(before));
-  try {
-    await player.advanceWithRollback(scenario.ticks, rollback.ticks);
-  } catch (error) {
-    // A throw that follows a difference is a symptom of it.
-    if (!departure()) throw error;
-  }
-  return departure();
-}
-
 async function checkAcrossPeers(peers: Peers, match: Match, scenario: Scenario, plan: Plan) {
-  const source = match.players[plan.from];
+  const { ticks } = scenario;
+  const [source, other] = [match.players[plan.from], match.players[1 - plan.from]];
+  await other.advanceTo(ticks);
+  const twin = [...other.observations];
+  const differsNow = ({ latest }: Player) => peers.compare(twin[latest.tick], latest);
+
   const snapshots = new Map<number, unknown>();
   for (const tick of new Set(plan.restores.map(({ tick }) => tick).sort((a, b) => a - b))) {
-    await match.advanceTo(tick);
+    if (await source.follow(twin, tick)) return match.firstViolation();
     snapshots.set(tick, await source.snapshot());
     await source.observe();
   }
-  await match.finish();
+  await source.follow(twin, ticks);
   const sideEffect = match.firstViolation();
   if (sideEffect) return sideEffect;
 
-  const twin = [...match.players[1 - plan.from].observations];
   for (const restore of plan.restores) {
     const player = match.players[restore.peer];
     await prepare(player, restore, scenario);
-    const before = player.observations.length;
     await player.restore(snapshots.get(restore.tick), restore.tick);
-    const atOnce = firstDeparture(peers, twin, [player.latest]);
-    if (atOnce) return atOnce;
-    await player.advanceTo(scenario.ticks);
-    const later = firstDeparture(peers, twin, player.observations.slice(before + 1));
-    if (later) return later;
+    const departure = differsNow(player) ?? (await player.follow(twin, ticks));
+    if (departure) return departure;
   }
-  return checkRollback(peers, match, twin, scenario, plan);
+  if (plan.rollback === undefined) return undefined;
+  const player = match.players[plan.rollback.peer];
+  await player.restart('same');
+  await player.advanceTo(plan.rollback.fromTick);
+  return player.follow(twin, ticks, plan.rollback.ticks);
 }
 
 /** A peer with a role restores its own snapshot in mid-match, while messages stay in transit. */
 async function checkWithinRoles(peers: Peers, plain: Match, scenario: Scenario, plan: Plan) {
-  await plain.finish();
-  const divergence = plain.firstViolation();
+  const divergence = await plain.check();
   if (divergence) return divergence;
 
   const match = await peers.start(scenario);
@@ -167,7 +134,7 @@ async function checkWithinRoles(peers: Peers, plain: Match, scenario: Scenario, 
   await match.finish();
   const departures = match.players.flatMap((player, index) => {
     const onCourse = player.observations.filter((observation) => !detours.has(observation));
-    return firstDeparture(peers, plain.players[index].observations, onCourse) ?? [];
+    return peers.firstDeparture(plain.players[index].observations, onCourse) ?? [];
   });
   return departures.sort((a, b) => a.tick - b.tick).at(0);
 }

@@ -25,6 +25,30 @@ jobs:
       - run: npm run typecheck
       - run: npm test
 
+  # The packed package, as a new user meets it there.
+  systems:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci
+      - run: mkdir ../game && npm pack --pack-destination ../game
+      - run: |
+          cd ../game
+          npm init --yes
+          npm install --save-dev ./lockcheck-*.tgz fast-check@4
+          node "$GITHUB_WORKSPACE/.ci/first-desyncs.mjs"
+
   # The seed is fixed, so that a pull request turns red only through its own changes.
   gate:
     runs-on: ubuntu-latest

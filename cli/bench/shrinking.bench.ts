@@ -2,14 +2,11 @@ import type { Trial } from '../../harness/contract/scenario.js';
 import { commandCount } from '../../harness/contract/scenario.js';
 import { diagnose } from '../../harness/diagnose/diagnose.js';
 import { explain } from '../../harness/diagnose/explain.js';
-import { BlindSource } from '../../harness/generate/blind.js';
-import { TrialBuilder } from '../../harness/generate/trial-builder.js';
 import type { Executor } from '../../harness/play/executor.js';
 import { inWorkers } from '../../harness/play/executor.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
-import { parseOptions } from '../check-options.js';
-import { runSettings, SILENT } from '../run-settings.js';
 import { withWorkbench } from '../workbench.js';
+import { blindScenarios } from './fixtures/blind-scenarios.js';
 import { shrinkWithFastCheck } from './fixtures/shrink-with-fast-check.js';
 
 const WORKERS = { workers: 2, timeoutMs: 5000 };
@@ -34,15 +31,10 @@ async function costOf(
 }
 
 async function firstFailure(executor: Executor, defect: string, property: string) {
-  const options = parseOptions({ seed: 1, defect, property });
-  const [settings] = await runSettings([executor.loaded], options, SILENT);
-  const source = new BlindSource(new TrialBuilder(executor.loaded, settings, []));
-  const batch = { number: 0, firstScenario: 0, endScenario: 2000 };
-  for await (const { trial } of source.trials(batch, {
-    wants: async () => true,
-    count() {},
-    warn() {},
-  })) {
+  const options = { seed: 1, runs: 2000, defect };
+  const { builder, scenarios } = await blindScenarios(executor.loaded, options);
+  for (const [number, scenario] of scenarios) {
+    const trial = builder.trialOf(scenario, property, number);
     const { failure } = await executor.play(trial, { isolation: 'warm' });
     if (failure) return explain(executor, failure, 'brief');
   }
@@ -52,7 +44,7 @@ async function firstFailure(executor: Executor, defect: string, property: string
 async function shrinkBothWays(executor: Executor, defect: string, property: string) {
   const start = await firstFailure(executor, defect, property);
   return {
-    own: await costOf(executor, () => diagnose(executor, start, { signal: undefined })),
+    own: await costOf(executor, () => diagnose(executor, start, {})),
     fastCheck: await costOf(executor, () => shrinkWithFastCheck(executor, start)),
   };
 }

@@ -79,7 +79,7 @@ async function gatherEvidence(labs: FieldLab[], loaded: PlayableSubject, options
   return {
     ...checked,
     leftDefault: survey.leftDefault,
-    played: survey.outcomes.size,
+    played: survey.outcomes.length,
     changes: new Map([...witnesses].map(([name, { changed }]) => [name, lab.fields[changed].name])),
     failures: [...new Set([...failures, ...timings.flatMap((timed) => timed.failures)])],
     blindSpots: Object.fromEntries(

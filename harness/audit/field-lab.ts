@@ -1,6 +1,7 @@
 import type { Player } from '../contract/property.js';
 import type { RegisteredField } from '../contract/registry.js';
-import type { Scenario } from '../contract/scenario.js';
+import type { Scenario, TimedCommand, Trial } from '../contract/scenario.js';
+import { haveEffect, type Played } from '../play/effects.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
@@ -26,17 +27,8 @@ export class FieldLab {
     work: (player: Player, spare: Player) => Promise<void>,
     { observes } = { observes: true },
   ): Promise<Failure | undefined> {
-    const { defect } = this;
-    const trial = {
-      property: 'audit',
-      scenario,
-      plan: null,
-      defect,
-      exact: false,
-      engine: undefined,
-    };
     const options = { isolation: 'warm', observesFromTick: observes ? 0 : Infinity } as const;
-    const { failure } = await this.executor.use(trial, options, async (peers) => {
+    const { failure } = await this.executor.use(this.trialOf(scenario), options, async (peers) => {
       const { players } = await peers.start(scenario);
       const missing = METHODS.filter((method) => !peers.has(method));
       if (missing.length > 0) {
@@ -45,10 +37,19 @@ export class FieldLab {
         );
       }
       await this.watch(players[0]);
-      await work(...players);
+      await work(players[0], players[1]);
       return undefined;
     });
     return failure;
+  }
+
+  haveEffect(played: Played, isLeftOut: (command: TimedCommand) => boolean): Promise<boolean> {
+    return haveEffect(this.executor, played, isLeftOut);
+  }
+
+  trialOf(scenario: Scenario): Trial {
+    const { defect } = this;
+    return { property: 'audit', scenario, plan: null, defect, exact: false, engine: undefined };
   }
 
   async watch(player: Player): Promise<void> {

@@ -1,29 +1,21 @@
-import type { Scenario } from '../contract/scenario.js';
+import type { Played } from '../play/effects.js';
 import type { FieldLab } from './field-lab.js';
 
+/** A type that has had no effect in so many scenarios is idle, or as good as. */
 const SCENARIOS_PER_TYPE_MAX = 20;
 
-/**
- * The command types whose absence made no scenario end in another state.
- * @param outcomes Scenario → its last digest.
- */
+/** The command types whose absence changed no scenario. */
 export async function findIdleCommands(
   lab: FieldLab,
   types: readonly string[],
-  outcomes: ReadonlyMap<Scenario, number>,
+  outcomes: readonly Played[],
 ): Promise<string[]> {
   const idle = new Set(types);
   for (const type of types) {
-    const using = [...outcomes].filter(([{ commands }]) =>
-      commands.some((one) => one.type === type),
-    );
-    for (const [scenario, digest] of using.slice(0, SCENARIOS_PER_TYPE_MAX)) {
-      const commands = scenario.commands.filter((one) => one.type !== type);
-      await lab.play({ ...scenario, commands }, async (player) => {
-        await player.advanceTo(scenario.ticks);
-        if (player.latest.digest !== digest) idle.delete(type);
-      });
-      if (!idle.has(type)) break;
+    const isOfType = (command: { type: string }) => command.type === type;
+    const using = outcomes.filter(({ trial }) => trial.scenario.commands.some(isOfType));
+    for (const played of using.slice(0, SCENARIOS_PER_TYPE_MAX)) {
+      if (idle.has(type) && (await lab.haveEffect(played, isOfType))) idle.delete(type);
     }
   }
   return [...idle];

@@ -2,6 +2,7 @@
 import type { Dice } from '../contract/dice.js';
 import type { FieldSurvey } from '../contract/registry.js';
 import type { Scenario } from '../contract/scenario.js';
+import { type Played, playedOf } from '../play/effects.js';
 import { describeFailure, type FieldLab } from './field-lab.js';
 import type { Moment } from './moments.js';
 
@@ -12,8 +13,8 @@ const OVERRUN_MAX = 4;
 export interface PlaySurvey {
   moments: Moment[];
   leftDefault: Set<number>;
-  /** Each scenario that played to its end, with its last digest. */
-  outcomes: Map<Scenario, number>;
+  /** Each scenario that played to its end. */
+  outcomes: Played[];
   problems: string[];
 }
 
@@ -39,7 +40,7 @@ export async function surveyPlay(
   const survey: PlaySurvey = {
     moments: [],
     leftDefault: new Set(),
-    outcomes: new Map(),
+    outcomes: [],
     problems: [],
   };
   const unseen = new Set(lab.fields.keys());
@@ -57,7 +58,7 @@ export async function surveyPlay(
       await player.advanceTo(scenario.ticks);
       const { findings, leftDefault } = (await player.call('surveyFields')) as FieldSurvey;
       survey.problems.push(...findings);
-      survey.outcomes.set(scenario, player.latest.digest);
+      survey.outcomes.push(playedOf(lab.trialOf(scenario), [player.observations]));
       for (const field of indexesOf(leftDefault)) {
         used.add(field);
         survey.leftDefault.add(field);

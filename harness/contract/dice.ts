@@ -4,20 +4,6 @@ import seedrandom from 'seedrandom';
 import { InputError } from '../plumbing/input-error.js';
 import { asStored, storable } from './tagged-json.js';
 
-type Generator = ReturnType<typeof xorshift128plus>;
-
-/** Early releases of fast-check 4 call `next` by another name. */
-function forAnyFastCheck(generator: Generator): Generator & { unsafeNext(): number } {
-  const next = () => generator.next();
-  return {
-    next,
-    unsafeNext: next,
-    clone: () => forAnyFastCheck(generator.clone()),
-    jump: () => generator.jump(),
-    getState: () => generator.getState(),
-  };
-}
-
 /** Seeded choices. Equal keys give equal choices on every machine. */
 export class Dice {
   readonly fraction: () => number;
@@ -30,7 +16,7 @@ export class Dice {
     const generator = xorshift128plus(alea.int32());
     // Its first numbers still resemble the seed.
     generator.jump();
-    this.random = new fc.Random(forAnyFastCheck(generator));
+    this.random = new fc.Random(generator);
   }
 
   chance(probability: number): boolean {

@@ -1,8 +1,8 @@
 import type * as fc from 'fast-check';
-import type { Scenario, Trial } from './scenario.js';
+import { type Scenario, type Trial, withoutFaults } from './scenario.js';
 
-export const PEER_INDEXES = [0, 1] as const;
-export type PeerIndex = (typeof PEER_INDEXES)[number];
+/** A peer's place among a match's players. */
+export type PeerIndex = number;
 
 /** The property that plays a scenario with no snapshot and no fault. It is every subject's first. */
 export const PLAIN_PROPERTY = 'hash-equality';
@@ -39,6 +39,15 @@ export interface Player {
   advanceTo(tick: number, commands?: Scenario['commands']): Promise<void>;
   /** Plays alone, and on every tick restores the snapshot of `ticks` before and plays on from it. */
   advanceWithRollback(tick: number, ticks: number): Promise<void>;
+  /**
+   * Plays alone up to `tick`, and stops where it departs from `reference`, which has an observation
+   * for each tick from 0. Gives that departure.
+   */
+  follow(
+    reference: readonly Observation[],
+    tick: number,
+    rollbackTicks?: number,
+  ): Promise<Violation | undefined>;
   /** A copy of `state()`. */
   state(): Promise<unknown>;
   snapshot(): Promise<unknown>;
@@ -52,18 +61,20 @@ export interface Player {
   observe(): Promise<Observation>;
 }
 
-/** Both peers playing one scenario. */
+/** All peers playing one scenario. */
 export interface Match {
-  readonly players: readonly [Player, Player];
-  /** Plays both peers, and carries their messages. */
+  readonly players: readonly [Player, Player, ...Player[]];
+  /** Plays all peers, and carries their messages. */
   advanceTo(tick: number): Promise<void>;
   /** Plays to the scenario's end, then drains peers that exchange messages. */
   finish(): Promise<void>;
   /** The first disagreement so far, at equal ticks or at equal positions. */
   firstViolation(): Violation | undefined;
+  /** Like `finish` and then `firstViolation`, but it plays no further than it takes to find one. */
+  check(): Promise<Violation | undefined>;
 }
 
-/** The two peers, as a property drives them. */
+/** The peers, as a property drives them. */
 export interface Peers {
   readonly checkpointTicks: number;
   /** Whether the simulation has this method. Ask once a match has started. */
@@ -72,6 +83,11 @@ export interface Peers {
   start(scenario: Scenario, options?: { faultyPeer?: PeerIndex }): Promise<Match>;
   /** A violation if the two differ in state or hash. */
   compare(first: Observation, second: Observation): Violation | undefined;
+  /** The first disagreement of two lists of observations, at equal ticks. */
+  firstDeparture(
+    reference: readonly Observation[],
+    observations: readonly Observation[],
+  ): Violation | undefined;
   /** Where the players' state differs now: a few paths outside `unhashed`, and its patterns that cover any. */
   differingPaths(match: Match): Promise<{ hashed: string[]; unhashed: string[] }>;
   /** Counts a probe. */
@@ -102,7 +118,7 @@ export interface Property<Plan = unknown> {
 
 /** The scenario as a trial of the first property: no snapshot and no fault. */
 export function plainTrial(trial: Trial, scenario = trial.scenario): Trial {
-  const commands = scenario.commands.map(({ fault: _, ...command }) => command);
+  const commands = withoutFaults(scenario.commands);
   const property = PLAIN_PROPERTY;
   return { ...trial, property, plan: undefined, scenario: { ...scenario, commands, faults: [] } };
 }

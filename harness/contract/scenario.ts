@@ -6,6 +6,15 @@ export interface TimedCommand extends Command {
   tick: number;
   /** Set where the faulty peer of `repair-convergence` misses this command, or applies it twice. */
   fault?: 'missed' | 'doubled';
+  /** Chooses a legal move to take its place, if it is not one. No trial that is checked has this. */
+  orElse?: Choice;
+}
+
+/** Picks one of any list of moves. Equal choices favour the same moves. */
+export interface Choice {
+  /** Decides how much each type is liked. */
+  taste: number;
+  draw: number;
 }
 
 /** What every player of one match is given. */
@@ -70,14 +79,33 @@ export interface Trial {
   exact: boolean;
   /** What runs the second peer, where that is another engine. */
   engine: Engine | undefined;
+  /** Path patterns that are not compared, to look past a known bug. No case stores them. */
+  passedOver?: readonly string[];
 }
+
+/** Stands for the simulation's own hash among `passedOver`. */
+export const OWN_HASH = 'hash()';
 
 export function faultTicksOf({ commands, faults }: Scenario): number[] {
   return [...commands.filter(({ fault }) => fault), ...faults].map(({ tick }) => tick);
 }
 
+export const byTick = (a: { tick: number }, b: { tick: number }) => a.tick - b.tick;
+
+/** The commands as a healthy peer gets them. */
+export const withoutFaults = (commands: readonly TimedCommand[]): TimedCommand[] =>
+  commands.map((command) => {
+    if (command.fault === undefined) return command;
+    const { fault: _, ...sound } = command;
+    return sound;
+  });
+
 /** The commands after one tick and up to another, of a list that is in tick order. */
-export function commandsBetween(list: readonly TimedCommand[], fromTick: number, toTick: number) {
+export function commandsBetween<Item extends TimedCommand>(
+  list: readonly Item[],
+  fromTick: number,
+  toTick: number,
+): Item[] {
   const countUpTo = (tick: number) => {
     let [low, high] = [0, list.length];
     while (low < high) {

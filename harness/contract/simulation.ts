@@ -24,7 +24,7 @@ export interface Peer<Setup = unknown> {
   /** Which of the subject's `modes` this match is played in. */
   readonly mode: string | undefined;
   /** Which peer this is, for subjects whose peers have different roles. */
-  readonly index: 0 | 1;
+  readonly index: number;
   readonly fp: FloatUnit;
   /** Call after each system in `step`, so that a report can name the system. */
   mark(system: string): void;

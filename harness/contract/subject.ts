@@ -65,11 +65,11 @@ interface SubjectDefinition<
   faults?: Faults;
   /** Kind → labels that exist from tick 0. */
   labels?: Readonly<Record<string, readonly string[]>>;
-  /** The longest scenario. Default: 300. */
+  /** The longest match. By default a match gets longer while that reaches something new. */
   ticks?: number;
   /** Ticks between checkpoints. Default: 10. */
   checkpointTicks?: number;
-  /** Scenarios per property, shared among the modes. Default: 200. */
+  /** Scenarios per property, shared among the modes. Default: 200, or fewer for a heavy game. */
   runs?: number;
   /** Scenarios that the guided search may try. Default: it grows with the runs. */
   explore?: number;
@@ -131,6 +131,7 @@ export function tableOf(subject: Subject, list: CommandList): CommandTable {
 
 export const isInput = ({ inputs = {} }: Subject, { type }: Command) => Object.hasOwn(inputs, type);
 
+/** How long a match is where nothing calls for a longer one. */
 export const ticksOf = (subject: Subject): number => subject.ticks ?? 300;
 export const checkpointTicksOf = (subject: Subject): number => subject.checkpointTicks ?? 10;
 export const runsOf = (subject: Subject): number => subject.runs ?? 200;

@@ -4,7 +4,7 @@ import { TICKS_MAX } from '../contract/scenario.js';
 import { settingsSchema } from '../differences/table.js';
 import { failureSchema } from '../play/failure.js';
 
-export const CASE_FORMAT = 2;
+export const CASE_FORMAT = 3;
 
 const ticks = z.int().min(0).max(TICKS_MAX);
 const value = z.unknown().describe('JSON, with tags such as { "$bigint": "1" } for the rest.');
@@ -31,13 +31,13 @@ const match = {
 export const caseSchema = z
   .strictObject({
     $schema: z.string().optional(),
-    format: z.literal([1, CASE_FORMAT]),
+    format: z.literal([1, 2, CASE_FORMAT]),
     subject: z.string().min(1).describe('A built-in subject, or a module relative to this file.'),
     property: z.string(),
     expect: z.enum(['pass', 'fail']),
     note: z.string().optional().describe('For people; lockcheck keeps it and does not read it.'),
     failure: failureSchema
-      .pick({ kind: true, tick: true, path: true, pattern: true, system: true })
+      .pick({ kind: true, tick: true, path: true, pattern: true, patterns: true, system: true })
       .partial({ pattern: true })
       .optional()
       .describe('What was seen when the case was found.'),
@@ -66,21 +66,6 @@ export const caseSchema = z
 
 /** A case as it is in its file. */
 export type CaseData = z.infer<typeof caseSchema>;
-
-/** All that format 1 has. Format 2 only adds to it. */
-const FORMAT_1 = new Set(
-  `$schema format subject property expect note failure defect exact requires differences environment
-  mode seed setup ticks commands localCommands faults frames delays history plan
-  locale timezone clockRate clockOffsetMs ftz daz nan-bits fma extended-precision rounding
-  libm random clock sort local-player local-commands from restores`.split(/\s+/),
-);
-
-/** The lowest format that holds a case, so that an older lockcheck can read what it understands. */
-export function formatOf(data: CaseData): CaseData['format'] {
-  const plan = data.property === 'snapshot-round-trip' ? Object(data.plan) : {};
-  const names = [data, data.environment ?? {}, plan, ...(data.history ?? [])].flatMap(Object.keys);
-  return [...names, ...data.differences].every((name) => FORMAT_1.has(name)) ? 1 : CASE_FORMAT;
-}
 
 /** A module is named by its path. A bare word is a built-in subject. */
 const isModule = (reference: string) => /[./\\]/.test(reference);

@@ -5,7 +5,7 @@ import type { LoadedSubject } from '../load/load-subject.js';
 import type { Failure } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { CaseData } from './case-schema.js';
-import { CASE_FORMAT, formatOf, subjectSeenFrom } from './case-schema.js';
+import { CASE_FORMAT, subjectSeenFrom } from './case-schema.js';
 
 const tagged = (value: unknown) => (value === undefined ? undefined : toTagged(value));
 const unlessEmpty = <List extends object>(list: List) =>
@@ -41,12 +41,13 @@ export function caseOf({ subject, source }: LoadedSubject, failure: Failure): Ca
   const { scenario, defect } = trial;
   const isExpected = defect !== undefined || !tolerates(subject, scenario.differences);
   const { kind, tick, path, pattern, system } = failure;
+  const patterns = unlessEmpty(failure.patterns ?? []);
   const data: CaseData = {
     format: CASE_FORMAT,
     subject: subjectSeenFrom(process.cwd(), source),
     property: trial.property,
     expect: isExpected ? 'fail' : 'pass',
-    failure: { kind, tick, path, pattern, system },
+    failure: { kind, tick, path, pattern, patterns, system },
     defect,
     exact: trial.exact || undefined,
     requires: unlessEmpty({
@@ -63,8 +64,7 @@ export function caseOf({ subject, source }: LoadedSubject, failure: Failure): Ca
     history: unlessEmpty(scenario.history.map(storedMatch)),
     plan: tagged(trial.plan),
   };
-  const defined: CaseData = JSON.parse(JSON.stringify(data));
-  return { ...defined, format: formatOf(defined) };
+  return JSON.parse(JSON.stringify(data));
 }
 
 type StoredMatch = NonNullable<CaseData['history']>[number];

@@ -43,7 +43,11 @@ test('a case of format 2 opens whole, and is written again as it was', async () 
   const { trial, source } = await readCase(path);
   expect(trial.scenario).toMatchObject({ inputs: { pad: { x: -0 } }, history: [{ stream: 1 }] });
   const loaded = { subject: { differences: stored.differences }, source };
-  expect(caseOf(loaded, { trial })).toMatchObject({ ...stored, subject: expect.any(String) });
+  expect(caseOf(loaded, { trial })).toMatchObject({
+    ...stored,
+    format: 3,
+    subject: expect.any(String),
+  });
 });
 
 test.each([
@@ -65,7 +69,7 @@ test.each([
   ['', /is not valid JSON/],
   [Buffer.from(TEXT, 'latin1'), /cannot be read: .*not valid for encoding utf-8/],
   ['[]', /is not a valid case: expected object/],
-  [changed({ format: 3 }), /format 3, from a newer lockcheck/],
+  [changed({ format: 4 }), /format 4, from a newer lockcheck/],
   [changed({ seed: undefined }), /seed is missing/],
   [changed({ comands: [] }), /Unrecognized key: "comands"/],
   [changed({ commands: [{ tick: '1', type: 'wait' }] }), /commands\.0\.tick: expected number/],

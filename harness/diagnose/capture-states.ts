@@ -1,7 +1,7 @@
 import { serialize } from 'node:v8';
 import { plainTrial } from '../contract/property.js';
 import type { Trial } from '../contract/scenario.js';
-import { ObservationPairer, sameHash } from '../play/compare.js';
+import { pairsOf, sameHash } from '../play/compare.js';
 import type { Executor } from '../play/executor.js';
 import type { FailureFacts, Logs, ObservationPair } from '../play/failure.js';
 import { isInCall } from '../play/failure.js';
@@ -72,7 +72,8 @@ async function reproduce(executor: Executor, stored: Trial, failure: FailureFact
   const longer = playOn ? (failure.hashNoticedTick ?? failure.tick) + TICKS_AFTER : ticks;
   for (const length of new Set([Math.max(longer, ticks), ticks])) {
     const timed = { ...trial, scenario: { ...trial.scenario, ticks: length } };
-    const play: Play = (focus) => executor.play(timed, { isolation: 'process', focus });
+    const play: Play = (focus) =>
+      executor.play(timed, { isolation: 'process', focus, playsOn: true });
     const outcome = await play([]);
     const again = outcome.failure;
     if (again?.kind === failure.kind && (isStop || again.tick === failure.tick))
@@ -176,20 +177,6 @@ function trackThrough(logs: Logs, { peer, serial }: PeerObservation): PeerObserv
   return log.slice(first, last + 1);
 }
 
-function byTick(track: PeerObservation[]): Map<number, PeerObservation[]> {
-  const groups = new Map<number, PeerObservation[]>();
-  for (const seen of track) groups.set(seen.tick, [...(groups.get(seen.tick) ?? []), seen]);
-  return groups;
-}
-
-/** A repaired peer is observed twice on one tick, and both are shown against the other peer. */
-function pairsAtEqualTicks(tracks: PeerObservation[][]): ObservationPair[] {
-  const [firsts, seconds] = tracks.map(byTick);
-  return [...firsts].flatMap(([tick, own]) =>
-    own.flatMap((first) => (seconds.get(tick) ?? []).map((second) => [first, second] as const)),
-  );
-}
-
 /** All comparable pairs from the two simulations that made `pair`, in the order of play. */
 function comparablePairs(
   logs: Logs,
@@ -199,9 +186,7 @@ function comparablePairs(
   const tracks = pair.map((seen) => trackThrough(logs, seen));
   const hasRoles =
     pair[0].peer !== pair[1].peer && tracks.flat().some(({ position }) => position !== undefined);
-  const pairs = hasRoles
-    ? ([...new ObservationPairer('position').newPairs(...tracks)] as ObservationPair[])
-    : pairsAtEqualTicks(tracks);
+  const pairs = [...pairsOf(tracks[0], tracks[1], hasRoles ? 'position' : 'tick')];
   // A property may compare any two moments, and the page must show the two that it found to differ.
   if (isCompared && !pairs.some((one) => isSamePair(one, pair))) {
     pairs.splice(pairs.findLastIndex((one) => tickOfPair(one) <= tickOfPair(pair)) + 1, 0, pair);

@@ -1,74 +1,45 @@
 import type { Trial } from '../contract/scenario.js';
-import { commandCount } from '../contract/scenario.js';
-import type { Isolation } from '../drivers/peer-pool.js';
-import { ISOLATIONS } from '../drivers/peer-pool.js';
+import { ISOLATIONS, type Isolation } from '../drivers/peer-pool.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import { blameEngine } from './blame-engine.js';
 import { confirm } from './confirm.js';
 import { explain, focusOn, withPath } from './explain.js';
-import { rearrange } from './shrink/rearrange.js';
-import { removeCommands, removeDifferences } from './shrink/remove-parts.js';
-import { searchShorter } from './shrink/search-shorter.js';
-import { cutTailLoosely, shortenTime } from './shrink/shorten-time.js';
-import type { ShrinkOptions } from './shrink/shrinker.js';
-import { Shrinker } from './shrink/shrinker.js';
-import { mergeLabels, renumberLabels } from './shrink/simplify-labels.js';
-import {
-  aimPlan,
-  simplifyArguments,
-  simplifyPlan,
-  simplifySettings,
-} from './shrink/simplify-values.js';
+import { shrink } from './shrink/passes.js';
+import { removeDifferences } from './shrink/remove-parts.js';
+import { cutTailLoosely } from './shrink/shorten-time.js';
+import { Shrinker, type ShrinkOptions } from './shrink/shrinker.js';
+
 export interface DiagnosisOptions extends Omit<ShrinkOptions, 'isolation'> {
   /** False for a stored case, which is explained as it stands. */
   shrinks?: boolean;
   /** Those of the run, which may be tried in place of the trial's own. */
   differences?: readonly string[];
+  /** Hears the cause before the shrinking, where that is going to take long. */
+  onExplained?: (failure: Failure) => unknown;
+  /** Hears how many candidates a shrinking has played, and whether its budget ended it. */
+  onShrunk?: (attempts: number, isUnfinished: boolean) => void;
 }
 
 /** A failure must show in this many plays in a row before it is shrunk, */
 const REPEATS_TO_START = 2;
 /** and in this many more, and in none of as many without each difference, before that is blamed. */
 const REPEATS_TO_BLAME = 5;
+/** A play of this much work, half a second's, is repeated only as often as at the start. */
+const HEAVY_PLAY_WORK = 5e7;
+/** Shrinking takes hundreds of plays, so if one takes this long, the cause does not wait for it. */
+const SLOW_PLAY_MS = 250;
+/** With the first play these make ten, which shows a rate to one digit. */
 const FLAKY_REPLAYS = 9;
 
 const mayAllocate = (difference: string) =>
   ['history', 'frames', 'local-commands'].includes(difference);
 
-async function cut(shrinker: Shrinker): Promise<void> {
-  await cutTailLoosely(shrinker);
-  await aimPlan(shrinker);
-  await simplifyPlan(shrinker);
-  await removeCommands(shrinker);
-  await mergeLabels(shrinker);
-}
-
-async function shrink(shrinker: Shrinker): Promise<void> {
-  await cut(shrinker);
-  // Only now, since each new process plays its first scenario slowly.
-  await removeDifferences(shrinker);
-  await searchShorter(shrinker, cut);
-  await rearrange(shrinker);
-  // Simpler values and timing can free a command, and a command gone can free the values.
-  for (let count = Infinity; commandCount(shrinker.scenario) < count; ) {
-    count = commandCount(shrinker.scenario);
-    await simplifySettings(shrinker);
-    await simplifyArguments(shrinker);
-    await shortenTime(shrinker);
-    await aimPlan(shrinker);
-    await simplifyPlan(shrinker);
-    await removeCommands(shrinker);
-  }
-  await removeDifferences(shrinker);
-  await renumberLabels(shrinker);
-  await shrinker.attempt({ defect: undefined });
-}
-
 /** Whether the failure follows its differences: it always shows with them, and never without one. */
 async function hasEvidence(shrinker: Shrinker): Promise<boolean> {
   const { best, scenario } = shrinker;
-  const repeats = shrinker.failure.kind === 'hang' ? REPEATS_TO_START : REPEATS_TO_BLAME;
+  const isDear = shrinker.failure.kind === 'hang' || shrinker.playWork > HEAVY_PLAY_WORK;
+  const repeats = isDear ? REPEATS_TO_START : REPEATS_TO_BLAME;
   if (!(await shrinker.always('shows', best, repeats))) return false;
   const controls = scenario.differences.map((difference): Trial => {
     const differences = scenario.differences.filter((other) => other !== difference);
@@ -81,17 +52,31 @@ async function hasEvidence(shrinker: Shrinker): Promise<boolean> {
   return true;
 }
 
+/** The best trial's failure in new peers, explained. It is undefined if those do not show it. */
+async function establish(executor: Executor, shrinker: Shrinker): Promise<Failure | undefined> {
+  const { property, kind, between } = shrinker.failure;
+  const isProven = await hasEvidence(shrinker);
+  const options = { announce: kind === 'hang', focus: focusOn(between), traceCallSites: true };
+  const confirmed = await confirm(executor, shrinker.best, options);
+  // What is left may fail with no snapshot or fault at all, which is the same bug at its root.
+  if (!confirmed || (confirmed.property === property && confirmed.kind !== kind)) return undefined;
+  const explained = await explain(executor, confirmed, 'full');
+  if (!isProven) return explained;
+  const { differences } = explained.trial.scenario;
+  return blameEngine(executor, { ...explained, differences, unexplained: undefined });
+}
+
 /** Warm peers are fastest, but they carry module state from one candidate to the next. */
 async function isolationsFor(executor: Executor, failure: Failure): Promise<readonly Isolation[]> {
   const { differences, history } = failure.trial.scenario;
   if (history.length === 0) return ISOLATIONS;
-  const probe = new Shrinker(executor, failure, { isolation: 'instance', signal: undefined });
+  const probe = new Shrinker(executor, failure, { isolation: 'instance' });
   const others = differences.filter((difference) => difference !== 'history');
   return ISOLATIONS.slice((await probe.attemptScenario({ differences: others })) ? 0 : 1);
 }
 
-/** A failure that comes and goes: it keeps its path and values, and blames nothing. */
-export async function asFlaky(executor: Executor, seen: Failure): Promise<Failure> {
+/** A failure that no cause accounts for: it keeps its path and values, and blames nothing. */
+export async function withoutCause(executor: Executor, seen: Failure): Promise<Failure> {
   const { loaded } = executor;
   let failure = seen.patterns ? seen : withPath(loaded, seen);
   let showings = 1;
@@ -101,42 +86,52 @@ export async function asFlaky(executor: Executor, seen: Failure): Promise<Failur
     showings++;
     if (again.failure.states || failure.path === null) failure = withPath(loaded, again.failure);
   }
-  const often = `A ${seen.kind} showed in ${showings} of ${FLAKY_REPLAYS + 1} plays of this scenario, so no difference is blamed.`;
+  const plays = FLAKY_REPLAYS + 1;
+  const often =
+    showings < plays
+      ? `A ${seen.kind} showed in ${showings} of ${plays} plays of this scenario, so no difference is blamed.`
+      : `It showed in all ${plays} plays of this scenario, but not in the same way in each, so no difference is blamed.`;
   const message = [often, failure.message ?? []].flat().join(' ');
-  return { ...failure, kind: 'flaky', message, differences: [], callSites: [] };
+  const kind = showings < plays ? 'flaky' : seen.kind;
+  return {
+    ...failure,
+    kind,
+    message,
+    differences: [],
+    callSites: [],
+    unexplained: true,
+    hasNoCause: true,
+  };
 }
 
 async function diagnoseOnce(executor: Executor, seen: Failure, options: DiagnosisOptions) {
-  const { signal, shrinks = true } = options;
+  const { shrinks = true, onExplained } = options;
   let start = seen;
   for (const isolation of await isolationsFor(executor, start)) {
     const shrinker = new Shrinker(executor, start, { ...options, isolation });
-    if (!(await shrinker.always('shows', start.trial, REPEATS_TO_START))) continue;
+    if (!(await shrinker.always('shows', start.trial, REPEATS_TO_START - 1))) continue;
+    const startMs = performance.now();
+    if (!(await shrinker.always('shows', start.trial, 1))) continue;
+    const isSlow = performance.now() - startMs > SLOW_PLAY_MS;
     // Whatever else allocates moves a native program's addresses too, but is not the cause.
-    if (
-      start.native &&
-      start.trial.scenario.differences.some(mayAllocate) &&
-      options.differences?.includes('memory')
-    ) {
+    const mayBeMemory = start.native && start.trial.scenario.differences.some(mayAllocate);
+    if (mayBeMemory && options.differences?.includes('memory'))
       await shrinker.attemptScenario({ differences: ['memory'] });
+    if (shrinks) await cutTailLoosely(shrinker);
+    await removeDifferences(shrinker);
+    if (shrinks) {
+      // In peers of its own, since whether it is done depends on the clock.
+      const early =
+        isSlow && onExplained && (await establish(executor.assistant('early'), shrinker));
+      executor.assistant('early').close();
+      if (early && !early.unexplained) await onExplained(early);
+      await shrink(shrinker);
+      options.onShrunk?.(shrinker.attempts, shrinker.spent >= 1);
     }
-    await (shrinks ? shrink : removeDifferences)(shrinker);
-    // An interrupted shrinker has left differences on that play no part.
-    const isProven = !signal?.aborted && (await hasEvidence(shrinker));
-    const confirmed = await confirm(executor, shrinker.best, {
-      announce: start.kind === 'hang',
-      focus: focusOn(shrinker.failure.between),
-      traceCallSites: true,
-    });
-    // What is left may fail with no snapshot or fault at all, which is the same bug at its root.
-    if (!confirmed || (confirmed.property === start.property && confirmed.kind !== start.kind))
-      continue;
-    start = await explain(executor, confirmed, 'full');
-    if (isProven)
-      return blameEngine(executor, { ...start, differences: start.trial.scenario.differences });
-    if (signal?.aborted) return { ...start, callSites: [] };
+    start = (await establish(executor, shrinker)) ?? start;
+    if (!start.unexplained) return start;
   }
-  return signal?.aborted ? start : asFlaky(executor, start);
+  return withoutCause(executor, start);
 }
 
 /**
@@ -145,10 +140,10 @@ async function diagnoseOnce(executor: Executor, seen: Failure, options: Diagnosi
  * @param failure One that has had a brief explanation.
  */
 export async function diagnose(executor: Executor, failure: Failure, options: DiagnosisOptions) {
-  if (failure.kind === 'flaky') return failure;
   const shrunk = await diagnoseOnce(executor, failure, options);
   // The field that was kept can turn out to follow from another, which may need fewer commands.
   const isDeeper = shrunk.property !== failure.property || shrunk.pattern !== failure.pattern;
-  const goesOn = isDeeper && shrunk.kind !== 'flaky' && !options.signal?.aborted;
-  return goesOn ? diagnoseOnce(executor, shrunk, options) : shrunk;
+  if (!isDeeper || shrunk.unexplained) return shrunk;
+  const again = { ...shrunk, unexplained: true, differences: [] };
+  return diagnoseOnce(executor, again, { ...options, onExplained: undefined });
 }

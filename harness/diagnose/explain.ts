@@ -4,11 +4,11 @@ import { DIFFERENCE_TABLE } from '../differences/table.js';
 import { ISOLATIONS } from '../drivers/peer-pool.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { locateCallSite, sourceLine } from '../load/source-maps.js';
-import { sameHash } from '../play/compare.js';
+import { pairsOf, sameHash } from '../play/compare.js';
 import type { Executor, PlayOptions } from '../play/executor.js';
 import type { Failure, Logs, ObservationPair } from '../play/failure.js';
 import { shownPath } from '../plumbing/files.js';
-import type { Focus, PeerObservation, Phase } from '../runtime/protocol.js';
+import { type Focus, isRead, type PeerObservation, type Phase } from '../runtime/protocol.js';
 import { sameState } from '../state/compare-classes.js';
 import { diffState } from '../state/diff-state.js';
 import { patternMatcher } from '../state/path-pattern.js';
@@ -16,7 +16,9 @@ import { showValue } from '../state/show-value.js';
 import { PATIENCE } from './confirm.js';
 import { explainRestore } from './explain-restore.js';
 
+/** Enough to find the first cause among the paths, and still quick. */
 const DIFFERENCES_MAX = 5000;
+/** What fits on a line or two of a report. */
 const OTHER_PATHS_MAX = 8;
 const CALL_SITES_MAX = 5;
 const AFTER: Record<string, string> = { restore: ', restored', applyRepair: ', repaired' };
@@ -37,22 +39,23 @@ const statesOf = (pair: ObservationPair | undefined, which: 'state' | 'stateAtOr
 /** Plays the trial again with a focus. Undefined if it does not fail at the same observations. */
 async function lookAgain(executor: Executor, failure: Failure, options: PlayOptions, more = {}) {
   const focus = focusOn(failure.between, more);
-  const pair = (await executor.play(failure.trial, { ...options, focus })).failure?.between;
+  const again = (await executor.play(failure.trial, { ...options, focus })).failure;
   const isSame = ({ peer, serial }: PeerObservation, side: number) =>
     peer === focus[side].peer && serial === focus[side].serial;
-  return pair?.every(isSame) ? pair : undefined;
+  return again?.between?.every(isSame) ? again : undefined;
 }
 
 /** Where two states differ. A blind spot is only about what the hash claims to cover. */
 function differencesBetween(
   { subject }: LoadedSubject,
-  { trial, kind }: Failure,
+  { trial, kind, between }: Failure,
   states: unknown[] = [],
 ) {
   const unhashed = kind === 'blind-spot' ? unhashedOf(subject, trial.scenario.mode) : [];
   const coveredBy = patternMatcher(unhashed);
   return diffState(states[0], states[1], {
     exact: trial.exact,
+    order: between?.every(({ order }) => order !== undefined),
     countMax: DIFFERENCES_MAX,
     ignore: unhashed.length > 0 ? (keys) => coveredBy(keys) !== undefined : undefined,
   });
@@ -80,7 +83,7 @@ export function withPath(
     ...failure,
     path: root?.path || null,
     pattern: root?.pattern ?? null,
-    patterns: all.map(({ pattern }) => pattern),
+    patterns: [...new Set(all.map(({ pattern }) => pattern))],
     values: (root?.values ?? hashes).map((value, side) => ({
       side: `peer ${pair[side].peer}${AFTER[originOf(logs, pair[side])] ?? ''}`,
       ...value,
@@ -94,9 +97,10 @@ export function withPath(
 
 /** The failure with its path, at the cost of one more play at most. Undefined if that play differs. */
 export async function locate(executor: Executor, failure: Failure, options: PlayOptions) {
-  if (failure.between === undefined || failure.kind === 'hash-only') return failure;
-  const states = statesOf(failure.between) ?? statesOf(await lookAgain(executor, failure, options));
-  return states && withPath(executor.loaded, failure, states);
+  const { between, kind } = failure;
+  if (between === undefined || (kind === 'hash-only' && between.every(isRead))) return failure;
+  const seen = statesOf(between) ? failure : await lookAgain(executor, failure, options);
+  return seen && withPath(executor.loaded, seen, statesOf(seen.between));
 }
 
 /**
@@ -108,14 +112,16 @@ function culpritPhase(pair: ObservationPair): Phase | undefined {
   if (pair[0].tick !== pair[1].tick) {
     // Peers at one position on different ticks have no phases in common.
     const later = pair[0].tick > pair[1].tick ? first : second;
-    return later.findLast((phase, index) => index > 0 && !sameState(phase, later[index - 1]));
+    return later.findLast(
+      (phase, index) => index > 0 && !sameState(phase.state, later[index - 1].state),
+    );
   }
   let culprit: Phase | undefined;
   for (const phase of [...second, ...first].sort((a, b) => a.order - b.order)) {
     const [own, other] = [first, second].map((phases) =>
       phases.findLast(({ order }) => order <= phase.order),
     );
-    if (own && other) culprit = sameState(own, other) ? undefined : (culprit ?? phase);
+    if (own && other) culprit = sameState(own.state, other.state) ? undefined : (culprit ?? phase);
   }
   return culprit;
 }
@@ -154,29 +160,25 @@ function callSitesBefore(order: number, pair: ObservationPair, trial: Trial, bun
   return [...distinct.values()].slice(0, CALL_SITES_MAX);
 }
 
-/** The first tick, from the failure on and while both sides just play, on which their hashes differ. */
-function hashNoticedTick({ logs, between }: Failure): number | null {
-  const nextTick = ({ peer, serial }: PeerObservation) => {
-    const next = logs[peer].at(serial + 1);
-    return next?.cause === 'step' ? next : undefined;
-  };
-  let [first, second]: readonly (PeerObservation | undefined)[] = between ?? [];
-  for (; first && second; [first, second] = [nextTick(first), nextTick(second)]) {
-    if (first.position === second.position && !sameHash(first, second)) {
-      return Math.max(first.tick, second.tick);
-    }
-  }
-  return null;
+/** The unbroken run of one peer's observations from this one on, while it just plays. */
+function playedOn(logs: Logs, { peer, serial }: PeerObservation): PeerObservation[] {
+  const rest = logs[peer].slice(serial);
+  const end = rest.findIndex(({ cause }, at) => at > 0 && cause !== 'step');
+  return end < 0 ? rest : rest.slice(0, end);
 }
 
 /** A case ends where state first differs. The hash may take longer, so the match is played on. */
 async function whenHashNoticed(executor: Executor, failure: Failure, options: PlayOptions) {
-  const { trial } = failure;
-  const soon = hashNoticedTick(failure);
-  const ticks = ticksOf(executor.loaded.subject);
-  if (soon !== null || trial.scenario.ticks >= ticks) return soon;
-  const longer = await executor.play({ ...trial, scenario: { ...trial.scenario, ticks } }, options);
-  return longer.failure ? hashNoticedTick(longer.failure) : null;
+  const { trial, between } = failure;
+  if (between && !sameHash(...between)) return failure.tick;
+  const usual = executor.loaded.subject.ticks ?? failure.tick + ticksOf(executor.loaded.subject);
+  const scenario = { ...trial.scenario, ticks: Math.max(usual, trial.scenario.ticks) };
+  const longer = await executor.play({ ...trial, scenario }, { ...options, playsOn: true });
+  const [first, second] = longer.failure?.between?.map((seen) => playedOn(longer.logs, seen)) ?? [];
+  const key = first?.[0].position === undefined ? 'tick' : 'position';
+  for (const pair of first ? pairsOf(first, second, key) : [])
+    if (!sameHash(...pair)) return Math.max(pair[0].tick, pair[1].tick);
+  return null;
 }
 
 /**
@@ -196,12 +198,17 @@ export async function explain(
   const timeoutMs = executor.timeoutMs * PATIENCE;
   // The cheapest isolation that repeats the failure is kept for the later looks.
   let isolations = ISOLATIONS.slice(depth === 'full' ? 1 : 0);
-  const options = (isolation = isolations[0]) => ({ isolation, timeoutMs, traceCallSites });
+  const options = (isolation = isolations[0]) => ({
+    isolation,
+    timeoutMs,
+    traceCallSites,
+    skim: { aroundTick: failure.tick },
+  });
   const look = async (more: Partial<Focus>) => {
     for (const [index, isolation] of isolations.entries()) {
       const again = await lookAgain(executor, failure, options(isolation), more);
       if (again) isolations = isolations.slice(index);
-      if (again) return again;
+      if (again) return again.between;
     }
     return undefined;
   };
@@ -224,7 +231,9 @@ export async function explain(
 
   const onlyBytes = 'stateBytes() differs, and state() shows no difference.';
   // Without a hash() of its own, a simulation's hash is the digest, and no news.
-  const hasHash = failure.logs.some((log) => log.some(({ hash, digest }) => hash !== digest));
+  const hasHash = failure.logs.some((log) =>
+    log.some(({ hash, digest }) => !Object.is(hash, digest)),
+  );
   const asksHash = kind === 'desync' && depth === 'full' && hasHash;
   const message =
     failure.message ??

@@ -1,18 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
+import { OWN_HASH, type Trial } from '../contract/scenario.js';
 import { withoutUnusedParts } from '../generate/without-unused-parts.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure, FailureFacts } from '../play/failure.js';
-import { bugKey, failureSchema, looksLike } from '../play/failure.js';
+import { bugKey, failureSchema, isInCall, looksLike } from '../play/failure.js';
 import { confirm } from './confirm.js';
 import { explain, withPath } from './explain.js';
+
+/** What is left of a failure once the known bugs are out of its way. */
+export interface Remainder {
+  failure?: Failure;
+  /** It is a known bug, and the executor's latest play went on past it to the end. */
+  isPast?: boolean;
+}
 
 const siteKey = ({ file, line, column }: FailureFacts['callSites'][number]) =>
   `${file}:${line}:${column}`;
 
-/** A flaky bug is known by its field or the line that throws. One with neither hides nothing. */
+/** One with no cause is known by its field or the line that throws. With neither it hides nothing. */
 function isSameFlake({ patterns = [], thrownAt }: Failure, bug: FailureFacts): boolean {
   if (bug.thrownAt) return isDeepStrictEqual(thrownAt, bug.thrownAt);
-  return bug.pattern !== null && patterns.includes(bug.pattern);
+  return (
+    patterns.length > 0 &&
+    patterns.every((pattern) => bug.patterns?.includes(pattern) ?? pattern === bug.pattern)
+  );
 }
 
 /** The bugs that a search goes on past: expected failures, and in a soak all that it has found. */
@@ -29,27 +40,27 @@ export class KnownBugs {
     return this.bugs.some((bug) => bugKey(bug) === bugKey(failure));
   }
 
-  /**
-   * What is left of a failure once the known bugs are out of its way, if anything. A common bug
-   * fails most scenarios, so this is asked of warm peers, and nothing is shrunk.
-   */
-  async subtract(executor: Executor, failure: Failure): Promise<Failure | undefined> {
-    const { scenario } = failure.trial;
-    for (const bug of this.bugs) {
-      if (!bug.differences.every((one) => scenario.differences.includes(one))) continue;
-      if (bug.kind === 'flaky') {
-        if (isSameFlake(withPath(executor.loaded, failure), bug)) return undefined;
+  /** A common bug fails most scenarios, so this is asked of warm peers, and nothing is shrunk. */
+  async subtract(executor: Executor, failure: Failure): Promise<Remainder> {
+    const { trial } = failure;
+    const { differences } = trial.scenario;
+    const possible = this.bugs.filter((bug) =>
+      bug.differences.every((one) => differences.includes(one)),
+    );
+    for (const bug of possible) {
+      if (bug.unexplained) {
+        if (isSameFlake(withPath(executor.loaded, failure), bug)) return {};
         continue;
       }
-      const playWith = (differences: string[]) =>
-        confirm(
+      const isolation = bug.differences.includes('history') ? 'instance' : 'warm';
+      const playWith = (on: string[], change: Partial<Trial> = {}) => {
+        const scenario = withoutUnusedParts({ ...trial.scenario, differences: on });
+        return confirm(
           executor,
-          { ...failure.trial, scenario: withoutUnusedParts({ ...scenario, differences }) },
-          {
-            isolation: bug.differences.includes('history') ? 'instance' : 'warm',
-            traceCallSites: true,
-          },
+          { ...trial, scenario, ...change },
+          { isolation, traceCallSites: true },
         );
+      };
       const alone = await playWith(bug.differences);
       if (alone?.property !== bug.property || alone.kind !== bug.kind) continue;
       const seen = await explain(executor, alone, 'brief', true);
@@ -57,13 +68,28 @@ export class KnownBugs {
       const isAtSite = bug.callSites.slice(0, 1).every((site) => sites.includes(siteKey(site)));
       if (!looksLike(seen, bug) || !isAtSite) continue;
 
+      // Whatever else differs on that tick is another bug, unless only known calls can have caused it.
+      const kin = possible.filter(({ property }) => property === bug.property);
+      const patterns = kin.flatMap((one) => one.patterns ?? []);
+      const passedOver = bug.kind === 'blind-spot' ? patterns : [...patterns, OWN_HASH];
+      const knownSites = kin.flatMap(({ callSites }) => callSites.map(siteKey));
+      const isVouchedFor = sites.length > 0 && sites.every((site) => knownSites.includes(site));
+      if (!isVouchedFor && seen.patterns?.some((pattern) => !patterns.includes(pattern))) {
+        const rest = await playWith(bug.differences, { passedOver });
+        if (rest) return { failure: rest };
+      }
+
       for (const needed of bug.differences) {
-        const other = await playWith(scenario.differences.filter((one) => one !== needed));
+        const other = await playWith(differences.filter((one) => one !== needed));
         if (other) return this.subtract(executor, other);
       }
       // With all its differences on, the trial may have met another bug first.
-      if (seen.tick <= failure.tick) return undefined;
+      if (seen.tick > failure.tick) continue;
+      if (bug.differences.length > 0) return { isPast: true };
+      // No difference turns this one off. What differs later may follow from it, and so proves nothing.
+      if (isInCall(bug) || trial.passedOver) return {};
+      return { isPast: (await playWith(differences, { passedOver })) === undefined };
     }
-    return failure;
+    return { failure };
   }
 }

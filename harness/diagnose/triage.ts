@@ -1,13 +1,19 @@
 import { isInputDifference } from '../contract/differences.js';
-import type { MatchScript, Scenario, Trial } from '../contract/scenario.js';
+import {
+  type MatchScript,
+  type Scenario,
+  type Trial,
+  withoutFaults,
+} from '../contract/scenario.js';
 import type { Isolation } from '../drivers/peer-pool.js';
 import { withoutUnusedParts } from '../generate/without-unused-parts.js';
-import type { Executor, PlayOptions } from '../play/executor.js';
+import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import { isInCall } from '../play/failure.js';
 import type { Outcome } from '../play/outcome.js';
+import { counted } from '../plumbing/text.js';
 import { confirm } from './confirm.js';
-import { asFlaky } from './diagnose.js';
+import { withoutCause } from './diagnose.js';
 
 /** What a failure in warm peers turns out to be. With neither member, it is none. */
 interface Ruling {
@@ -16,20 +22,16 @@ interface Ruling {
   warning?: string;
 }
 
+/**
+ * Warm peers can share a stale cache, so a used one sometimes meets a new one: early in a batch, and
+ * whenever so much has been played since that starting a process adds little.
+ */
+const NEW_FIRST_PEER = { scenarios: [4, 32], work: 1e8 };
+
 function matchesOf(scenario: Scenario): MatchScript[] {
-  const {
-    differences,
-    environment,
-    frames,
-    history,
-    faults,
-    delays,
-    localPlayers,
-    notableTicks,
-    ...match
-  } = scenario;
-  const commands = match.commands.map(({ fault: _, ...command }) => command);
-  return [...history, { ...match, commands }];
+  const { seed, setup, mode, ticks, inputs, commands, localCommands, stream } = scenario;
+  const match = { seed, setup, mode, ticks, inputs, localCommands, stream };
+  return [...scenario.history, { ...match, commands: withoutFaults(commands) }];
 }
 
 /** The scenario after the earlier ones, with whichever of their inputs it had off itself. */
@@ -53,8 +55,13 @@ export class Triage {
   unrepeated: Failure | undefined;
   private isolation: Isolation = 'warm';
   private played: Scenario[] = [];
-  /** How many of those came up to the latest crash, which may have left a module half changed. */
-  private crashedAt = 0;
+  /** Whether the latest trial crashed, and whether one before did, and so left a module half changed. */
+  private hasCrashed = false;
+  private followsCrash = false;
+  /** How often the last of them had been played before its latest trial. */
+  private repeats = 0;
+  /** Since the first peer was last a new one. */
+  private work = 0;
 
   /** @param checksHistory Whether module state is a bug in this run. */
   constructor(
@@ -63,11 +70,27 @@ export class Triage {
     private readonly checksHistory: boolean,
   ) {}
 
-  async play(trial: Trial, options: Partial<PlayOptions> = {}): Promise<Outcome> {
+  /** @param scenario The trial's, before its property added any fault. */
+  async play(trial: Trial, scenario: Scenario): Promise<Outcome> {
     const { isolation, played } = this;
-    const outcome = await this.warm.play(trial, { isolation, keepsStates: 'at-end', ...options });
-    played.push(trial.scenario);
-    if (outcome.failure?.peerError) this.crashedAt ||= played.length;
+    const isNext = played.at(-1) !== scenario;
+    const { scenarios, work } = NEW_FIRST_PEER;
+    const newFirstPeer =
+      isNext && this.checksHistory && (scenarios.includes(played.length) || this.work > work);
+    if (isNext) played.push(scenario);
+    const outcome = await this.warm.play(trial, {
+      isolation,
+      newFirstPeer,
+      keepsStates: 'at-end',
+      sharesTraces: true,
+      skim: { seeksNewCode: true },
+    });
+    this.work = (newFirstPeer ? 0 : this.work) + outcome.cost.work;
+    // The next property's first peer is a used one again, and need not play as the new one did.
+    if (newFirstPeer) this.warm.forgetTraces();
+    this.repeats = isNext ? 0 : this.repeats + 1;
+    this.followsCrash ||= this.hasCrashed;
+    this.hasCrashed = outcome.failure?.peerError !== undefined;
     return outcome;
   }
 
@@ -78,10 +101,16 @@ export class Triage {
     const alone = await confirm(this.fresh, trial, options);
     if (alone) return this.settled(alone);
 
-    const earlier = this.played.slice(0, -1);
-    const followsCrash = this.crashedAt > 0 && this.crashedAt <= earlier.length;
+    const earlier = this.repeats > 0 ? this.played : this.played.slice(0, -1);
+    const { followsCrash } = this;
     this.warm.close();
-    [this.played, this.crashedAt] = [[], 0];
+    [this.played, this.hasCrashed, this.followsCrash] = [[], false, false];
+    if (seen.peerError?.isOutOfMemory) {
+      const matches = counted(earlier.length + 1, 'scenario');
+      return {
+        warning: `The game leaks memory: a peer ran out of it after ${matches}, and a new peer plays the last of them.`,
+      };
+    }
     const once = `A ${seen.kind} was seen once, and did not repeat in new peers. ${seen.message}`;
     const warning = isInCall(seen) ? once : undefined;
     if (followsCrash) return { warning };
@@ -95,13 +124,13 @@ export class Triage {
       this.isolation = 'instance';
       return { warning: warning && `${warning} It needs earlier matches, and history is off.` };
     }
-    // A busy machine can stall any call, so one hang is no failure.
+    // A machine can stall any call, so one hang is no failure.
     if (seen.kind === 'hang') return { warning };
     const wasWarm = this.isolation === 'warm';
     // Module state may be behind it, so from here on each trial gets an instance of its own.
     this.isolation = 'instance';
     this.unrepeated ??= seen;
-    return wasWarm ? {} : this.settled(await asFlaky(this.fresh, this.unrepeated));
+    return wasWarm ? {} : this.settled(await withoutCause(this.fresh, this.unrepeated));
   }
 
   private settled(failure: Failure): Ruling {

@@ -111,14 +111,14 @@ test.each([
 
 test('a pool gives as new a peer as is asked for, and replaces one that has died', async () => {
   const driver = fakeDriver(true);
-  const pool = new PeerPool(driver, '/subject.mjs');
+  const pool = new PeerPool(driver);
   const requests = () => driver.peers.map(({ requests }) => requests.join(' '));
   for (const isolation of ['warm', 'warm', 'instance'])
-    await pool.take(plainLaunch(), isolation, 1000);
+    await pool.take(plainLaunch(), '/subject.mjs', isolation, 1000);
   expect(requests()).toEqual(['boot load load']);
-  await pool.take(plainLaunch(), 'process', 1000);
+  await pool.take(plainLaunch(), '/subject.mjs', 'process', 1000);
   driver.peers[1].ended('gone');
-  await pool.take(plainLaunch(), 'warm', 1000);
+  await pool.take(plainLaunch(), '/subject.mjs', 'warm', 1000);
   expect(requests()).toEqual(['boot load load', 'boot load', 'boot load']);
   pool.close();
   expect(driver.peers.map(({ isKilled }) => isKilled)).toEqual([true, true, true]);

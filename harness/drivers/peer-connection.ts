@@ -34,7 +34,7 @@ export class PeerError extends Error {
 }
 
 /** Waits for all peers. If several fail, the error on the earliest tick is the one thrown. */
-export async function bothPeers<Value>(work: Promise<Value>[]): Promise<Value[]> {
+export async function allPeers<Value>(work: Promise<Value>[]): Promise<Value[]> {
   const results = await Promise.allSettled(work);
   const tickOf = (error: unknown) =>
     error instanceof PeerError ? (error.details.place?.tick ?? Number.MAX_VALUE) : -1;
@@ -143,9 +143,10 @@ export class PeerConnection {
     this.onReply?.(reply);
   }
 
-  private fail(kind: 'crash' | 'hang', message: string): void {
+  private fail(kind: 'crash' | 'hang', message: string | Error): void {
     this.kill();
-    this.error ??= this.errorOf({ kind, message, place: this.announced });
+    if (message instanceof Error) this.error = message;
+    else this.error ??= this.errorOf({ kind, message, place: this.announced });
     this.onReply?.(this.error);
   }
 

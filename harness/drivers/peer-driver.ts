@@ -19,8 +19,8 @@ export function plainLaunch(engine?: Engine): Launch {
 
 export interface PeerListener {
   replied(reply: Reply): void;
-  /** @param cause A sentence, such as "The peer's process ended with SIGSEGV." */
-  ended(cause: string): void;
+  /** @param cause A sentence, such as "The peer's process ended with SIGSEGV." Or an error to throw. */
+  ended(cause: string | Error): void;
 }
 
 export interface PeerChannel {

@@ -17,32 +17,35 @@ const INSTANCES_MAX = 40;
 /** Diagnosis goes back and forth between a few environments. */
 const PEERS_MAX = 5;
 
-/** Peers that have imported one subject, kept by their launch so that they can be used again. */
+/** What each peer was started for. A peer can pass from one pool to another. */
+const keys = new WeakMap<PeerConnection, string>();
+
+/** Peers that have imported a subject, kept by their launch and bundle so that they can be used again. */
 export class PeerPool {
   /** The one that was used last comes last. */
   private readonly peers = new Map<string, { peer: PeerConnection; instances: number }>();
 
-  /** @param unused Peers that have only imported the bundle. The pool takes those that it uses. */
+  /** @param unused Peers that have only imported their bundle. The pool takes those that it uses. */
   constructor(
     private readonly driver: PeerDriver,
-    private readonly bundlePath: string,
     private readonly unused: PeerConnection[] = [],
   ) {}
 
-  async take(launch: Launch, isolation: Isolation, timeoutMs: number) {
-    const key = JSON.stringify(launch);
+  async take(launch: Launch, bundlePath: string, isolation: Isolation, timeoutMs: number) {
+    const key = JSON.stringify([launch, bundlePath]);
     let kept = this.peers.get(key);
     let isImported = false;
     this.peers.delete(key);
     if (isolation === 'process' || !kept?.peer.isSound || kept.instances >= INSTANCES_MAX) {
       kept?.peer.kill();
-      const at = this.unused.findIndex((one) => one.isSound && JSON.stringify(one.launch) === key);
+      const at = this.unused.findIndex((one) => one.isSound && keys.get(one) === key);
       isImported = at >= 0;
       kept = isImported
         ? { peer: this.unused.splice(at, 1)[0], instances: 1 }
         : { peer: new PeerConnection(this.driver, launch), instances: 0 };
     }
     this.peers.set(key, kept);
+    keys.set(kept.peer, key);
     this.keepOnly(PEERS_MAX);
 
     const { peer, instances } = kept;
@@ -51,7 +54,7 @@ export class PeerPool {
     if (instances === 0) await peer.request('boot', launch.environment, patient(timeoutMs));
     if (instances === 0 || isolation === 'instance') {
       const query = kept.instances++ === 0 ? '' : `?instance=${instances}`;
-      await peer.request('load', pathToFileURL(this.bundlePath).href + query, patient(timeoutMs));
+      await peer.request('load', pathToFileURL(bundlePath).href + query, patient(timeoutMs));
     }
     return peer;
   }
@@ -71,9 +74,9 @@ export class PeerPool {
 
 /** Imports a bundle in a peer, and refuses it if that throws, exits or hangs. Gives the peer. */
 export async function tryImport(driver: PeerDriver, bundlePath: string, reference: string) {
-  const pool = new PeerPool(driver, bundlePath);
+  const pool = new PeerPool(driver);
   try {
-    return await pool.take(plainLaunch(), 'process', 0);
+    return await pool.take(plainLaunch(), bundlePath, 'process', 0);
   } catch (error) {
     pool.close();
     if (!(error instanceof PeerError)) throw error;

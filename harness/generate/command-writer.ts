@@ -1,12 +1,16 @@
+import type * as fc from 'fast-check';
 import type { Dice } from '../contract/dice.js';
 import type { LabelRole } from '../contract/labels.js';
 import { withLabelSource } from '../contract/labels.js';
+import { mapLeaves } from '../contract/map-leaves.js';
 import type { TimedCommand } from '../contract/scenario.js';
 import type { CommandList, Subject } from '../contract/subject.js';
 import { tableOf } from '../contract/subject.js';
 import { toTagged } from '../contract/tagged-json.js';
 import type { LabelSlots } from '../load/label-slots.js';
 import { AimedRandom } from './aimed-random.js';
+import type { LiveValues } from './live-values.js';
+import type { Odds } from './odds.js';
 
 interface Label {
   label: string;
@@ -21,9 +25,11 @@ export interface WrittenCommand extends TimedCommand {
 
 /** How deep a command may pull in the commands that make what it refers to. */
 const MAKER_DEPTH_MAX = 3;
+/** Few enough that two commands in a row often name the same one. */
 const RECENT_LABELS = 3;
 /** An arbitrary that draws more is filtering for more distinct labels than there are. */
 const REFS_PER_COMMAND_MAX = 500;
+/** A dead label must still come up at times, since games must cope with it. */
 const TRIES_FOR_LIVE_LABEL = 6;
 
 export const plainCommand = ({ makes, names, ...command }: WrittenCommand): TimedCommand => command;
@@ -42,29 +48,24 @@ export function withLabels(command: TimedCommand, slots: LabelSlots): WrittenCom
 
 /** Generates the commands of one match, and keeps track of their labels. */
 export class CommandWriter {
-  readonly aimed: AimedRandom;
-  /** Where the state is known: the labels in it, which a `ref` prefers, and the tick that it is of. */
-  live: { labels: ReadonlySet<string>; tick: number } | undefined;
+  private readonly aimed: AimedRandom;
   /** Kind → its labels, in the order in which they were made. */
   private readonly made = new Map<string, string[]>();
   private readonly madeOnTick = new Map<string, number>();
   /** Labels that are not to be made again. */
   private readonly taken = new Set<string>();
   private readonly numbers = new Map<string, number>();
-  private readonly bias: number | undefined;
-  /** How often a `ref` names one of the newest things, so that commands meet on them. */
-  private readonly recency: number;
 
   constructor(
     private readonly subject: Subject,
     private readonly slots: LabelSlots,
     private readonly dice: Dice,
+    private readonly manner: { odds: Odds },
+    private readonly live?: LiveValues,
   ) {
     for (const [kind, labels] of slots.initial)
       for (const label of labels) this.make({ label, kind }, 0);
-    this.aimed = new AimedRandom(dice);
-    this.bias = dice.pick([undefined, undefined, 2, 4, 8]);
-    this.recency = dice.pick([0, 0.5, 0.8]);
+    this.aimed = new AimedRandom(dice, manner, live);
   }
 
   /** A replicated command. If it has nothing to refer to, the commands that make it come first. */
@@ -96,10 +97,12 @@ export class CommandWriter {
     const name = `${list}.${type}`;
     const arbitrary = this.subject[list]?.[type] ?? tableOf(this.subject, list)[type];
     this.aimed.begin(name);
-    const args = withLabelSource(source, () =>
-      this.dice.draw(arbitrary, name, this.bias, this.aimed.random),
+    const drawn = withLabelSource(source, () =>
+      this.dice.draw(arbitrary, name, this.manner.odds.bias, this.aimed.random),
     );
     if (missingKind !== undefined) return { missingKind };
+    this.aimed.end(drawn);
+    const args = this.aimed.isLive ? this.withLiveTexts(drawn, name, arbitrary) : drawn;
     // A filter can draw a label and then discard it.
     const text = fresh.length > 0 ? JSON.stringify(toTagged(args)) : '';
     const makes = fresh.filter(
@@ -132,6 +135,18 @@ export class CommandWriter {
     }
   }
 
+  /** Texts are no single draw, so they are put in afterwards, if the arbitrary could have given them. */
+  private withLiveTexts(args: unknown, name: string, arbitrary: fc.Arbitrary<unknown>): unknown {
+    let isChanged = false;
+    const isText = (value: unknown) => typeof value === 'string' && !value.includes('#');
+    const changed = mapLeaves(args, (leaf, slot) => {
+      if (!isText(leaf) || slot.endsWith('(key)') || this.dice.chance(0.5)) return leaf;
+      isChanged = true;
+      return this.live?.draw(name + slot, isText, this.dice) ?? leaf;
+    });
+    return isChanged && arbitrary.canShrinkWithoutContext(changed) ? changed : args;
+  }
+
   private make({ label, kind }: Label, tick: number): void {
     if (!this.made.get(kind)?.push(label)) this.made.set(kind, [label]);
     this.madeOnTick.set(label, tick);
@@ -145,7 +160,9 @@ export class CommandWriter {
     const last = labels.findLastIndex((label) => tickOf(label) <= tick);
     if (last < 0) return undefined;
     for (let tries = 1; ; tries++) {
-      const first = dice.chance(this.recency / tries) ? Math.max(0, last + 1 - RECENT_LABELS) : 0;
+      const first = dice.chance(this.manner.odds.recency / tries)
+        ? Math.max(0, last + 1 - RECENT_LABELS)
+        : 0;
       const label = labels[dice.between(first, last)];
       const isLive = !live?.labels.size || live.labels.has(label) || tickOf(label) > live.tick;
       if (isLive || tries === TRIES_FOR_LIVE_LABEL) return label;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { MatchScript, TimedCommand } from '../contract/scenario.js';
+import { byTick, type MatchScript, type TimedCommand } from '../contract/scenario.js';
 import { fromTagged } from '../contract/tagged-json.js';
 import type { PeerConnection } from '../drivers/peer-connection.js';
 import { PeerError, patient } from '../drivers/peer-connection.js';
@@ -13,8 +13,7 @@ import { InputError } from '../plumbing/input-error.js';
 import type Explorer from './explorer/explorer.js';
 import type { ExplorerOptions } from './explorer/explorer.js';
 
-type Method =
-  'explore' | 'learn' | 'playBlindly' | 'choose' | 'uncompared' | 'save' | 'keepJournal';
+type Method = 'explore' | 'learn' | 'playQuietly' | 'choose' | 'leftOver' | 'save' | 'keepJournal';
 
 /** The subject hung or its peer died, and so did the explorer inside it. */
 export class ExplorerLost extends Error {
@@ -65,8 +64,8 @@ export class ExplorerPeer {
     const { driver, explorerFiles } = this.loaded;
     const { programPath, bundlePath } = await explorerFiles();
     const hasUncountedCode = (await readFile(bundlePath)).includes('WebAssembly');
-    this.pool ??= new PeerPool(driver, bundlePath);
-    this.peer = await this.pool.take(plainLaunch(), 'process', this.timeoutMs);
+    this.pool ??= new PeerPool(driver);
+    this.peer = await this.pool.take(plainLaunch(), bundlePath, 'process', this.timeoutMs);
     const url = pathToFileURL(programPath).href;
     const options = { ...this.options, hasUncountedCode };
     await this.peer.request('extend', { url, options }, patient(this.timeoutMs));
@@ -102,7 +101,7 @@ export class ExplorerPeer {
         .filter(Boolean)
         .map((line) => fromTagged(JSON.parse(line)));
       return start
-        ? { ...(start as MatchScript), commands: commands as TimedCommand[] }
+        ? { ...(start as MatchScript), commands: (commands as TimedCommand[]).sort(byTick) }
         : undefined;
     } finally {
       this.close();

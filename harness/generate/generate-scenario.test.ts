@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Dice } from '../contract/dice.js';
 import { fresh, ref } from '../contract/labels.js';
 import { danglingLabels } from '../load/label-slots.js';
-import { generateScenario } from './generate-scenario.js';
+import { generateScenario, withFaults } from './generate-scenario.js';
 import { fakeSource } from './testing/fake-subject.js';
 
 const RECIPE = { differences: ['local-commands', 'history', 'frames'] };
@@ -82,10 +82,10 @@ test('a command that wants two distinct things gets them', () => {
 });
 
 test('a scenario with faults has exactly one', () => {
-  const faulty = generate(fakeSource({ faults: { wound: ref('unit') } }), 60, {
-    differences: [],
-    injectsFaults: true,
-  });
+  const wounding = fakeSource({ faults: { wound: ref('unit') } });
+  const faulty = generate(wounding, 60).map((one, at) =>
+    withFaults(wounding, one, false, new Dice(`${at}`)),
+  );
   const kinds = faulty
     .filter(({ commands }) => commands.length > 0)
     .map(({ commands, faults }) =>

@@ -3,19 +3,18 @@ import type { Dice } from '../contract/dice.js';
 import type { Scenario, Trial } from '../contract/scenario.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { propertyNamed } from '../load/load-subject.js';
-import type { GivenMatch } from './generate-scenario.js';
-import { generateScenario, type Recipe } from './generate-scenario.js';
+import { withFaults } from './generate-scenario.js';
 
-/** A scenario for the property, with the property's own choices. */
+/** A scenario as one property checks it: with faults if it takes any, and with its own choices. */
 export function generateTrial(
   loaded: LoadedSubject,
   property: string,
-  recipe: Recipe,
+  plain: Scenario,
+  hasRoles: boolean,
   dice: Dice,
-  given?: GivenMatch,
 ): Pick<Trial, 'property' | 'scenario' | 'plan'> {
-  const injectsFaults = propertyNamed(loaded, property).injectsFaults;
-  const scenario = generateScenario(loaded, { ...recipe, injectsFaults }, dice, given);
+  const { injectsFaults } = propertyNamed(loaded, property);
+  const scenario = injectsFaults ? withFaults(loaded, plain, hasRoles, dice) : plain;
   const plan = dice.draw(planArbitrary(loaded, property, scenario), `The plan of ${property}`);
   return { property, scenario, plan };
 }

@@ -11,7 +11,7 @@ import { InputError } from '../plumbing/input-error.js';
 import { describeIssue } from '../plumbing/read-json.js';
 import { restingInputs } from './generate-scenario.js';
 import type { TrialBuilder } from './trial-builder.js';
-import type { Batch, NumberedTrial, RunLink, TrialSource } from './trial-source.js';
+import type { Batch, NumberedScenario, RunLink, TrialSource } from './trial-source.js';
 
 /** A match from real play. */
 export interface Recording {
@@ -136,17 +136,14 @@ export class RecordedSource implements TrialSource {
     private readonly matches: readonly MatchScript[],
   ) {}
 
-  async *trials(batch: Batch, run: RunLink): AsyncIterable<NumberedTrial> {
-    for (let scenario = batch.firstScenario; scenario < batch.endScenario; scenario++) {
-      const match = this.matches[scenario];
-      for (const property of this.builder.settings.properties) {
-        if (!(await run.wants(property, scenario))) continue;
-        const given = { match, notableTicks: [], earlier: [match] };
-        const trial = this.builder.trialAround(batch, property, scenario, given);
-        // Its moves were found legal with no delays, and a late message could make them illegal.
-        if (this.builder.loaded.subject.legalCommands) trial.scenario.delays = [];
-        yield { trial, scenario };
-      }
+  async *scenarios(batch: Batch, run: RunLink): AsyncIterable<NumberedScenario> {
+    for (let number = batch.firstScenario; number < batch.endScenario; number++) {
+      if (!(await run.wants(number))) return;
+      const match = this.matches[number];
+      const scenario = this.builder.scenarioAt(batch, run, number, { match, earlier: [match] });
+      // Its moves were found legal with no delays, and a late message could make them illegal.
+      if (this.builder.loaded.subject.legalCommands) scenario.delays = [];
+      yield { scenario, number };
     }
   }
 }

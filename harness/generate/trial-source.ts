@@ -1,11 +1,14 @@
-import type { Trial } from '../contract/scenario.js';
-import type { PlayOptions } from '../play/executor.js';
+import type { Scenario, Trial } from '../contract/scenario.js';
+import type { Executor } from '../play/executor.js';
+
 /** A range of scenario numbers that is played in order, under every property, in peers of its own. */
 export interface Batch {
   /** Counts a run's batches, from 0. It picks the second peer's locale, zone and clock. */
   number: number;
   firstScenario: number;
   endScenario: number;
+  /** What comparing may cost each property. Infinite where the user has asked for a count of scenarios. */
+  work: number;
   isLastOfSource?: boolean;
   /** Its generated matches are all short. */
   isShort?: boolean;
@@ -20,23 +23,31 @@ export interface TrialSettings extends Pick<Trial, 'defect' | 'exact' | 'engine'
   differences: readonly string[];
 }
 
-export interface NumberedTrial {
-  trial: Trial;
-  scenario: number;
-  options?: Partial<PlayOptions>;
+/** Every property checks the same scenario, so that they can share its plain play. */
+export interface NumberedScenario {
+  scenario: Scenario;
+  number: number;
+  /** It calls something that machines differ in for the first time, so it is compared at any cost. */
+  isUrgent?: boolean;
   warningIfItPasses?: string;
 }
 
 /** What a source may ask of the run, and tell it. */
 export interface RunLink {
-  /** Whether the run still wants a property's scenario. It waits while a failure is diagnosed. */
-  wants(property: string, scenario: number): Promise<boolean>;
-  count(work: { explored?: number; uncompared?: number }): void;
+  /** For what only play can tell. */
+  executor: Executor;
+  /** Whether some property still wants this scenario. It waits while a failure is diagnosed. */
+  wants(number: number): Promise<boolean>;
+  /** The least share of its work that any property has used up in this batch. */
+  spent(): number;
+  /** In how many of this batch's scenarios the game has met a difference. */
+  timesMet(difference: string): number;
+  count(work: { explored?: number; uncompared?: number; lateBranches?: number }): void;
   warn(text: string): void;
 }
 
-/** Where trials come from. The run loop knows nothing else of it. */
+/** Where scenarios come from. The run loop knows nothing else of it. */
 export interface TrialSource {
-  /** A batch's trials. They depend on the seed, and never on timing or on the other properties. */
-  trials(batch: Batch, run: RunLink): AsyncIterable<NumberedTrial>;
+  /** A batch's scenarios. They depend on the seed, and never on timing. */
+  scenarios(batch: Batch, run: RunLink): AsyncIterable<NumberedScenario>;
 }

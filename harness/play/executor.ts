@@ -1,26 +1,25 @@
-import { DIFFERENCES, isProcessDifference } from '../contract/differences.js';
 import { IS_NATIVE } from '../contract/driver-link.js';
-import type { PeerIndex, Violation } from '../contract/property.js';
-import { PEER_INDEXES } from '../contract/property.js';
-import type { TimedCommand, Trial } from '../contract/scenario.js';
+import type { Violation } from '../contract/property.js';
+import type { Trial } from '../contract/scenario.js';
 import { hasRoles } from '../contract/simulation.js';
 import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
-import { bothPeers, PeerError } from '../drivers/peer-connection.js';
-import type { Launch, PeerDriver } from '../drivers/peer-driver.js';
-import { plainLaunch } from '../drivers/peer-driver.js';
-import type { Isolation } from '../drivers/peer-pool.js';
-import { PeerPool } from '../drivers/peer-pool.js';
+import { allPeers, PeerError } from '../drivers/peer-connection.js';
+import type { PeerDriver } from '../drivers/peer-driver.js';
+import { type Isolation, PeerPool } from '../drivers/peer-pool.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { propertyNamed } from '../load/load-subject.js';
 import { placeOfThrow } from '../load/source-maps.js';
 import { shownPath } from '../plumbing/files.js';
 import type { EngineCallOptions } from '../runtime/engine-calls.js';
-import type { Focus } from '../runtime/protocol.js';
 import type { Failure, ObservationPair } from './failure.js';
 import { failureOf } from './failure.js';
+import { launchOf, type Machine, machinesOf } from './machines.js';
+import type { PlayedMatch } from './match.js';
 import { Outcome } from './outcome.js';
-import { TrialPeers } from './peers.js';
-import type { RemotePlayer } from './player.js';
+import { TrialPeers, type Watching } from './peers.js';
+import type { Side } from './player.js';
+import { Traces } from './traces.js';
+
 /** A loaded subject, with what starts its peers. */
 export interface PlayableSubject extends LoadedSubject {
   driver: PeerDriver;
@@ -30,23 +29,19 @@ export interface PlayableSubject extends LoadedSubject {
   explorerFiles(): Promise<{ programPath: string; bundlePath: string }>;
 }
 
-export interface PlayOptions extends Partial<Watchdog> {
+export interface PlayOptions extends Partial<Watchdog>, Watching {
   isolation: Isolation;
-  focus?: readonly Focus[];
+  /** In warm peers, use the traces that the trials before have left of the same match. */
+  sharesTraces?: boolean;
   traceCallSites?: boolean;
   /** For each peer, how its calls of built-ins are watched. It needs the isolation `process`. */
   engineCalls?: readonly (EngineCallOptions | undefined)[];
   showOutput?: boolean;
   /** Play the first peer in one that has played nothing yet, whatever the isolation. */
   newFirstPeer?: boolean;
-  /**
-   * For a failure that may not repeat, read both states while they are there: at the end of the
-   * trial, or on the first tick on which they differ, which is slow.
-   */
-  keepsStates?: 'at-end' | 'at-once';
-  /** Earlier ticks are played without being observed. */
-  observesFromTick?: number;
 }
+
+type Drive = (peers: TrialPeers) => Promise<Violation | undefined>;
 
 /** Plays trials of one subject, one after another, on warm or new peers. */
 export class Executor {
@@ -55,72 +50,111 @@ export class Executor {
   /** The slowest call that has returned here. */
   slowestCallMs = 0;
   latest = new Outcome();
-  /** Counts the plays in the present warm peers. */
-  private round = 0;
+  /** The simulation's, once one has been created here. */
+  private methods: readonly string[] = [];
+  private traces = new Traces();
   private readonly pool: PeerPool;
-  /** Asks `legalCommands` in a peer of its own, so that the others' history stays as a trial says. */
-  private referee: Executor | undefined;
   /** Peers that stand in until the end of a trial. */
   private readonly newcomers: PeerPool;
+  private readonly assistants = new Map<string, Executor>();
 
   constructor(
     readonly loaded: PlayableSubject,
     readonly timeoutMs: number,
   ) {
-    this.pool = new PeerPool(loaded.driver, loaded.bundlePath, loaded.unusedPeers);
-    this.newcomers = new PeerPool(loaded.driver, loaded.bundlePath);
+    this.pool = new PeerPool(loaded.driver, loaded.unusedPeers);
+    this.newcomers = new PeerPool(loaded.driver);
   }
 
   /** Checks the trial's property. */
   play(trial: Trial, options: PlayOptions): Promise<Outcome> {
     const property = propertyNamed(this.loaded, trial.property);
-    return this.use(trial, options, (peers) =>
+    // A subject's own property may look at any observation's digest.
+    const skim = this.loaded.subject.properties?.includes(property) ? undefined : options.skim;
+    return this.use(trial, { ...options, skim }, (peers) =>
       property.check(peers, trial.scenario, structuredClone(trial.plan)),
     );
   }
 
-  /** Gives `drive` two peers in the trial's environment, and disposes of what it leaves live. */
-  async use(
-    trial: Trial,
-    options: PlayOptions,
-    drive: (peers: TrialPeers) => Promise<Violation | undefined>,
-    indexes: readonly PeerIndex[] = PEER_INDEXES,
-  ): Promise<Outcome> {
-    const outcome = await this.useOnce(trial, options, drive, indexes, true);
+  /**
+   * Gives `drive` the trial's peers, and disposes of what it leaves live.
+   *
+   * @param count How many of the trial's machines take part, from the first.
+   */
+  async use(trial: Trial, options: PlayOptions, drive: Drive, count = Infinity): Promise<Outcome> {
+    const machines = machinesOf(this.loaded, trial, trial.scenario).slice(0, count);
+    const outcome = await this.useOnce(trial, machines, options, drive, true);
     if (!outcome.failure?.peerError?.drewAgain) return outcome;
     // Real randomness never repeats, so a subject may rightly throw when it meets an id twice.
     // In new instances each first draw is as before, so a throw that needs no repeat stays.
     const isolation = options.isolation === 'process' ? 'process' : 'instance';
-    return this.useOnce(trial, { ...options, isolation }, drive, indexes, false);
+    return this.useOnce(trial, machines, { ...options, isolation }, drive, false);
+  }
+
+  /** Gives `drive` the trial's match on its first machine alone, unless that waits for messages. */
+  async lead(
+    trial: Trial,
+    options: PlayOptions,
+    drive: (match: PlayedMatch) => Promise<unknown>,
+  ): Promise<Outcome> {
+    const count = hasRoles(new Set(this.methods)) ? Infinity : 1;
+    const needsOthers = () => count === 1 && hasRoles(new Set(this.methods));
+    const start: Drive = async (peers) => {
+      const match = await peers.start(trial.scenario);
+      this.methods = match.players[0].methods;
+      if (!needsOthers()) await drive(match);
+      return undefined;
+    };
+    const outcome = await this.use(trial, options, start, count);
+    return needsOthers() ? this.lead(trial, options, drive) : outcome;
+  }
+
+  /** Another executor, with peers of its own, that lasts until this one is closed. */
+  assistant(name: string): Executor {
+    const assistant = this.assistants.get(name) ?? new Executor(this.loaded, this.timeoutMs);
+    this.assistants.set(name, assistant);
+    return assistant;
+  }
+
+  forgetTraces(): void {
+    this.traces.turnTo(undefined);
+  }
+
+  close(): void {
+    this.traces = new Traces();
+    this.pool.close();
+    for (const assistant of this.assistants.values()) assistant.close();
   }
 
   private async useOnce(
     trial: Trial,
+    machines: Machine[],
     options: PlayOptions,
-    drive: (peers: TrialPeers) => Promise<Violation | undefined>,
-    indexes: readonly PeerIndex[],
+    drive: Drive,
     repeats: boolean,
   ): Promise<Outcome> {
     this.plays++;
-    const draws = { round: options.isolation === 'warm' ? ++this.round : 0, repeats };
-    const outcome = new Outcome();
+    const isWarm = options.isolation === 'warm';
+    const traces = isWarm && options.sharesTraces ? this.traces : undefined;
+    this.traces.turnTo(traces && trial.scenario);
+    const draws = { round: isWarm ? this.traces.round : 0, repeats };
+    const outcome = new Outcome(machines.length);
     this.latest = outcome;
     let peers: TrialPeers | undefined;
+    const events = () => [...(peers?.matchEvents() ?? []), ...outcome.events];
     const fail = (error: unknown) => {
       if (!(error instanceof PeerError)) throw error;
-      const events = [...(peers?.matchEvents() ?? []), ...outcome.events];
-      outcome.failure ??= { ...this.failureOfError(trial, outcome, error), events };
+      outcome.failure ??= { ...this.failureOfError(trial, outcome, error), events: events() };
     };
     try {
-      const sides = indexes.map((index) => this.sideFor(index, trial, options, outcome));
-      peers = new TrialPeers(this.loaded.subject, trial, await bothPeers(sides), options, draws);
-      if (indexes.includes(1)) await peers.playHistory();
+      const sides = machines.map((machine) => this.sideFor(machine, options, { outcome, traces }));
+      peers = new TrialPeers(this.loaded, trial, await allPeers(sides), options, draws);
+      await peers.playHistory();
       const violation = await drive(peers);
       if (violation) {
-        const { logs } = outcome;
-        const events = [...peers.matchEvents(), ...outcome.events];
         const between = violation.between as ObservationPair | undefined;
-        outcome.failure = failureOf(trial, { ...violation, between, logs, events });
+        const facts = { ...violation, between, logs: outcome.logs, events: events() };
+        outcome.failure = failureOf(trial, facts);
         if (options.keepsStates) outcome.failure.states = await peers.keepStates();
       }
     } catch (error) {
@@ -134,80 +168,22 @@ export class Executor {
     return outcome;
   }
 
-  /** Gives `drive` a first peer's simulation of the trial's match, on tick 0, and starts no second. */
-  alone(
-    trial: Trial,
-    drive: (player: RemotePlayer) => Promise<unknown>,
-    options: PlayOptions = { isolation: 'warm' },
-  ): Promise<Outcome> {
-    return this.use(
-      trial,
-      options,
-      async (peers) => void (await drive(await peers.startAlone())),
-      [0],
-    );
-  }
-
-  /** The commands of a trial's matches that `legalCommands` does not list when their turn comes. */
-  async illegalCommands(trial: Trial): Promise<TimedCommand[]> {
-    if (!this.loaded.subject.legalCommands) return [];
-    this.referee ??= new Executor(this.loaded, this.timeoutMs);
-    const options = { isolation: 'warm', observesFromTick: Infinity } as const;
-    const illegal: TimedCommand[] = [];
-    for (const match of [...trial.scenario.history, trial.scenario]) {
-      const scenario = { ...trial.scenario, ...match, localCommands: [], differences: [] };
-      const plain = { ...trial, engine: undefined, scenario };
-      const alone = await this.referee.alone(
-        plain,
-        (player) => player.advanceTo(match.ticks, match.commands),
-        options,
-      );
-      // With roles it depends on the messages, and an earlier match leaves out its own as it goes.
-      const needsBoth = hasRoles(new Set(alone.methods));
-      if (needsBoth && match !== trial.scenario) continue;
-      const outcome = needsBoth
-        ? await this.referee.use(plain, options, async (peers) => {
-            await (await peers.start(scenario)).advanceTo(match.ticks);
-            return undefined;
-          })
-        : alone;
-      for (const command of outcome.illegal) illegal.push(command);
-    }
-    return illegal;
-  }
-
-  close(): void {
-    this.round = 0;
-    this.pool.close();
-    this.referee?.close();
-  }
-
-  private async sideFor(index: PeerIndex, trial: Trial, options: PlayOptions, outcome: Outcome) {
+  private async sideFor(
+    machine: Machine,
+    options: PlayOptions,
+    shared: Pick<Side, 'outcome' | 'traces'>,
+  ): Promise<Side> {
     const { timeoutMs = this.timeoutMs, announce = false, hangsIn, showOutput = false } = options;
-    const { differences, environment: settings } = trial.scenario;
-    const launch: Launch = { ...plainLaunch(), peer: index, showOutput };
-    if (index === 1) {
-      launch.engine = trial.engine;
-      launch.environment = {
-        differences: DIFFERENCES.filter(
-          (one) => isProcessDifference(one) && differences.includes(one),
-        ),
-        settings,
-        traceCallSites: options.traceCallSites ?? false,
-      };
-    }
+    const { index, build } = machine;
+    const launch = { ...launchOf(machine), showOutput };
+    launch.environment.traceCallSites = index > 0 && options.traceCallSites === true;
     launch.environment.engineCalls = options.engineCalls?.[index];
-    const startNewPeer = () => this.newcomers.take(launch, 'process', timeoutMs);
+    const startNewPeer = () => this.newcomers.take(launch, build, 'process', timeoutMs);
     const peer = await (index === 0 && options.newFirstPeer
       ? startNewPeer()
-      : this.pool.take(launch, options.isolation, timeoutMs));
-    return {
-      peer,
-      watchdog: { timeoutMs, announce, hangsIn },
-      outcome,
-      startNewPeer,
-      hasLegalCommands: this.loaded.subject.legalCommands !== undefined,
-    };
+      : this.pool.take(launch, build, options.isolation, timeoutMs));
+    const watchdog = { timeoutMs, announce, hangsIn };
+    return { ...shared, peer, watchdog, playsOn: options.playsOn, startNewPeer };
   }
 
   private failureOfError(trial: Trial, { logs }: Outcome, { details }: PeerError): Failure {

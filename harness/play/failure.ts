@@ -18,6 +18,10 @@ export const failureSchema = z.object({
   tick: z.int(),
   path: z.string().nullable(),
   pattern: z.string().nullable().describe('The path, with * for each index, id and label.'),
+  patterns: z
+    .array(z.string())
+    .optional()
+    .describe('The pattern of every path that differs on that tick.'),
   system: z.string(),
   message: z.string().optional(),
   values: z.array(sideSchema).describe('Both values at the path; both hashes for hash-only.'),
@@ -60,6 +64,10 @@ export const failureSchema = z.object({
       'What happened during play, then snapshots, restores and repairs in the order in which they were done.',
     ),
   differences: z.array(z.string()).describe('Those that the failure needs.'),
+  unexplained: z
+    .boolean()
+    .optional()
+    .describe('Its cause was not established, so an empty `differences` says nothing.'),
   engine: z
     .object({
       first: z.string().describe('The engine of the first peer.'),
@@ -76,7 +84,7 @@ export type FailureFacts = z.infer<typeof failureSchema>;
 export type Kind = FailureFacts['kind'];
 export type ObservationPair = readonly [PeerObservation, PeerObservation];
 /** Each peer's observations in one trial, by serial. */
-export type Logs = readonly [PeerObservation[], PeerObservation[]];
+export type Logs = readonly PeerObservation[][];
 
 /** A trial that failed. The executor makes it with what one play shows, and diagnosis fills it in. */
 export interface Failure extends FailureFacts {
@@ -84,10 +92,10 @@ export interface Failure extends FailureFacts {
   logs: Logs;
   /** The observations that should agree. */
   between?: ObservationPair;
-  /** The pattern of every path that differs, once the states have been read. */
-  patterns?: string[];
   /** Both peers' states where they were last seen to differ, under `keepsStates`. */
   states?: unknown[];
+  /** It has been played again and again, and follows no cause. Nothing more can be learnt of it. */
+  hasNoCause?: boolean;
   /** For a crash or a hang. */
   peerError?: PeerError['details'];
 }
@@ -96,7 +104,7 @@ export interface Failure extends FailureFacts {
 export function failureOf(trial: Trial, facts: Partial<Failure> & Pick<Failure, 'kind'>): Failure {
   return {
     trial,
-    logs: [[], []],
+    logs: [],
     property: trial.property,
     tick: 0,
     path: null,
@@ -107,6 +115,7 @@ export function failureOf(trial: Trial, facts: Partial<Failure> & Pick<Failure, 
     callSites: [],
     events: [],
     differences: [],
+    unexplained: true,
     ...facts,
   };
 }

@@ -1,4 +1,4 @@
-import type { TimedMessage } from '../runtime/protocol.js';
+import type { TimedMessage } from '../runtime/tick.js';
 
 /** Carries one peer's messages to the other, late but in order. */
 export class Link {

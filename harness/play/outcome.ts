@@ -1,15 +1,20 @@
 import type { FaultOutcome } from '../contract/property.js';
-import type { TimedCommand } from '../contract/scenario.js';
 import type { EngineCalls } from '../runtime/engine-calls.js';
 import type { Usage } from '../runtime/protocol.js';
 import type { Failure, Logs } from './failure.js';
+
 /** What happened in one trial. */
 export class Outcome {
   failure: Failure | undefined;
-  readonly logs: Logs = [[], []];
+  readonly logs: Logs;
   /** The simulation's methods, once one has been created. */
   methods: readonly string[] = [];
   ticksCompared = 0;
+  /** Those that were read, and those that were not. */
+  ticksPlayed = 0;
+  /** What was really played. A trace that an earlier trial has left costs nothing. */
+  readonly cost = { work: 0, gameMs: 0, readingMs: 0 };
+  heaviest: Usage['heaviest'] = [];
   slowestCallMs = 0;
   readonly probes = new Map<string, number>();
   /** The differences that the subject met. */
@@ -23,13 +28,27 @@ export class Outcome {
 
   /** For each simulation, a byte for each branch: whether it was taken. */
   readonly branches: Uint8Array[] = [];
-  /** A match was played until `isOver`. */
-  hasEnded = false;
-  /** The commands that were left out as illegal. */
-  readonly illegal: TimedCommand[] = [];
+  /** The tick on which a match was over, by `isOver`. */
+  endTick: number | undefined;
   readonly warnings: string[] = [];
+  readonly doubts = new Set<string>();
   readonly ignored = new Set<string>();
   readonly functions = new Set<string>();
+
+  constructor(peers = 0) {
+    this.logs = Array.from({ length: peers }, () => []);
+  }
+
+  /** Adds to this outcome in all but its logs. */
+  withOwnLogs(): Outcome {
+    return Object.assign(Object.create(this), { logs: this.logs.map(() => []) });
+  }
+
+  charge({ work, gameMs, readingMs }: Usage): void {
+    this.cost.work += work;
+    this.cost.gameMs += gameMs;
+    this.cost.readingMs += readingMs;
+  }
 
   add(usage: Usage): void {
     for (const [probe, times] of usage.probes) this.reached(probe, times);
@@ -37,7 +56,9 @@ export class Outcome {
     for (const difference of usage.unreached) this.unreached.add(difference);
     this.slowestCallMs = Math.max(this.slowestCallMs, usage.slowestCallMs);
     this.branches.push(usage.branches);
-    this.hasEnded ||= usage.hasEnded;
+    this.endTick ??= usage.endTick;
+    if (usage.heaviest.length > 0) this.heaviest = usage.heaviest;
+    for (const doubt of usage.doubts) this.doubts.add(doubt);
     this.warnings.push(...usage.warnings);
     for (const pattern of usage.ignored) this.ignored.add(pattern);
     for (const pattern of usage.functions) this.functions.add(pattern);

@@ -1,33 +1,37 @@
-import { isDeepStrictEqual } from 'node:util';
 import { HAS_DIGEST } from '../contract/driver-link.js';
-import type {
-  FaultOutcome,
-  Match,
-  Observation,
-  PeerIndex,
-  Peers,
-  Violation,
-} from '../contract/property.js';
+import type { FaultOutcome, Match, Observation, Peers, Violation } from '../contract/property.js';
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
-import { faultTicksOf } from '../contract/scenario.js';
+import { byTick, faultTicksOf, withoutFaults } from '../contract/scenario.js';
 import type { Subject } from '../contract/subject.js';
 import { checkpointTicksOf, isInput, unhashedOf } from '../contract/subject.js';
 import type { Draws } from '../differences/shim.js';
-import { bothPeers, PeerError } from '../drivers/peer-connection.js';
+import { allPeers, PeerError } from '../drivers/peer-connection.js';
+import type { LoadedSubject } from '../load/load-subject.js';
 import { InputError } from '../plumbing/input-error.js';
-import type { Focus, PeerObservation } from '../runtime/protocol.js';
+import type { Focus, MatchOptions, PeerObservation } from '../runtime/protocol.js';
 import { sameState } from '../state/compare-classes.js';
 import { samplePaths } from '../state/sample-paths.js';
-import { showValue } from '../state/show-value.js';
-import { compare } from './compare.js';
-import type { FailureFacts } from './failure.js';
-import { PairedMatch } from './match.js';
+import { compare, firstViolationOf, pairsOf } from './compare.js';
+import { type Machine, machinesOf } from './machines.js';
+import { type Manner, PlayedMatch } from './match.js';
+import { matchEvents } from './match-events.js';
 import type { Outcome } from './outcome.js';
-import type { Script, Side } from './player.js';
-import { RemotePlayer } from './player.js';
+import { RemotePlayer, type Side } from './player.js';
 
 /** Building named state is dear for a subject with `stateBytes()`, so one match in this many does. */
 const MATCHES_PER_STATE_SAMPLE = 4;
+
+/** What a trial's matches are played with, beside what its property asks. */
+export interface Watching
+  extends Pick<MatchOptions, 'observesFromTick' | 'skim'>,
+    Omit<Manner, 'onDifference'> {
+  focus?: readonly Focus[];
+  /**
+   * For a failure that may not repeat, read the states while they are there: at the end of the
+   * trial, or on the first tick on which they differ, which is slow.
+   */
+  keepsStates?: 'at-end' | 'at-once';
+}
 
 /** The commands as a faulty peer gets them. An input is held, so a change that it misses comes a tick late. */
 function asMisapplied(subject: Subject, commands: TimedCommand[]): TimedCommand[] {
@@ -39,36 +43,33 @@ function asMisapplied(subject: Subject, commands: TimedCommand[]): TimedCommand[
       .some(({ tick, type }) => tick === command.tick && type === command.type);
     return isInput(subject, command) && !isReplaced ? { ...command, tick: command.tick + 1 } : [];
   });
-  return given.sort((a, b) => a.tick - b.tick);
+  return given.sort(byTick);
 }
 
 /** Two whole copies of a large state would take gigabytes, so only parts that differ are fetched. */
 async function differingParts(players: readonly RemotePlayer[]): Promise<unknown[]> {
-  const [own, other] = await bothPeers(players.map((player) => player.digestParts()));
+  const [own, other] = await allPeers(players.map((player) => player.digestParts()));
   const equalParts = new Set([...own.keys()].filter((id) => own.get(id) === other.get(id)));
-  return bothPeers(players.map((player) => player.state(equalParts)));
+  return allPeers(players.map((player) => player.state(equalParts)));
 }
 
-/** The two peers for the length of one trial, as its property drives them. */
+/** The peers for the length of one trial, as its property drives them. */
 export class TrialPeers implements Peers {
   readonly checkpointTicks: number;
   private readonly outcome: Outcome;
   private players: RemotePlayer[] = [];
-  private match: { scenario: Scenario; faultyPeer?: PeerIndex } | undefined;
+  private match: { scenario: Scenario; faultyPeer?: number } | undefined;
   private keptStates: unknown[] | undefined;
 
+  /** @param sides Those of the trial's machines that take part, from the first. */
   constructor(
-    private readonly subject: Subject,
+    private readonly loaded: LoadedSubject,
     private readonly trial: Trial,
     private readonly sides: readonly Side[],
-    private readonly options: {
-      focus?: readonly Focus[];
-      keepsStates?: string;
-      observesFromTick?: number;
-    },
+    private readonly watching: Watching,
     private readonly draws: Omit<Draws, 'stream'>,
   ) {
-    this.checkpointTicks = checkpointTicksOf(subject);
+    this.checkpointTicks = checkpointTicksOf(loaded.subject);
     this.outcome = sides[0].outcome;
   }
 
@@ -80,129 +81,94 @@ export class TrialPeers implements Peers {
   }
 
   async playHistory(): Promise<void> {
-    const { scenario } = this.trial;
-    if (!scenario.differences.includes('history')) return;
-    for (const [index, earlier] of scenario.history.entries()) {
-      const localCommands =
-        (scenario.differences.includes('local-commands') && earlier.localCommands) || [];
-      const script = { commands: earlier.commands, localCommands, faults: [] };
-      const player = this.playerFor(1, scenario, earlier, script);
-      this.players = [player];
-      try {
-        await player.create();
-        await player.advanceTo(earlier.ticks);
-        await player.dispose(false);
-      } catch (error) {
-        if (error instanceof PeerError) error.details.historyIndex = index;
-        throw error;
+    for (const machine of this.machinesFor(this.trial.scenario)) {
+      const side = this.sides[machine.index];
+      if (machine.history.length > 0) this.outcome.effects.add('history');
+      if (side.traces?.needsHistory(machine) === false) continue;
+      for (const [index, earlier] of machine.history.entries()) {
+        // Nothing is compared with it, so it has no place in the logs, and its state is hardly read.
+        const aside = { ...side, traces: undefined, outcome: this.outcome.withOwnLogs() };
+        const player = this.playerFor(aside, machine, earlier, { focus: [], skim: {} });
+        this.players = [player];
+        try {
+          await player.create();
+          await player.play(earlier.ticks, { reference: [], rulesOn: player.rulesOn });
+          await player.dispose(false);
+        } catch (error) {
+          if (error instanceof PeerError) error.details.historyIndex = index;
+          throw error;
+        }
       }
-      this.outcome.effects.add('history');
     }
   }
 
-  async start(scenario: Scenario, options: { faultyPeer?: PeerIndex } = {}): Promise<Match> {
+  async start(scenario: Scenario, { faultyPeer }: { faultyPeer?: number } = {}) {
     await this.endMatch();
-    this.match = { scenario, ...options };
-    const playerOn = (index: PeerIndex) => {
-      const isFaulty = index === options.faultyPeer;
-      const hasLocals = index === 1 && scenario.differences.includes('local-commands');
-      return this.playerFor(
-        index,
-        scenario,
-        scenario,
-        {
-          commands: isFaulty ? asMisapplied(this.subject, scenario.commands) : scenario.commands,
-          localCommands: hasLocals ? scenario.localCommands : [],
-          faults: isFaulty ? scenario.faults : [],
-        },
-        isFaulty ? Math.min(...faultTicksOf(scenario)) : undefined,
-      );
-    };
-    const players = [playerOn(0), playerOn(1)] as const;
+    this.match = { scenario, faultyPeer };
+    const players = this.machinesFor(scenario).map((machine) => {
+      const { index, localCommands } = machine;
+      const match = { ...scenario, localCommands };
+      if (index !== faultyPeer) return this.playerFor(this.sides[index], machine, match);
+      const commands = asMisapplied(this.loaded.subject, scenario.commands);
+      const faultTick = Math.min(...faultTicksOf(scenario));
+      return this.playerFor(this.sides[index], machine, { ...match, commands }, { faultTick });
+    });
     this.players = [...players];
-    const [first, second] = await bothPeers(players.map((player) => player.create()));
-    this.outcome.methods = first;
-    if (first.includes(HAS_DIGEST) !== second.includes(HAS_DIGEST)) {
+    await allPeers(players.map((player) => player.create()));
+    this.outcome.methods = players[0].methods;
+    if (new Set(players.map(({ methods }) => methods.includes(HAS_DIGEST))).size > 1) {
       throw new InputError(
         'One peer\'s program offers "digest" and the other\'s does not. To compare their states instead, return { ...game, state: () => game.state() } from create.',
       );
     }
-    const onDifference =
-      this.options.keepsStates === 'at-once' ? () => this.keepStates() : undefined;
-    return new PairedMatch(players, scenario, this, onDifference);
-  }
-
-  async startAlone(): Promise<RemotePlayer> {
-    const { scenario } = this.trial;
-    const { commands } = scenario;
-    const player = this.playerFor(0, scenario, scenario, {
-      commands,
-      localCommands: [],
-      faults: [],
-    });
-    this.players = [player];
-    this.outcome.methods = await player.create();
-    return player;
+    const { keepsStates, rulesOn, playsOn } = this.watching;
+    const onDifference = keepsStates === 'at-once' ? () => this.keepStates() : undefined;
+    const all = players as [RemotePlayer, RemotePlayer];
+    return new PlayedMatch(all, scenario, this, { rulesOn, playsOn, onDifference });
   }
 
   async endMatch(): Promise<void> {
-    await bothPeers(this.players.splice(0).map((player) => player.dispose()));
+    await allPeers(this.players.splice(0).map((player) => player.dispose()));
   }
 
   compare(first: Observation, second: Observation): Violation | undefined {
-    return compare(first as PeerObservation, second as PeerObservation, this.outcome);
+    return compare([first as PeerObservation, second as PeerObservation], this.outcome);
+  }
+
+  firstDeparture(reference: readonly Observation[], observations: readonly Observation[]) {
+    return firstViolationOf(pairsOf(reference, observations), this.outcome);
   }
 
   async differingPaths(match: Match): Promise<{ hashed: string[]; unhashed: string[] }> {
-    const [first, second] = await differingParts((match as PairedMatch).players);
-    const patterns = unhashedOf(this.subject, this.trial.scenario.mode);
+    const [first, second] = await differingParts((match as PlayedMatch).players.slice(0, 2));
+    const patterns = unhashedOf(this.loaded.subject, this.trial.scenario.mode);
     return samplePaths(first, second, patterns, this.trial.exact);
   }
 
-  /** The states as they were when this was first called while they differed. */
+  /** The states of two peers that differ, as they were when this was first called while they did. */
   async keepStates(): Promise<unknown[] | undefined> {
-    const [first, second] = this.players.map(({ latest }) => latest);
-    if (second && !sameState(first, second)) this.keptStates ??= await differingParts(this.players);
+    const [leader, ...others] = this.players;
+    for (const other of this.keptStates ? [] : others) {
+      // One that has stopped at its departure is behind, and the difference may not last.
+      const { tick } = other;
+      const isBehind = tick < leader.tick && !this.has('send');
+      const atDeparture = isBehind ? await other.state() : undefined;
+      if (!this.has('send')) await allPeers([leader.advanceTo(tick), other.advanceTo(leader.tick)]);
+      if (!sameState(leader.latest, other.latest)) {
+        this.keptStates ??= await differingParts([leader, other]);
+      } else if (isBehind) {
+        await leader.restart('same');
+        await leader.advanceTo(tick);
+        this.keptStates ??= [await leader.state(), atDeparture];
+      }
+    }
     return this.keptStates;
   }
 
-  /** What the case does not tell of the last match: what its property added, and what the peers said. */
-  matchEvents(): FailureFacts['events'] {
-    if (!this.match) return [];
-    const { scenario, faultyPeer } = this.match;
-    const added = (list: 'commands' | 'faults', kind: 'command' | 'fault', peer: number) => {
-      const known = this.trial.scenario[list];
-      const isKnown = (command: TimedCommand) =>
-        known.some(
-          (other) =>
-            other === command || (other.tick === command.tick && isDeepStrictEqual(other, command)),
-        );
-      return scenario[list] === known
-        ? []
-        : scenario[list]
-            .filter((command) => !isKnown(command))
-            .map(({ tick, type, args }) => ({
-              tick,
-              peer,
-              kind,
-              action: args === undefined ? type : `${type} ${showValue(args).text}`,
-            }));
-    };
-    const said = this.players
-      .flatMap(({ observations }) => observations)
-      .flatMap(({ tick, peer, detected, repaired }) => [
-        ...(detected === undefined
-          ? []
-          : [{ tick, peer, kind: 'detection' as const, action: detected }]),
-        ...(repaired === undefined
-          ? []
-          : [{ tick, peer, kind: 'repair' as const, action: repaired }]),
-      ]);
-    return [
-      ...added('commands', 'command', 0),
-      ...(faultyPeer === undefined ? [] : added('faults', 'fault', faultyPeer)),
-      ...said,
-    ].sort((a, b) => a.tick - b.tick);
+  /** What the case does not tell of the last match. */
+  matchEvents() {
+    const observations = this.players.flatMap((player) => player.observations);
+    return this.match ? matchEvents(this.trial.scenario, this.match, observations) : [];
   }
 
   reached(probe: string): void {
@@ -213,32 +179,31 @@ export class TrialPeers implements Peers {
     this.outcome.faults.push(outcome);
   }
 
+  private machinesFor(scenario: Scenario): Machine[] {
+    return machinesOf(this.loaded, this.trial, scenario).slice(0, this.sides.length);
+  }
+
   private playerFor(
-    index: PeerIndex,
-    scenario: Scenario,
-    match: MatchScript,
-    script: Omit<Script, 'inputs'>,
-    faultTick?: number,
+    side: Side,
+    { index, differences, localPlayer, frames }: Machine,
+    match: MatchScript & { faults?: TimedCommand[] },
+    own: Partial<MatchOptions> = {},
   ) {
-    const differences = index === 1 ? scenario.differences : [];
+    const { seed, setup, mode, ticks, inputs = {}, localCommands = [], stream = 0 } = match;
+    const { defect, exact, passedOver } = this.trial;
+    const { observesFromTick, skim, focus = [] } = this.watching;
     const options = {
-      index,
-      differences,
-      localPlayer: scenario.differences.includes('local-player')
-        ? (scenario.localPlayers?.[index] ?? index)
-        : 0,
-      faultTick,
-      observesFromTick: this.options.observesFromTick,
-      seed: match.seed,
-      draws: { ...this.draws, stream: match.stream ?? 0 },
-      setup: match.setup,
-      mode: match.mode,
-      defect: this.trial.defect,
-      exact: this.trial.exact,
-      frames: differences.includes('frames') ? scenario.frames : [],
-      focus: this.options.focus?.filter(({ peer }) => peer === index) ?? [],
-      sampleTick: match.seed % MATCHES_PER_STATE_SAMPLE === 0 ? match.ticks : undefined,
+      ...{ index, differences, localPlayer, seed, setup, mode, defect, exact, passedOver },
+      observesFromTick,
+      skim,
+      draws: { ...this.draws, stream },
+      focus: focus.filter(({ peer }) => peer === index),
+      sampleTick: seed % MATCHES_PER_STATE_SAMPLE === 0 ? ticks : undefined,
+      ...own,
     };
-    return new RemotePlayer(this.sides[index], options, { ...script, inputs: match.inputs ?? {} });
+    const faults = (own.faultTick !== undefined && match.faults) || [];
+    const commands = withoutFaults(match.commands);
+    const script = { ticks, inputs, commands, localCommands, faults, frames };
+    return new RemotePlayer(side, options, script, this.loaded.subject.legalCommands !== undefined);
   }
 }

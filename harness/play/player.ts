@@ -1,136 +1,184 @@
-import type { Player } from '../contract/property.js';
+import type { Observation, Player, Violation } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
-import { commandsBetween } from '../contract/scenario.js';
-import type { Command } from '../contract/simulation.js';
 import { hasRoles } from '../contract/simulation.js';
-import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
+import { type PeerConnection, PeerError, type Watchdog } from '../drivers/peer-connection.js';
 import { counted } from '../plumbing/text.js';
 import type {
   MatchOptions,
   PeerCalls,
   PeerObservation,
-  Stretch,
-  TimedMessage,
+  PlayRequest,
+  Ruling,
 } from '../runtime/protocol.js';
+import { isRead } from '../runtime/protocol.js';
+import { type Script, stretchOf, type TimedMessage } from '../runtime/tick.js';
+import { firstViolationOf, pairsOf } from './compare.js';
 import type { Outcome } from './outcome.js';
-/** One side of a trial: its peer, and where its results go. */
+import type { Trace, Traces } from './traces.js';
+
+/** One machine's part in a trial: its peer, and where its results go. */
 export interface Side {
   peer: PeerConnection;
   watchdog: Watchdog;
   outcome: Outcome;
-  hasLegalCommands: boolean;
+  /** Given if the trial may use the traces of earlier ones. */
+  traces: Traces | undefined;
+  /** Play on after a departure. */
+  playsOn: boolean | undefined;
   /** Starts a new peer, for the rest of the trial. */
   startNewPeer(): Promise<PeerConnection>;
 }
 
-export type Script = Pick<
-  Stretch,
-  'inputs' | 'commands' | 'localCommands' | 'faults' | 'dropsIllegal' | 'rollbackTicks'
->;
+/** Command → what the leader played in its place, if anything. */
+export type Rulings = Map<TimedCommand, TimedCommand | undefined>;
 
-interface Circumstances {
+interface Circumstances extends Pick<PlayRequest, 'rulesOn' | 'rollbackTicks' | 'stops'> {
   inbox?: TimedMessage[];
   /** In place of the player's own. */
   script?: Script;
-  /** Where the other peer has decided what is legal, the commands that it left out. */
-  refused?: readonly TimedCommand[];
+  /** The leader's, which this one obeys. */
+  rulings?: Rulings;
+  /** By tick. */
+  reference?: readonly Observation[];
 }
 
-/** Drives one peer's simulation of one match. */
+/**
+ * Drives one peer's simulation of one match. Where an earlier trial has left the trace of just this
+ * play, it is served from that, and the peer is troubled only once something is asked of it.
+ */
 export class RemotePlayer implements Player {
   tick = 0;
   readonly observations: PeerObservation[] = [];
-  /** What is legal depends on the messages that have come, so it is asked in every play. */
-  asksWhatIsLegal = false;
+  readonly rulings: Rulings = new Map();
+  methods: string[] = [];
   private isLive = false;
+  /** Until something other than playing on is done to it. */
+  private isPlain = true;
+  private trace: Trace | undefined;
+  private readonly key: unknown;
 
+  /** @param hasLegalCommands Whether the subject has. */
   constructor(
     private readonly side: Side,
     private readonly options: Omit<MatchOptions, 'firstSerial'>,
-    private script: Script,
-  ) {}
+    private script: Script & { ticks: number },
+    private readonly hasLegalCommands: boolean,
+  ) {
+    this.key = [side.peer.launch, options, script];
+  }
 
   get latest(): PeerObservation {
     return this.observations[this.observations.length - 1];
   }
 
-  /** Gives the names of the simulation's methods. */
-  async create(): Promise<string[]> {
+  /** What is legal depends on the messages that have come, so it is asked in every play. */
+  get rulesOn(): 'legality' | undefined {
+    return this.hasLegalCommands && hasRoles(new Set(this.methods)) ? 'legality' : undefined;
+  }
+
+  async create(): Promise<void> {
     this.tick = 0;
-    this.isLive = true;
-    const firstSerial = this.side.outcome.logs[this.options.index].length;
-    const methods = await this.request('create', { ...this.options, firstSerial });
-    this.asksWhatIsLegal = this.side.hasLegalCommands && hasRoles(new Set(methods));
-    return methods;
+    this.trace = this.isPlain ? this.side.traces?.find(this.key) : undefined;
+    if (this.trace) this.record(this.trace.observations.slice(0, 1));
+    this.methods = this.trace?.methods ?? (await this.createLive(this.log.length));
   }
 
   async advanceTo(tick: number, commands?: TimedCommand[]): Promise<void> {
     // Local commands and faults name what the scenario's own commands made.
-    const { inputs } = this.script;
-    const dropsIllegal = this.side.hasLegalCommands;
-    const script = commands && { inputs, commands, localCommands: [], faults: [], dropsIllegal };
-    await this.play(tick, { script });
+    const script = commands && { ...this.script, commands, localCommands: [], faults: [] };
+    const rulesOn = script && this.hasLegalCommands ? 'legality' : this.rulesOn;
+    await this.play(tick, { script, rulesOn });
   }
 
   async advanceWithRollback(tick: number, rollbackTicks: number): Promise<void> {
-    this.note(`rollback by ${counted(rollbackTicks, 'tick')} on every tick, starting`);
-    await this.play(tick, { script: { ...this.script, rollbackTicks } });
+    await this.play(tick, { rollbackTicks });
+  }
+
+  async follow(reference: readonly Observation[], tick: number, rollbackTicks?: number) {
+    const known = this.observations.length;
+    const departure = (): Violation | undefined => {
+      const pairs = pairsOf(reference, this.observations.slice(known));
+      return firstViolationOf(pairs, this.side.outcome);
+    };
+    try {
+      await this.play(tick, {
+        reference,
+        rollbackTicks,
+        stops: !this.side.playsOn,
+        rulesOn: this.rulesOn,
+      });
+    } catch (error) {
+      // A throw that follows a difference is a symptom of it.
+      return departure() ?? Promise.reject(error);
+    }
+    return departure();
   }
 
   stopInputs(): void {
     this.script = { ...this.script, inputs: {} };
   }
 
-  /** Gives the messages that the simulation sent, and the commands that it found illegal. */
-  async play(toTick: number, { inbox = [], script = this.script, refused }: Circumstances) {
-    const fromTick = this.tick;
-    if (toTick <= fromTick) return { sent: [], illegal: [] };
-    const due = (list: TimedCommand[]) => commandsBetween(list, fromTick, toTick);
-    const inputs = { ...script.inputs };
-    for (const { tick, type, args } of Object.keys(inputs).length > 0 ? script.commands : []) {
-      if (tick <= fromTick && Object.hasOwn(inputs, type)) inputs[type] = args;
+  /** Gives the messages that the simulation sent. */
+  async play(toTick: number, given: Circumstances): Promise<TimedMessage[]> {
+    const { inbox = [], script = this.script, reference, rulings: obeyed, ...manner } = given;
+    const { tick: fromTick, trace } = this;
+    if (toTick <= fromTick) return [];
+    const isPlain = script === this.script && !manner.rollbackTicks && !manner.rulesOn;
+    const last = trace?.observations[toTick];
+    if (trace && isPlain && last && isRead(last)) {
+      this.record(trace.observations.slice(fromTick + 1, toTick + 1));
+      this.tick = toTick;
+      return [];
     }
-    this.tick = toTick;
-    const commands = due(script.commands).filter((command) => !refused?.includes(command));
-    const result = await this.request('play', {
-      toTick,
-      inbox,
-      inputs,
-      dropsIllegal: script.dropsIllegal || (this.asksWhatIsLegal && !refused),
-      rollbackTicks: script.rollbackTicks,
-      commands,
-      localCommands: due(script.localCommands),
-      faults: due(script.faults),
-    });
-    const illegal = result.illegal.map((place) => commands[place]);
-    for (const command of illegal) this.side.outcome.illegal.push(command);
-    return { sent: result.sent, illegal };
-  }
-
-  legalCommands(): Promise<readonly Command[]> {
-    return this.request('legalCommands', undefined);
+    await this.goLive(isPlain);
+    if (manner.rollbackTicks)
+      this.note(`rollback by ${counted(manner.rollbackTicks, 'tick')} on every tick`);
+    const stretch = { ...stretchOf(script, fromTick, toTick), inbox };
+    for (const command of stretch.commands) this.rulings.delete(command);
+    if (obeyed?.size)
+      stretch.commands = stretch.commands.flatMap((one) =>
+        obeyed.has(one) ? (obeyed.get(one) ?? []) : one,
+      );
+    const expected = reference?.slice(fromTick, toTick + 1);
+    const expect = expected && Float64Array.from(expected, ({ digest }) => digest);
+    const keep = ({ place, instead }: Ruling) => {
+      const { tick } = stretch.commands[place];
+      this.rulings.set(stretch.commands[place], instead && { tick, ...instead });
+    };
+    try {
+      const { tick, sent, rulings } = await this.request('play', { stretch, expect, ...manner });
+      rulings.forEach(keep);
+      this.tick = tick;
+      return sent;
+    } catch (error) {
+      if (error instanceof PeerError && error.details.place?.ruling)
+        keep(error.details.place.ruling);
+      throw error;
+    }
   }
 
   state(partsLeftOut?: ReadonlySet<string>): Promise<unknown> {
-    return this.request('state', partsLeftOut);
+    return this.ask('state', partsLeftOut);
   }
 
   digestParts(): Promise<Map<string, number>> {
-    return this.request('digestParts', undefined);
+    return this.ask('digestParts', undefined);
   }
 
   snapshot(): Promise<unknown> {
     return this.call('snapshot');
   }
 
-  restore(snapshot: unknown, tick: number): Promise<void> {
+  async restore(snapshot: unknown, tick: number): Promise<void> {
+    await this.goLive();
     this.tick = tick;
     this.note('restore');
-    return this.request('restore', { snapshot, tick });
+    await this.ask('restore', { snapshot, tick });
   }
 
   async restart(instance: 'same' | 'new'): Promise<void> {
     await this.dispose();
+    this.isPlain = false;
     if (instance === 'new') this.side.peer = await this.side.startNewPeer();
     await this.create();
     this.note(instance === 'new' ? 'new module instance' : 'new simulation');
@@ -139,41 +187,82 @@ export class RemotePlayer implements Player {
   call(method: string, ...args: unknown[]): Promise<unknown> {
     // Every match of such a subject ends so, which makes it no event.
     if (method !== 'drain') this.note(method);
-    return this.request('call', { method, args });
+    return this.ask('call', { method, args });
   }
 
   async observe(): Promise<PeerObservation> {
-    await this.request('observe', undefined);
+    await this.ask('observe', undefined);
     return this.latest;
   }
 
   /** @param wasCompared False for an earlier match, whose reach does not count. */
   async dispose(wasCompared = true): Promise<void> {
+    const { outcome, traces, peer } = this.side;
+    if (this.trace) outcome.add(this.trace.usage);
+    this.trace = undefined;
     if (!this.isLive) return;
     this.isLive = false;
     const usage = await this.request('dispose', undefined);
-    this.side.outcome.add(
-      wasCompared ? usage : { ...usage, branches: new Uint8Array(), hasEnded: false },
-    );
+    outcome.charge(usage);
+    outcome.add(wasCompared ? usage : { ...usage, branches: new Uint8Array(), endTick: undefined });
     // A property that caught the subject's throw must not pass.
-    if (this.side.peer.error) throw this.side.peer.error;
+    if (peer.error) throw peer.error;
+    const { observations, methods } = this;
+    const isWhole = observations.length === this.script.ticks + 1;
+    if (wasCompared && this.isPlain && isWhole && !hasRoles(new Set(methods)))
+      traces?.keep(this.key, { observations, methods, usage });
+  }
+
+  private get log(): PeerObservation[] {
+    return this.side.outcome.logs[this.options.index];
+  }
+
+  private createLive(firstSerial: number, log?: PeerObservation[]): Promise<string[]> {
+    this.isLive = true;
+    return this.request('create', { ...this.options, firstSerial }, log);
+  }
+
+  /** Has the peer play what has so far been served from a trace. */
+  private async goLive(staysPlain = false): Promise<void> {
+    this.isPlain &&= staysPlain;
+    if (!this.trace) return;
+    this.trace = undefined;
+    await this.createLive(this.observations[0].serial, []);
+    const stretch = stretchOf(this.script, 0, this.tick);
+    await this.request('play', { stretch, expect: new Float64Array() }, []);
   }
 
   private note(action: string): void {
     this.side.outcome.events.push({ tick: this.tick, peer: this.options.index, action });
   }
 
-  private async request<Name extends keyof PeerCalls>(
+  private record(observations: readonly PeerObservation[]): void {
+    for (const seen of observations) {
+      const serial = this.log.length;
+      this.log.push(seen.serial === serial ? seen : { ...seen, serial });
+      this.observations.push(this.log[serial]);
+    }
+  }
+
+  private async ask<Name extends keyof PeerCalls>(
     name: Name,
     argument: Parameters<PeerCalls[Name]>[0],
   ): Promise<ReturnType<PeerCalls[Name]>> {
-    const { peer, watchdog, outcome } = this.side;
-    const log = outcome.logs[this.options.index];
-    const known = log.length;
+    await this.goLive();
+    return this.request(name, argument);
+  }
+
+  /** @param aside Takes the observations, if they are known already. */
+  private async request<Name extends keyof PeerCalls>(
+    name: Name,
+    argument: Parameters<PeerCalls[Name]>[0],
+    aside?: PeerObservation[],
+  ): Promise<ReturnType<PeerCalls[Name]>> {
+    const made: PeerObservation[] = [];
     try {
-      return await peer.request(name, argument, watchdog, log);
+      return await this.side.peer.request(name, argument, this.side.watchdog, aside ?? made);
     } finally {
-      for (let serial = known; serial < log.length; serial++) this.observations.push(log[serial]);
+      this.record(made);
     }
   }
 }

@@ -26,3 +26,9 @@ export function plainText(text: string): string {
     .replace(/^(\s*):(?=:)/, '$1\\u003a') // GitHub Actions obeys a line that starts with `::`,
     .replace(/##(?=\w*\[)/g, '#\\u0023'); // and `##[` anywhere, as Azure Pipelines does `##vso[`.
 }
+
+/** One word of a command, for the shells of this system. Those of Windows take double quotes. */
+export function shellWord(text: string): string {
+  if (/^[\w./+-][\w./@+-]*$/.test(text)) return text;
+  return process.platform === 'win32' ? `"${text}"` : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,7 +1,7 @@
 import type { CaseData } from '../corpus/case-schema.js';
 import { remediesOf } from '../differences/table.js';
 import type { Kind } from '../play/failure.js';
-import { counted, inlineJson, plainText } from '../plumbing/text.js';
+import { counted, inlineJson, plainText, shellWord } from '../plumbing/text.js';
 import type { ReportedFailure } from '../run/report-schema.js';
 
 type Row = readonly [label: string, text: string];
@@ -36,8 +36,7 @@ const labelled = (label: string, texts: string[]) =>
 /** The line that replays the case, safe to paste into a POSIX shell. */
 export function replayLine(casePath: string): string {
   const path = casePath.startsWith('-') ? `./${casePath}` : casePath;
-  const quoted = /^[\w./@+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
-  return `npx lockcheck replay ${quoted}`;
+  return `npx lockcheck replay ${shellWord(path)}`;
 }
 
 /** Whether a property or the simulation reported it, with no two values that differ. */
@@ -63,7 +62,7 @@ export function eventText({ peer, action, kind }: ReportedFailure['events'][numb
   if (kind === 'fault') return `fault on peer ${peer}: ${action}`;
   if (kind === 'detection') return `peer ${peer} detects: ${action}`;
   if (kind === 'repair') return `peer ${peer} recovers by ${action}`;
-  return `peer ${peer}: ${action}${/^(?:snapshot$|restore$|new )/.test(action) ? '' : '()'}`;
+  return `peer ${peer}: ${action}${/^(?:snapshot|restore)$| /.test(action) ? '' : '()'}`;
 }
 
 function commandText({ type, args, fault }: CaseData['commands'][number]): string {
@@ -95,10 +94,10 @@ function stepsOf({ caseData, events }: ReportedFailure): string[] {
   const shown = hidden > 1 ? [...steps.slice(0, STEPS_SHOWN_MAX), `and ${hidden} more`] : steps;
   const actions = events
     .filter(({ kind }) => !kind)
-    .map(
-      (event) =>
-        `${eventText(event)}${event.action.startsWith('new ') ? '' : ` at tick ${event.tick}`}`,
-    );
+    .map((event) => {
+      if (event.action.startsWith('new ')) return eventText(event);
+      return `${eventText(event)} ${event.action.startsWith('rollback ') ? 'after' : 'at'} tick ${event.tick}`;
+    });
   return [
     ...(shown.length > 0 ? shown : ['none']),
     ...(actions.length > 0 ? [`then ${actions.join('; ')}`] : []),
@@ -166,6 +165,8 @@ function blindSpotRemedy({ kind, path, otherPaths }: ReportedFailure): string[] 
 export function rowsOf(failure: ReportedFailure): Row[] {
   const { path, values, differences, hashNoticedTick, thrownAt, otherPaths } = failure;
   const noticed = hashNoticedTick === null ? 'never noticed' : `noticed on tick ${hashNoticedTick}`;
+  const isOpen = failure.unexplained || failure.kind === 'flaky';
+  const unblamed = isOpen ? 'none blamed: the cause was not established' : 'none needed';
   return [
     ...labelled('stored case', failure.unmet ? [failure.unmet] : []),
     ...labelled('message', failure.message?.split('\n') ?? []),
@@ -178,10 +179,7 @@ export function rowsOf(failure: ReportedFailure): Row[] {
       isReportedOnly(failure) && failure.system === 'step' ? [] : [failure.system],
     ),
     ...labelled('hash', hashNoticedTick === undefined ? [] : [noticed]),
-    [
-      'differences',
-      differences.join(', ') || (failure.kind === 'flaky' ? 'none blamed' : 'none needed'),
-    ],
+    ['differences', differences.join(', ') || unblamed],
     ...Object.entries(failure.ownDifferences ?? {}).map(
       ([name, text]): Row => ['', `${name}: ${text}`],
     ),

@@ -1,4 +1,4 @@
-import colors from 'picocolors';
+import { colors } from '../plumbing/colors.js';
 import { counted, plainText } from '../plumbing/text.js';
 import type { CaseResult, PropertyReport, Report, SubjectReport } from '../run/report-schema.js';
 import { factsOf } from './checks-of.js';

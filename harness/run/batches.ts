@@ -8,6 +8,7 @@ import type { RunSettings } from './settings.js';
 /** `recorded`, `blind`, or the number of the guided search's island. */
 export type SourceName = 'recorded' | 'blind' | number;
 
+/** Enough to repay the start of a pair of peers. */
 const RECORDINGS_PER_BATCH = 20;
 /**
  * Batches are long, since new peers spend their first second or two compiling the subject. But a
@@ -18,10 +19,17 @@ const FIRST_ROUND_SIZE = 200;
 const ROUND_SIZE = 800;
 /** A round with fewer guided scenarios than this gives them all to one island. */
 const SPLIT_SIZE_MIN = 40;
+/** More islands would each get too little to go deep. */
 const ISLANDS_MAX = 16;
 
+/** Exploring a small game then takes about as long as comparing it. */
 const EXPLORED_PER_RUN = 300;
 const WORK_PER_RUN = 3e6;
+/**
+ * What comparing one scenario may cost on average, where the budget is work. With a heavy game's
+ * exploring, a default run then comes to about a minute and a half.
+ */
+const COMPARING_WORK = { blind: 2e7, guided: 3.5e7 };
 
 /** A soak cannot be repeated anyway, so it has an island for each worker. */
 function islandsOf({ runs, workers, shard }: RunSettings): number {
@@ -65,10 +73,15 @@ function* allBatches(settings: RunSettings, recordings: number) {
   }
 }
 
-/** The batches of a run, or of its shard. An island stays in one shard, with its archive. */
+/**
+ * The batches of a run, or of its shard. An island stays in one shard, with its archive.
+ *
+ * @param propertyCount How many properties the subject supports, which share the work.
+ */
 export function* batchesOf(
   settings: RunSettings,
   recordings = 0,
+  propertyCount = 1,
 ): Generator<Batch & { source: SourceName }> {
   const { index, count } = settings.shard ?? { index: 1, count: 1 };
   const lasts = new Map<SourceName, number>();
@@ -78,7 +91,11 @@ export function* batchesOf(
   for (const batch of allBatches(settings, recordings)) {
     const { source } = batch;
     const owner = typeof source === 'number' ? count - 1 - (source % count) : turn++ % count;
-    if (owner === index - 1) yield { ...batch, isLastOfSource: lasts.get(source) === batch.number };
+    const each = COMPARING_WORK[source === 'blind' ? 'blind' : 'guided'] / propertyCount;
+    const isBounded = settings.isWorkBounded && source !== 'recorded';
+    const work = isBounded ? each * (batch.endScenario - batch.firstScenario) : Infinity;
+    if (owner === index - 1)
+      yield { ...batch, work, isLastOfSource: lasts.get(source) === batch.number };
   }
 }
 

@@ -1,5 +1,6 @@
 import { runsOf } from '../contract/subject.js';
 import { saveCase, subjectFolder } from '../corpus/save-case.js';
+import { interruptible, unlessInterrupted } from '../drivers/interrupt.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { inWorkers } from '../play/executor.js';
 import type { Report, ReportedFailure } from './report-schema.js';
@@ -47,11 +48,12 @@ function detectionOf(seed: number, failure: ReportedFailure): Detection {
 
 /** Searches for each defect on each seed, as `run` would, up to its first failure. */
 export async function detectDefects(
-  loaded: PlayableSubject,
+  given: PlayableSubject,
   names: readonly string[],
   seeds: number,
   settings: RunSettings,
 ): Promise<DetectionTable> {
+  const loaded = { ...given, driver: interruptible(given.driver, settings.signal) };
   const { subject } = loaded;
   const { progress, signal, corpus } = settings;
   const jobs = names.flatMap((defect) =>
@@ -68,10 +70,10 @@ export async function detectDefects(
       corpus: undefined,
       progress: { status, note: status, found: status },
     };
-    const [failure] = (await searchSubject(loaded, { ...settings, ...job, ...alone })).failures;
+    const search = searchSubject(loaded, { ...settings, ...job, ...alone });
+    const [failure] = (await unlessInterrupted(search))?.failures ?? [];
     // A failure that is there without the defect is another bug, and no detection.
-    if (failure?.caseData.defect === job.defect && failure.kind !== 'flaky')
-      failures.set(job, failure);
+    if (failure?.caseData.defect === job.defect && !failure.unexplained) failures.set(job, failure);
   });
 
   const defects: DetectionTable['defects'] = [];

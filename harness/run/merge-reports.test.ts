@@ -27,6 +27,7 @@ test('a report of format 1 opens whole', () => {
   expect(STORED).toMatchObject(FILE);
   expect(mergeReports([{ path: 'stored.json', report: STORED }])).toEqual({
     ...STORED,
+    format: 3,
     shard: undefined,
   });
 });
@@ -34,7 +35,7 @@ test('a report of format 1 opens whole', () => {
 test('a report of format 2 opens whole', () => {
   const file = JSON.parse(readFileSync(new URL('fixtures/format-2.json', import.meta.url), 'utf8'));
   expect(file.format).toBe(2);
-  expect(reportSchema.parse(file)).toEqual(file);
+  expect(reportSchema.parse(file)).toMatchObject(file);
 });
 
 test('totals add up, and the failure with the lowest scenario wins', () => {

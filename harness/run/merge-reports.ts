@@ -44,12 +44,16 @@ function checkShards(files: ShardFile[]): void {
   }
 }
 
+function sumsOf<Key extends string>(parts: (Record<Key, number> | undefined)[], keys: Key[]) {
+  const sumOf = (key: Key) => parts.reduce((sum, part) => sum + (part?.[key] ?? 0), 0);
+  return Object.fromEntries(keys.map((key) => [key, sumOf(key)])) as Record<Key, number>;
+}
+
 function mergeProperty(parts: PropertyReport[]): PropertyReport {
   const failed = parts.flatMap(({ failedScenario }) => failedScenario ?? []);
   return {
     ...parts[0],
-    runs: parts.reduce((sum, { runs }) => sum + runs, 0),
-    ticksCompared: parts.reduce((sum, { ticksCompared }) => sum + ticksCompared, 0),
+    ...sumsOf(parts, ['runs', 'ticksCompared', 'ticksPlayed', 'endedAtKnownBugs']),
     failedScenario: failed.length > 0 ? Math.min(...failed) : undefined,
   };
 }
@@ -71,6 +75,13 @@ function mergeSubject(parts: SubjectReport[]): SubjectReport {
     ...first,
     ...sums,
     reach: { ...first.reach, ...sums.reach, ...mergeCoverage(parts.map(({ reach }) => reach)) },
+    cost: first.cost && {
+      ...first.cost,
+      ...sumsOf(
+        parts.map(({ cost }) => cost),
+        ['allMs', 'gameMs', 'readingMs', 'choosingMs'],
+      ),
+    },
     hasFullBudget: parts.some(({ hasFullBudget }) => hasFullBudget),
     cases: parts.flatMap(({ cases }) => cases),
     properties: first.properties.map((_, index) =>

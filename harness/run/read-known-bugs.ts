@@ -36,7 +36,15 @@ export async function readKnownBugs(
         continue;
       }
       const confirmed = await confirm(executor, trial, { announce: recorded?.kind === 'hang' });
-      if (confirmed) known.add(await diagnoseAsStored(executor, confirmed));
+      if (!confirmed) continue;
+      // What differs beside the recorded fields is a bug that has come since.
+      const bug = await diagnoseAsStored(executor, confirmed);
+      const isRecorded = recorded?.patterns?.some((pattern) => bug.patterns?.includes(pattern));
+      known.add(
+        isRecorded
+          ? { ...bug, pattern: recorded?.pattern ?? null, patterns: recorded?.patterns }
+          : bug,
+      );
     }
   });
   return known;

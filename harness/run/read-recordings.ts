@@ -10,6 +10,7 @@ import { parseRecording, recordingPathsIn } from '../generate/recorded.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { withExecutor } from '../play/executor.js';
+import { withLegalMoves } from '../play/referee.js';
 import { readText } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { RunSettings } from './settings.js';
@@ -52,7 +53,7 @@ export function readRecordings(
           exact: false,
           engine: undefined,
         };
-        const [illegal] = await executor.illegalCommands(trial);
+        const [illegal] = (await withLegalMoves(executor, trial)).illegal;
         if (illegal)
           throw refuse({
             reason: illegalReason(illegal),

@@ -7,13 +7,16 @@ import type { StoredCase } from '../corpus/read-cases.js';
 import { confirm } from '../diagnose/confirm.js';
 import { diagnose } from '../diagnose/diagnose.js';
 import { explain } from '../diagnose/explain.js';
+import { unlessInterrupted } from '../drivers/interrupt.js';
 import type { Isolation } from '../drivers/peer-pool.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import { failureOf } from '../play/failure.js';
+import { withLegalMoves } from '../play/referee.js';
 import { reported } from './keep-failure.js';
 import type { CaseResult, ReportedFailure, Totals } from './report-schema.js';
 import { totalsOf } from './totals.js';
+
 export interface Replayed {
   result: CaseResult;
   failure: ReportedFailure | undefined;
@@ -80,7 +83,7 @@ async function judge(executor: Executor, data: CaseData, trial: Trial): Promise<
 /** A stored case's failure, with the differences that it really needs. */
 export async function diagnoseAsStored(executor: Executor, confirmed: Failure): Promise<Failure> {
   const start = await explain(executor, confirmed, 'brief');
-  return diagnose(executor, start, { shrinks: false, signal: undefined });
+  return diagnose(executor, start, { shrinks: false });
 }
 
 export async function replayCase(
@@ -91,7 +94,7 @@ export async function replayCase(
 ): Promise<Replayed> {
   const { loaded } = executor;
   const { path, data } = stored;
-  const [illegal] = await executor.illegalCommands(trial);
+  const [illegal] = (await withLegalMoves(executor, trial)).illegal;
   if (illegal) throw misfitError(stored, illegalReason(illegal));
   if (options.showOutput) await executor.play(trial, { isolation: 'process', showOutput: true });
   const { confirmed, unmet }: Judgement = options.expected
@@ -112,7 +115,7 @@ export async function replayCase(
   options.onFailure?.();
   // Of a case that should fail and passes, all that is known is what it once showed.
   const found = confirmed
-    ? await diagnoseAsStored(executor, confirmed)
+    ? ((await unlessInterrupted(diagnoseAsStored(executor, confirmed))) ?? confirmed)
     : failureOf(trial, { kind: 'desync', tick: data.ticks, ...data.failure, pattern: null });
   const lacksSetup = loaded.subject.setup !== undefined && data.setup === undefined;
   const reason = lacksSetup && found.kind === 'crash' ? `${unmet ?? ''} ${NO_SETUP}`.trim() : unmet;

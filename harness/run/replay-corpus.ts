@@ -3,6 +3,7 @@ import type { Engine, Trial } from '../contract/scenario.js';
 import { meetRequirements, misfit, misfitError } from '../corpus/open-case.js';
 import type { StoredCase } from '../corpus/read-cases.js';
 import { replaceCase } from '../corpus/save-case.js';
+import { unlessInterrupted } from '../drivers/interrupt.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { inWorkers } from '../play/executor.js';
 import type { InputError } from '../plumbing/input-error.js';
@@ -13,6 +14,7 @@ import { searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
 import { sumTotals } from './totals.js';
 
+const NO_TIME = 'was not played to its end before the run was stopped';
 const NOT_RENEWED =
   'The search did not find its failure again. If that is fixed, expect the case to pass, or delete it.';
 
@@ -56,19 +58,22 @@ export async function replayCorpus(
     scenario.differences.filter(isProcessDifference).join();
   playable.sort((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)));
   await inWorkers(loaded, settings, playable, async ([stored, trial], executor) => {
-    if (settings.signal?.aborted) return;
     settings.progress.status(`${name}: case ${replayed.size + 1} of ${cases.length}`);
     const onFailure = () => {
       if (!settings.editLoop) return;
       settings.progress.note(`${name}: the stored case ${stored.path} does not hold`);
       settings.editLoop.replayed();
     };
-    replayed.set(stored, await replayCase(executor, stored, trial, { expected: true, onFailure }));
+    const replay = replayCase(executor, stored, trial, { expected: true, onFailure });
+    replayed.set(
+      stored,
+      (await unlessInterrupted(replay)) ?? unplayed(stored.path, 'not-run', NO_TIME),
+    );
   });
 
   for (const [stored, { engine }] of trials) {
     if (!isRenewable(stored) || !(misfits.has(stored) || replayed.get(stored)?.failure)) continue;
-    const path = await renewCase(loaded, stored, engine, settings);
+    const path = await unlessInterrupted(renewCase(loaded, stored, engine, settings));
     if (path === undefined) {
       if (!misfits.has(stored)) noteNotRenewed(replayed.get(stored) as Replayed);
       continue;
@@ -80,6 +85,7 @@ export async function replayCorpus(
   return cases.flatMap((stored) => replayed.get(stored) ?? []);
 }
 
+/** A stored case may be the luck of a long search. */
 const RENEWAL_RUNS_MIN = 2000;
 
 /**
@@ -106,7 +112,8 @@ async function renewCase(
     defect,
     exact,
     engine,
-    soakMs: undefined,
+    soakEndMs: undefined,
+    isWorkBounded: false,
     shard: undefined,
     from: [],
     corpus: undefined,

@@ -2,13 +2,20 @@ import * as z from 'zod';
 import { caseSchema } from '../corpus/case-schema.js';
 import { failureSchema } from '../play/failure.js';
 
-export const REPORT_FORMAT = 2;
+export const REPORT_FORMAT = 3;
 
 const count = z.int().min(0);
+
+const ticksPlayed = count
+  .default(0)
+  .describe('The ticks of compared scenarios, whether their state was read or not.');
 
 const reachSums = {
   explored: count.default(0).describe('Scenarios that the guided search tried.'),
   uncompared: count.default(0).describe('Those that it kept, and that the budget had no room for.'),
+  lateBranches: count
+    .default(0)
+    .describe("Branches that it first reached in the last quarter of the subject's `ticks`."),
   matchesFinished: count.default(0).describe('Compared scenarios that ran until `isOver`.'),
   matchesChanged: count.default(0).describe('Compared scenarios in which state or hash changed.'),
   commands: z
@@ -36,6 +43,7 @@ const reachSchema = z.object({
 const totalsSchema = z.object({
   runs: count.describe('Scenarios played; for a replay, cases.'),
   ticksCompared: count,
+  ticksPlayed,
   probes: z.record(z.string(), count),
   differences: z.record(
     z.string(),
@@ -53,7 +61,8 @@ const totalsSchema = z.object({
   blindSpots: z
     .record(z.string(), z.object({ faults: count, noticed: count, ticksUntilNoticedSum: count }))
     .describe('By `unhashed` pattern.'),
-  knownFailures: count.default(0).describe('Scenarios that ended at a known bug.'),
+  knownFailures: count.default(0).describe('Scenarios that met a known bug.'),
+  endedAtKnownBugs: count.default(0).describe('Those that could not be checked past it.'),
   warnings: z.array(z.string()).default([]).describe('What the verdict does not show.'),
   ignored: z
     .record(z.string(), count)
@@ -84,6 +93,7 @@ const reportedFailureSchema = z.object({
       scenario: count.describe('The index of the scenario, from 0.'),
       commandsBefore: count,
       shrinkPlays: count,
+      isUnfinished: z.boolean().optional().describe('`lockcheck shrink` may get further.'),
     })
     .optional(),
 });
@@ -94,6 +104,8 @@ const propertySchema = z.object({
   reason: z.string().optional().describe('Why it was skipped or stopped.'),
   runs: count,
   ticksCompared: count,
+  ticksPlayed,
+  endedAtKnownBugs: totalsSchema.shape.endedAtKnownBugs,
   failedScenario: count.optional().describe('The first scenario on which its search failed.'),
   injectsFaults: z.boolean(),
 });
@@ -119,15 +131,30 @@ const subjectSchema = z.object({
     .default([])
     .describe('What a default run has, and this one had not.'),
   reach: reachSchema.prefault({}),
+  cost: z
+    .object({
+      allMs: count.describe(
+        'Checking scenarios, summed over the workers. It includes the next two.',
+      ),
+      gameMs: count,
+      readingMs: count,
+      choosingMs: count.describe('Generating and exploring.'),
+      heaviest: z
+        .array(z.object({ pattern: z.string(), share: z.number() }))
+        .describe('Where a state that is dear to read has its weight.'),
+    })
+    .optional()
+    .describe('For a heavy game: where the time went.'),
 });
 
 export const reportSchema = z
   .object({
-    format: z.literal([1, REPORT_FORMAT]).describe('2 if one of its cases is of format 2.'),
+    format: z.literal([1, 2, REPORT_FORMAT]),
     verdict: z.enum(['pass', 'fail', 'inconclusive']),
     seed: z.int().nullable().describe('Null for a replay.'),
     runs: totalsSchema.shape.runs,
     ticksCompared: count,
+    ticksPlayed,
     failures: z.array(reportedFailureSchema),
     inconclusive: z.array(z.string()).describe('Why a run with no failure proves too little.'),
     subjects: z.array(subjectSchema),

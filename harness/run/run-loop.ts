@@ -1,244 +1,154 @@
 import { Dice } from '../contract/dice.js';
-import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { Trial } from '../contract/scenario.js';
-import { asFlaky } from '../diagnose/diagnose.js';
-import type { KnownBugs } from '../diagnose/known-bugs.js';
+import { withoutCause } from '../diagnose/diagnose.js';
 import { Triage } from '../diagnose/triage.js';
-import type { Batch, RunLink, TrialSource } from '../generate/trial-source.js';
-import type { Executor, PlayableSubject } from '../play/executor.js';
-import { inWorkers, withExecutor } from '../play/executor.js';
+import { unlessInterrupted } from '../drivers/interrupt.js';
+import type { TrialBuilder } from '../generate/trial-builder.js';
+import type { Batch, NumberedScenario, RunLink, TrialSource } from '../generate/trial-source.js';
+import { type Played, playedOf } from '../play/effects.js';
+import { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
-import type { Played } from './command-effects.js';
-import { commandEffects, playedOf } from './command-effects.js';
-import { keepFailure } from './keep-failure.js';
-import type { ReportedFailure, Totals } from './report-schema.js';
-import type { RunSettings } from './settings.js';
-import { reachTotals, sumTotals, totalsOf } from './totals.js';
-/** A batch, with where its trials come from. */
-export interface Job {
-  batch: Batch;
-  source: TrialSource;
+import { commandEffects } from './command-effects.js';
+import type { Findings, Place } from './findings.js';
+import type { Totals } from './report-schema.js';
+import type { Part, Tally } from './tally.js';
+import { reachTotals, sumTotals } from './totals.js';
+
+/** What all of a search's batches share. */
+export interface Search {
+  builder: TrialBuilder;
+  findings: Findings;
+  tally: Tally;
 }
 
-/** Where in a search a failure was met. */
-interface Place {
-  property: string;
-  scenario: number;
-}
+/** Plays one batch's scenarios under every property, in warm peers of its own. */
+export class BatchRun implements RunLink {
+  private readonly parts: Part[];
+  private readonly triage: Triage;
+  /** For confirming and diagnosing, which must not add to the warm peers' history. */
+  private readonly fresh: Executor;
+  private readonly passed: Played[] = [];
+  private readonly ofSource: Totals[] = [];
+  private readonly places = new WeakMap<Trial, Place>();
+  private readonly met = new Map<string, number>();
+  private done = 0;
 
-/** What one property's trials in one batch came to. */
-interface Part {
-  batch: Batch;
-  property: string;
-  totals: Totals[];
-  /** The branches of the subject's own files that they took. */
-  branches: Set<number>;
-}
-
-/** Plays trials until each property has failed or spent its budget. */
-export class RunLoop {
-  readonly failures: ReportedFailure[] = [];
-  /** Property → the scenario at which its search ended. A soak goes on, and has none. */
-  readonly stops = new Map<string, number>();
-  private readonly parts: Part[] = [];
-  /** Every part of a soak counts, so all share one set, and memory stays level. */
-  private readonly soakBranches: Set<number> | undefined;
-  private readonly deadline: number;
-  private readonly unfinished = new Set<Promise<unknown>>();
-  /** One failure is dealt with at a time, and play waits: it would nearly always be in vain. */
-  private diagnosis: Promise<void> | undefined;
-  private scenarios = 0;
-  private explored = 0;
-
+  /** @param turn Resolves when the earlier batches are done. */
   constructor(
-    private readonly loaded: PlayableSubject,
-    private readonly settings: RunSettings,
-    private readonly known: KnownBugs,
+    private readonly search: Search,
+    private readonly batch: Batch,
+    readonly executor: Executor,
+    private readonly turn: Promise<unknown>,
   ) {
-    this.deadline = performance.now() + (settings.soakMs ?? Infinity);
-    this.soakBranches = settings.soakMs === undefined ? undefined : new Set();
+    this.parts = search.tally.partsFor(batch);
+    this.fresh = new Executor(executor.loaded, executor.timeoutMs);
+    const checksHistory = search.builder.settings.differences.includes('history');
+    this.triage = new Triage(executor, this.fresh, checksHistory);
   }
 
-  run(jobs: Iterable<Job>): Promise<void> {
-    const { loaded, settings, unfinished } = this;
-    return inWorkers(loaded, settings, this.whileOpen(jobs), (job, warm) => {
-      const earlierJobs = Promise.allSettled(settings.soakMs === undefined ? unfinished : []);
-      const work = withExecutor(loaded, settings.timeoutMs, (fresh) =>
-        this.playBatch(job, warm, fresh, earlierJobs),
-      );
-      unfinished.add(work);
-      return work.finally(() => {
-        unfinished.delete(work);
-        warm.close();
-      });
-    });
-  }
-
-  totalsFor(property: string): Totals {
-    return sumTotals(
-      this.counted().flatMap((part) => (part.property === property ? part.totals : [])),
-    );
-  }
-
-  branches(): Set<number> {
-    return this.soakBranches ?? new Set(this.counted().flatMap(({ branches }) => [...branches]));
-  }
-
-  /** Leaves out what other workers played beyond a failure, which timing decides. */
-  private counted(): Part[] {
-    return this.parts.filter(
-      ({ batch, property }) => batch.firstScenario <= this.lastScenario(property),
-    );
-  }
-
-  private lastScenario(property: string): number {
-    const stops = this.settings.stopAtFirst ? this.stops.values() : [this.stops.get(property)];
-    return Math.min(...Array.from(stops, (scenario) => scenario ?? Infinity));
-  }
-
-  private isOpen(property: string, scenario: number): boolean {
-    if (this.settings.signal?.aborted || performance.now() > this.deadline) return false;
-    return scenario < this.lastScenario(property);
-  }
-
-  private *whileOpen(jobs: Iterable<Job>): Generator<Job> {
-    for (const job of jobs) {
-      const { firstScenario } = job.batch;
-      if (!this.settings.properties.some((name) => this.isOpen(name, firstScenario))) return;
-      yield job;
-    }
-  }
-
-  private async playBatch(
-    job: Job,
-    warm: Executor,
-    fresh: Executor,
-    earlierJobs: Promise<unknown>,
-  ) {
-    const { settings, known } = this;
-    const triage = new Triage(warm, fresh, settings.differences.includes('history'));
-    const { batch } = job;
-    const parts = settings.properties.map(
-      (property): Part => ({
-        batch,
-        property,
-        totals: [],
-        branches: this.soakBranches ?? new Set(),
-      }),
-    );
-    const passed: Played[] = [];
-    const places = new WeakMap<Trial, Place>();
-    const ofSource: Totals[] = [];
-    const run: RunLink = {
-      wants: async (property, scenario) => {
-        while (this.diagnosis) await this.diagnosis;
-        return this.isOpen(property, scenario);
-      },
-      count: (work) => {
-        ofSource.push(reachTotals(work));
-        this.explored += work.explored ?? 0;
-        this.showProgress();
-      },
-      warn: (text) => ofSource.push({ ...reachTotals({}), warnings: [text] }),
+  async play(source: TrialSource): Promise<void> {
+    const { batch, parts, search } = this;
+    const { cost } = search.tally;
+    let sinceMs = performance.now();
+    const lap = () => {
+      const startMs = sinceMs;
+      sinceMs = performance.now();
+      return sinceMs - startMs;
     };
-    // Failures are dealt with in the order of their scenarios, so the workers' timing cannot show.
-    const inTurn = async (place: Place, work: () => Promise<void>) => {
-      await earlierJobs;
-      while (this.diagnosis) await this.diagnosis;
-      if (!this.isOpen(place.property, place.scenario) && settings.soakMs === undefined) return;
-      const done = work().finally(() => {
-        this.diagnosis = undefined;
-      });
-      this.diagnosis = done.catch(() => {});
-      await done;
-    };
-
-    for await (const { trial, scenario, options, warningIfItPasses } of job.source.trials(
-      batch,
-      run,
-    )) {
-      const played = await triage.play(trial, options);
-      const playsBefore = fresh.plays;
-      const unknown = played.failure && (await known.subtract(fresh, played.failure));
-      const isKnown = played.failure !== undefined && unknown === undefined;
-      // To rule out other bugs, the trial was last played without the known one's cause.
-      const outcome = isKnown && fresh.plays > playsBefore ? fresh.latest : played;
-      const totals = { ...totalsOf(trial.scenario, outcome), knownFailures: +isKnown };
-      const part = parts[settings.properties.indexOf(trial.property)];
-      part.totals.push(totals);
-      if (warningIfItPasses && !played.failure) totals.warnings.push(warningIfItPasses);
-      for (const taken of outcome.branches) {
-        for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1))
-          part.branches.add(at);
+    const loop = async () => {
+      for await (const numbered of source.scenarios(batch, this)) {
+        cost.choosingMs += lap();
+        for (const part of parts) await this.check(numbered, part);
+        cost.allMs += lap();
+        this.done++;
+        this.count({});
       }
-      if (part === parts[0] && !unknown) passed.push(playedOf(trial, played));
-      this.scenarios++;
-      this.showProgress();
-      if (unknown === undefined) continue;
-      const place = { property: trial.property, scenario };
-      places.set(unknown.trial, place);
-      await inTurn(place, async () => {
-        const { failure, warning } = await triage.rule(unknown);
-        if (warning) totals.warnings.push(`Scenario ${scenario} of ${trial.property}: ${warning}`);
-        if (failure) await this.keep(fresh, failure, places.get(failure.trial) ?? place);
-      });
-    }
-
-    const { unrepeated } = triage;
-    const place = unrepeated && places.get(unrepeated.trial);
-    if (place)
-      await inTurn(place, async () => this.keep(fresh, await asFlaky(fresh, unrepeated), place));
-    if (!settings.signal?.aborted && batch.endScenario <= this.lastScenario(parts[0].property)) {
-      const commands = await commandEffects(
-        warm,
-        passed,
-        new Dice(`${settings.seed}/effects ${batch.number}`),
-      );
-      parts[0].totals.push(reachTotals({ commands }));
-    }
-    // The source worked for whichever property went on longest.
-    const lasts = parts.map(({ property }) => this.lastScenario(property));
-    parts[lasts.indexOf(Math.max(...lasts))].totals.push(...ofSource);
-    // A soak must not keep each trial's totals.
-    this.parts.push(...parts.map((part) => ({ ...part, totals: [sumTotals(part.totals)] })));
-  }
-
-  /**
-   * A plain divergence ends every property's search, as it would fail under each. A shard goes on,
-   * since only `merge` knows whether the property that met it had got that far.
-   */
-  private stop(place: Place, failure: Failure): void {
-    const { properties, shard } = this.settings;
-    const endsAll = !shard && failure.property === PLAIN_PROPERTY;
-    for (const property of endsAll ? properties : [place.property]) {
-      if (!this.stops.has(property)) this.stops.set(property, place.scenario);
-    }
-  }
-
-  private async keep(executor: Executor, confirmed: Failure, place: Place): Promise<void> {
-    const { settings, known } = this;
-    const unknown = await known.subtract(executor, confirmed);
-    if (unknown === undefined) return;
-    const isNew = (failure: Failure) => {
-      if (known.has(failure)) return false;
-      if (settings.soakMs === undefined) this.stop(place, failure);
-      else known.add(failure);
-      return true;
+      await this.finish();
     };
-    const isKnown = async (failure: Failure) => !(await known.subtract(executor, failure));
-    const kept = await keepFailure(executor, unknown, settings, isNew, isKnown);
-    if (kept === undefined) return;
-    const failure = { ...kept.failure, search: { ...place, ...kept.effort } };
-    this.failures.push(failure);
-    if (settings.soakMs !== undefined) settings.progress.found(failure);
+    await unlessInterrupted(loop()).finally(() => this.fresh.close());
+    cost.allMs += lap();
+    search.tally.showProgress(batch, 1);
+    // The source worked for whichever property went on longest.
+    const lasts = parts.map(({ property }) => search.findings.lastScenario(property));
+    parts[lasts.indexOf(Math.max(...lasts))].totals.push(...this.ofSource);
+    // A soak must not keep each trial's totals.
+    for (const part of parts) part.totals = [sumTotals(part.totals)];
   }
 
-  private showProgress(): void {
-    const { runs, properties, shard, progress } = this.settings;
-    const budget = Number.isFinite(runs) && !shard ? ` of ${runs * properties.length}` : '';
-    const explored = this.explored > 0 ? `, ${this.explored} explored` : '';
-    progress.status(
-      `${this.loaded.subject.name}: ${this.scenarios}${budget} scenarios compared${explored}`,
+  wants(number: number): Promise<boolean> {
+    return this.search.findings.wants(number);
+  }
+
+  spent(): number {
+    const scenario = this.batch.firstScenario + this.done;
+    const open = this.parts.filter(({ property }) =>
+      this.search.findings.isOpen({ property, scenario }),
+    );
+    return Math.min(1, ...open.map(({ work }) => work / this.batch.work));
+  }
+
+  timesMet(difference: string): number {
+    return this.met.get(difference) ?? 0;
+  }
+
+  count(work: Parameters<RunLink['count']>[0]): void {
+    const { batch, search } = this;
+    if (Object.keys(work).length > 0) this.ofSource.push(reachTotals(work));
+    search.tally.explored += work.explored ?? 0;
+    const size = batch.endScenario - batch.firstScenario;
+    search.tally.showProgress(batch, Math.max(this.done / size, this.spent()));
+  }
+
+  warn(text: string): void {
+    this.ofSource.push({ ...reachTotals({}), warnings: [text] });
+  }
+
+  private async check(numbered: NumberedScenario, part: Part): Promise<void> {
+    const { scenario, number, isUrgent, warningIfItPasses } = numbered;
+    const { builder, findings, tally } = this.search;
+    const place = { property: part.property, scenario: number };
+    const isFirst = part === this.parts[0];
+    const isAffordable = part.work < this.batch.work || (isUrgent && isFirst);
+    if (!isAffordable || !(await this.wants(number)) || !findings.isOpen(place)) return;
+
+    const trial = builder.trialOf(scenario, part.property, number);
+    const played = await this.triage.play(trial, scenario);
+    tally.charge(part, played);
+    if (isFirst) for (const one of played.effects) this.met.set(one, this.timesMet(one) + 1);
+    const { failure, isPast } = played.failure
+      ? await findings.known.subtract(this.fresh, played.failure)
+      : {};
+    const isKnown = played.failure !== undefined && failure === undefined;
+    const known = { knownFailures: +isKnown, endedAtKnownBugs: +(isKnown && !isPast) };
+    part.add(trial.scenario, isPast ? this.fresh.latest : played, known);
+    if (warningIfItPasses && !played.failure) this.warn(warningIfItPasses);
+    if (isFirst && !failure) this.passed.push(playedOf(trial, played.logs, isKnown));
+    if (failure) await findings.inTurn(this.turn, place, () => this.rule(failure, place));
+  }
+
+  private async rule(seen: Failure, place: Place): Promise<void> {
+    this.places.set(seen.trial, place);
+    // A difference that the peers showed is kept even if there is no time left to confirm it.
+    const unconfirmed = { failure: seen.kind === 'hang' ? undefined : seen, warning: undefined };
+    const { failure, warning } = (await unlessInterrupted(this.triage.rule(seen))) ?? unconfirmed;
+    if (warning) this.warn(`Scenario ${place.scenario} of ${place.property}: ${warning}`);
+    if (failure)
+      await this.search.findings.keep(this.fresh, failure, this.places.get(failure.trial) ?? place);
+  }
+
+  private async finish(): Promise<void> {
+    const { batch, fresh, parts } = this;
+    const { builder, findings } = this.search;
+    const { unrepeated } = this.triage;
+    const place = unrepeated && this.places.get(unrepeated.trial);
+    if (place) {
+      const keep = async () => findings.keep(fresh, await withoutCause(fresh, unrepeated), place);
+      await findings.inTurn(this.turn, place, keep);
+    }
+    if (batch.endScenario > findings.lastScenario(parts[0].property)) return;
+    const dice = new Dice(`${builder.settings.seed}/effects ${batch.number}`);
+    parts[0].totals.push(
+      reachTotals({ commands: await commandEffects(this.executor, this.passed, dice) }),
     );
   }
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { differencesOf, runsOf, tableOf } from '../contract/subject.js';
 import { subjectSeenFrom } from '../corpus/case-schema.js';
 import { findCases, readCases } from '../corpus/read-cases.js';
+import { interruptible, unlessInterrupted } from '../drivers/interrupt.js';
 import { coverageOf } from '../load/coverage.js';
 import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
@@ -16,26 +17,30 @@ import { sumTotals } from './totals.js';
 function noSearch(
   loaded: PlayableSubject,
   settings: RunSettings,
+  reason: string | undefined,
 ): Awaited<ReturnType<typeof searchSubject>> {
   const properties = settings.properties.map((name) => ({
     name,
     injectsFaults: propertyNamed(loaded, name).injectsFaults ?? false,
     status: 'skipped' as const,
-    reason: 'the search waits until the stored cases hold',
+    reason,
     runs: 0,
     ticksCompared: 0,
+    ticksPlayed: 0,
+    endedAtKnownBugs: 0,
   }));
-  return { properties, failures: [], totals: sumTotals([]), branches: new Set() };
+  return { properties, failures: [], totals: sumTotals([]), branches: new Set(), cost: undefined };
 }
 
 /** Replays the subject's corpus, then searches. Of the shards, the first replays. */
 export async function runSubject(
-  loaded: PlayableSubject,
+  given: PlayableSubject,
   settings: RunSettings,
   { replaysCorpus }: { replaysCorpus: boolean },
 ): Promise<{ subject: SubjectReport; failures: ReportedFailure[]; lcov: string }> {
+  const loaded = { ...given, driver: interruptible(given.driver, settings.signal) };
   const { subject } = loaded;
-  const { corpus, shard, soakMs, editLoop, progress } = settings;
+  const { corpus, shard, soakEndMs, editLoop, progress } = settings;
   // Before the search, during which the sources may be edited.
   const fingerprint = fingerprintOf(loaded, settings);
   const { paths, warnings } =
@@ -55,10 +60,12 @@ export async function runSubject(
   editLoop?.replayed();
   // A renewed case has a new name.
   const current = replays ? replayed.map(({ result }) => result.case) : paths;
-  const { properties, failures, totals, branches } =
+  const search = async () =>
+    searchSubject(loaded, settings, await readKnownBugs(loaded, current, settings));
+  const { properties, failures, totals, branches, cost } =
     editLoop && stored.length > 0
-      ? noSearch(loaded, settings)
-      : await searchSubject(loaded, settings, await readKnownBugs(loaded, current, settings));
+      ? noSearch(loaded, settings, 'the search waits until the stored cases hold')
+      : ((await unlessInterrupted(search())) ?? noSearch(loaded, settings, undefined));
   const { lcov, ...coverage } = branches ? coverageOf(loaded.bundlePath, branches) : { lcov: '' };
   const unplayed = replayed
     .filter(({ result }) => shard && result.status === 'not-run')
@@ -82,13 +89,15 @@ export async function runSubject(
   ]);
 
   const played = properties.filter(({ reason }) => reason === undefined).map(({ runs }) => runs);
-  const budget = soakMs === undefined ? settings.runs : Math.min(...played) * (shard?.count ?? 1);
+  const budget =
+    soakEndMs === undefined ? settings.runs : Math.min(...played) * (shard?.count ?? 1);
   return {
     subject: {
       ...blank,
       ...sums,
       reach: { ...blank.reach, ...sums.reach, ...coverage },
       fingerprint,
+      cost,
       hasFullBudget: budget >= runsOf(subject),
       isWhole: leftOut.length === 0,
       leftOut: isBlind ? [...leftOut, 'the guided search'] : leftOut,

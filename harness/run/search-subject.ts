@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { IS_NATIVE } from '../contract/driver-link.js';
-import type { Property } from '../contract/property.js';
+import type { Peers, Property } from '../contract/property.js';
 import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { MatchScript, Trial } from '../contract/scenario.js';
+import { hasRoles } from '../contract/simulation.js';
 import { toTagged } from '../contract/tagged-json.js';
 import { PATIENCE } from '../diagnose/confirm.js';
 import { KnownBugs } from '../diagnose/known-bugs.js';
@@ -16,34 +17,42 @@ import type { Batch, TrialSource } from '../generate/trial-source.js';
 import { digestSources } from '../load/digest-sources.js';
 import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
-import { withExecutor } from '../play/executor.js';
+import { inWorkers, withExecutor } from '../play/executor.js';
 import type { SourceName } from './batches.js';
 import { batchesOf, exploreBudgetOf } from './batches.js';
+import { findingsOf } from './findings.js';
 import { readRecordings } from './read-recordings.js';
 import type { PropertyReport } from './report-schema.js';
-import type { Job } from './run-loop.js';
-import { RunLoop } from './run-loop.js';
+import { BatchRun, type Search } from './run-loop.js';
 import type { RunSettings } from './settings.js';
+import { Tally } from './tally.js';
 import { sumTotals } from './totals.js';
 import { inReportOrder } from './verdict.js';
 
+/** A game may fail to start on some seeds or setups, but hardly on so many. */
 const EARLY_SCENARIOS = 10;
 
-function earlyTrial(loaded: PlayableSubject, settings: RunSettings, scenario: number): Trial {
-  const batch = { number: 0, firstScenario: 0, endScenario: 1 };
-  return new TrialBuilder(loaded, settings, []).trialAt(batch, PLAIN_PROPERTY, scenario);
+function earlyTrial(loaded: PlayableSubject, settings: RunSettings, number: number): Trial {
+  const builder = new TrialBuilder(loaded, settings, false);
+  const scenario = builder.scenarioAt(
+    { number: 0, firstScenario: 0 },
+    { timesMet: () => 0 },
+    number,
+  );
+  return builder.trialOf(scenario, PLAIN_PROPERTY, number);
 }
 
 /** Equal for runs whose shards may be merged. */
 export function fingerprintOf(loaded: PlayableSubject, settings: RunSettings): string {
-  const { runs, soakMs, properties, differences, defect, exact, engine, explore, from } = settings;
+  const { runs, isWorkBounded, properties, differences, defect, exact, engine, explore, from } =
+    settings;
   const scenarios = Array.from(
     { length: EARLY_SCENARIOS },
     (_, index) => earlyTrial(loaded, settings, index).scenario,
   );
   const run = [
     runs,
-    soakMs,
+    isWorkBounded,
     explore,
     from.map((path) => basename(path)),
     properties,
@@ -64,10 +73,9 @@ export function fingerprintOf(loaded: PlayableSubject, settings: RunSettings): s
 function methodsOf(loaded: PlayableSubject, settings: RunSettings): Promise<readonly string[]> {
   return withExecutor(loaded, PATIENCE * settings.timeoutMs, async (executor) => {
     for (let scenario = 0; scenario < EARLY_SCENARIOS; scenario++) {
-      const { methods, failure } = await executor.alone(
-        earlyTrial(loaded, settings, scenario),
-        async () => {},
-      );
+      const trial = earlyTrial(loaded, settings, scenario);
+      const start = async (peers: Peers) => void (await peers.start(trial.scenario));
+      const { methods, failure } = await executor.use(trial, { isolation: 'warm' }, start, 1);
       if (methods.length > 0 || failure?.kind === 'hang') return methods;
     }
     return [];
@@ -84,23 +92,33 @@ function obstacleTo({ needs }: Property, methods: readonly string[]): string | u
     : 'no simulation could be created';
 }
 
-function* jobsOf(
-  loaded: PlayableSubject,
+/** Plays batches on all workers, until each property has failed or spent its budget. */
+function playBatches(
+  search: Search,
   settings: RunSettings,
-  methods: readonly string[],
   recordings: MatchScript[],
-): Generator<Job> {
-  const builder = new TrialBuilder(loaded, settings, methods);
+  propertyCount: number,
+) {
+  const { builder, findings } = search;
   const sources = new Map<SourceName, TrialSource>([
     ['blind', new BlindSource(builder)],
     ['recorded', new RecordedSource(builder, recordings)],
   ]);
   const budgetOf = (batch: Batch) => exploreBudgetOf(settings, batch);
-  for (const { source: name, ...batch } of batchesOf(settings, recordings.length)) {
-    const source = sources.get(name) ?? new GuidedSource(builder, budgetOf, recordings);
-    sources.set(name, source);
-    yield { batch, source };
-  }
+  const batches = function* () {
+    for (const batch of batchesOf(settings, recordings.length, propertyCount)) {
+      const scenario = batch.firstScenario;
+      if (!settings.properties.some((property) => findings.isOpen({ property, scenario }))) return;
+      yield batch;
+    }
+  };
+  return inWorkers(builder.loaded, settings, batches(), (batch, executor) => {
+    const source = sources.get(batch.source) ?? new GuidedSource(builder, budgetOf, recordings);
+    sources.set(batch.source, source);
+    return findings
+      .inOrder((turn) => new BatchRun(search, batch, executor, turn).play(source))
+      .finally(() => executor.close());
+  });
 }
 
 /** Searches each chosen property that the subject supports, and shrinks and saves what fails. */
@@ -122,30 +140,34 @@ export async function searchSubject(
   const possible = asked.filter(({ reason }) => !reason).map(({ name }) => name);
   const settings = { ...given, properties: possible };
 
-  const loop = new RunLoop(loaded, settings, known);
-  await loop.run(
-    jobsOf(loaded, settings, methods, lack ? [] : await readRecordings(loaded, settings)),
-  );
+  const findings = findingsOf(settings, known);
+  const tally = new Tally(loaded.subject.name, settings, (name) => findings.lastScenario(name));
+  const builder = new TrialBuilder(loaded, settings, hasRoles(new Set(methods)));
+  const recordings = lack ? [] : await readRecordings(loaded, settings);
+  const supported = loaded.properties.filter((property) => !obstacleTo(property, methods));
+  await playBatches({ builder, findings, tally }, settings, recordings, supported.length);
 
-  const totals = asked.map(({ name }) => loop.totalsFor(name));
-  const properties = asked.map(
-    (property, index): PropertyReport => ({
+  const totals = asked.map(({ name }) => tally.totalsFor(name));
+  const properties = asked.map((property, index): PropertyReport => {
+    const { runs, ticksCompared, ticksPlayed, endedAtKnownBugs } = totals[index];
+    const counts = { runs, ticksCompared, ticksPlayed, endedAtKnownBugs };
+    return {
       ...property,
       status: 'skipped',
-      runs: totals[index].runs,
-      ticksCompared: totals[index].ticksCompared,
-      failedScenario: loop.stops.get(property.name),
-    }),
-  );
-  const failures = inReportOrder(loop.failures, properties);
+      ...counts,
+      failedScenario: findings.stops.get(property.name),
+    };
+  });
+  const failures = inReportOrder(findings.failures, properties);
   const unplayed = lack
     ? [`it ${lack}, so ${settings.shard ? 'a shard' : 'the run'} played nothing.`]
     : [];
   return {
     properties,
     failures,
-    totals: { ...sumTotals(totals), unplayed },
+    totals: sumTotals([...totals, { ...sumTotals([]), unplayed }]),
+    cost: tally.costIfHeavy(),
     // A native program's subject only starts it, so its lines say nothing of the game.
-    branches: methods.includes(IS_NATIVE) ? undefined : loop.branches(),
+    branches: methods.includes(IS_NATIVE) ? undefined : tally.branches(),
   };
 }

@@ -7,6 +7,8 @@ export interface Progress {
   status(text: string): void;
   /** Something worth a lasting line. */
   note(text: string): void;
+  /** A failure's cause is known, and its long shrinking starts. */
+  explained?(failure: ReportedFailure): void;
   /** A soak has found a failure, and goes on. */
   found(failure: ReportedFailure): void;
 }
@@ -22,9 +24,11 @@ export interface EditLoop {
 
 /** One subject's run, with every default filled in. */
 export interface RunSettings extends TrialSettings {
-  /** Scenarios per property. A soak has no count, and ends after `soakMs`. */
+  /** Scenarios per property. A soak has no count, and ends at `soakEndMs` by `performance.now`. */
   runs: number;
-  soakMs: number | undefined;
+  soakEndMs: number | undefined;
+  /** Nobody has asked for a count of scenarios, so a heavy game plays as many as its work allows. */
+  isWorkBounded: boolean;
   /** Scenarios that the guided search may try. Undefined for the default, which counts work too. */
   explore: number | undefined;
   /** Files and folders of recorded matches. */

@@ -1,23 +1,32 @@
 import type { Scenario } from '../contract/scenario.js';
 import { sameHash } from '../play/compare.js';
 import type { Outcome } from '../play/outcome.js';
-import type { PeerObservation } from '../runtime/protocol.js';
+import { isRead, type PeerObservation } from '../runtime/protocol.js';
 import { sameState } from '../state/compare-classes.js';
 import type { Totals } from './report-schema.js';
 
 const NOTHING: Totals = {
   runs: 0,
   ticksCompared: 0,
+  ticksPlayed: 0,
   probes: {},
   differences: {},
   faults: { ineffective: 0, repaired: 0, knownBlindSpots: 0, noticed: 0 },
   blindSpots: {},
   knownFailures: 0,
+  endedAtKnownBugs: 0,
   warnings: [],
   ignored: {},
   functionsPassedOver: [],
   unplayed: [],
-  reach: { explored: 0, uncompared: 0, matchesFinished: 0, matchesChanged: 0, commands: {} },
+  reach: {
+    explored: 0,
+    uncompared: 0,
+    lateBranches: 0,
+    matchesFinished: 0,
+    matchesChanged: 0,
+    commands: {},
+  },
 };
 
 /** Adds numbers, joins lists, and does so in objects key by key. Sorting keeps order from showing. */
@@ -52,11 +61,12 @@ export function sumTotals(parts: readonly Totals[]): Totals {
 }
 
 function changes(log: readonly PeerObservation[]): boolean {
-  return log.some(
-    (seen, serial) =>
-      seen.cause === 'step' &&
-      !(sameState(seen, log[serial - 1]) && sameHash(seen, log[serial - 1])),
-  );
+  let before = log[0];
+  return log.some((seen) => {
+    const isChanged = isRead(seen) && !sameState(seen, before);
+    if (seen.cause !== 'step' && isRead(seen)) before = seen;
+    return seen.cause === 'step' && (isChanged || !sameHash(seen, before));
+  });
 }
 
 /** What one trial adds to a run's totals. */
@@ -80,6 +90,8 @@ export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
     ...NOTHING,
     runs: 1,
     ticksCompared: outcome.ticksCompared,
+    ticksPlayed: outcome.ticksPlayed,
+    unplayed: [...outcome.doubts],
     probes: Object.fromEntries(outcome.probes),
     differences: Object.fromEntries(differences),
     faults: {
@@ -94,7 +106,7 @@ export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
     functionsPassedOver: [...outcome.functions],
     reach: {
       ...NOTHING.reach,
-      matchesFinished: +outcome.hasEnded,
+      matchesFinished: +(outcome.endTick !== undefined),
       matchesChanged: +outcome.logs.some(changes),
     },
   };

@@ -7,6 +7,9 @@ export type Draft = Pick<
   'seed' | 'subjects' | 'failures' | 'shard' | 'soak' | 'interrupted' | 'durationMs'
 >;
 
+/** Beyond this, what is left are the scenarios in which hardly anything happens. */
+const KNOWN_ENDS_SHARE_MAX = 0.9;
+/** More would not be read. The lcov file has all. */
 const NEVER_RAN_MAX = 10;
 const UNPLAYED = 'no scenario was played';
 
@@ -31,20 +34,32 @@ export function unreachedProbesOf({ declaredProbes, probes }: SubjectReport): st
 }
 
 /** Why the subject's results prove too little, even if nothing failed. */
-function doubtsAbout(subject: SubjectReport, { shard, seed }: Draft): string[] {
+function doubtsAbout(subject: SubjectReport, { shard, seed, soak }: Draft): string[] {
   if (subject.unplayed.length > 0) return subject.unplayed;
   // A replay claims only that its cases pass, and a shard may have been dealt no batch.
   if (seed === null || (shard && subject.runs === 0)) return [];
   if (subject.ticksCompared === 0) {
-    const isEmpty = subject.runs > subject.knownFailures;
-    return [`nothing was compared${isEmpty ? ': its state is empty' : ''}.`];
+    return [`nothing was compared${subject.ticksPlayed > 0 ? ': its state is empty' : ''}.`];
   }
   if (shard) return [];
   const unplayed = subject.properties
     .filter(({ runs, reason = UNPLAYED }) => runs === 0 && reason === UNPLAYED)
     .map(({ name }) => name);
   if (unplayed.length > 0) return [`no time was left for ${unplayed.join(', ')}.`];
+  const blocked = subject.properties
+    .filter(({ runs, endedAtKnownBugs }) => endedAtKnownBugs > KNOWN_ENDS_SHARE_MAX * runs)
+    .map(
+      ({ name, runs, endedAtKnownBugs }) =>
+        `${endedAtKnownBugs} of ${runs} scenarios of ${name} could not get past a known bug.`,
+    );
+  if (blocked.length > 0) return blocked;
   const types = Object.keys(subject.reach.commands);
+  if (
+    soak &&
+    types.length > 0 &&
+    Object.values(subject.reach.commands).every(({ played }) => played === 0)
+  )
+    return ['no time was left to learn whether its commands have an effect.'];
   if (subject.reach.hasCommands && subject.reach.matchesChanged === 0) {
     return ['its state never changed within a match. Check that state() reads the live game.'];
   }
@@ -88,11 +103,12 @@ export function settle(draft: Draft): Report {
   );
   if (draft.interrupted) doubts.splice(0, doubts.length, 'The run was interrupted.');
   const report: Report = {
-    format: failures.some(({ caseData }) => caseData.format > 1) ? REPORT_FORMAT : 1,
+    format: REPORT_FORMAT,
     verdict: failures.length > 0 ? 'fail' : doubts.length > 0 ? 'inconclusive' : 'pass',
     seed,
     runs: subjects.reduce((sum, { runs }) => sum + runs, 0),
     ticksCompared: subjects.reduce((sum, { ticksCompared }) => sum + ticksCompared, 0),
+    ticksPlayed: subjects.reduce((sum, { ticksPlayed }) => sum + ticksPlayed, 0),
     failures,
     inconclusive: failures.length > 0 ? [] : doubts,
     subjects: subjects.map((subject) => {

@@ -16,3 +16,8 @@ export function takeBranches(): Uint8Array {
   counters.fill(0);
   return taken;
 }
+
+/** The counters of the game's calls of randomness, clocks, inexact maths and locales. */
+export function siteCounters(): readonly number[] {
+  return Reflect.get(branchCounters(), 'sites') ?? [];
+}

@@ -1,17 +1,16 @@
 import { CRASH_PLACE } from '../contract/driver-link.js';
 import type { Awaitable } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
-import { storable } from '../contract/tagged-json.js';
 import type { Environment, EnvironmentOptions } from '../differences/environment.js';
 import { InputError } from '../plumbing/input-error.js';
 import { showValue } from '../state/show-value.js';
+import { branchCounters } from './branches.js';
 import { type EngineCalls, watchEngineCalls } from './engine-calls.js';
 import { Heartbeat } from './heartbeat.js';
 import { PeerMatch } from './match.js';
 import type { ModuleInstance } from './observer.js';
 import type { FlatObservations, MatchOptions, PeerCalls, Reply, Request } from './protocol.js';
 import { flatten } from './protocol.js';
-import { playWithRollback } from './rollback.js';
 
 /** What a driver's program supplies, so that the runtime needs no particular engine. */
 export interface Platform {
@@ -38,12 +37,9 @@ const AS_FIRST_PEER = {
   index: 0,
   localPlayer: 0,
   differences: [],
-  frames: [],
   exact: false,
   firstSerial: 0,
   focus: [],
-  isHurried: true,
-  sampleTick: undefined,
 } satisfies Partial<MatchOptions>;
 
 type Handlers = {
@@ -74,24 +70,17 @@ export class PeerHost {
       await heartbeat.enter(0, 'import');
       environment.startImport();
       const subject = (await this.platform.importModule(url)).default as Subject;
-      this.instance = { subject, environment, heartbeat, earlierCallSites: new Map() };
+      const taken = new Uint8Array(branchCounters().length);
+      this.instance = { subject, environment, heartbeat, earlierCallSites: new Map(), taken };
     },
     create: (options) => {
       this.match = new PeerMatch(this.instance, options);
       return this.match.create();
     },
-    play: (stretch) =>
-      stretch.rollbackTicks
-        ? playWithRollback(this.match, stretch, stretch.rollbackTicks)
-        : this.match.play(stretch),
-    legalCommands: async () =>
-      (await this.match.legalCommands()).map(({ type, args }) => ({
-        type,
-        args: storable(args, `legalCommands(): ${type}`),
-      })),
+    play: (request) => this.match.play(request),
     call: ({ method, args }) => this.match.call(method, args),
     restore: ({ snapshot, tick }) => this.match.restore(snapshot, tick),
-    observe: () => this.match.observeAfterCall(),
+    observe: () => this.match.observeAfter(),
     digestParts: () => this.match.observer.digestParts(),
     state: (partsLeftOut) => this.match.observer.copyOfState(partsLeftOut),
     dispose: async () => ({
@@ -121,6 +110,8 @@ export class PeerHost {
   constructor(private readonly platform: Platform) {
     this.heartbeat = new Heartbeat((place) => {
       platform.pack({ type: 'heartbeat', place })();
+      // A turn runs what the game has deferred, so only a peer that announces its calls takes one.
+      if (this.open?.heartbeatMs !== 0 || this.environment.isCatchingUp) return undefined;
       this.environment.setInSubject(false);
       return platform.nextTurn().then(() => this.environment.setInSubject(true));
     });
@@ -129,6 +120,7 @@ export class PeerHost {
   async answer(request: Request): Promise<void> {
     this.open = request;
     this.heartbeat.restart(request.heartbeatMs);
+    this.heartbeat.place.ruling = undefined;
     this.environment?.setInSubject(true);
     let send: () => void;
     try {
@@ -163,10 +155,10 @@ export class PeerHost {
     // By name, since a subject is bundled with its own copy of the class.
     const isInputError = name === 'InputError';
     const described = typeof message === 'string' ? `${name}: ${message}` : showValue(error).text;
-    const { tick, system } = this.heartbeat.place;
+    const { tick, system, ruling } = this.heartbeat.place;
     const thrown = {
       // The call that the peer happens to be in is not the one that caused a stray error.
-      place: { tick, system: isStray ? 'step' : system },
+      place: { tick, system: isStray ? 'step' : system, ruling },
       message: isInputError ? `${message}` : described + (isStray ? ' (nothing awaited it)' : ''),
       stack: String(stack ?? ''),
       thrownAt: Reflect.get(Object(error), CRASH_PLACE),

@@ -1,9 +1,8 @@
 import { HAS_DIGEST, IS_NATIVE, RUNTIME_LINK } from '../contract/driver-link.js';
+import type { TimedCommand } from '../contract/scenario.js';
 import type { Command, Simulation } from '../contract/simulation.js';
 import { hasRoles } from '../contract/simulation.js';
-import { isInput } from '../contract/subject.js';
-import { asStored, copyOfArguments } from '../contract/tagged-json.js';
-import { digestState } from '../state/state-reader.js';
+import { copyOfArguments } from '../contract/tagged-json.js';
 import { takeBranches } from './branches.js';
 import {
   checkLegalCommands,
@@ -11,34 +10,20 @@ import {
   checkSimulation,
   requireMethods,
 } from './check-simulation.js';
+import { andThen, eagerly, type Pending, pendingOf } from './eagerly.js';
+import { ruleOn } from './legal.js';
 import { NativeLink } from './native-link.js';
 import type { ModuleInstance } from './observer.js';
-import { Observer } from './observer.js';
+import { Observer, realNowMs } from './observer.js';
 import { PeerHandle } from './peer-handle.js';
-import type { MatchOptions, Stretch, StretchResult, TimedMessage, Usage } from './protocol.js';
-import { STAGE } from './protocol.js';
+import type { MatchOptions, PlayRequest, PlayResult, Ruling, Usage } from './protocol.js';
+import { playWithRollback } from './rollback.js';
+import { type Op, opsOf, STAGE, type Stretch, type TimedMessage } from './tick.js';
+import { branchWork, WORK } from './work.js';
 
-const ONE_FRAME = [1 / 60];
-const NOTHING_DUE: never[] = [];
-const ONE_SIDED = [
-  { list: 'localCommands', stage: 'local', method: 'applyLocal' },
-  { list: 'faults', stage: 'fault', method: 'injectFault' },
-] as const;
-
-/** A call that has not returned yet, if it has not. Awaiting the others would slow the guided search by half. */
-export type Pending = Promise<unknown> | undefined;
-
-const pendingOf = (result: unknown): Pending =>
-  typeof (result as Pending)?.then === 'function' ? Promise.resolve(result) : undefined;
-
-export const andThen = (pending: Pending, next: () => Pending): Pending =>
-  pending ? pending.then(next) : next();
-
-/** Takes a tick's items from the front of a list that is in tick order. */
-function takeDue<Item extends { tick: number }>(items: Item[], tick: number): Item[] {
-  let count = 0;
-  while (count < items.length && items[count].tick <= tick) count++;
-  return count === 0 ? NOTHING_DUE : items.splice(0, count);
+/** Lets a short chain of promises that a call has left behind run to its end. */
+async function giveMicrotasksTheirTurn(): Promise<void> {
+  for (let link = 0; link < 4; link++) await undefined;
 }
 
 /** One simulation inside a peer, from `create` to `dispose`. Every call into it is made here. */
@@ -49,14 +34,19 @@ export class PeerMatch {
   readonly handle: PeerHandle;
   readonly observer: Observer;
   readonly native: NativeLink;
-  /** What `isOver` last said. */
-  hasEnded = false;
-  /** What took time that no count of branches shows: an asynchronous `create`, a collection, timers. */
-  readonly delays = { loaded: false, collected: false, ticksWithCallbacks: 0 };
-  private readonly sent: TimedMessage[] = [];
-  private marks = 0;
+  /** The tick since which `isOver` has said so. */
+  endTick: number | undefined;
+  rulesOn: PlayRequest['rulesOn'];
+  readonly rulings: Ruling[] = [];
   /** Commands applied on this tick. */
-  private applied = 0;
+  applied = 0;
+  /** What no count of branches shows. */
+  private ownWork = WORK.match;
+  private playingMs = 0;
+  private readonly sent: TimedMessage[] = [];
+  /** The state's digest, if it has been made since the last call. */
+  private knownDigest: number | undefined;
+  private marks = 0;
   private latestCall = 'step';
 
   constructor(
@@ -75,90 +65,80 @@ export class PeerMatch {
     Reflect.set(this.handle.peer, RUNTIME_LINK, () => this.native.open());
   }
 
+  get hasEnded(): boolean {
+    return this.endTick !== undefined;
+  }
+
+  /** What the match has cost so far. */
+  get work(): number {
+    return this.ownWork + branchWork() + this.observer.work + this.native.work;
+  }
+
   async create(): Promise<string[]> {
-    const { subject } = this.instance;
-    this.instance.environment.startMatch(this.options.seed, this.options.draws);
+    const { subject, environment } = this.instance;
+    const startMs = realNowMs();
+    environment.startMatch(this.options.seed, this.options.draws);
     await this.enter('create', STAGE.start);
     const created = subject.create(this.handle.peer);
-    this.delays.loaded = pendingOf(created) !== undefined;
+    if (pendingOf(created)) this.ownWork += WORK.loading;
     this.simulation = (await created) as Required<Simulation>;
     this.methods = new Set(checkSimulation(this.simulation, subject));
     this.observer.reader.mayBePlain = hasRoles(this.methods);
-    await this.askIfOver();
-    await this.observer.observe('create');
+    await this.observeAfter('create');
+    this.playingMs += realNowMs() - startMs;
     const { isUsed, digest } = this.native;
     return [...this.methods, ...(isUsed ? [IS_NATIVE] : []), ...(digest ? [HAS_DIGEST] : [])];
   }
 
-  async play(stretch: Stretch): Promise<StretchResult> {
-    const { simulation, instance } = this;
-    const { inputs } = stretch;
-    const illegal: number[] = [];
-    let commandsGiven = 0;
-    this.native.sendAhead(stretch);
-    while (this.tick < stretch.toTick) {
-      await this.beginTick();
-      const { tick } = this;
-      for (const [index, { bytes }] of takeDue(stretch.inbox, tick).entries()) {
-        await this.run('receive', STAGE.receive + index, () => simulation.receive(bytes));
-      }
-      const due = takeDue(stretch.commands, tick);
-      for (const command of due)
-        if (isInput(instance.subject, command)) inputs[command.type] = command.args;
-      for (const type in inputs) await this.apply({ type, args: copyOfArguments(inputs[type]) });
-      for (const command of due) {
-        const place = commandsGiven++;
-        if (isInput(instance.subject, command)) continue;
-        if (stretch.dropsIllegal && !(await this.isLegal(command))) illegal.push(place);
-        else await this.apply(command);
-      }
-      for (const { list, stage, method } of ONE_SIDED) {
-        for (const [index, { type, args }] of takeDue(stretch[list], tick).entries()) {
-          if (this.hasEnded) break;
-          if (stage === 'local') this.handle.noteEffect('local-commands');
-          await this.run(`${stage}:${type}`, STAGE[stage] + index, () =>
-            simulation[method]({ type, args }),
-          );
-        }
-      }
-      await this.step();
-      if (tick >= (this.options.observesFromTick ?? 0)) await this.observer.observe('step');
+  async play(request: PlayRequest): Promise<PlayResult> {
+    const { stretch, rulesOn, rollbackTicks } = request;
+    const startMs = realNowMs();
+    this.rulesOn = rulesOn;
+    this.observer.request = request;
+    this.observer.hasDeparted = false;
+    if (stretch.frames.length > 0 && this.methods.has('frame')) this.handle.noteEffect('frames');
+    await (rollbackTicks ? playWithRollback(this, stretch, rollbackTicks) : this.playOps(stretch));
+    this.observer.request = undefined;
+    this.playingMs += realNowMs() - startMs;
+    return { tick: this.tick, sent: this.sent.splice(0), rulings: this.rulings.splice(0) };
+  }
+
+  async playOps(stretch: Stretch): Promise<void> {
+    // What has been sent ahead cannot be taken back.
+    const mayStop = this.rulesOn || !this.native.sendAhead(stretch);
+    for (const op of opsOf(stretch, this.methods)) {
+      if (mayStop && this.observer.hasDeparted) return;
+      const pending = this.perform(op);
+      if (pending) await pending;
+      if (op.method !== 'callbacks' && !this.instance.environment.isCatchingUp)
+        await giveMicrotasksTheirTurn();
     }
-    return { sent: this.sent.splice(0), illegal };
   }
 
-  /** A tick's frames wait for the next tick, so that a snapshot sees the state that was compared. */
-  beginTick(): Pending {
-    const hasFrames = this.tick > 0 && this.methods.has('frame') && !this.hasEnded;
-    return hasFrames ? this.renderFrames().then(this.countTick) : this.countTick();
-  }
-
-  apply({ type, args }: Command): Pending {
+  perform({ method, tick, argument, place }: Op): Pending {
+    const order = STAGE[method] + (place ?? 0);
+    this.ownWork += WORK.op;
+    if (method === 'callbacks') return this.beginTick(tick);
+    if (method === 'observe') return pendingOf(this.observer.observeTick());
+    if (method === 'send') return pendingOf(eagerly(this.send()));
+    if (method === 'apply') {
+      const command = argument as TimedCommand;
+      if (!this.rulesOn || place === undefined) return this.apply(command);
+      const steps = this.rulesOn === 'legality' ? this.applyIfLegal : this.applyAndWatch;
+      return pendingOf(eagerly(steps.call(this, command, place)));
+    }
+    const { simulation } = this;
+    if (method === 'receive')
+      return this.run(method, order, () => simulation.receive(argument as Uint8Array));
     if (this.hasEnded) return undefined;
-    const applied = this.run(`apply:${type}`, STAGE.apply + this.applied++, () =>
-      this.simulation.apply({ type, args }),
+    if (method === 'step') return this.run(method, order, () => simulation.step());
+    if (method === 'frame')
+      return this.run(method, order, () => simulation.frame(Number(argument)));
+    const { type, args } = argument as Command;
+    if (method === 'applyLocal') this.handle.noteEffect('local-commands');
+    return this.run(`${method === 'applyLocal' ? 'local' : 'fault'}:${type}`, order, () =>
+      simulation[method]({ type, args: copyOfArguments(args) }),
     );
-    // What was legal for the healthy peer need not be for a damaged one.
-    const isDamaged = this.tick >= (this.options.faultTick ?? Infinity);
-    return isDamaged && this.instance.subject.legalCommands ? applied?.catch(() => {}) : applied;
-  }
-
-  /** The next command takes the place of the last, which is not to be part of the scenario. */
-  forgetLastCommand(): void {
-    this.applied--;
-  }
-
-  step(): Pending {
-    const stepped = this.hasEnded
-      ? undefined
-      : this.run('step', STAGE.step, () => this.simulation.step());
-    return andThen(stepped, this.send);
-  }
-
-  async legalCommands(): Promise<readonly Command[]> {
-    if (this.hasEnded) return [];
-    await this.enter('legalCommands', STAGE.observe + 2);
-    return checkLegalCommands(await this.instance.subject.legalCommands?.(this.simulation));
   }
 
   async call(method: string, args: unknown[]): Promise<unknown> {
@@ -180,13 +160,12 @@ export class PeerMatch {
     this.observer.reader.mayBePlain = true;
     await this.enter('restore', STAGE.call + 1);
     await this.simulation.restore(snapshot as never);
-    await this.askIfOver();
-    await this.observer.observe('restore');
+    await this.observeAfter('restore');
   }
 
-  async observeAfterCall(): Promise<void> {
+  async observeAfter(cause = this.latestCall): Promise<void> {
     await this.askIfOver();
-    await this.observer.observe(this.latestCall);
+    await this.observer.observe(cause);
   }
 
   async dispose(): Promise<Usage> {
@@ -194,17 +173,23 @@ export class PeerMatch {
     await this.enter('dispose', STAGE.call + 2);
     await environment.finishWork();
     if (this.methods.has('dispose')) await this.simulation.dispose();
-    this.delays.collected = await environment.afterMatch();
+    if (await environment.afterMatch()) this.ownWork += WORK.collection;
+    const { reader, readingMs, heaviest } = this.observer;
     return {
       probes: this.handle.probes,
       effects: [...this.handle.takeEffects(), ...environment.takeEffects()],
       slowestCallMs: heartbeat.takeSlowestCallMs(),
+      work: this.work,
       branches: takeBranches(),
-      hasEnded: this.hasEnded,
+      endTick: this.endTick,
+      gameMs: Math.max(0, this.playingMs - readingMs),
+      readingMs,
+      heaviest,
       unreached: [...this.native.unreached],
       warnings: [...this.native.warnings],
-      ignored: [...this.observer.reader.matched],
-      functions: [...this.observer.reader.functions],
+      doubts: environment.takeDoubts(),
+      ignored: [...reader.matched],
+      functions: [...reader.functions],
     };
   }
 
@@ -214,74 +199,77 @@ export class PeerMatch {
   }
 
   /** Comes before every call into the subject. */
-  enter(system: string, order: number): Promise<void> | undefined {
+  enter(system: string, order: number): Pending {
+    this.knownDigest = undefined;
     this.instance.environment.enter(this.tick, order);
     return this.instance.heartbeat.enter(this.tick, system);
   }
 
-  frameTimesAfter(tick: number): readonly number[] {
-    const { frames } = this.options;
-    return frames.length > 0 ? frames[(tick - 1) % frames.length] : ONE_FRAME;
+  private beginTick(tick: number): Pending {
+    this.tick = tick;
+    this.applied = this.marks = 0;
+    const runCallbacks = this.instance.environment.beforeTick(tick);
+    if (!runCallbacks || this.hasEnded) return undefined;
+    this.ownWork += WORK.callbacks;
+    return this.run('callbacks', STAGE.callbacks, runCallbacks);
+  }
+
+  private apply({ type, args }: Command): Pending {
+    if (this.hasEnded) return undefined;
+    const run = () =>
+      this.run(`apply:${type}`, STAGE.apply + this.applied++, () =>
+        this.simulation.apply({ type, args: copyOfArguments(args) }),
+      );
+    // What was legal for the healthy peer need not be for a damaged one.
+    const isDamaged = this.tick >= (this.options.faultTick ?? Infinity);
+    if (!isDamaged || !this.instance.subject.legalCommands) return run();
+    return (async () => run())().catch(() => {});
+  }
+
+  private *applyIfLegal(command: TimedCommand, place: number): Generator<unknown, void> {
+    const { subject, heartbeat } = this.instance;
+    yield this.enter('legalCommands', STAGE.observe + 2);
+    const legal = this.hasEnded ? [] : yield subject.legalCommands?.(this.simulation);
+    const instead = ruleOn(command, checkLegalCommands(legal));
+    if (instead !== command) {
+      heartbeat.place.ruling = { place, instead };
+      this.rulings.push(heartbeat.place.ruling);
+    }
+    if (instead) yield this.apply(instead);
+  }
+
+  /** Rules out a command that leaves the state as it was. It may still act later, as in a queue. */
+  private *applyAndWatch(command: TimedCommand, place: number): Generator<unknown, void> {
+    const before = this.knownDigest ?? (yield this.observer.digestInMidTick());
+    yield this.apply(command);
+    this.knownDigest = (yield this.observer.digestInMidTick()) as number | undefined;
+    if (before !== undefined && before === this.knownDigest)
+      this.rulings.push({ place, instead: undefined });
+  }
+
+  private *send(): Generator<unknown, void> {
+    yield this.enter('send', STAGE.send);
+    for (const bytes of checkMessages(yield this.simulation.send()))
+      this.sent.push({ tick: this.tick, bytes: new Uint8Array(bytes) });
   }
 
   private run(system: string, order: number, call: () => unknown): Pending {
-    const beat = this.enter(system, order);
-    if (this.options.isHurried && !beat) return andThen(pendingOf(call()), this.askIfOver);
-    return this.runInTurn(beat, system, order, call);
+    const called = andThen(this.enter(system, order), () => pendingOf(call()));
+    const asked = andThen(called, this.askIfOver);
+    const { observer } = this;
+    return observer.watchesPhases
+      ? andThen(asked, () => observer.recordPhase(order, system))
+      : asked;
   }
 
-  private async runInTurn(beat: Pending, system: string, order: number, call: () => unknown) {
-    await beat;
-    await call();
-    if (this.instance.subject.isOver) await this.askIfOver();
-    if (this.observer.watchesPhases) await this.observer.recordPhase(order, system);
-  }
-
-  private readonly countTick = (): Pending => {
-    this.tick++;
-    this.applied = this.marks = 0;
-    const runCallbacks = this.instance.environment.beforeTick(this.tick);
-    if (runCallbacks) this.delays.ticksWithCallbacks++;
-    return runCallbacks && !this.hasEnded
-      ? this.run('callbacks', STAGE.callbacks, runCallbacks)
-      : undefined;
-  };
-
+  /** It is asked after every call, and counts as part of that one. */
   private readonly askIfOver = (): Pending => {
     const { subject } = this.instance;
     if (!subject.isOver) return undefined;
-    // It is asked after every call, and counts as part of that one.
     const answer = subject.isOver(this.simulation);
     const keep = (isOver: unknown) => {
-      this.hasEnded = Boolean(isOver);
+      this.endTick = isOver ? (this.endTick ?? this.tick) : undefined;
     };
     return pendingOf(answer)?.then(keep) ?? void keep(answer);
   };
-
-  private readonly send = (): Pending => {
-    if (!this.methods.has('send')) return undefined;
-    return andThen(this.enter('send', STAGE.send), async () => {
-      for (const bytes of checkMessages(await this.simulation.send())) {
-        this.sent.push({ tick: this.tick, bytes: new Uint8Array(bytes) });
-      }
-    });
-  };
-
-  async isLegal({ type, args }: Command): Promise<boolean> {
-    const digestOf = (value: unknown) => digestState(value, { exact: false }).digest;
-    const wanted = digestOf(args);
-    const legal = await this.legalCommands();
-    return legal.some((one) => one.type === type && digestOf(asStored(one.args)) === wanted);
-  }
-
-  private async renderFrames(): Promise<void> {
-    if (this.options.frames.length > 0) this.handle.noteEffect('frames');
-    const times = this.frameTimesAfter(this.tick);
-    for (let index = 0; index < times.length; index++) {
-      await this.enter('frame', STAGE.frame + index);
-      await this.simulation.frame(times[index]);
-    }
-    await this.askIfOver();
-    if (this.observer.watchesPhases) await this.observer.recordPhase(STAGE.frame, 'frame');
-  }
 }

@@ -1,9 +1,10 @@
 // The runtime's side of a native program: what the driver is told, and the shortcuts that it offers.
 import type { PlannedCall, RuntimeLink, Shortcuts } from '../contract/driver-link.js';
 import { SHORTCUTS } from '../contract/driver-link.js';
-import { isInput } from '../contract/subject.js';
 import type { ModuleInstance } from './observer.js';
-import type { MatchOptions, Stretch } from './protocol.js';
+import type { MatchOptions } from './protocol.js';
+import { opsOf, type Stretch } from './tick.js';
+import { WORK } from './work.js';
 
 // Taken before the timers are replaced.
 const realSetTimeout = setTimeout.bind(globalThis);
@@ -15,7 +16,6 @@ interface Played {
   readonly simulation: object;
   readonly methods: ReadonlySet<string>;
   readonly tick: number;
-  frameTimesAfter(tick: number): readonly number[];
 }
 
 function startTimer(callback: () => void, delayMs: number): () => void {
@@ -62,20 +62,29 @@ export class NativeLink {
   /** What digests the state in the program, unless the harness must see the state to do so. */
   get digest(): Shortcuts['digest'] {
     if (!this.isUsed) return undefined;
-    const ignores = Object.keys(this.instance.subject.ignore ?? {}).length > 0;
+    const ignores =
+      Object.keys({ ...this.instance.subject.ignore, ...this.options.passedOver }).length > 0;
     const canStandIn = this.isDrivers('state') && !this.match.methods.has('stateBytes');
     return canStandIn && !ignores ? this.shortcuts?.digest : undefined;
   }
 
   /** Sends a stretch ahead, unless an answer or the user's own code could change what is called. */
-  sendAhead(stretch: Stretch): void {
+  sendAhead(stretch: Stretch): boolean {
     const { subject, environment } = this.instance;
     const expect = this.digest && this.shortcuts?.expect;
     const isWatched = this.options.focus.length > 0 || environment.tracesCallSites;
-    if (!expect || isWatched || subject.isOver || subject.legalCommands) return;
+    if (!expect || isWatched || subject.isOver || subject.legalCommands) return false;
     const calls = this.callsOf(stretch);
     const isDrivers = ({ method }: PlannedCall) => method === 'digest' || this.isDrivers(method);
-    if (calls.length > 0 && calls.every(isDrivers)) expect(calls);
+    if (calls.length === 0 || !calls.every(isDrivers)) return false;
+    expect(calls);
+    return true;
+  }
+
+  /** A program's branches are not counted, so the size of its state stands for its tick. */
+  get work(): number {
+    const { all, longest } = this.printed;
+    return WORK.printed * all + WORK.nativeTick * longest * this.match.tick;
   }
 
   private get shortcuts(): Shortcuts | undefined {
@@ -86,37 +95,19 @@ export class NativeLink {
     return this.shortcuts?.methods[method] === Reflect.get(this.match.simulation, method);
   }
 
-  /** The calls that `PeerMatch.play` is going to make. The driver checks that it does. */
+  /** The calls that the stretch's ops are going to make. The driver checks that they do. */
   private callsOf(stretch: Stretch): PlannedCall[] {
-    const { match, options } = this;
-    const calls: PlannedCall[] = [];
-    const inputs = { ...stretch.inputs };
-    const add = (tick: number, method: string, argument?: unknown) => {
-      if (method === 'digest' || match.methods.has(method)) calls.push({ tick, method, argument });
-    };
-    for (let tick = match.tick + 1; tick <= stretch.toTick; tick++) {
-      const due = <Item extends { tick: number }>(items: Item[]) =>
-        items.filter((item) => Math.max(item.tick, match.tick + 1) === tick);
-      if (tick > 1)
-        for (const time of match.frameTimesAfter(tick - 1)) add(tick - 1, 'frame', time);
-      for (const { bytes } of due(stretch.inbox)) add(tick, 'receive', bytes);
-      const commands = due(stretch.commands).filter((command) => {
-        if (!isInput(this.instance.subject, command)) return true;
-        inputs[command.type] = command.args;
-        return false;
-      });
-      for (const type in inputs) add(tick, 'apply', { type, args: inputs[type] });
-      for (const command of commands) add(tick, 'apply', command);
-      for (const command of due(stretch.localCommands)) add(tick, 'applyLocal', command);
-      for (const fault of due(stretch.faults)) add(tick, 'injectFault', fault);
-      add(tick, 'step');
-      add(tick, 'send');
-      if (tick < (options.observesFromTick ?? 0)) continue;
-      add(tick, 'digest', options.exact);
-      add(tick, 'position');
-      add(tick, 'hash');
-    }
-    return calls;
+    const { methods } = this.match;
+    const { observesFromTick = 0, exact } = this.options;
+    return [...opsOf(stretch, methods)].flatMap(({ method, tick, argument }): PlannedCall[] => {
+      if (method !== 'observe') return methods.has(method) ? [{ tick, method, argument }] : [];
+      if (tick < observesFromTick) return [];
+      const asked = ['position', 'hash'].filter((name) => methods.has(name));
+      return [
+        { tick, method: 'digest', argument: exact },
+        ...asked.map((method) => ({ tick, method })),
+      ];
+    });
   }
 
   private async waitFor<Result>(work: Promise<Result>): Promise<Result> {

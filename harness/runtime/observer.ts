@@ -1,14 +1,29 @@
 import type { Shortcuts } from '../contract/driver-link.js';
-import type { Simulation } from '../contract/simulation.js';
+import { OWN_HASH } from '../contract/scenario.js';
+import { type Awaitable, hasRoles, type Simulation } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
 import type { Environment } from '../differences/environment.js';
 import type { RawCallSite } from '../differences/usage-log.js';
-import { StateReader } from '../state/state-reader.js';
+import { type StateDigest, StateReader } from '../state/state-reader.js';
 import { checkHash, checkPosition } from './check-simulation.js';
+import { eagerly, type Pending, pendingOf } from './eagerly.js';
 import type { Heartbeat } from './heartbeat.js';
 import type { PeerHandle } from './peer-handle.js';
-import type { Capture, Focus, MatchOptions, PeerObservation, Phase } from './protocol.js';
-import { STAGE } from './protocol.js';
+import type {
+  Capture,
+  Focus,
+  MatchOptions,
+  PeerObservation,
+  Phase,
+  PlayRequest,
+  Usage,
+} from './protocol.js';
+import { Skimmer, SMALL_STATE_WORK } from './skimmer.js';
+import { STAGE } from './tick.js';
+import { WORK } from './work.js';
+
+// Taken before the clocks are replaced.
+export const realNowMs = performance.now.bind(performance);
 
 /** What lasts through all the matches of one import of the subject. */
 export interface ModuleInstance {
@@ -17,6 +32,9 @@ export interface ModuleInstance {
   heartbeat: Heartbeat;
   /** A value made at import or in an earlier match can be the cause of a later failure. */
   earlierCallSites: Map<string, RawCallSite>;
+  /** For each branch, whether a match that was skimmed has taken it. */
+  taken: Uint8Array;
+  isWeighed?: boolean;
 }
 
 /** The match that is observed. */
@@ -26,10 +44,12 @@ interface Observed {
   readonly tick: number;
   readonly handle: PeerHandle;
   readonly native: Pick<Shortcuts, 'digest'>;
-  enter(system: string, order: number): Promise<void> | undefined;
+  enter(system: string, order: number): Pending;
 }
 
+/** Each holds a stack, and a report shows only the latest few. */
 const EARLIER_CALL_SITES_MAX = 32;
+const UNREAD: Partial<StateDigest> = {};
 
 function readableFields(simulation: object): unknown {
   const reader = new StateReader({ exact: false });
@@ -38,7 +58,7 @@ function readableFields(simulation: object): unknown {
     try {
       const value = Reflect.get(simulation, key);
       reader.digest(value);
-      return [[key, value]];
+      return typeof value === 'function' ? [] : [[key, value]];
     } catch {
       // A socket or a renderer: nobody has promised that these can be read.
       return [];
@@ -47,12 +67,22 @@ function readableFields(simulation: object): unknown {
   return reader.copy(Object.fromEntries(fields));
 }
 
-/** Reads one simulation: a digest on each tick, and more where the harness has put a focus. */
+/** Reads one simulation: a digest on each tick, or on some if that is dear, and more where the harness has put a focus. */
 export class Observer {
   /** Those that have not been sent yet. */
   readonly observations: PeerObservation[] = [];
   readonly reader: StateReader;
+  /** The stretch that is being played, if one is. */
+  request: PlayRequest | undefined;
+  /** It was to stop where it is not as expected, and has got there. */
+  hasDeparted = false;
+  /** What all readings have cost, and what the last one did. */
+  work = 0;
+  readingWork = 0;
+  readingMs = 0;
+  heaviest: Usage['heaviest'] = [];
   private readonly ignore: string[];
+  private readonly skimmer: Skimmer | undefined;
   /** What is asked of the next observation. */
   private focus: Focus | undefined;
   private serial: number;
@@ -66,7 +96,8 @@ export class Observer {
     private readonly instance: ModuleInstance,
     private readonly options: MatchOptions,
   ) {
-    this.ignore = Object.keys(instance.subject.ignore ?? {});
+    this.ignore = [...Object.keys(instance.subject.ignore ?? {}), ...(options.passedOver ?? [])];
+    this.skimmer = options.skim && new Skimmer(options.skim, instance.taken);
     const onLarge = () => instance.heartbeat.askForTime();
     this.reader = new StateReader({ exact: options.exact, ignore: this.ignore, onLarge });
     this.serial = options.firstSerial;
@@ -77,59 +108,18 @@ export class Observer {
     return this.focus?.phases !== undefined;
   }
 
-  async observe(cause: string): Promise<void> {
-    const { match, options } = this;
-    const { simulation, methods, tick, handle } = match;
-    // Bytes have no paths to ignore.
-    const hasBytes = methods.has('stateBytes') && this.ignore.length === 0;
-    await match.enter('state', STAGE.observe);
-    const summary = hasBytes ? simulation.stateBytes() : match.native.digest?.(options.exact);
-    const view = await this.noteIfAsync(hasBytes || summary ? summary : simulation.state());
-    const { digest, classes, hiddenFloats, hiddenDoubles, empty } = this.reader.digest(view);
-    const isSampled = hasBytes && tick === options.sampleTick;
-    const sample = isSampled ? this.reader.digest(await this.readState()).digest : undefined;
-    const position = methods.has('position')
-      ? checkPosition(await simulation.position())
-      : undefined;
-    let hash: PeerObservation['hash'] = digest;
-    if (methods.has('hash')) {
-      await match.enter('hash', STAGE.observe + 1);
-      hash = checkHash(await this.noteIfAsync(simulation.hash()));
-    }
-    this.observations.push({
-      peer: options.index,
-      serial: this.serial++,
-      tick,
-      cause,
-      digest,
-      classes,
-      mayBePlain: this.reader.mayBePlain,
-      hash,
-      position,
-      detected: handle.detected,
-      repaired: handle.repaired,
-      hiddenFloats,
-      hiddenDoubles,
-      empty: empty && !methods.has('hash'),
-      sample,
-      capture: this.focus && (await this.capture()),
-    });
-    handle.detected = undefined;
-    handle.repaired = undefined;
-    if (options.focus.length === 0) return;
-    this.turnToNextObservation();
-    if (this.watchesPhases) await this.recordPhase(STAGE.start, 'step');
+  observeTick(): Awaitable<void> {
+    if (this.match.tick >= (this.options.observesFromTick ?? 0)) return this.observe('step');
+  }
+
+  observe(cause: string): Awaitable<void> {
+    return eagerly(this.observing(cause));
   }
 
   /** Undefined where the state cannot be read now, as it need not be. */
   async digestInMidTick(): Promise<number | undefined> {
-    const { simulation, methods } = this.match;
     try {
-      const hasBytes = methods.has('stateBytes') && this.ignore.length === 0;
-      const summary = hasBytes
-        ? simulation.stateBytes()
-        : this.match.native.digest?.(this.options.exact);
-      return this.reader.digest(await (hasBytes || summary ? summary : simulation.state())).digest;
+      return this.digestOf(await this.view()).digest;
     } catch {
       return undefined;
     }
@@ -149,11 +139,18 @@ export class Observer {
     return this.watchesPhases;
   }
 
-  async recordPhase(order: number, system: string): Promise<void> {
+  /** State need only be readable between ticks. A phase at which it is not counts with the next. */
+  recordPhase(order: number, system: string): Pending {
     try {
-      this.record(order, system, await this.readFocus());
+      const value = this.readFocus();
+      const record = (read: unknown) => this.record(order, system, read);
+      return (
+        pendingOf(value)
+          ?.then(record)
+          .catch(() => {}) ?? void record(value)
+      );
     } catch {
-      // State need only be readable between ticks. The phase then counts with the next one.
+      return undefined;
     }
   }
 
@@ -168,17 +165,109 @@ export class Observer {
     }
   }
 
-  private record(order: number, system: string, value: unknown): void {
-    const { digest, classes } = this.reader.digest(value);
-    const callSites = this.instance.environment.takeCallSites();
-    this.phases.push({
-      order,
-      system,
+  private *observing(cause: string): Generator<unknown, void> {
+    const { match, options } = this;
+    const { simulation, methods, tick, handle } = match;
+    yield match.enter('state', STAGE.observe);
+    const startMs = realNowMs();
+    // It is called even where it is not read, since it may sort or fill something in the game.
+    const view = yield this.noteIfAsync(this.view());
+    const { request } = this;
+    const expected = request?.expect?.[tick - request.stretch.fromTick] ?? Number.NaN;
+    const read = !request || this.isDue(request, expected) ? this.digestOf(view) : UNREAD;
+    const { digest = Number.NaN, hiddenFloats = 0, hiddenDoubles = 0 } = read;
+    if (request?.stops && Math.abs(digest - expected) > 0) this.hasDeparted = true;
+    const isSampled = this.hasBytes && tick === options.sampleTick;
+    const sample = isSampled ? this.digestOf(yield simulation.state()).digest : undefined;
+    if (this.readingWork > SMALL_STATE_WORK && tick === request?.stretch.toTick) this.weigh(view);
+    this.readingMs += realNowMs() - startMs;
+    this.work += WORK.observation;
+
+    const position = methods.has('position')
+      ? checkPosition(yield simulation.position())
+      : undefined;
+    let hash: PeerObservation['hash'] = digest;
+    if (methods.has('hash') && !options.passedOver?.includes(OWN_HASH)) {
+      yield match.enter('hash', STAGE.observe + 1);
+      hash = checkHash(yield this.noteIfAsync(simulation.hash()));
+    }
+    this.observations.push({
+      peer: options.index,
+      serial: this.serial++,
+      tick,
+      cause,
       digest,
-      classes,
+      classes: read.classes,
+      order: this.countsOrder ? read.order : undefined,
       mayBePlain: this.reader.mayBePlain,
-      callSites,
+      hash,
+      position,
+      detected: handle.detected,
+      repaired: handle.repaired,
+      hiddenFloats,
+      hiddenDoubles,
+      empty: read.empty === true && !methods.has('hash'),
+      sample,
+      capture: this.focus && (yield* this.capture()),
     });
+    handle.detected = undefined;
+    handle.repaired = undefined;
+    if (options.focus.length === 0) return;
+    this.turnToNextObservation();
+    if (this.watchesPhases) yield this.recordPhase(STAGE.start, 'step');
+  }
+
+  /** Bytes have no paths to ignore. */
+  private get hasBytes(): boolean {
+    return this.match.methods.has('stateBytes') && this.ignore.length === 0;
+  }
+
+  /** Only peers that have played the same calls need have their Maps and Sets in the same order. */
+  private get countsOrder(): boolean {
+    return !this.reader.mayBePlain && !this.instance.environment.hasReordered;
+  }
+
+  /** The cheapest thing that is equal whenever the state is. */
+  private view(): unknown {
+    const { simulation, native } = this.match;
+    if (this.hasBytes) return simulation.stateBytes();
+    return native.digest?.(this.options.exact) ?? simulation.state();
+  }
+
+  /** A peer that follows reads where its reference has, and each reads at the end of a stretch. */
+  private isDue({ stretch, expect }: PlayRequest, expected: number): boolean {
+    const { tick } = this.match;
+    if (!this.skimmer || this.focus || tick === stretch.toTick) return true;
+    // Peers that meet at a position get there on different ticks.
+    if (hasRoles(this.match.methods)) return true;
+    if (expect) return !Number.isNaN(expected);
+    return this.skimmer.isDue(tick, this.readingWork);
+  }
+
+  /** It takes a slow walk, and one match tells as much as any. */
+  private weigh(view: unknown): void {
+    if (!this.skimmer || this.options.index > 0 || this.instance.isWeighed) return;
+    this.instance.isWeighed = true;
+    this.heaviest = this.reader.heaviestPaths(view);
+  }
+
+  private digestOf(view: unknown): StateDigest {
+    const read = this.reader.digest(view);
+    this.readingWork = read.work;
+    this.work += read.work;
+    return read;
+  }
+
+  private record(order: number, system: string, value: unknown): void {
+    const read = this.reader.digest(value);
+    const state = {
+      digest: read.digest,
+      classes: read.classes,
+      order: this.countsOrder ? read.order : undefined,
+      mayBePlain: this.reader.mayBePlain,
+    };
+    const callSites = this.instance.environment.takeCallSites();
+    this.phases.push({ order, system, state, callSites });
     if (order <= (this.focus?.stateAtOrder ?? -1)) this.stateAtOrder = this.reader.copy(value);
   }
 
@@ -197,14 +286,16 @@ export class Observer {
     return this.match.simulation.state();
   }
 
-  private async capture(): Promise<Capture> {
+  private *capture(): Generator<unknown, Capture> {
     const { simulation, methods } = this.match;
     const { environment, earlierCallSites } = this.instance;
     const wantsPositions = this.focus?.positions && methods.has('positions');
     const earlier = [...earlierCallSites.values(), ...environment.takeCallSites()];
     return {
-      positions: wantsPositions ? structuredClone(await simulation.positions()) : undefined,
-      state: this.reader.copy(await simulation.state()),
+      positions: wantsPositions
+        ? (structuredClone(yield simulation.positions()) as Capture['positions'])
+        : undefined,
+      state: this.reader.copy(yield simulation.state()),
       fields: this.focus?.fields ? readableFields(simulation) : undefined,
       phases: this.phases,
       stateAtOrder: this.stateAtOrder,

@@ -1,12 +1,13 @@
 import type { SourcePlace } from '../contract/driver-link.js';
 import type { Observation, PeerIndex } from '../contract/property.js';
-import type { TimedCommand } from '../contract/scenario.js';
 import type { Command } from '../contract/simulation.js';
 import type { EnvironmentOptions } from '../differences/environment.js';
 import type { Draws } from '../differences/shim.js';
 import type { RawCallSite } from '../differences/usage-log.js';
-import type { DigestedState } from '../state/compare-classes.js';
+import type { OrderedState } from '../state/compare-classes.js';
 import type { EngineCallOptions, EngineCalls } from './engine-calls.js';
+import type { Skim } from './skimmer.js';
+import type { Stretch, TimedMessage } from './tick.js';
 
 /** Asks a peer for more than a digest at one of its observations. */
 export interface Focus {
@@ -22,9 +23,10 @@ export interface Focus {
 }
 
 /** One call or marked system within a tick. */
-export interface Phase extends DigestedState {
+export interface Phase {
   /** Equal for phases that correspond on the two peers, and rising through the tick. */
   order: number;
+  state: OrderedState;
   system: string;
   callSites: RawCallSite[];
 }
@@ -39,8 +41,8 @@ export interface Capture {
   earlierCallSites: RawCallSite[];
 }
 
-/** An observation with what only the harness needs. */
-export interface PeerObservation extends Observation, DigestedState {
+/** An observation with what only the harness needs. Its digest is NaN if state was not read. */
+export interface PeerObservation extends Observation, OrderedState {
   readonly peer: PeerIndex;
   /** Counts this peer's observations within one trial, so that a second run can find it again. */
   readonly serial: number;
@@ -57,10 +59,7 @@ export interface PeerObservation extends Observation, DigestedState {
   readonly capture?: Capture;
 }
 
-export interface TimedMessage {
-  tick: number;
-  bytes: Uint8Array;
-}
+export const isRead = ({ digest }: Pick<Observation, 'digest'>) => !Number.isNaN(digest);
 
 export interface MatchOptions {
   index: PeerIndex;
@@ -70,38 +69,45 @@ export interface MatchOptions {
   mode: string | undefined;
   defect: string | undefined;
   differences: readonly string[];
-  frames: number[][];
   localPlayer: number;
   /** When this peer's first fault comes, if it has one. */
   faultTick?: number;
   /** Earlier ticks are played without being observed. */
   observesFromTick?: number;
-  /** For the guided search: a call that returns no promise is not awaited. */
-  isHurried?: boolean;
+  /** Without it, even a dear state is read on every tick. */
+  skim?: Skim;
+  /** Path patterns that are not read, beside those of the subject's `ignore`. */
+  passedOver?: readonly string[];
   exact: boolean;
   firstSerial: number;
   focus: Focus[];
-  sampleTick: number | undefined;
+  sampleTick?: number;
 }
 
-export interface Stretch {
-  toTick: number;
-  /** What each input holds as the stretch begins. */
-  inputs: Record<string, unknown>;
-  /** Leave out each command that `legalCommands` does not list. */
-  dropsIllegal?: boolean;
+/** A stretch, and how it is to be played. */
+export interface PlayRequest {
+  stretch: Stretch;
+  /** This peer rules on each command as its turn comes: whether it is legal, or changes the state. */
+  rulesOn?: 'legality' | 'effect';
   /** Roll back this many ticks on every tick. */
   rollbackTicks?: number;
-  commands: TimedCommand[];
-  localCommands: TimedCommand[];
-  faults: TimedCommand[];
-  inbox: TimedMessage[];
+  /** The reference's digests from the stretch's `fromTick` on. State is read wherever it was. */
+  expect?: Float64Array;
+  /** End the stretch on the first tick whose digest is not the expected one. */
+  stops?: boolean;
 }
 
-export interface StretchResult {
+/** What was played in place of a command that was ruled out, if anything. */
+export interface Ruling {
+  /** Among the stretch's commands. */
+  place: number;
+  instead: Command | undefined;
+}
+
+export interface PlayResult {
+  tick: number;
   sent: TimedMessage[];
-  /** Under `dropsIllegal`, the commands that were left out, by their place in the stretch's. */
-  illegal: number[];
+  rulings: Ruling[];
 }
 
 /** What one simulation met in its life. */
@@ -111,10 +117,19 @@ export interface Usage {
   slowestCallMs: number;
   /** A byte for each branch of the subject's own files: whether it was taken. */
   branches: Uint8Array;
-  /** `isOver` said so. */
-  hasEnded: boolean;
+  /** The tick since which `isOver` has said so. */
+  endTick: number | undefined;
+  /** What the match cost, in the units of `WORK`. */
+  work: number;
+  /** Real time in the game's own calls, and in reading its state. */
+  gameMs: number;
+  readingMs: number;
+  /** Where a dear state has its weight: path pattern → share. */
+  heaviest: { pattern: string; share: number }[];
   /** Sentences for the report. */
   warnings: string[];
+  /** Sentences on why a pass would prove too little. */
+  doubts: string[];
   /** Differences that could not reach it. */
   unreached: string[];
   /** The patterns of `ignore` that covered something. */
@@ -135,8 +150,7 @@ export interface PeerCalls {
   load(url: string): void;
   /** Gives the names of the simulation's methods. */
   create(options: MatchOptions): string[];
-  play(stretch: Stretch): StretchResult;
-  legalCommands(nothing: undefined): readonly Command[];
+  play(request: PlayRequest): PlayResult;
   call(request: { method: string; args: unknown[] }): unknown;
   restore(request: { snapshot: unknown; tick: number }): void;
   observe(nothing: undefined): void;
@@ -163,6 +177,8 @@ export interface Place {
   system: string;
   /** The call has returned a large state, which the harness is reading. */
   needsTime?: boolean;
+  /** The latest, so that a peer that dies of a move has said which move it was. */
+  ruling?: Ruling;
 }
 
 interface Thrown {
@@ -193,6 +209,7 @@ export function flatten(observations: readonly PeerObservation[]): FlatObservati
     cells.push(each.peer, each.serial, each.tick, each.cause, each.digest, each.hash);
     cells.push(each.position, each.detected, each.hiddenFloats, each.hiddenDoubles);
     cells.push(each.empty, each.sample, each.capture, each.repaired, each.classes, each.mayBePlain);
+    cells.push(each.order);
   }
   return cells;
 }
@@ -217,28 +234,8 @@ export function unflatten(cells: FlatObservations, observations: PeerObservation
       repaired: cells[at++],
       classes: cells[at++],
       mayBePlain: cells[at++],
+      order: cells[at++],
     };
     observations.push(fields as PeerObservation);
   }
 }
-
-const STAGE_SIZE = 1_000_000;
-
-/**
- * The parts of a tick, in order. A call's stage plus its index in the stage names it on both
- * peers: it seeds virtual randomness, and lines the peers up when a tick is explained.
- */
-export const STAGE = {
-  start: 1 * STAGE_SIZE,
-  call: 2 * STAGE_SIZE,
-  frame: 3 * STAGE_SIZE,
-  callbacks: 3.5 * STAGE_SIZE,
-  receive: 4 * STAGE_SIZE,
-  apply: 5 * STAGE_SIZE,
-  local: 6 * STAGE_SIZE,
-  fault: 7 * STAGE_SIZE,
-  mark: 8 * STAGE_SIZE,
-  step: 9 * STAGE_SIZE,
-  send: 10 * STAGE_SIZE,
-  observe: 11 * STAGE_SIZE,
-} as const;

@@ -36,7 +36,7 @@ export interface DigestedState {
   readonly mayBePlain?: boolean;
 }
 
-interface OrderedState extends DigestedState {
+export interface OrderedState extends DigestedState {
   /** Of the order in its Maps and Sets, which counts only between two states that both have this. */
   readonly order?: number | undefined;
 }

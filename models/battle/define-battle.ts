@@ -63,7 +63,8 @@ export function defineBattle(options: BattleOptions = {}): Subject {
     tinyStartValues = true,
     // The built-in features are type-checked, and their tests play them with the checks on.
     checksWrites = added.length + planted.length > 0,
-    ...budget
+    ticks = 300,
+    runs,
   } = options;
   const features = [...FEATURES, ...added];
   const defects = [...DEFECTS, ...planted];
@@ -83,7 +84,8 @@ export function defineBattle(options: BattleOptions = {}): Subject {
 
   return defineSubject({
     name,
-    ...budget,
+    ticks,
+    runs,
     commands: { ...generatorsOf(sound.commands), ...(tinyStartValues ? {} : ORDINARY_ARGS) },
     localCommands: generatorsOf(sound.localCommands),
     faults: generatorsOf(sound.faults),

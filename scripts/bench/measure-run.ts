@@ -17,6 +17,13 @@ export async function measureRun(
   return { ...measurement, report: JSON.parse(readFileSync(json, 'utf8')) };
 }
 
+/** CPU-seconds to the first confirmed failure of a run. A miss counts as endless. */
+export async function timeToFailure(words: string[], seed: number): Promise<number> {
+  const command = [LOCKCHECK, 'run', ...words, '--seed', `${seed}`, '--no-corpus'];
+  const { cpuSeconds, wasStopped } = await measureProgram(command, '0,1', /shrinking/);
+  return wasStopped ? cpuSeconds : Infinity;
+}
+
 /** The arguments for `hash-equality` on the game of 200 plain objects, played blindly. */
 export function plainGame(runs: number): string[] {
   return [

@@ -2,22 +2,25 @@
 // given more time, or with its neighbour changed, one often can.
 
 import { Dice } from '../../contract/dice.js';
-import type { TimedCommand } from '../../contract/scenario.js';
+import { byTick, type TimedCommand, type Trial } from '../../contract/scenario.js';
 import { tableOf, ticksOf } from '../../contract/subject.js';
-import { removeChunks } from './remove-parts.js';
+import { removeFromScenario } from './remove-parts.js';
 import { cutTailLoosely, packTicks } from './shorten-time.js';
 import { isFields } from './shrink-value.js';
 import type { Shrinker } from './shrinker.js';
-import { planTicks } from './shrinker.js';
 import { shareOutLabel } from './simplify-labels.js';
 import { widenPlan } from './simplify-values.js';
+import { planTicks } from './trials.js';
 
 /** Shorter cases are left to the search among new scenarios. */
 const COMMANDS_MIN = 5;
 /** The commands are spread over this share of the match, which leaves time for what they set off. */
 const SPREAD_SHARES = [0.9, 0.6, 0.3];
+/** Few things that a command sets off take longer, and each tick must be played. */
 const GAP_TICKS_MAX = 100;
-const SHARE_OUT_RATE = 0.1;
+/** The walk does without a made thing once in this many steps, as that seldom works. */
+const STEPS_PER_ROUND = 10;
+/** The walk ends when it has dropped nothing in so many steps. */
 const FRUITLESS_MOVES_PER_COMMAND = 30;
 const FRUITLESS_MOVES_MAX = 1200;
 
@@ -45,11 +48,7 @@ async function spreadOut(shrinker: Shrinker): Promise<void> {
       }));
       if (await shrinker.attemptScenario({ commands: spread, ticks })) break;
     }
-    await removeChunks(
-      () => shrinker.scenario.commands,
-      (kept) => shrinker.attemptScenario({ commands: kept }),
-      1,
-    );
+    await removeFromScenario(shrinker, 'commands', 1);
   }
 }
 
@@ -78,35 +77,47 @@ function stirred(shrinker: Shrinker, commands: TimedCommand[], dice: Dice): Time
     : commands.with(at, moved(command));
 }
 
+/** One step of the walk. */
+function stepFrom(shrinker: Shrinker, dice: Dice): Partial<Trial> {
+  const before = shrinker.scenario.commands;
+  // Moves that undo each other, as a step there and back or a turn of each player, go in pairs.
+  const way = dice.pick(['stir', 'stir', 'drop', 'drop two', 'drop and stir']);
+  const at = dice.between(0, before.length - 1);
+  let commands = way === 'stir' ? before : before.toSpliced(at, 1);
+  if (way === 'drop two')
+    commands = commands.toSpliced(at + dice.pick([0, 0, 1, 2, dice.between(0, 12)]), 1);
+  if (way.endsWith('stir')) commands = stirred(shrinker, commands, dice);
+  if (shrinker.executor.loaded.subject.legalCommands && dice.chance(0.5)) {
+    // A move that the change has made illegal is then replaced, and does not take the rest with it.
+    const orElse = { taste: 0, draw: dice.between(0, 0xffff) };
+    commands = commands.map((command) => ({ ...command, orElse }));
+  }
+  return { scenario: { ...shrinker.scenario, commands: commands.toSorted(byTick) } };
+}
+
 /** A random walk among scenarios that fail in the same way, which drops a command wherever it can. */
 async function wander(shrinker: Shrinker): Promise<void> {
   const dice = new Dice('wander');
-  for (let fruitless = 0; !shrinker.isSpent; fruitless++) {
-    const before = shrinker.scenario.commands;
-    const patience = Math.min(FRUITLESS_MOVES_MAX, FRUITLESS_MOVES_PER_COMMAND * before.length);
-    if (before.length < COMMANDS_MIN || fruitless > patience) return;
-    // Moves that undo each other, as a step there and back or a turn of each player, go in pairs.
-    const way = dice.pick(['stir', 'stir', 'drop', 'drop two', 'drop and stir']);
-    const at = dice.between(0, before.length - 1);
-    let commands = way === 'stir' ? before : before.toSpliced(at, 1);
-    if (way === 'drop two')
-      commands = commands.toSpliced(at + dice.pick([0, 0, 1, 2, dice.between(0, 12)]), 1);
-    if (way.endsWith('stir')) commands = stirred(shrinker, commands, dice);
-    await shrinker.attemptScenario({ commands: commands.toSorted((a, b) => a.tick - b.tick) });
-    if (dice.chance(SHARE_OUT_RATE)) await shareOutLabel(shrinker, dice);
-    if (shrinker.scenario.commands.length < before.length) fruitless = 0;
+  for (let fruitless = 0; shrinker.maySearch; ) {
+    const count = shrinker.scenario.commands.length;
+    const patience = Math.min(FRUITLESS_MOVES_MAX, FRUITLESS_MOVES_PER_COMMAND * count);
+    if (count < COMMANDS_MIN || fruitless > patience) return;
+    const steps = Array.from({ length: STEPS_PER_ROUND }, () => stepFrom(shrinker, dice));
+    const taken = (await shrinker.firstOf(steps)) + 1 || STEPS_PER_ROUND;
+    if (dice.chance(taken / STEPS_PER_ROUND)) await shareOutLabel(shrinker, dice);
+    fruitless = shrinker.scenario.commands.length < count ? 0 : fruitless + taken;
   }
 }
 
 export async function rearrange(shrinker: Shrinker): Promise<void> {
-  if (shrinker.scenario.commands.length < COMMANDS_MIN) return;
-  // Where the commands need no time at all, more of it will not help.
-  const needsTime = !(await packTicks(shrinker));
-  if (needsTime) {
-    await widenPlan(shrinker);
-    await spreadOut(shrinker);
-  }
-  await cutTailLoosely(shrinker);
-  await wander(shrinker);
-  shrinker.allowReturns();
+  if (shrinker.scenario.commands.length < COMMANDS_MIN || !shrinker.maySearch) return;
+  await shrinker.detour(async (walker) => {
+    // Where the commands need no time at all, more of it will not help.
+    if (!(await packTicks(walker))) {
+      await widenPlan(walker);
+      await spreadOut(walker);
+    }
+    await cutTailLoosely(walker);
+    await wander(walker);
+  });
 }

@@ -1,7 +1,15 @@
 import { isProcessDifference } from '../../contract/differences.js';
+import type { Trial } from '../../contract/scenario.js';
+import { idleAtOnce } from '../../play/effects.js';
 import { isInCall } from '../../play/failure.js';
 import type { Shrinker } from './shrinker.js';
-import { commandLists } from './shrinker.js';
+import { commandLists } from './trials.js';
+
+/** Keeps the first of these lists that will do, and gives its place or −1. */
+type FirstOf<Item> = (lists: Iterable<Item[]>) => Promise<number>;
+
+/** Below this, trying each command costs no more than trying them by kinds. */
+const COMMANDS_WORTH_GROUPING = 8;
 
 /**
  * Removes as much of a list as it can, in ever smaller chunks from the end.
@@ -10,47 +18,100 @@ import { commandLists } from './shrinker.js';
  */
 export async function removeChunks<Item>(
   current: () => readonly Item[],
-  attempt: (remaining: Item[]) => Promise<boolean>,
+  firstOf: FirstOf<Item>,
   largest = current().length,
 ): Promise<void> {
   for (let size = largest; size > 0; size = size === 1 ? 0 : Math.ceil(size / 2)) {
-    for (let end = current().length; end > 0; end = Math.min(end - size, current().length)) {
-      const start = Math.max(0, end - size);
-      await attempt(current().toSpliced(start, end - start));
+    for (let end = current().length; end > 0; ) {
+      const list = current();
+      const shorter = function* (last: number) {
+        for (let at = last; at > 0; at -= size)
+          yield list.toSpliced(Math.max(0, at - size), Math.min(size, at));
+      };
+      const place = await firstOf(shorter(end));
+      end = place < 0 ? 0 : Math.min(end - (place + 1) * size, current().length);
     }
   }
 }
 
-const COMMANDS_WORTH_GROUPING = 8;
+/** Removes items from a list in the best trial. */
+export function removeFrom<Item>(
+  shrinker: Shrinker,
+  current: (trial: Trial) => readonly Item[],
+  keeping: (trial: Trial, items: Item[]) => Trial,
+  largest?: number,
+): Promise<void> {
+  const trials = function* (lists: Iterable<Item[]>) {
+    for (const items of lists) {
+      const { scenario } = keeping(shrinker.best, items);
+      yield { scenario };
+    }
+  };
+  return removeChunks(
+    () => current(shrinker.best),
+    (lists) => shrinker.firstOf(trials(lists)),
+    largest,
+  );
+}
+
+export function removeFromScenario(
+  shrinker: Shrinker,
+  key: 'history' | 'differences' | 'delays' | 'commands',
+  largest?: number,
+): Promise<void> {
+  const keeping = (trial: Trial, items: unknown[]) => ({
+    ...trial,
+    scenario: { ...trial.scenario, [key]: items },
+  });
+  return removeFrom<unknown>(shrinker, ({ scenario }) => scenario[key], keeping, largest);
+}
+
+/** A game refuses most generated commands. One play finds them all, where cutting would take hundreds. */
+export async function removeIdleCommands(shrinker: Shrinker): Promise<void> {
+  for (const list of commandLists(shrinker.scenario)) {
+    const commands = list.get(shrinker.best);
+    if (list.table !== 'commands' || commands.length < 4 * COMMANDS_WORTH_GROUPING) continue;
+    const { best, executor } = shrinker;
+    const idle = await idleAtOnce(executor.assistant('referee'), best, list.matchIn(best));
+    const acting = commands.filter((command) => !idle.has(command));
+    // A type that never acts at once may be one that acts later.
+    const direct = new Set(acting.map(({ type }) => type));
+    const queued = commands.filter((command) => !idle.has(command) || !direct.has(command.type));
+    await shrinker.firstOf(
+      [acting, queued].map((kept) => ({ scenario: list.with(best, kept).scenario })),
+    );
+  }
+}
 
 export async function removeCommands(shrinker: Shrinker): Promise<void> {
-  await removeChunks(
-    () => shrinker.scenario.history,
-    (history) => shrinker.attemptScenario({ history }),
-  );
-  for (const list of commandLists(shrinker)) {
+  for (const list of commandLists(shrinker.scenario)) {
     // Most types have no part in a failure, and they are spread all over the list.
-    if (list.get().length >= COMMANDS_WORTH_GROUPING) {
-      await removeChunks(
-        () => [...new Set(list.get().map(({ type }) => type))],
-        (types) => list.attempt(list.get().filter(({ type }) => types.includes(type))),
+    if (list.get(shrinker.best).length >= COMMANDS_WORTH_GROUPING) {
+      await removeFrom(
+        shrinker,
+        (trial) => [...new Set(list.get(trial).map(({ type }) => type))],
+        (trial, types) =>
+          list.with(
+            trial,
+            list.get(trial).filter(({ type }) => types.includes(type)),
+          ),
       );
     }
-    await removeChunks(list.get, list.attempt);
+    await removeFrom(shrinker, list.get, list.with);
   }
 }
 
 /** Turns off every difference that the failure does not need, and the other engine too. */
 export async function removeDifferences(shrinker: Shrinker): Promise<void> {
-  const current = () => shrinker.scenario.differences;
-  const attempt = (differences: string[]) => shrinker.attemptScenario({ differences });
+  const keeping = (isKept: (difference: string) => boolean) =>
+    shrinker.attemptScenario({ differences: shrinker.scenario.differences.filter(isKept) });
   // The removal of one that replaces built-ins costs a new process, so likely guesses come first.
   const { outcome, failure } = shrinker;
   // A peer that hung or died has told nothing of what it met.
-  if (outcome && (!isInCall(failure) || failure.peerError?.trace !== undefined)) {
-    await attempt(current().filter((difference) => outcome.effects.has(difference)));
-  }
-  await attempt(current().filter((difference) => !isProcessDifference(difference)));
-  await removeChunks(current, attempt);
+  if (outcome && (!isInCall(failure) || failure.peerError?.trace !== undefined))
+    await keeping((difference) => outcome.effects.has(difference));
+  await keeping((difference) => !isProcessDifference(difference));
+  await removeFromScenario(shrinker, 'differences');
   await shrinker.attempt({ engine: undefined });
+  await removeFromScenario(shrinker, 'history');
 }

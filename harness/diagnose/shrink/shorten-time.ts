@@ -1,9 +1,11 @@
-import type { TimedCommand, Trial } from '../../contract/scenario.js';
-import { COMMAND_LISTS } from '../../contract/subject.js';
+import type { MatchScript, TimedCommand, Trial } from '../../contract/scenario.js';
+import { COMMAND_LISTS, ticksOf } from '../../contract/subject.js';
 import type { Shrinker } from './shrinker.js';
-import { attemptEarlierMatch, mapPlanTicks, planTicks } from './shrinker.js';
+import { mapPlanTicks, planTicks, withEarlierMatch } from './trials.js';
 
+/** Three checkpoints of the usual length, by which a repair has been judged. */
 const SLACK_TICKS = 30;
+/** Enough for the exact tick in a usual match. A longer one gets closer in each round. */
 const BISECTIONS_MAX = 12;
 
 const moved = (commands: TimedCommand[], move: (tick: number) => number) =>
@@ -41,7 +43,11 @@ export async function cutTailLoosely(shrinker: Shrinker): Promise<void> {
     list,
     scenario[list].filter(({ tick }) => tick <= failureTick),
   ]);
-  const ticks = Math.min(scenario.ticks, 2 * failureTick + SLACK_TICKS);
+  const slack = Math.min(
+    failureTick,
+    Math.max(ticksOf(shrinker.executor.loaded.subject), failureTick / 8),
+  );
+  const ticks = Math.min(scenario.ticks, failureTick + Math.ceil(slack) + SLACK_TICKS);
   await shrinker.attemptScenario({ ...Object.fromEntries(lists), ticks });
 }
 
@@ -86,12 +92,14 @@ export async function shortenTime(shrinker: Shrinker): Promise<void> {
 
   for (const [index, match] of shrinker.scenario.history.entries()) {
     const atOnce = (commands: TimedCommand[] = []) => moved(commands, () => 1);
-    await attemptEarlierMatch(shrinker, index, {
+    const attempt = (change: Partial<MatchScript>) =>
+      shrinker.attemptScenario(withEarlierMatch(shrinker.best, index, change).scenario);
+    await attempt({
       commands: atOnce(match.commands),
       localCommands: atOnce(match.localCommands),
     });
     const { commands, localCommands = [] } = shrinker.scenario.history[index];
     const lastTick = Math.max(0, ...[...commands, ...localCommands].map(({ tick }) => tick));
-    await lower(lastTick, match.ticks, (ticks) => attemptEarlierMatch(shrinker, index, { ticks }));
+    await lower(lastTick, match.ticks, (ticks) => attempt({ ticks }));
   }
 }

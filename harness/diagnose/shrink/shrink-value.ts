@@ -9,6 +9,7 @@ import { removeChunks } from './remove-parts.js';
 type Fields = Record<string, unknown>;
 type Attempt = (value: unknown) => Promise<boolean>;
 
+/** An arbitrary may offer shrinks without end. */
 const CANDIDATES_MAX = 20_000;
 /** Enough to find the exact edge in a range of whole numbers. */
 const ATTEMPTS_PER_INTEGER = 24;
@@ -18,6 +19,14 @@ const ATTEMPTS_PER_FLOAT = 3;
 export const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
+/** A value's shrinks follow from one another, so they are tried singly. */
+const singly =
+  <Item>(attempt: (items: Item[]) => Promise<boolean>) =>
+  async (lists: Iterable<Item[]>) => {
+    for (const [place, items] of [...lists].entries()) if (await attempt(items)) return place;
+    return -1;
+  };
+
 /** Most fields have no part in a failure, so they are reset in groups and not one by one. */
 async function resetFields(current: () => unknown, simplest: unknown, attempt: Attempt) {
   if (!isFields(current()) || !isFields(simplest)) return void (await attempt(simplest));
@@ -25,19 +34,22 @@ async function resetFields(current: () => unknown, simplest: unknown, attempt: A
     Object.entries(current() as Fields)
       .filter(([key, value]) => !(key in simplest && isDeepStrictEqual(value, simplest[key])))
       .map(([key]) => key);
-  await removeChunks(unsettled, (kept) => {
-    const entries = Object.entries(current() as Fields).flatMap(([key, value]) => {
-      if (kept.includes(key)) return [[key, value]];
-      return key in simplest ? [[key, simplest[key]]] : [];
-    });
-    return attempt(Object.fromEntries(entries));
-  });
+  await removeChunks(
+    unsettled,
+    singly((kept: string[]) => {
+      const entries = Object.entries(current() as Fields).flatMap(([key, value]) => {
+        if (kept.includes(key)) return [[key, value]];
+        return key in simplest ? [[key, simplest[key]]] : [];
+      });
+      return attempt(Object.fromEntries(entries));
+    }),
+  );
 }
 
 /** fast-check never drops the last item of an array that must have some. */
 async function removeItems(current: () => unknown, attempt: Attempt): Promise<void> {
   const value = current();
-  if (Array.isArray(value)) return removeChunks(current as () => unknown[], attempt);
+  if (Array.isArray(value)) return removeChunks(current as () => unknown[], singly(attempt));
   for (const key of isFields(value) ? Object.keys(value) : []) {
     const fields = current as () => Fields;
     const { [key]: _, ...others } = fields();

@@ -1,47 +1,55 @@
 import { createHash } from 'node:crypto';
-import { mapLeaves } from '../../contract/map-leaves.js';
-import type { MatchScript, Scenario, TimedCommand, Trial } from '../../contract/scenario.js';
-import { commandsBetween } from '../../contract/scenario.js';
-import type { CommandList } from '../../contract/subject.js';
-import { COMMAND_LISTS, isInput } from '../../contract/subject.js';
+import type { Scenario, Trial } from '../../contract/scenario.js';
 import { toTagged } from '../../contract/tagged-json.js';
 import type { Isolation } from '../../drivers/peer-pool.js';
-import { withoutUnusedParts } from '../../generate/without-unused-parts.js';
-import type { LabelSlots } from '../../load/label-slots.js';
-import { danglingLabels } from '../../load/label-slots.js';
 import type { Executor, PlayOptions } from '../../play/executor.js';
-import type { Failure } from '../../play/failure.js';
-import { isInCall, looksLike } from '../../play/failure.js';
+import { type Failure, isInCall, looksLike } from '../../play/failure.js';
 import type { Outcome } from '../../play/outcome.js';
+import { withLegalMoves } from '../../play/referee.js';
 import { focusOn, locate } from '../explain.js';
+import { isLarger, ticksIn, tidy } from './trials.js';
 
-/** Shrinking is bounded by work that is the same on every machine. */
-const ATTEMPTS_MAX = 8000;
-const TICKS_PLAYED_MAX = 3_000_000;
+/**
+ * Shrinking is bounded by counts that are the same on every machine: of trials, of their ticks, and
+ * for a heavy game of their work, which is a few minutes'.
+ */
+const BUDGET = { attempts: 8000, ticks: 3_000_000, work: 2e10 };
 /** The passes that search for more stop at this share, and leave the rest for tidying up. */
 const SEARCH_SHARE = 0.75;
-/** While a hang is shrunk, a call counts as hung after this many times the slowest healthy one. */
+/** While a hang is shrunk, a call counts as hung after this many times the slowest healthy one, */
 const HANG_FACTOR = 10;
+/** but not so soon that a pause for garbage collection would count. */
 const HANG_LIMIT_MS_MIN = 250;
+/** Other workers must start their peers, which a short shrinking would not repay. */
+const ALONE_MS = 1500;
 
 export interface ShrinkOptions {
   isolation: Isolation;
-  signal: AbortSignal | undefined;
+  /** How many candidates may be played at once. It changes no result. */
+  workers?: number;
   /** Keeps a new bug from shrinking into a known one on the same field. */
-  isKnown?: (failure: Failure) => Promise<boolean>;
-  /** Called with each simpler trial. */
-  onProgress?: (trial: Trial) => void;
+  isKnown?: (executor: Executor, failure: Failure) => Promise<boolean>;
+  /** Called with each simpler form of the failure. */
+  onProgress?: (failure: Failure) => void;
 }
 
-/** Holds the simplest trial so far, and takes another only if it shows the same failure. */
+export type Pass = (shrinker: Shrinker) => Promise<unknown>;
+
+interface Showing {
+  failure: Failure;
+  outcome: Outcome;
+}
+
+/** Holds the simplest trial so far, and takes another only if it is no larger and fails alike. */
 export class Shrinker {
   /** How the best trial fails. */
   failure: Failure;
   /** What happened in its play. */
   outcome: Outcome | undefined;
-  private ticksPlayed = 0;
+  /** A detour shares this with the shrinker that it left. */
+  private used = { attempts: 0, ticks: 0, workPerTick: 0, startMs: performance.now() };
+  private isDetour = false;
   private readonly tried = new Set<string>();
-  private readonly kept: string[] = [];
 
   /** @param target The failure to keep: its kind, and its field or throw. */
   constructor(
@@ -60,105 +68,128 @@ export class Shrinker {
     return this.best.scenario;
   }
 
-  get isSpent(): boolean {
-    return this.spent > SEARCH_SHARE || this.options.signal?.aborted === true;
+  get attempts(): number {
+    return this.used.attempts;
   }
 
-  private get spent(): number {
-    return Math.max(this.tried.size / ATTEMPTS_MAX, this.ticksPlayed / TICKS_PLAYED_MAX);
+  /** What one play of the best trial costs. */
+  get playWork(): number {
+    return this.used.workPerTick * ticksIn(this.scenario);
   }
 
-  /** A shrinker of its own for another trial with the same failure. */
-  fork(): Shrinker {
-    const rival = new Shrinker(this.executor, this.target, {
-      ...this.options,
-      onProgress: undefined,
-    });
-    rival.failure = this.failure;
-    return rival;
+  /** The share of the budget that is used up. */
+  get spent(): number {
+    const { attempts, ticks, workPerTick } = this.used;
+    const work = ticks * workPerTick;
+    return Math.max(attempts / BUDGET.attempts, ticks / BUDGET.ticks, work / BUDGET.work);
+  }
+
+  get maySearch(): boolean {
+    return this.spent < SEARCH_SHARE;
+  }
+
+  /** Runs the passes in turn, until each has run on the trial as it now is. */
+  async runToFixedPoint(passes: readonly Pass[]): Promise<void> {
+    for (let at = 0, settled = 0; settled < passes.length; at++) {
+      const before = this.best;
+      await passes[at % passes.length](this);
+      settled = this.best === before ? settled + 1 : 1;
+    }
+  }
+
+  /** Lets a pass go through trials that are no smaller, and keeps where it ends if that is. */
+  async detour(pass: Pass): Promise<boolean> {
+    const walker = new Shrinker(this.executor, this.target, { ...this.options, onProgress() {} });
+    Object.assign(walker, { failure: this.failure, used: this.used, isDetour: true });
+    await pass(walker);
+    if (!isLarger(this.best, walker.best, 'in its parts')) return false;
+    this.adopt(walker as Showing);
+    return true;
   }
 
   attemptScenario(change: Partial<Scenario>): Promise<boolean> {
     return this.attempt({ scenario: { ...this.scenario, ...change } });
   }
 
-  /** Keeps the change if the failure stays. A trial that was tried before is not tried again. */
+  /** Keeps the change if the failure stays. */
   async attempt(change: Partial<Trial>): Promise<boolean> {
-    // Blame rests on the differences that are left, so those are tried whatever it costs.
-    const isBlame =
-      'engine' in change ||
-      (change.scenario ?? this.scenario).differences !== this.scenario.differences;
-    if (this.options.signal?.aborted || (this.spent >= 1 && !isBlame)) return false;
-    const tidied = tidy({ ...this.best, ...change }, this.executor.loaded.labels);
-    const candidate = await this.withoutIllegal(tidied);
-    const key = keyOf(candidate);
-    if (this.tried.has(key)) return false;
-    this.tried.add(key);
-    const isKept = await this.keepIfItShows(candidate);
-    if (!isKept) return false;
-    this.kept.push(key);
-    this.options.onProgress?.(candidate);
-    return true;
+    return (await this.firstOf([change])) >= 0;
   }
 
-  /** Lets later passes go back to a trial that showed the failure, which a random walk has left. */
-  allowReturns(): void {
-    for (const key of this.kept.splice(0).slice(0, -1)) this.tried.delete(key);
+  /** Keeps the first of these changes under which the failure stays, and gives its place or −1. */
+  async firstOf(changes: Iterable<Partial<Trial>>): Promise<number> {
+    const candidates = this.candidatesOf(changes);
+    for (;;) {
+      const isShared = performance.now() - this.used.startMs > ALONE_MS;
+      const lanes = Array.from({ length: isShared ? (this.options.workers ?? 1) : 1 }, (_, lane) =>
+        lane === 0 ? this.executor : this.executor.assistant(`lane ${lane}`),
+      );
+      const group = lanes.flatMap(() => candidates.next().value ?? []);
+      if (group.length === 0) return -1;
+      const showings = group.map(({ trial }, lane) => this.judge(lanes[lane], trial, true));
+      await Promise.allSettled(showings);
+      // In order, and as if those after a success had not been played, so the workers cannot show.
+      for (const [lane, { place, trial, key, isBlame }] of group.entries()) {
+        if (this.spent >= 1 && !isBlame) return -1;
+        if (this.tried.has(key)) continue;
+        this.tried.add(key);
+        this.used.attempts++;
+        this.used.ticks += ticksIn(trial.scenario);
+        const showing = await showings[lane];
+        if (!showing || (!this.isDetour && isLarger(showing.failure.trial, this.best))) continue;
+        this.adopt(showing);
+        return place;
+      }
+    }
   }
 
   /** Whether a trial shows the failure in each of several plays, or hides it in each. */
   async always(wanted: 'shows' | 'hides', trial: Trial, plays: number): Promise<boolean> {
-    const candidate = tidy(trial, this.executor.loaded.labels);
-    this.tried.add(keyOf(candidate));
+    const candidate = tidy(trial, this.executor.loaded, this.target.trial);
     for (let play = 0; play < plays; play++) {
-      if ((await this.keepIfItShows(candidate)) !== (wanted === 'shows')) return false;
+      const showing = await this.judge(this.executor, candidate, false);
+      if ((showing !== undefined) !== (wanted === 'shows')) return false;
+      if (!showing || this.outcome) continue;
+      ({ failure: this.failure, outcome: this.outcome } = showing);
+      const played = Math.min(ticksIn(candidate.scenario), showing.outcome.logs[0].length);
+      this.used.workPerTick = showing.outcome.cost.work / Math.max(1, played);
     }
     return true;
   }
 
-  /** What a cut has made illegal goes too, and so does a second command that it has put on one tick. */
-  private async withoutIllegal(trial: Trial): Promise<Trial> {
-    const { subject } = this.executor.loaded;
-    if (!subject.legalCommands) return trial;
-    const filtered = (
-      { scenario }: Trial,
-      keeps: (command: TimedCommand, match: MatchScript) => boolean,
-    ) => {
-      const filter = <Match extends MatchScript>(match: Match) => ({
-        ...match,
-        commands: match.commands.filter((command) => keeps(command, match)),
-      });
-      return { ...trial, scenario: { ...filter(scenario), history: scenario.history.map(filter) } };
-    };
-    const isFirstOnTick = (command: TimedCommand, { commands }: MatchScript) =>
-      isInput(subject, command) ||
-      command ===
-        commandsBetween(commands, command.tick - 1, command.tick).find(
-          (other) => !isInput(subject, other),
-        );
-    const { scenario } = this.target.trial;
-    // A recorded match may have had several on a tick from the start.
-    const isPaced = scenario.commands.every((command) => isFirstOnTick(command, scenario));
-    const paced = isPaced ? filtered(trial, isFirstOnTick) : trial;
-    const illegal = new Set(await this.executor.illegalCommands(paced));
-    return filtered(paced, (command) => !illegal.has(command));
+  private *candidatesOf(changes: Iterable<Partial<Trial>>) {
+    let place = -1;
+    for (const change of changes) {
+      place++;
+      // Blame rests on the differences that are left, so those are tried whatever it costs.
+      const { differences } = change.scenario ?? this.scenario;
+      const isBlame = 'engine' in change || differences !== this.scenario.differences;
+      if (this.spent >= 1 && !isBlame) return;
+      const trial = tidy({ ...this.best, ...change }, this.executor.loaded, this.target.trial);
+      const key = keyOf(trial);
+      if (this.tried.has(key) || key === keyOf(this.best)) continue;
+      if (this.isDetour || !isLarger(trial, this.best)) yield { place, trial, key, isBlame };
+    }
   }
 
-  private async keepIfItShows(trial: Trial): Promise<boolean> {
-    this.ticksPlayed += trial.scenario.ticks;
-    const { executor, target } = this;
+  private adopt({ failure, outcome }: Showing): void {
+    [this.failure, this.outcome] = [failure, outcome];
+    this.options.onProgress?.(failure);
+  }
+
+  private async judge(executor: Executor, given: Trial, isCandidate: boolean) {
+    const { target } = this;
+    // What a cut has made illegal goes too.
+    const { trial } = isCandidate ? await withLegalMoves(executor, given) : { trial: given };
+    if (trial !== given && keyOf(trial) === keyOf(this.best)) return undefined;
     const options = this.playOptions();
     // A candidate often fails where the best trial does, which saves a second play.
-    const outcome = await executor.play(trial, {
-      ...options,
-      focus: focusOn(this.failure.between),
-    });
-    if (outcome.failure?.kind !== target.kind) return false;
+    const focus = focusOn(this.failure.between);
+    const outcome = await executor.play(trial, { ...options, focus, sharesTraces: isCandidate });
+    if (!outcome.failure || isInCall(outcome.failure) !== isInCall(target)) return undefined;
     const failure = await locate(executor, outcome.failure, options);
-    if (!failure || !looksLike(failure, target)) return false;
-    if (await this.options.isKnown?.(failure)) return false;
-    [this.failure, this.outcome] = [failure, outcome];
-    return true;
+    if (!failure || !looksLike(failure, target)) return undefined;
+    return (await this.options.isKnown?.(executor, failure)) ? undefined : { failure, outcome };
   }
 
   private playOptions(): PlayOptions {
@@ -167,6 +198,7 @@ export class Shrinker {
     const hangsIn = { system: target.system, timeoutMs: Math.min(scaledMs, executor.timeoutMs) };
     return {
       isolation: this.options.isolation,
+      skim: { aroundTick: this.failure.tick },
       // A throw says where it came from. A peer that hangs or dies must have said so beforehand.
       announce: isInCall(target) && target.peerError?.trace === undefined,
       hangsIn: target.kind === 'hang' ? hangsIn : undefined,
@@ -174,83 +206,14 @@ export class Shrinker {
   }
 }
 
-const keyOf = (trial: Trial) =>
-  createHash('sha1')
-    .update(JSON.stringify(toTagged(trial)))
-    .digest('base64');
+const keys = new WeakMap<Trial, string>();
 
-/** One list of commands in the best trial. */
-export interface ListView {
-  /** The subject's table that its types come from. */
-  table: CommandList;
-  get(): readonly TimedCommand[];
-  attempt(commands: TimedCommand[]): Promise<boolean>;
-}
-
-export function attemptEarlierMatch(
-  shrinker: Shrinker,
-  index: number,
-  change: Partial<MatchScript>,
-) {
-  const { history } = shrinker.scenario;
-  return shrinker.attemptScenario({
-    history: history.with(index, { ...history[index], ...change }),
-  });
-}
-
-export function commandLists(shrinker: Shrinker): ListView[] {
-  const own = COMMAND_LISTS.map(
-    (table): ListView => ({
-      table,
-      get: () => shrinker.scenario[table],
-      attempt: (commands) => shrinker.attemptScenario({ [table]: commands }),
-    }),
-  );
-  const earlier = shrinker.scenario.history.flatMap((_, index) =>
-    (['commands', 'localCommands'] as const).map(
-      (table): ListView => ({
-        table,
-        get: () => shrinker.scenario.history[index][table] ?? [],
-        attempt: (commands) => attemptEarlierMatch(shrinker, index, { [table]: commands }),
-      }),
-    ),
-  );
-  return [...own, ...earlier];
-}
-
-const TICK_SLOT = /\/(tick|[^/]*Tick)$/;
-
-/** A plan with each of its ticks replaced. */
-export function mapPlanTicks(plan: unknown, move: (tick: number) => number): unknown {
-  return mapLeaves(plan, (leaf, slot) =>
-    typeof leaf === 'number' && TICK_SLOT.test(slot) ? move(leaf) : leaf,
-  );
-}
-
-export function planTicks(plan: unknown): number[] {
-  const ticks: number[] = [];
-  mapPlanTicks(plan, (tick) => ticks.push(tick));
-  return ticks;
-}
-
-function tidyScript<Script extends MatchScript & Partial<Pick<Scenario, CommandList>>>(
-  script: Script,
-  labels: LabelSlots,
-): Script {
-  const dangling = danglingLabels(script, labels);
-  const lists = COMMAND_LISTS.filter((list) => list in script).map((list) => [
-    list,
-    script[list]?.filter((command) => command.tick <= script.ticks && !dangling.has(command)),
-  ]);
-  return { ...script, ...Object.fromEntries(lists) };
-}
-
-/** Drops what a cut has orphaned, so that a candidate is a trial that could have been generated. */
-export function tidy(trial: Trial, labels: LabelSlots): Trial {
-  const scenario = tidyScript(withoutUnusedParts(trial.scenario), labels);
-  return {
-    ...trial,
-    scenario: { ...scenario, history: scenario.history.map((match) => tidyScript(match, labels)) },
-    plan: mapPlanTicks(trial.plan, (tick) => Math.min(tick, scenario.ticks)),
-  };
+function keyOf(trial: Trial): string {
+  const key =
+    keys.get(trial) ??
+    createHash('sha1')
+      .update(JSON.stringify(toTagged(trial)))
+      .digest('base64');
+  keys.set(trial, key);
+  return key;
 }

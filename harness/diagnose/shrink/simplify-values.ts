@@ -2,35 +2,39 @@ import { Dice } from '../../contract/dice.js';
 import { tableOf } from '../../contract/subject.js';
 import { SIMPLIFICATIONS } from '../../differences/table.js';
 import { planArbitrary } from '../../generate/generate-trial.js';
-import { removeChunks } from './remove-parts.js';
+import { removeFromScenario } from './remove-parts.js';
 import { shrinkValue } from './shrink-value.js';
 import type { Shrinker } from './shrinker.js';
-import { attemptEarlierMatch, commandLists } from './shrinker.js';
+import { commandLists, partsOf, withEarlierMatch } from './trials.js';
 
 export async function simplifyArguments(shrinker: Shrinker): Promise<void> {
   const { subject } = shrinker.executor.loaded;
-  for (const list of commandLists(shrinker)) {
+  for (const list of commandLists(shrinker.scenario)) {
+    const now = () => list.get(shrinker.best);
     // From the end: a simpler command can make fewer labels, which takes later commands with it.
-    for (let index = list.get().length - 1; index >= 0; index--) {
-      const command = list.get()[index];
+    for (let index = now().length - 1; index >= 0; index--) {
+      const command = now()[index];
       // A legal command need have no arbitrary, and a cut may have taken this one with it.
       const arbitrary = command && tableOf(subject, list.table)[command.type];
       if (!arbitrary) continue;
       // A simpler argument may have made it illegal, and so taken it out.
       const isThere = () =>
-        list.get()[index]?.tick === command.tick && list.get()[index].type === command.type;
+        now()[index]?.tick === command.tick && now()[index].type === command.type;
       await shrinkValue(
         arbitrary,
         command.args,
-        async (args) => isThere() && list.attempt(list.get().with(index, { ...command, args })),
+        async (args) =>
+          isThere() &&
+          shrinker.attemptScenario(
+            list.with(shrinker.best, now().with(index, { ...command, args })).scenario,
+          ),
       );
     }
   }
 }
 
+/** Enough to draw a plan's rarer forms, which come about once in twelve. */
 const NEW_PLANS = 24;
-
-const partsOf = (plan: unknown) => Object.keys(Object(plan)).length;
 
 function newPlans({ best, executor }: Shrinker, notableTicks: number[]): unknown[] {
   const arbitrary = planArbitrary(executor.loaded, best.property, {
@@ -75,9 +79,9 @@ export async function simplifySettings(shrinker: Shrinker): Promise<void> {
   }
   if (shrinker.scenario.stream) await shrinker.attemptScenario({ stream: undefined });
   for (const index of shrinker.scenario.history.keys()) {
-    await attemptEarlierMatch(shrinker, index, { stream: undefined });
-    await attemptEarlierMatch(shrinker, index, { seed: shrinker.scenario.seed });
-    await attemptEarlierMatch(shrinker, index, { setup: shrinker.scenario.setup });
+    const { seed, setup } = shrinker.scenario;
+    for (const change of [{ stream: undefined }, { seed }, { setup }])
+      await shrinker.attemptScenario(withEarlierMatch(shrinker.best, index, change).scenario);
   }
 
   for (const simplify of SIMPLIFICATIONS) {
@@ -89,7 +93,7 @@ export async function simplifySettings(shrinker: Shrinker): Promise<void> {
     if (shrinker.scenario.frames.length > 1) await shrinker.attemptScenario({ frames: [only] });
   }
   const attemptDelays = (delays: number[]) => shrinker.attemptScenario({ delays });
-  await removeChunks(() => shrinker.scenario.delays, attemptDelays);
+  await removeFromScenario(shrinker, 'delays');
   const halved = () => shrinker.scenario.delays.map((delay) => delay >> 1);
   while (await attemptDelays(halved()));
 }

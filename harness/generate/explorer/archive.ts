@@ -6,19 +6,26 @@ import type { Cell, Feature, FeatureReader, Moment } from './features.js';
 /** An archive as plain data, which another peer can go on with. */
 export type SavedArchive = Pick<
   Feature,
-  'key' | 'isMajor' | 'depth' | 'hits' | 'picks' | 'comparisons' | 'moment'
+  'key' | 'isMajor' | 'isSite' | 'depth' | 'hits' | 'picks' | 'comparisons' | 'moment'
 >[];
 
 /** Scenarios between two updates of the odds. */
 const GENERATION = 16;
+/** These bound the memory, at some 50 MB. */
 const PAIRS_MAX = 400_000;
 const PAIRS_PER_FEATURE_MAX = 4000;
+/** A match of the usual length has this many leaders, and each doubling of it a third as many more. */
 const TIME_SLOTS = 24;
+/** The rarest of this many pairs is gone on from, which spares keeping them all in order. */
 const TOURNAMENT = 12;
+/** The ways to pick a moment, as running sums: a rare feature, a rare pair, a leader. Else a new match. */
+const WAYS = { feature: 0.35, pair: 0.72, leader: 0.97 };
 /** How much less a feature asks to be compared for each time that it has been, */
 const COMPARED_FACTOR = 8;
 /** and if it is only a new amount. */
 const MINOR_FACTOR = 30;
+/** A call that machines differ in gives the same result by chance at times, so it gets more turns. */
+const SITE_FACTOR = 1 / 64;
 
 const isUsable = (moment: Moment | undefined): moment is Moment =>
   moment !== undefined && !moment.match.isMisleading;
@@ -32,7 +39,7 @@ function deepest(features: Feature[]): Feature | undefined {
 }
 
 /** Running sums of the weights, to draw from by bisection. */
-class Odds<Item> {
+class Lottery<Item> {
   private readonly sums: number[] = [];
 
   constructor(
@@ -64,15 +71,19 @@ export class Archive {
   scenario = 0;
   /** The last one that found a feature or a pair. */
   foundIn = 0;
+  /** How many branches and kinds of thing have been found. */
+  majors = 0;
   private pairs = 0;
   private readonly anchors: Feature[] = [];
   /** For each stretch of a match's length, the moment that had achieved most by then. */
   private readonly leaders: { moment: Moment; progress: number }[] = [];
-  private featureOdds = new Odds<Feature>([], () => 0);
+  private featureOdds = new Lottery<Feature>([], () => 0);
   private anchorOdds = this.featureOdds;
 
+  /** @param usualTicks The length of a usual match. */
   constructor(
-    readonly reader: FeatureReader,
+    private readonly reader: FeatureReader,
+    private readonly usualTicks: number,
     saved: SavedArchive = [],
   ) {
     for (const feature of saved)
@@ -83,25 +94,28 @@ export class Archive {
   }
 
   save(): SavedArchive {
-    return this.reader.all.map(({ key, isMajor, depth, hits, picks, comparisons, moment }) => ({
-      key,
-      isMajor,
-      depth,
-      hits,
-      picks,
-      comparisons,
-      moment,
-    }));
+    return this.reader.all.map(
+      ({ key, isMajor, isSite, depth, hits, picks, comparisons, moment }) => ({
+        key,
+        isMajor,
+        isSite,
+        depth,
+        hits,
+        picks,
+        comparisons,
+        moment,
+      }),
+    );
   }
 
   startScenario(): void {
     if (this.scenario++ % GENERATION === 0) {
       const { all } = this.reader;
-      this.featureOdds = new Odds(
+      this.featureOdds = new Lottery(
         all,
         ({ hits, picks, isMajor }) => (isMajor ? 10 : 1) / (1 + hits + picks) ** 2,
       );
-      this.anchorOdds = new Odds(
+      this.anchorOdds = new Lottery(
         this.anchors,
         (anchor) =>
           ((1 + anchor.depth) ** 2 * Math.sqrt(anchor.pairList.length)) / (20 + anchor.picks),
@@ -121,7 +135,8 @@ export class Archive {
     for (const feature of inCode) this.visit(feature, moment);
     for (const { depth } of takenSoFar) progress += depth * depth;
 
-    const slot = Math.floor((TIME_SLOTS * moment.tick) / moment.match.ticksMax);
+    const age = moment.tick / this.usualTicks;
+    const slot = Math.floor(TIME_SLOTS * (age <= 1 ? age : 1 + Math.log2(age) / 3));
     const leader = this.leaders[slot];
     if (!moment.isLast && (!isUsable(leader?.moment) || progress > leader.progress))
       this.leaders[slot] = { moment, progress };
@@ -136,32 +151,47 @@ export class Archive {
     return inCode.length + 3 * inState.length + 2 * neighbours.length;
   }
 
-  /** Where to go on from, or nothing for a new match. */
-  pick(dice: Dice): Moment | undefined {
-    const way = dice.fraction();
-    let moment: Moment | undefined;
-    if (way < 0.35) {
-      const feature = this.featureOdds.draw(dice);
-      if (feature) feature.picks++;
-      moment = feature?.moment;
-    } else if (way < 0.72) {
-      moment = this.pickPair(dice);
-    } else if (way < 0.97) {
-      moment = this.leaders[dice.between(0, TIME_SLOTS - 1)]?.moment ?? this.pickPair(dice);
+  /**
+   * Where to go on from, or nothing for a new match.
+   *
+   * @param isWhole Whether play will go on for long. If not, a moment that is dear to get back to is
+   * picked less often, so that it gets no more than its share of the work.
+   */
+  pick(dice: Dice, isWhole: boolean): Moment | undefined {
+    for (;;) {
+      const way = dice.fraction();
+      let cell: Pick<Cell, 'moment'> | undefined;
+      if (way < WAYS.feature) cell = this.featureOdds.draw(dice);
+      else if (way < WAYS.pair) cell = this.pickPair(dice);
+      else if (way < WAYS.leader) cell = dice.pick(this.leaders) ?? this.pickPair(dice);
+      const moment = cell?.moment;
+      if (!isWhole && moment && !dice.chance(this.usualTicks / moment.tick)) continue;
+      if (cell && 'picks' in cell) (cell as Cell).picks++;
+      return isUsable(moment) ? moment : undefined;
     }
-    return isUsable(moment) ? moment : undefined;
   }
 
-  /** The feature that is most worth comparing: rare, and seldom compared so far. */
+  /** The feature that is most worth comparing: a call that none has had, or else a rare one. */
   nextToCompare(): Feature | undefined {
-    const plenty = ({ hits, comparisons, isMajor, depth }: Feature) =>
-      (Math.sqrt(1 + hits) * COMPARED_FACTOR ** comparisons * (isMajor ? 1 : MINOR_FACTOR)) /
-      (1 + depth) ** 2;
-    let best: Feature | undefined;
+    const plenty = ({ hits, comparisons, isMajor, isSite, depth, moment }: Feature) => {
+      // The way to the latest call passes the most of the others.
+      if (isSite && comparisons === 0) return -(moment as Moment).tick;
+      const kind = isSite ? SITE_FACTOR : isMajor ? 1 : MINOR_FACTOR;
+      return (Math.sqrt(1 + hits) * COMPARED_FACTOR ** comparisons * kind) / (1 + depth) ** 2;
+    };
+    let [best, least]: [Feature | undefined, number] = [undefined, Infinity];
     for (const feature of this.reader.all) {
-      if (isUsable(feature.moment) && (!best || plenty(feature) < plenty(best))) best = feature;
+      if (isUsable(feature.moment) && plenty(feature) < least)
+        [best, least] = [feature, plenty(feature)];
     }
     return best;
+  }
+
+  /** How many branches no match has taken by this tick, though one has later. */
+  branchesFirstAfter(tick: number): number {
+    const isLate = ({ key, isMajor, moment }: Feature) =>
+      isMajor && key.startsWith('branch ') && moment && !moment.isLast && moment.tick > tick;
+    return this.reader.all.filter(isLate).length;
   }
 
   /** How many matches are kept for a feature that no compared scenario has had. */
@@ -172,7 +202,7 @@ export class Archive {
     return new Set(waiting.map(({ moment }) => moment?.match)).size;
   }
 
-  private pickPair(dice: Dice): Moment | undefined {
+  private pickPair(dice: Dice): Cell | undefined {
     const anchor = this.anchorOdds.draw(dice);
     if (anchor === undefined) return undefined;
     anchor.picks++;
@@ -181,14 +211,14 @@ export class Archive {
       const rival = dice.pick(anchor.pairList);
       if (rival.hits + rival.picks < best.hits + best.picks) best = rival;
     }
-    best.picks++;
-    return best.moment;
+    return best;
   }
 
   private visit(cell: Cell, moment: Moment): void {
     if (cell.seenIn === this.scenario) return;
     cell.seenIn = this.scenario;
     if (cell.hits++ === 0) this.foundIn = this.scenario;
+    if (cell.hits === 1 && (cell as Feature).isMajor) this.majors++;
     if (!isUsable(cell.moment) || moment.cost < cell.moment.cost) cell.moment = moment;
   }
 

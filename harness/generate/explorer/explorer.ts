@@ -2,25 +2,21 @@
 // where a scenario costs no message and no comparison, and the harness calls these methods.
 
 import { Dice } from '../../contract/dice.js';
-import type { MatchScript } from '../../contract/scenario.js';
-import type { Subject } from '../../contract/subject.js';
+import { type MatchScript, TICKS_MAX } from '../../contract/scenario.js';
 import { ticksOf } from '../../contract/subject.js';
 import { copyOfArguments } from '../../contract/tagged-json.js';
 import { LabelSlots } from '../../load/label-slots.js';
 import { InputError } from '../../plumbing/input-error.js';
 import { branchCounters } from '../../runtime/branches.js';
 import type { ExtensionHost } from '../../runtime/host.js';
+import { WORK } from '../../runtime/work.js';
 import { withLabels } from '../command-writer.js';
 import { matchStart } from '../generate-scenario.js';
-import type { SavedArchive } from './archive.js';
-import { Archive } from './archive.js';
-import type { Feature, Moment } from './features.js';
-import { FeatureReader } from './features.js';
-import type { Experience } from './improvise.js';
-import type { ExploringPeer, MatchStart } from './playthrough.js';
-import { Playthrough, scriptOf } from './playthrough.js';
-import { type Look, Session } from './session.js';
-import { type Style, styleOf, varyStyle } from './style.js';
+import { LiveValues } from '../live-values.js';
+import { drawOdds, type Odds, varyOdds } from '../odds.js';
+import { Archive, type SavedArchive } from './archive.js';
+import { type Feature, FeatureReader, type Moment } from './features.js';
+import { type Look, type MatchStart, Playthrough, scriptOf, type Workshop } from './playthrough.js';
 import { WorkMeter } from './work-meter.js';
 
 export interface ExplorerOptions {
@@ -36,142 +32,162 @@ export interface ExplorerOptions {
 export interface Find {
   match: MatchScript;
   notableTicks: number[];
+  /** It calls something that machines differ in, which no compared scenario has. */
+  isUrgent?: boolean;
+  /** It is long only so that counters wrap. */
+  isQuiet?: boolean;
   /** What went wrong while it was explored, if anything did. */
   trouble?: string;
 }
 
-const READINGS_PER_STRETCH = 20;
-/** How far a scenario goes on, as a share of `ticks`. Whole matches pay at first, and seldom later. */
+/** Reading costs more than a tick, so a stretch is read only so many times, and at its end. */
+const READINGS = { stretch: 20, recording: 2000 };
+/** How far a short scenario goes on, as a share of a match. A little is enough to find one next step. */
 const LENGTH_SHARES = [0.01, 0.015, 0.02, 0.03, 0.06, 0.12, 0.25];
-const WHOLE_MATCH_RATE = 0.02;
-const WHOLE_MATCHES_AT_FIRST = 30;
-const INHERITED_STYLE_RATE = 0.85;
+/** Whole matches pay at first, and seldom later. A heavy game never gets beyond the first. */
+const WHOLE_MATCHES = { rate: 0.02, atFirst: 30 };
+/** With no `ticks`, a whole match ends after this long with nothing new, or a third of its age. */
+const PATIENCE_TICKS = 600;
+/** The rest start afresh, so that a manner of play that has run dry is left. */
+const INHERITED_ODDS_RATE = 0.85;
+/** The way to a moment is seldom the shortest, and what follows it may need the time. */
 const MUTATION_RATE = 0.25;
+/** A command makes a way dearer to replay and to shrink, though less so than a tick. */
 const COMMAND_COST_TICKS = 0.25;
+/** Each is compared, so a game that throws everywhere must not use up the run. */
 const CRASHES_MAX = 8;
+/** A plan has up to three snapshots to aim. */
 const NOTABLE_TICKS_MAX = 4;
+/** A feature was found between two readings, so the ticks before it are read singly. */
 const CLOSE_LOOK_TICKS = 100;
+/** A native program's state is dear to read, the more so the longer it is. */
 const PRINTED_PER_TICK_MAX = 4000;
-const READINGS_PER_RECORDING = 2000;
 /** Commands are no longer left out as idle once this share of the checks has shown that they were not. */
 const MISLED_SHARE_MAX = 0.05;
+/** A counter of 16 bits wraps here. A match that passes it may cost this much to play once. */
+const WRAP = { tick: 65_536, work: 4e7 };
 
 export default class Explorer {
-  private readonly subject: Subject;
-  private readonly labels: LabelSlots;
+  private readonly shop: Workshop;
   private readonly archive: Archive;
   private readonly dice: Dice;
-  private readonly host: ExploringPeer;
-  private readonly experience: Experience = { direct: new Set(), written: 0, digests: 0 };
-  private readonly work: WorkMeter;
   private printedStateMax = 0;
   private checks = 0;
   private misled = 0;
+  /** Since the last new branch or kind of thing. */
+  private idleWork = 0;
   private readonly crashSites = new Set<string>();
   private readonly crashes: Find[] = [];
 
   constructor({ subject, startMatch }: ExtensionHost, options: ExplorerOptions) {
-    this.subject = subject;
-    this.labels = new LabelSlots(subject);
-    this.archive = new Archive(
-      new FeatureReader(Object.keys(subject.ignore ?? {})),
-      options.archive,
-    );
+    const reader = new FeatureReader(Object.keys(subject.ignore ?? {}));
+    this.archive = new Archive(reader, ticksOf(subject), options.archive);
     this.dice = new Dice(options.key);
-    this.work = new WorkMeter(options.hasUncountedCode);
-    this.host = {
-      journal: undefined,
+    this.shop = {
+      subject,
+      reader,
+      labels: new LabelSlots(subject),
+      live: new LiveValues(),
+      meter: new WorkMeter(options.hasUncountedCode),
+      direct: new Set(),
       startMatch: ({ seed, setup, mode }) =>
         startMatch({ seed, setup: copyOfArguments(setup), mode, defect: options.defect }),
     };
   }
 
   keepJournal(path: string): void {
-    this.host.journal = path;
+    this.shop.journal = path;
   }
 
   save(): SavedArchive {
     return this.archive.save();
   }
 
-  /** Explores until either limit is met. `idle` counts the scenarios since the last find. */
-  async explore(limits: { scenarios: number; work: number }) {
+  /** Explores until either limit is met. */
+  async explore(limits: { scenarios: number; work: number; matchWork: number }) {
     const { archive } = this;
+    const { meter } = this.shop;
     let scenarios = 0;
-    this.work.reset();
-    for (; scenarios < limits.scenarios && this.work.spent < limits.work; scenarios++) {
+    meter.reset();
+    for (; scenarios < limits.scenarios && meter.spent < limits.work; scenarios++) {
+      const [before, majors] = [meter.spent, archive.majors];
       archive.startScenario();
-      await this.goOnFrom(archive.pick(this.dice));
+      await this.playScenario(limits.matchWork);
+      this.idleWork = archive.majors > majors ? 0 : this.idleWork + meter.spent - before;
     }
-    const idle = archive.scenario - archive.foundIn;
-    return { scenarios, work: this.work.spent, idle, crashes: this.crashes.splice(0) };
+    const idleScenarios = archive.scenario - archive.foundIn;
+    const { idleWork, crashes } = this;
+    return { scenarios, work: meter.spent, idleScenarios, idleWork, crashes: crashes.splice(0) };
   }
 
   /** Takes the moments of a recorded match into the archive. */
   async learn(recording: MatchScript): Promise<void> {
-    const commands = recording.commands.map((command) => withLabels(command, this.labels));
-    const ticksMax = recording.ticks + ticksOf(this.subject);
-    const look = this.everyFew(recording.ticks, READINGS_PER_RECORDING);
+    const { subject, labels } = this.shop;
+    const commands = recording.commands.map((command) => withLabels(command, labels));
+    const ticksMax = Math.min(recording.ticks + (subject.ticks ?? Infinity), TICKS_MAX);
+    const look = this.everyFew(recording.ticks, READINGS.recording);
     this.archive.startScenario();
-    await this.inMatch({ ...recording, ticksMax }, this.dice, (session) =>
-      session.replay(commands, 0, recording.ticks, look),
+    await this.inMatch({ ...recording, ticksMax }, (play) =>
+      play.replay(commands, 0, recording.ticks, look),
     );
   }
 
-  /** A match of blind play, for a subject that must be asked what is legal or when it is over. */
-  async playBlindly({
-    key,
-    mode,
-    ticksMax,
-  }: {
-    key: string;
-    mode: string | undefined;
-    ticksMax: number;
-  }) {
-    const dice = new Dice(key);
-    const start = { ...matchStart(this.subject, mode, dice), ticksMax };
-    const ticks = Math.ceil(ticksMax * dice.pick([0.1, 0.3, 1, 1]));
-    const style = { ...styleOf(this.subject, dice), tries: 1 };
-    const match = await this.inMatch(start, dice, (session) => session.improvise(ticks, style));
-    // The comparison will meet the same throw.
-    this.crashes.length = 0;
-    return scriptOf(match);
+  /** A match that is busy at its start and once more where counters wrap, if ticks are that cheap. */
+  async playQuietly(workMax: number): Promise<Find[]> {
+    const { dice } = this;
+    const { subject, meter } = this.shop;
+    if (subject.ticks !== undefined) return [];
+    const workPerTick = Math.min(WRAP.work, workMax / 4) / WRAP.tick;
+    const busy = Math.ceil(ticksOf(subject) / 5);
+    const match = await this.inMatch(this.newStart(), async (play) => {
+      await play.improvise(busy, drawOdds(subject, dice));
+      while (play.canGoOn && play.match.ticks < WRAP.tick - busy) {
+        const { ticks } = play.match;
+        await play.read();
+        const onReading = play.peer.observer.readingWork + WORK.observation;
+        const before = meter.workOf(play);
+        await play.replay([], ticks, Math.min(2 * ticks, WRAP.tick - busy));
+        const onPlaying = (meter.workOf(play) - before) / (play.match.ticks - ticks);
+        if (onPlaying + onReading > workPerTick) return;
+      }
+      await play.improvise(3 * busy, drawOdds(subject, dice));
+    });
+    const notableTicks = [WRAP.tick + dice.between(1, busy)];
+    return match.ticks > WRAP.tick ? [{ match: scriptOf(match), notableTicks, isQuiet: true }] : [];
   }
 
   /** The scenario that is most worth comparing next, and the work of playing it once. */
-  async choose(): Promise<(Find & { work: number }) | undefined> {
+  async choose(which: 'any' | 'urgent'): Promise<(Find & { work: number }) | undefined> {
     const { archive, dice } = this;
+    const { meter, reader, subject } = this.shop;
     const target = archive.nextToCompare();
-    if (target?.moment === undefined) return undefined;
+    const isUrgent = target?.isSite && target.comparisons === 0;
+    if (target?.moment === undefined || (which === 'urgent' && !isUrgent)) return undefined;
     const { match: source, tick } = target.moment;
-    this.work.reset();
+    meter.reset();
     const seen = new Set<Feature>([target]);
     const [atTarget, atOthers]: number[][] = [[], []];
-    const stride = Math.ceil(tick / CLOSE_LOOK_TICKS);
-    const look: Look = async (session) => {
-      const now = session.play.match.ticks;
-      if (now < tick - CLOSE_LOOK_TICKS && now % stride !== 0) return;
-      // A native program's state is dear to read, the more so the longer it is.
-      const sparseness = Math.ceil(this.printedStateMax / PRINTED_PER_TICK_MAX);
-      if (now !== tick && sparseness > 1 && now % sparseness !== 0) return;
-      await session.read();
-      const features = [...archive.reader.inState, ...archive.reader.inCode];
+    const note = async (play: Playthrough) => {
+      const { ticks: now } = play.match;
+      await play.read();
+      const features = [...reader.inState, ...reader.inCode];
       if (features.includes(target)) atTarget.push(now);
       if (features.some((one) => one.isMajor && one.comparisons === 0 && !seen.has(one)))
         atOthers.push(now);
       for (const feature of features) seen.add(feature);
     };
+    const look: Look = (play) => {
+      const now = play.match.ticks;
+      const stride = Math.abs(now - tick) > CLOSE_LOOK_TICKS ? tick / CLOSE_LOOK_TICKS : 1;
+      const sparseness = Math.ceil(Math.max(stride, this.printedStateMax / PRINTED_PER_TICK_MAX));
+      return now === tick || now % sparseness === 0 ? note(play) : undefined;
+    };
     // What is new may take a while to matter, so play goes on after it.
-    const tail = Math.max(10, Math.ceil(source.ticksMax * dice.pick([0.05, 0.1, 0.3])));
-    const end = Math.min(source.ticksMax, tick + tail);
-    const match = await this.inMatch(source, dice, async (session) => {
-      await session.replay(
-        source.commands,
-        0,
-        Math.min(source.ticks, dice.pick([tick, end])),
-        look,
-      );
-      await session.improvise(end - session.play.match.ticks, this.style(dice), look);
+    const tail = Math.max(ticksOf(subject), tick) * dice.pick([0.05, 0.1, 0.3]);
+    const end = Math.min(source.ticksMax, tick + Math.max(10, Math.ceil(tail)));
+    const match = await this.inMatch(source, async (play) => {
+      await play.replay(source.commands, 0, Math.min(source.ticks, dice.pick([tick, end])), look);
+      await play.improvise(end - play.match.ticks, this.odds(), look);
     });
     for (const feature of seen) feature.comparisons++;
     const notable = [
@@ -181,49 +197,72 @@ export default class Explorer {
     return {
       match: scriptOf(match),
       notableTicks: notable.length > 0 ? notable : [Math.min(tick, match.ticks)],
-      work: this.work.spent - this.work.onReading,
+      isUrgent,
+      work: meter.spent - meter.onReading,
     };
   }
 
-  uncompared(): number {
-    return this.archive.uncompared();
+  /** What the search has reached and no comparison has, and what it reached only as time ran out. */
+  leftOver() {
+    const { ticks } = this.shop.subject;
+    const lateBranches = ticks === undefined ? 0 : this.archive.branchesFirstAfter(0.75 * ticks);
+    return { uncompared: this.archive.uncompared(), lateBranches };
   }
 
-  private async goOnFrom(moment: Moment | undefined): Promise<void> {
-    const { dice, subject } = this;
-    const modes = Object.keys(subject.modes ?? {});
-    const start = moment?.match ?? {
-      ...matchStart(subject, dice.pick(modes), dice),
-      ticksMax: ticksOf(subject),
-    };
-    const isWhole = dice.chance(
-      WHOLE_MATCH_RATE +
-        WHOLE_MATCHES_AT_FIRST / (2 * WHOLE_MATCHES_AT_FIRST + this.archive.scenario),
-    );
-    const length =
-      Math.ceil(ticksOf(subject) * (isWhole ? 1 : dice.pick(LENGTH_SHARES))) + dice.between(0, 4);
-    await this.inMatch(start, dice, async (session) => {
-      if (moment && (dice.chance(MUTATION_RATE) || moment.tick >= start.ticksMax))
-        await this.mutate(session, moment);
-      else if (moment) await this.retrace(session, moment);
-      const style = this.style(dice, moment?.match.style);
-      session.play.match.style = style;
-      await session.improvise(length, style, this.everyFew(length));
+  private newStart(): MatchStart {
+    const { subject } = this.shop;
+    const mode = this.dice.pick(Object.keys(subject.modes ?? {}));
+    return { ...matchStart(subject, mode, this.dice), ticksMax: subject.ticks ?? TICKS_MAX };
+  }
+
+  private async playScenario(matchWork: number): Promise<void> {
+    const { dice, archive } = this;
+    const { subject } = this.shop;
+    const { rate, atFirst } = WHOLE_MATCHES;
+    const isWhole = dice.chance(rate + atFirst / (2 * atFirst + archive.scenario));
+    const moment = archive.pick(dice, isWhole);
+    const start = moment?.match ?? this.newStart();
+    await this.inMatch(start, async (play) => {
+      const mutates = moment && (dice.chance(MUTATION_RATE) || moment.tick >= start.ticksMax);
+      if (moment) await (mutates ? this.mutate(play, moment) : this.retrace(play, moment));
+      else await play.read();
+      const odds = this.odds(moment?.match.odds);
+      if (isWhole && subject.ticks === undefined) return this.playWhileNew(play, odds, matchWork);
+      const share = isWhole ? 1 : dice.pick(LENGTH_SHARES);
+      const ticks = Math.max(ticksOf(subject), moment?.tick ?? 0);
+      const length = Math.ceil(ticks * share) + dice.between(0, 4);
+      await play.improvise(length, odds, this.everyFew(length));
     });
   }
 
-  private async retrace(session: Session, { match, tick, signature }: Moment): Promise<void> {
-    await session.replay(match.commands, 0, tick);
-    await session.read();
+  /** Goes on, with other odds every so often, while the match reaches something new. */
+  private async playWhileNew(play: Playthrough, first: Odds, workMax: number): Promise<void> {
+    const { reader, meter, subject } = this.shop;
+    const news = () => reader.all.length + reader.takenSoFar.length;
+    const length = ticksOf(subject);
+    let [odds, newTick] = [first, play.match.ticks];
+    while (play.canGoOn && meter.workOf(play) < workMax) {
+      const before = news();
+      await play.improvise(length, odds, this.everyFew(length));
+      const { ticks } = play.match;
+      if (news() > before) newTick = ticks;
+      if (ticks - newTick >= Math.max(PATIENCE_TICKS, ticks / 3)) return;
+      odds = this.odds(newTick === ticks && this.dice.chance(0.5) ? odds : undefined);
+    }
+  }
+
+  private async retrace(play: Playthrough, { match, tick, signature }: Moment): Promise<void> {
+    await play.replay(match.commands, 0, tick);
+    await play.read();
     if (!match.hasGaps) return;
     this.checks++;
-    if (this.archive.reader.signature === signature) return;
+    if (this.shop.reader.signature === signature) return;
     this.misled++;
     match.isMisleading = true;
   }
 
   /** Replays a moment with one stretch cut out, put in, or both: a short cut, or a detour. */
-  private async mutate(session: Session, { match, tick }: Moment): Promise<void> {
+  private async mutate(play: Playthrough, { match, tick }: Moment): Promise<void> {
     const { dice } = this;
     const size = () => dice.between(1, Math.ceil(tick * dice.pick([0.02, 0.1, 0.3])));
     const from = dice.between(0, Math.max(0, tick - 1));
@@ -233,71 +272,62 @@ export default class Explorer {
       [0, size()],
       [size(), size()],
     ]);
-    const look = this.everyFew(tick - from + added, READINGS_PER_STRETCH / 2);
-    session.writer.reserve(match.commands);
-    await session.replay(match.commands, 0, from);
-    await session.read();
-    await session.improvise(added, this.style(dice, match.style), look);
-    await session.replay(match.commands, from + cut, tick, look);
+    const look = this.everyFew(tick - from + added, READINGS.stretch / 2);
+    play.chooser.writer.reserve(match.commands);
+    await play.replay(match.commands, 0, from);
+    await play.read();
+    await play.improvise(added, this.odds(match.odds), look);
+    await play.replay(match.commands, from + cut, tick, look);
   }
 
-  private style(dice: Dice, parent?: Style): Style {
-    const { subject } = this;
-    const isInherited = parent && dice.chance(INHERITED_STYLE_RATE);
-    const style = isInherited ? varyStyle(parent, subject, dice) : styleOf(subject, dice);
-    return this.misled > 3 + MISLED_SHARE_MAX * this.checks ? { ...style, tries: 1 } : style;
+  private odds(parent?: Odds): Odds {
+    const { dice } = this;
+    const { subject } = this.shop;
+    const isInherited = parent && dice.chance(INHERITED_ODDS_RATE);
+    const odds = isInherited ? varyOdds(parent, subject, dice) : drawOdds(subject, dice);
+    return this.misled > 3 + MISLED_SHARE_MAX * this.checks ? { ...odds, tries: 1 } : odds;
   }
 
-  /** Reading costs more than a tick, so a stretch is read only so many times, and at its end. */
-  private everyFew(ticks: number, readings = READINGS_PER_STRETCH): Look {
+  private everyFew(ticks: number, readings = READINGS.stretch): Look {
     const stride = Math.ceil(ticks / readings);
     let count = 0;
-    return (session) =>
-      ++count % stride === 0 || !session.play.canGoOn ? this.keep(session) : undefined;
+    return (play) => (++count % stride === 0 || !play.canGoOn ? this.keep(play) : undefined);
   }
 
-  private async keep(session: Session): Promise<void> {
-    const { match, peer } = session.play;
-    await session.read();
-    const { signature } = this.archive.reader;
+  private async keep(play: Playthrough): Promise<void> {
+    const { match, peer } = play;
+    await play.read();
+    const { signature } = this.shop.reader;
     const cost = match.ticks + COMMAND_COST_TICKS * match.commands.length;
     const moment = { match, tick: match.ticks, cost, signature, isLast: peer.hasEnded };
-    this.work.chargeFeatures(this.archive.add(moment));
+    this.shop.meter.chargeFeatures(this.archive.add(moment));
   }
 
   /** Plays one match from its start to `dispose`. A throw ends it, and is kept as a crash. */
-  private async inMatch(start: MatchStart, dice: Dice, drive: (session: Session) => Promise<void>) {
-    const { subject, labels, archive, work, experience } = this;
-    const play = new Playthrough(this.host, start);
-    const counters = branchCounters();
-    archive.reader.startMatch(counters);
+  private async inMatch(start: MatchStart, drive: (play: Playthrough) => Promise<void>) {
+    const { reader, meter } = this.shop;
+    const play = new Playthrough(this.shop, start, this.dice);
+    const { match, peer } = play;
+    reader.startMatch(branchCounters());
     const keepCrash = (error: Error) => {
       if (error?.name === 'InputError') throw error;
       // No comparison asks it, so none would meet this throw.
-      if (play.peer.system === 'legalCommands') {
-        throw new InputError(
-          `legalCommands() threw on tick ${play.match.ticks} of a match: ${error}`,
-        );
-      }
+      if (peer.system === 'legalCommands')
+        throw new InputError(`legalCommands() failed on tick ${match.ticks} of a match: ${error}`);
       // A match with gaps may not repeat its crash, so it must not stand in for one that would.
-      const site = `${play.match.hasGaps} ${/\n\s+at .*/.exec(String(error?.stack))}`;
+      const site = `${match.hasGaps} ${/\n\s+at .*/.exec(String(error?.stack))}`;
       if (this.crashSites.has(site) || this.crashSites.size >= CRASHES_MAX) return;
       this.crashSites.add(site);
-      this.crashes.push({ match: scriptOf(play.match), notableTicks: [], trouble: `${error}` });
+      this.crashes.push({ match: scriptOf(match), notableTicks: [], trouble: `${error}` });
     };
-    await play.peer
+    await peer
       .create()
-      .then(() =>
-        drive(
-          new Session(play, dice, { subject, labels, reader: archive.reader, work, experience }),
-        ),
-      )
+      .then(() => drive(play))
       .catch(keepCrash);
-
-    this.work.chargeMatch(play, archive.reader.nodes, counters, experience);
-    this.printedStateMax = Math.max(this.printedStateMax, play.peer.native.printed.longest);
-    await play.peer.dispose().catch(keepCrash);
-    this.work.chargeDelays(play.peer.delays);
-    return play.match;
+    const [work, ownWork] = [meter.workOf(play), peer.work];
+    const usage = await peer.dispose().catch(keepCrash);
+    meter.chargeMatch(work + (usage?.work ?? ownWork) - ownWork);
+    this.printedStateMax = Math.max(this.printedStateMax, peer.native.printed.longest);
+    return match;
   }
 }

@@ -1,10 +1,27 @@
 // What the search can tell moments apart by: the values in the state, and the branches taken.
 // Numbers count by their size and paths by their pattern, or positions and ids would drown the rest.
 
+import type { MatchScript } from '../../contract/scenario.js';
+import { siteCounters } from '../../runtime/branches.js';
 import { isTypedArray } from '../../state/built-ins.js';
 import { patternMatcher } from '../../state/path-pattern.js';
 import { forEachChild } from '../../state/state-reader.js';
-import type { ExploredMatch } from './playthrough.js';
+import type { WrittenCommand } from '../command-writer.js';
+import type { Pool } from '../live-values.js';
+import type { Odds } from '../odds.js';
+
+/** A match as the search keeps it. Its commands know which labels they make and name. */
+export interface ExploredMatch extends Omit<MatchScript, 'commands'> {
+  commands: WrittenCommand[];
+  /** How long it and those that go on from it may get. */
+  ticksMax: number;
+  /** Commands were left out of it, or of one that it went on from, because they seemed idle. */
+  hasGaps?: boolean;
+  /** Played again, it went another way: a command that seemed idle was not. */
+  isMisleading?: boolean;
+  /** How its new part was played. */
+  odds?: Odds;
+}
 
 /** A tick of a match that was played. */
 export interface Moment {
@@ -37,6 +54,8 @@ export interface Feature extends Cell {
   readonly id: number;
   /** New code or a new kind of thing, which counts for more than a new amount. */
   readonly isMajor: boolean;
+  /** A call of randomness, a clock, inexact maths or a locale. */
+  isSite: boolean;
   /** Grows with the number of scenarios that it took to find. */
   depth: number;
   /** The compared scenarios that had it. */
@@ -59,19 +78,29 @@ interface Pattern {
   values: Map<unknown, Feature>;
   exists: Feature | undefined;
   isIgnored: boolean;
+  pool: Pool;
+  /** The pools of its children, in the order in which they were met. */
+  childPools: Pool[];
+  /** The reading that last came here, and how many objects it has read here. */
+  readIn: number;
+  objects: number;
 }
 
-const NODES_MAX = 4000;
+/** A reading is a sample, and these keep it to a fraction of a millisecond. */
+const NODES_MAX = 12_000;
 const ITEMS_MAX = 200;
-const DEPTH_MAX = 10;
+const DEPTH_MAX = 12;
+/** Up to a quaternion, a list's places mean different things. */
 const TUPLE_LENGTH_MAX = 4;
+/** An object with more keys than this is a table. The other limits bound the memory. */
 const CHILDREN_MAX = 100;
 const PATTERNS_MAX = 5000;
+const FEATURES_MAX = 50_000;
+/** More or longer texts than this are names of things, and not kinds or phases. */
 const TEXTS_PER_PATTERN_MAX = 40;
 const TEXT_LENGTH_MAX = 32;
-const FEATURES_MAX = 50_000;
+/** Levels, floors and counts of buildings each mean progress up to here. */
 const EXACT_MAX = 16;
-const HINTS_MAX = 64;
 /** Labels and numbered names, which say which thing it is and not what it is like. */
 const ID = /#|\d$|^\d/;
 
@@ -101,8 +130,8 @@ export class FeatureReader {
   readonly inCode: Feature[] = [];
   /** numbers for two neighbouring values together, such as an x and its y, */
   readonly neighbours: number[] = [];
-  /** some whole numbers that a command might name, */
-  readonly hints: number[] = [];
+  /** the values that a command might name, */
+  readonly pools: Pool[] = [];
   /** the labels, */
   readonly labels = new Set<string>();
   /** how many values there were, and a number that stands for the state's features. */
@@ -117,6 +146,8 @@ export class FeatureReader {
   private readonly ignoredBy: ReturnType<typeof patternMatcher>;
   private readonly root: Pattern;
   private readonly visited = new Set<object>();
+  /** Objects wait their turn, so that each is known by its shortest path, whatever points back at it. */
+  private readonly queue: [Pattern, object, depth: number][] = [];
   private reading = 0;
   private readonly branches: Feature[][] = [];
   private counted = new Int32Array(0);
@@ -139,6 +170,7 @@ export class FeatureReader {
         key,
         id: this.all.length,
         isMajor,
+        isSite: false,
         depth: this.depth,
         comparisons: 0,
         readIn: 0,
@@ -162,11 +194,14 @@ export class FeatureReader {
 
   read(state: unknown, counters: Int32Array): void {
     this.reading++;
-    this.inState.length = this.inCode.length = this.neighbours.length = this.hints.length = 0;
+    this.inState.length = this.inCode.length = this.neighbours.length = 0;
+    for (const pool of this.pools.splice(0)) pool.values.length = 0;
     this.nodes = 0;
     this.visited.clear();
     this.labels.clear();
     this.visit(this.root, state, 0);
+    for (const next of this.queue) if (this.nodes < NODES_MAX) this.visitObject(...next);
+    this.queue.length = 0;
     this.signature = 0;
     for (const { id } of this.inState) this.signature = (this.signature + id * id) | 0;
     for (let at = this.inState.length - 1; at >= 0; at--) {
@@ -193,16 +228,29 @@ export class FeatureReader {
   private branch(index: number, bucket: number): Feature {
     while (this.branches.length <= index) this.branches.push([]);
     const known = this.branches[index];
-    known[bucket] ??= this.feature(`branch ${index} ×${bucket}`, bucket === 1);
+    if (known[bucket] === undefined) {
+      known[bucket] = this.feature(`branch ${index} ×${bucket}`, bucket === 1);
+      known[bucket].isSite = bucket === 1 && siteCounters().includes(index);
+    }
     return known[bucket];
   }
 
-  private newPattern(key: string): Pattern {
+  private newPattern(key: string, siblings: Pool[] = []): Pattern {
     const id = ++this.patterns;
     const isIgnored = this.ignoredBy(key.split('.').slice(1)) !== undefined;
+    const keys = key
+      .split('.')
+      .filter((one) => one !== '*')
+      .slice(-2);
+    const pool = { keys, values: [], siblings };
+    siblings.push(pool);
     return {
       key,
       id,
+      pool,
+      childPools: [],
+      readIn: 0,
+      objects: 0,
       isIgnored,
       children: new Map(),
       any: undefined,
@@ -223,7 +271,9 @@ export class FeatureReader {
     if (child !== undefined) return child;
     if (parent.children.size >= CHILDREN_MAX || this.patterns >= PATTERNS_MAX)
       return this.anyChild(parent);
-    child = ID.test(key) ? this.anyChild(parent) : this.newPattern(`${parent.key}.${key}`);
+    child = ID.test(key)
+      ? this.anyChild(parent)
+      : this.newPattern(`${parent.key}.${key}`, parent.childPools);
     parent.children.set(key, child);
     return child;
   }
@@ -257,16 +307,29 @@ export class FeatureReader {
     this.nodes++;
     if (typeof value === 'number') {
       this.noteValue(pattern, bucketOf(value, 3), pattern.values.size === 0);
-      if ((value | 0) === value && this.hints.length < HINTS_MAX) this.hints.push(value);
+      if (Number.isInteger(value)) this.offer(pattern, value);
     } else if (typeof value === 'object' && value !== null) {
-      if (depth >= DEPTH_MAX || this.nodes > NODES_MAX || this.visited.has(value)) return;
+      if (pattern.readIn !== this.reading) [pattern.readIn, pattern.objects] = [this.reading, 0];
+      if (depth >= DEPTH_MAX || pattern.objects >= ITEMS_MAX || this.visited.has(value)) return;
+      pattern.objects++;
       this.visited.add(value);
-      this.visitObject(pattern, value, depth + 1);
+      this.queue.push([pattern, value, depth + 1]);
     } else if (typeof value === 'bigint') {
       this.noteValue(pattern, bucketOf(Number(value), 3), false);
     } else if (typeof value !== 'function' && typeof value !== 'symbol') {
       this.noteValue(pattern, value, true);
+      if (typeof value === 'string' && value.length <= TEXT_LENGTH_MAX) this.offer(pattern, value);
     }
+  }
+
+  private offer({ pool }: Pattern, value: number | string): void {
+    if (pool.values.length < ITEMS_MAX && pool.values.push(value) === 1) this.pools.push(pool);
+  }
+
+  /** A thing's id is often only the key under which it is kept. */
+  private offerKey(pattern: Pattern, key: unknown): void {
+    if (typeof key !== 'number' && (typeof key !== 'string' || key.includes('#'))) return;
+    this.offer(this.child(pattern, '(key)'), /^\d{1,15}$/.test(`${key}`) ? Number(key) : key);
   }
 
   private visitObject(pattern: Pattern, object: object, depth: number): void {
@@ -292,6 +355,7 @@ export class FeatureReader {
       let count = 0;
       for (const [key, item] of object.entries()) {
         if (count++ === ITEMS_MAX) break;
+        if (object instanceof Map) this.offerKey(pattern, key);
         this.visit(
           object instanceof Set ? this.anyChild(pattern) : this.child(pattern, key),
           item,
@@ -307,6 +371,7 @@ export class FeatureReader {
         // Several times faster. A getter that it calls can mislead the search, but no verdict.
         for (const key in object) {
           const child = this.child(pattern, key);
+          if (child === pattern.any) this.offerKey(pattern, key);
           if (!child.isIgnored) visitChild(child, valueOrNothing(object, key));
         }
       }

@@ -1,105 +1,198 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import type { MatchScript } from '../../contract/scenario.js';
-import type { Command } from '../../contract/simulation.js';
-import { copyOfArguments, toTagged } from '../../contract/tagged-json.js';
-import type { PeerMatch, Pending } from '../../runtime/match.js';
-import { andThen } from '../../runtime/match.js';
-import type { WrittenCommand } from '../command-writer.js';
-import { plainCommand } from '../command-writer.js';
-import type { Style } from './style.js';
-
-/** A match as the search keeps it. Its commands know which labels they make and name. */
-export interface ExploredMatch extends Omit<MatchScript, 'commands'> {
-  commands: WrittenCommand[];
-  /** How long it and those that go on from it may get. */
-  ticksMax: number;
-  /** Commands were left out of it, or of one that it went on from, because they seemed idle. */
-  hasGaps?: boolean;
-  /** Played again, it went another way: a command that seemed idle was not. */
-  isMisleading?: boolean;
-  /** How its new part was played. */
-  style?: Style;
-}
+import type { Dice } from '../../contract/dice.js';
+import { byTick, commandsBetween, type MatchScript } from '../../contract/scenario.js';
+import type { Subject } from '../../contract/subject.js';
+import { toTagged } from '../../contract/tagged-json.js';
+import type { LabelSlots } from '../../load/label-slots.js';
+import { branchCounters } from '../../runtime/branches.js';
+import type { Pending } from '../../runtime/eagerly.js';
+import type { PeerMatch } from '../../runtime/match.js';
+import type { Ruling } from '../../runtime/protocol.js';
+import { SMALL_STATE_WORK } from '../../runtime/skimmer.js';
+import { NO_SCRIPT, opsOf, STAGE, stretchOf } from '../../runtime/tick.js';
+import { Chooser } from '../chooser.js';
+import { plainCommand, type WrittenCommand } from '../command-writer.js';
+import type { LiveValues } from '../live-values.js';
+import { drawOdds, type Odds } from '../odds.js';
+import type { ExploredMatch, FeatureReader } from './features.js';
+import type { WorkMeter } from './work-meter.js';
 
 export type MatchStart = Omit<ExploredMatch, 'commands' | 'ticks'>;
 
-/** What the peer supplies to the search inside it. */
-export interface ExploringPeer {
+/** Called after each tick of a stretch. */
+export type Look = (play: Playthrough) => Pending;
+
+/** What all of an explorer's matches have in common. */
+export interface Workshop {
+  subject: Subject;
+  labels: LabelSlots;
+  reader: FeatureReader;
+  live: LiveValues;
+  meter: WorkMeter;
+  /** The types that have been seen to change the state at once. Others may act later, as a queue does. */
+  direct: Set<string>;
   startMatch(script: MatchScript): PeerMatch;
   /** A file that gets each command before it is applied, in case the peer does not live to tell. */
-  journal: string | undefined;
+  journal?: string;
 }
 
+/** In a dear state, looking for a command's effect gets this share of the match's work. */
+const TRYING_SHARE = 0.25;
+
 /** A match with none of the search's own notes. */
-export function scriptOf({
-  seed,
-  setup,
-  mode,
-  ticks,
-  inputs,
-  commands,
-}: ExploredMatch): MatchScript {
-  return { seed, setup, mode, ticks, inputs, commands: commands.map(plainCommand) };
+export function scriptOf(match: ExploredMatch): MatchScript {
+  const { seed, setup, mode, ticks, inputs } = match;
+  const commands = match.commands.map(({ tick, type, args }) => ({ tick, type, args }));
+  return { seed, setup, mode, ticks, inputs, commands };
 }
 
 const journalLine = (value: unknown) => `${JSON.stringify(toTagged(value))}\n`;
 
-/** One match on one peer, whose commands are decided while it is played. */
+/** One match on one peer, played in stretches of earlier commands or of new ones. */
 export class Playthrough {
   readonly match: ExploredMatch;
   readonly peer: PeerMatch;
-  private readonly held: Record<string, unknown>;
+  readonly chooser: Chooser;
+  private inputs: Readonly<Record<string, unknown>>;
+  /** The match's work when it was last read. */
+  private work = 0;
 
   constructor(
-    private readonly host: ExploringPeer,
-    start: MatchStart,
+    private readonly shop: Workshop,
+    { seed, setup, mode, inputs, ticksMax, hasGaps }: MatchStart,
+    private readonly dice: Dice,
   ) {
-    const { seed, setup, mode, inputs, ticksMax, hasGaps } = start;
+    const { subject, labels, live, journal } = shop;
     this.match = { seed, setup, mode, inputs, ticksMax, hasGaps, ticks: 0, commands: [] };
-    this.held = { ...inputs };
-    this.peer = host.startMatch(this.match);
-    if (host.journal)
-      writeFileSync(host.journal, journalLine({ ...scriptOf(this.match), ticks: ticksMax }));
+    this.inputs = inputs ?? {};
+    this.peer = shop.startMatch(this.match);
+    this.chooser = new Chooser(subject, labels, dice, drawOdds(subject, dice), live);
+    if (journal) writeFileSync(journal, journalLine({ ...scriptOf(this.match), ticks: ticksMax }));
   }
 
   get canGoOn(): boolean {
     return this.match.ticks < this.match.ticksMax && !this.peer.hasEnded;
   }
 
-  /** Sets an input, from the tick that is about to begin. */
-  hold({ type, args }: Command): void {
-    this.held[type] = args;
-    this.write({ tick: this.match.ticks + 1, type, args });
+  /** Plays the commands after one tick and up to another, from wherever the match now is. */
+  replay(commands: WrittenCommand[], from: number, to: number, look?: Look): Promise<void> {
+    const shift = this.match.ticks - from;
+    const planned = commandsBetween(commands, from, to)
+      .map((command) => (shift === 0 ? command : { ...command, tick: command.tick + shift }))
+      .filter((command) => this.chooser.writer.adopt(command, command.tick));
+    // Only what follows a change can have become illegal.
+    const isMoved = from > 0 || shift > 0;
+    this.peer.rulesOn = isMoved && this.shop.subject.legalCommands ? 'legality' : undefined;
+    return this.play(to - from, planned, look);
   }
 
-  /** Begins the next tick, up to where its commands come. */
-  beginTick(): Pending {
-    this.match.ticks++;
-    let pending = this.peer.beginTick();
-    for (const type in this.held) {
-      pending = andThen(pending, () =>
-        this.peer.apply({ type, args: copyOfArguments(this.held[type]) }),
-      );
+  improvise(ticks: number, odds: Odds, look?: Look): Promise<void> {
+    const { match, chooser, dice } = this;
+    chooser.odds = match.odds = odds;
+    const rate = this.shop.subject.legalCommands ? odds.moveRate : odds.rate;
+    const changes = chooser.inputChanges(match.ticks, match.ticks + ticks);
+    return this.play(ticks, changes, look, () => {
+      const count = Math.floor(rate + dice.fraction());
+      return count > 0 ? this.playMoves(count) : undefined;
+    });
+  }
+
+  /** Reads the features of this moment, and aims the next commands at what the state holds. */
+  async read(): Promise<void> {
+    const { reader, meter, live } = this.shop;
+    await this.peer.enter('state', STAGE.observe);
+    const state = this.peer.simulation.state();
+    meter.isRemote ||= state instanceof Promise;
+    reader.read(await state, branchCounters());
+    Object.assign(live, { pools: reader.pools, labels: reader.labels, tick: this.match.ticks });
+    meter.chargeReading(reader.nodes);
+    if (this.peer.observer.readingWork > SMALL_STATE_WORK) this.work = this.peer.work;
+  }
+
+  private async play(ticks: number, planned: WrittenCommand[], look?: Look, move?: () => Pending) {
+    const { match, peer } = this;
+    const [fromTick, first] = [match.ticks, match.commands.length];
+    const toTick = Math.min(fromTick + ticks, match.ticksMax);
+    const script = { ...NO_SCRIPT, inputs: this.inputs, commands: planned };
+    for (const command of planned) this.write(command);
+    try {
+      for (const op of opsOf({ ...script, fromTick, toTick, inbox: [] }, peer.methods)) {
+        if (op.method === 'callbacks') {
+          if (peer.hasEnded) break;
+          match.ticks = op.tick;
+        }
+        let pending = op.method === 'step' ? move?.() : undefined;
+        if (pending) await pending;
+        pending = op.method === 'observe' ? look?.(this) : peer.perform(op);
+        if (pending) await pending;
+      }
+    } finally {
+      const refused = new Map(peer.rulings.splice(0).map(({ place, instead }) => [place, instead]));
+      const played = match.commands.splice(first).flatMap((command, place) => {
+        if (command.tick > match.ticks) return [];
+        const instead = refused.get(place);
+        return refused.has(place) ? (instead ? { ...command, ...instead } : []) : command;
+      });
+      for (const command of move ? played.sort(byTick) : played) match.commands.push(command);
+      this.inputs = stretchOf(script, match.ticks, match.ticks, fromTick).inputs;
     }
-    return pending;
   }
 
-  apply(command: WrittenCommand): Pending {
-    const { ticks: tick } = this.match;
-    this.write(command.tick === tick ? command : { ...command, tick });
-    return this.peer.apply({ type: command.type, args: copyOfArguments(command.args) });
+  private async playMoves(count: number): Promise<void> {
+    const { chooser, match, peer, shop } = this;
+    const { observer } = peer;
+    for (let left = count; left > 0 && !peer.hasEnded; left--) {
+      const mayTry =
+        chooser.odds.tries > 1 &&
+        (observer.readingWork <= SMALL_STATE_WORK || observer.work < TRYING_SHARE * this.work);
+      for (let tried = 0, isIdle = true; isIdle && tried < chooser.odds.tries; tried++) {
+        const commands = chooser.move(match.ticks, match.commands, tried === 0);
+        const isWatched = mayTry && commands.length === 1;
+        peer.rulesOn = shop.subject.legalCommands ? 'legality' : isWatched ? 'effect' : undefined;
+        shop.meter.chargeMove();
+        isIdle = false;
+        for (const command of commands) isIdle = await this.apply(command);
+      }
+    }
   }
 
-  /** Forgets the last command, which changed nothing. */
-  takeBack(): void {
-    this.match.commands.pop();
-    this.match.hasGaps = true;
-    this.peer.forgetLastCommand();
+  /** Gives true if the command was left out of the match as idle. */
+  private async apply(command: WrittenCommand): Promise<boolean> {
+    const { match, peer, shop } = this;
+    let ruling: Ruling | undefined;
+    this.write(command);
+    try {
+      const pending = peer.perform({
+        method: 'apply',
+        tick: match.ticks,
+        argument: command,
+        place: 0,
+      });
+      if (pending) await pending;
+    } finally {
+      ruling = peer.rulings.pop();
+      if (ruling && peer.rulesOn === 'legality')
+        match.commands.splice(
+          -1,
+          1,
+          ...(ruling.instead ? [{ ...command, ...ruling.instead }] : []),
+        );
+    }
+    if (peer.rulesOn !== 'effect') return false;
+    if (!ruling) {
+      shop.direct.add(command.type);
+      shop.live.credit();
+    }
+    if (!ruling || peer.hasEnded || !shop.direct.has(command.type)) return false;
+    match.commands.pop();
+    match.hasGaps = true;
+    peer.applied--;
+    this.chooser.writer.forget(command);
+    return true;
   }
 
   private write(command: WrittenCommand): void {
     this.match.commands.push(command);
-    const { tick, type, args } = command;
-    if (this.host.journal) appendFileSync(this.host.journal, journalLine({ tick, type, args }));
+    if (this.shop.journal) appendFileSync(this.shop.journal, journalLine(plainCommand(command)));
   }
 }

@@ -1,50 +1,41 @@
-// The search's budget is work, which is the same on every machine, as time is not.
+// What exploring costs, beside the work that a match counts for itself.
 
+import { branchCounters } from '../../runtime/branches.js';
 import type { PeerMatch } from '../../runtime/match.js';
-import type { Experience } from './improvise.js';
-import type { Playthrough } from './playthrough.js';
+import { WORK } from '../../runtime/work.js';
 
-/** What things cost, in about 10 ns of a usual machine. */
-const WORK = {
-  match: 3000,
-  tick: 25,
-  command: 25,
-  written: 300,
-  feature: 2,
-  node: 5,
-  branch: 0.5,
-  message: 4000,
-  callbacks: 4000,
-  loading: 150_000,
-  collection: 8e6,
-  /** For a native program: a character that it prints, and a tick for each one of its state. */
-  printed: 15,
-  nativeTick: 0.25,
-};
+/** In the units of `WORK`: choosing a move, noting a feature, and reading a value or a counter. */
+const OWN = { move: 300, feature: 2, node: 5, counter: 0.25 };
 
 const sizeOf = (value: unknown) => (value as { length?: number } | undefined)?.length ?? 0;
 
-/** These loop with no branch of the subject's, and in many games they are most of a tick. */
+const TYPED_ARRAYS = Object.getPrototypeOf(Uint8Array.prototype);
+
+/** These loop or wait with no branch of the subject's, and in many games they are most of a tick. */
 const BUILT_INS: [
   owner: object,
   name: string,
-  cost: (result: unknown, given: unknown) => number,
+  cost: (result: unknown, given: unknown[]) => number,
 ][] = [
   [Object, 'keys', (result) => 5 * sizeOf(result)],
   [Object, 'values', (result) => 15 * sizeOf(result)],
   [Object, 'entries', (result) => 25 * sizeOf(result)],
   [JSON, 'stringify', (result) => sizeOf(result)],
-  [JSON, 'parse', (_, given) => sizeOf(given)],
+  [JSON, 'parse', (_, [text]) => sizeOf(text)],
   [globalThis, 'structuredClone', () => 1000],
+  [TYPED_ARRAYS, 'set', (_, [source]) => sizeOf(source) / 50],
+  [TYPED_ARRAYS, 'slice', (result) => sizeOf(result) / 20],
+  [TYPED_ARRAYS, 'sort', (result) => 5 * sizeOf(result)],
+  [Atomics, 'wait', (_, given) => 100_000 * (Number(given[3]) || 0)],
 ];
 
 let ofBuiltIns = 0;
 
 for (const [owner, name, cost] of BUILT_INS) {
   const original = Reflect.get(owner, name);
-  Reflect.set(owner, name, (...given: unknown[]) => {
-    const result = original(...given);
-    ofBuiltIns += cost(result, given[0]);
+  Reflect.set(owner, name, function (this: unknown, ...given: unknown[]) {
+    const result = original.apply(this, given);
+    ofBuiltIns += cost(result, given);
     return result;
   });
 }
@@ -56,6 +47,9 @@ export class WorkMeter {
   /** Each call into the simulation is a message to another program. */
   isRemote = false;
 
+  /** The size of the state when it was last read. */
+  private nodes = 0;
+
   /** @param hasUncountedCode Its ticks are then taken to cost as much as reading the state. */
   constructor(private readonly hasUncountedCode: boolean) {}
 
@@ -63,47 +57,30 @@ export class WorkMeter {
     this.spent = this.onReading = ofBuiltIns = 0;
   }
 
-  chargeFeatures(count: number): void {
-    this.spent += WORK.feature * count;
+  chargeMove(): void {
+    this.spent += OWN.move + (this.isRemote ? 2 * WORK.message : 0);
   }
 
-  chargeReading(nodes: number, counters: Int32Array): void {
-    const work = WORK.node * nodes + counters.length / 8 + (this.isRemote ? WORK.message : 0);
+  chargeFeatures(count: number): void {
+    this.spent += OWN.feature * count;
+  }
+
+  chargeReading(nodes: number): void {
+    const onMessage = this.isRemote ? WORK.message : 0;
+    const work = OWN.node * nodes + OWN.counter * branchCounters().length + onMessage;
+    this.nodes = nodes;
     this.spent += work;
     this.onReading += work;
   }
 
-  chargeDelays({ loaded, collected, ticksWithCallbacks }: PeerMatch['delays']): void {
-    this.spent +=
-      (loaded ? WORK.loading : 0) +
-      (collected ? WORK.collection : 0) +
-      WORK.callbacks * ticksWithCallbacks;
+  /** What the game has cost so far in a match. */
+  workOf({ peer }: { peer: PeerMatch }): number {
+    const unseen = this.hasUncountedCode ? OWN.node * this.nodes : 0;
+    return peer.work + ofBuiltIns + (unseen + (this.isRemote ? WORK.message : 0)) * peer.tick;
   }
 
-  /** @param nodes The size of the state when it was last read. */
-  chargeMatch(
-    play: Playthrough,
-    nodes: number,
-    counters: Int32Array,
-    experience: Experience,
-  ): void {
-    const { ticks, commands } = play.match;
-    const { written, digests } = experience;
-    const { all, longest } = play.peer.native.printed;
-    let branches = 0;
-    for (let index = 0; index < counters.length; index++) branches += counters[index] >>> 0;
-    this.spent +=
-      WORK.match +
-      WORK.tick * ticks +
-      WORK.command * commands.length +
-      WORK.written * written +
-      (WORK.tick + nodes * 2) * digests +
-      WORK.branch * branches +
-      ofBuiltIns +
-      (this.hasUncountedCode ? WORK.node * nodes * ticks : 0) +
-      (this.isRemote ? WORK.message * (ticks + commands.length + digests) : 0) +
-      WORK.printed * all +
-      WORK.nativeTick * longest * ticks;
-    ofBuiltIns = experience.written = experience.digests = 0;
+  chargeMatch(work: number): void {
+    this.spent += work;
+    ofBuiltIns = 0;
   }
 }

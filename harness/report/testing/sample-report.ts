@@ -43,7 +43,8 @@ export function sampleProperty(
   name: string,
   changes: Partial<PropertyReport> = {},
 ): PropertyReport {
-  return { name, status: 'passed', runs: 5, ticksCompared: 50, injectsFaults: false, ...changes };
+  const counts = { runs: 5, ticksCompared: 50, ticksPlayed: 50, endedAtKnownBugs: 0 };
+  return { name, status: 'passed', ...counts, injectsFaults: false, ...changes };
 }
 
 /** A run of one subject, which passes unless it is given a reason not to. */

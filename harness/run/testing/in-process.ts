@@ -27,7 +27,9 @@ const NO_SHIMS = new Proxy(
   {},
   {
     get: (_, name) =>
-      name === 'drewAgain' ? false : () => (String(name).startsWith('take') ? [] : undefined),
+      ['drewAgain', 'isCatchingUp', 'hasReordered'].includes(String(name))
+        ? false
+        : () => (String(name).startsWith('take') ? [] : undefined),
   },
 ) as Environment;
 
@@ -82,7 +84,8 @@ export function settingsOf(changes: Partial<RunSettings> = {}): RunSettings {
     runs: 20,
     explore: 0,
     from: [],
-    soakMs: undefined,
+    soakEndMs: undefined,
+    isWorkBounded: false,
     timeoutMs: 5000,
     properties: ['hash-equality'],
     differences: ['local-player'],

@@ -1,0 +1,46 @@
+import { commandCount } from '../../contract/scenario.js';
+import { rearrange } from './rearrange.js';
+import { removeCommands, removeDifferences, removeIdleCommands } from './remove-parts.js';
+import { searchShorter } from './search-shorter.js';
+import { cutTailLoosely, shortenTime } from './shorten-time.js';
+import type { Pass, Shrinker } from './shrinker.js';
+import { mergeLabels, renumberLabels } from './simplify-labels.js';
+import { aimPlan, simplifyArguments, simplifyPlan, simplifySettings } from './simplify-values.js';
+
+/** These make every later play cheaper, so they come first. */
+const CUTS: Pass[] = [
+  cutTailLoosely,
+  removeIdleCommands,
+  aimPlan,
+  simplifyPlan,
+  removeCommands,
+  mergeLabels,
+];
+
+async function cut(shrinker: Shrinker): Promise<void> {
+  for (const pass of CUTS) await pass(shrinker);
+}
+
+/** A pass that searches at random is dear, and has new hope only once the case has halved. */
+function searching(pass: Pass): Pass {
+  let countBefore = Infinity;
+  return async (shrinker) => {
+    if (2 * commandCount(shrinker.scenario) > countBefore) return;
+    await pass(shrinker);
+    countBefore = commandCount(shrinker.scenario);
+  };
+}
+
+export function shrink(shrinker: Shrinker): Promise<void> {
+  return shrinker.runToFixedPoint([
+    ...CUTS,
+    searching((one) => searchShorter(one, cut)),
+    searching(rearrange),
+    simplifySettings,
+    simplifyArguments,
+    shortenTime,
+    removeDifferences,
+    renumberLabels,
+    (one) => one.attempt({ defect: undefined }),
+  ]);
+}

@@ -1,0 +1,57 @@
+import { DIFFERENCES, isProcessDifference } from '../contract/differences.js';
+import type { Engine, MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
+import type { Launch } from '../drivers/peer-driver.js';
+import type { LoadedSubject } from '../load/load-subject.js';
+
+/** All that one peer has and the others need not. */
+export interface Machine {
+  index: number;
+  /** The bundle of the game that it runs. */
+  build: string;
+  engine: Engine | undefined;
+  differences: readonly string[];
+  environment: Scenario['environment'];
+  localPlayer: number;
+  frames: number[][];
+  localCommands: TimedCommand[];
+  /** What its module instance plays first. */
+  history: MatchScript[];
+}
+
+/**
+ * A trial's machines. The first is the reference, and has no difference. Only here does the harness
+ * know whose a scenario's differences are.
+ */
+export function machinesOf(
+  { bundlePath: build }: LoadedSubject,
+  { engine }: Trial,
+  scenario: Scenario,
+): Machine[] {
+  const { differences, environment, localPlayers } = scenario;
+  const machine = (index: number, own: readonly string[]): Machine => {
+    const under = <Item>(difference: string, items: Item[] = []) =>
+      own.includes(difference) ? items : [];
+    return {
+      index,
+      build,
+      engine: index === 0 ? undefined : engine,
+      differences: own,
+      environment: index === 0 ? {} : environment,
+      localPlayer: differences.includes('local-player') ? (localPlayers?.[index] ?? index) : 0,
+      frames: under('frames', scenario.frames),
+      localCommands: under('local-commands', scenario.localCommands),
+      history: under('history', scenario.history).map((earlier) => ({
+        ...earlier,
+        localCommands: under('local-commands', earlier.localCommands),
+      })),
+    };
+  };
+  return [machine(0, []), machine(1, differences)];
+}
+
+/** The part of a machine that is fixed for the life of its process. */
+export function launchOf({ index, engine, differences, environment: settings }: Machine): Launch {
+  const own = DIFFERENCES.filter((one) => isProcessDifference(one) && differences.includes(one));
+  const environment = { differences: own, settings, traceCallSites: false };
+  return { peer: index, engine, environment, showOutput: false };
+}

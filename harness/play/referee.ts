@@ -1,0 +1,76 @@
+// Has a first peer rule on a trial's commands, for whatever makes, changes or reads a trial.
+import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
+import { withoutFaults } from '../contract/scenario.js';
+import { InputError } from '../plumbing/input-error.js';
+import type { Executor } from './executor.js';
+import type { Rulings } from './player.js';
+
+async function ruleOnMatch(executor: Executor, trial: Trial, match: MatchScript, isSlow = false) {
+  const commands = withoutFaults(match.commands);
+  const scenario = { ...trial.scenario, ...match, commands, differences: [] };
+  let rulings: Rulings = new Map();
+  // In peers of its own, so that the history of the others stays as the trial says.
+  const referee = executor.assistant('referee');
+  const { failure, endTick } = await referee.lead(
+    { ...trial, engine: undefined, scenario },
+    {
+      isolation: 'warm',
+      observesFromTick: Infinity,
+      rulesOn: executor.loaded.subject.legalCommands && 'legality',
+      announce: isSlow,
+    },
+    async (played) => {
+      ({ rulings } = played.players[0]);
+      for (let tick = 1; isSlow && tick < match.ticks; tick++) await played.advanceTo(tick);
+      await played.advanceTo(match.ticks);
+    },
+  );
+  // A peer that fails takes its stretch's rulings with it, so then each tick is a stretch.
+  if (failure && !isSlow) return ruleOnMatch(executor, trial, match, true);
+  // Any other failure is for the comparison to meet, which never asks what is legal.
+  if (failure?.system === 'legalCommands') {
+    throw new InputError(
+      `legalCommands() failed on tick ${failure.tick} of a match: ${failure.peerError?.message}`,
+    );
+  }
+  const illegal: TimedCommand[] = [];
+  const legal = match.commands.flatMap((command, place) => {
+    const { orElse, ...plain } = command;
+    if (!rulings.has(commands[place])) return orElse ? (command.type ? plain : []) : command;
+    illegal.push(command);
+    return rulings.get(commands[place]) ?? [];
+  });
+  return { commands: legal, illegal, endTick };
+}
+
+async function mapMatches(
+  scenario: Scenario,
+  change: (match: MatchScript) => Promise<Partial<MatchScript>>,
+): Promise<Scenario> {
+  const history: MatchScript[] = [];
+  for (const earlier of scenario.history) history.push({ ...earlier, ...(await change(earlier)) });
+  return { ...scenario, ...(await change(scenario)), history };
+}
+
+/** The trial with each illegal command left out or replaced, and those commands. */
+export async function withLegalMoves(executor: Executor, trial: Trial) {
+  const illegal: TimedCommand[] = [];
+  if (!executor.loaded.subject.legalCommands) return { trial, illegal };
+  const scenario = await mapMatches(trial.scenario, async (match) => {
+    const ruled = await ruleOnMatch(executor, trial, match);
+    for (const command of ruled.illegal) illegal.push(command);
+    return { commands: ruled.commands };
+  });
+  return { trial: { ...trial, scenario }, illegal };
+}
+
+/** A generated scenario as the game plays it: with legal moves for its choices, and up to its end. */
+export async function playedOut(executor: Executor, trial: Trial): Promise<Scenario> {
+  const { legalCommands, isOver } = executor.loaded.subject;
+  if (!legalCommands && !isOver) return trial.scenario;
+  return mapMatches(trial.scenario, async (match) => {
+    const { commands, endTick: ticks = match.ticks } = await ruleOnMatch(executor, trial, match);
+    const untilEnd = (list: TimedCommand[] = []) => list.filter(({ tick }) => tick <= ticks);
+    return { ticks, commands: untilEnd(commands), localCommands: untilEnd(match.localCommands) };
+  });
+}
