@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Interrupted } from '../drivers/interrupt.js';
 import { bundlePeerRuntime } from '../load/bundle-peer-runtime.js';
 import { sourceListOf } from '../load/digest-sources.js';
 import { type Executor, withExecutor } from '../play/executor.js';
@@ -82,18 +83,22 @@ function atDeclaration({ name, file, line }: VariablePlace): VariablePlace {
   return { name, file: shownPath(file), line: found < 0 ? line : found + 1 };
 }
 
-/** Empty unless the failure needs `history`, and control plays establish its variables. */
-export async function blameHistory(
-  executor: Executor,
-  failure: Failure,
-  signal?: AbortSignal,
-): Promise<VariablePlace[]> {
-  if (!failure.differences.includes('history') || failure.native) return [];
-  const control = await controlFor(executor, failure);
-  const cures = async (chosen: string[]) => !signal?.aborted && !(await control(chosen)).failure;
-  const { failure: left, probes } = await control();
+async function findVariables(control: Control): Promise<VariablePlace[]> {
+  const cures: Cures = async (chosen) => !(await control(chosen)).failure;
+  const { failure, probes } = await control();
+  // Either the state is kept elsewhere, or the copy of the bundle does not fail as the bundle does.
+  if (failure || (await cures([]))) return [];
   const changed = [...probes.keys()].filter((probe) => probe.startsWith('{"name":'));
-  if (left || (await cures([]))) return [];
   const blamed = await withoutPartners(cures, await needed(cures, changed));
-  return signal?.aborted ? [] : blamed.map((probe) => atDeclaration(JSON.parse(probe)));
+  return blamed.map((probe) => atDeclaration(JSON.parse(probe)));
+}
+
+/** Empty unless the failure needs `history`, and control plays establish its variables. */
+export async function blameHistory(executor: Executor, failure: Failure): Promise<VariablePlace[]> {
+  if (!failure.differences.includes('history') || failure.native) return [];
+  return findVariables(await controlFor(executor, failure)).catch((error) => {
+    // The failure is explained well enough to be kept.
+    if (error instanceof Interrupted) return [];
+    throw error;
+  });
 }

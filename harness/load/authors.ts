@@ -25,7 +25,7 @@ function isWithin(folder: string, file: string): boolean {
   return path.split(sep)[0] !== '..' && !isAbsolute(path);
 }
 
-export const isModel = (file: string) => isWithin(MODELS, file);
+const isModel = (file: string) => isWithin(MODELS, file);
 /** No setting of a project applies to these. */
 export const isLockchecks = (file: string) => isWithin(HARNESS, file) || isModel(file);
 
