@@ -62,7 +62,9 @@ test('fields that change play and are not hashed are listed, the slowest to be n
     { name: 'FLamp.HoursLit', paths: ['lamps.*.FLamp.HoursLit'], ticksUntilNoticed: null },
     { name: 'FLamp.Rate', hashedElsewhere: false, ticksUntilNoticed: 1 },
   ]);
-  expect(output).toContain('  over 40 ticks  FLamp: HoursLit\n  1 tick         FLamp: Rate\n');
+  expect(output).toMatch(
+    /over 40 ticks {2}FLamp.HoursLit, which changed 1 .*\n {2}1 tick +FLamp.Rate/,
+  );
 });
 
 test.each([

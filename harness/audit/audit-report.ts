@@ -25,6 +25,8 @@ export interface BlindSpot {
   hashedElsewhere: boolean;
   /** From a change to the first tick with another hash. Null if none came while it was watched. */
   ticksUntilNoticed: number | null;
+  /** How many other fields the change had reached when the watching ended. */
+  fieldsChanged: number;
 }
 
 export interface Share {

@@ -57,23 +57,17 @@ function section(title: string, lines: readonly string[]): string[] {
 const delayOf = (ticks: number | null) =>
   ticks === null ? `over ${WATCHED_TICKS} ticks` : counted(ticks, 'tick');
 
-/** The fields under each delay, the longest first. */
+/** One line for each, the worst first. */
 function describeBlindSpots(mode: string, all: readonly BlindSpot[], countMax: number): string[] {
-  const shown = all.slice(0, countMax);
-  const delays = new Set(shown.map(({ ticksUntilNoticed }) => ticksUntilNoticed));
-  const rows = [...delays].flatMap((ticks) => {
-    const lines = byFragment(
-      shown
-        .filter((one) => one.ticksUntilNoticed === ticks)
-        .map(({ name, hashedElsewhere }) => ({
-          name: hashedElsewhere ? `${name} (on some kinds)` : name,
-        })),
-    );
-    return lines.map((line, at) => (at === 0 ? delayOf(ticks) : '').padEnd(DELAY_WIDTH) + line);
+  const rows = all.slice(0, countMax).map((one) => {
+    const name = one.hashedElsewhere ? `${one.name} (on some kinds)` : one.name;
+    const spread = counted(one.fieldsChanged, 'other field');
+    return `${delayOf(one.ticksUntilNoticed).padEnd(DELAY_WIDTH)}${name}, which changed ${spread}`;
   });
   const count = counted(all.length, 'field');
-  const which = shown.length < all.length ? 'The slowest to be noticed' : 'Noticed after';
-  return section(`The hash (${mode}) leaves out ${count} on which play depends. ${which}:`, rows);
+  const which = rows.length < all.length ? 'The worst went' : 'They went';
+  const title = `The hash (${mode}) leaves out ${count} on which play depends. ${which} unnoticed for:`;
+  return section(title, rows);
 }
 
 /** @param hasLists Whether to list all that is cut short or only counted otherwise. */

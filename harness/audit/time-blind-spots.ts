@@ -49,26 +49,32 @@ async function playUndisturbed(lab: FieldLab, player: Player, tick: number): Pro
 async function ticksToNotice(
   lab: FieldLab,
   player: Player,
-  { tick, snapshot, observations, digests }: Undisturbed,
+  undisturbed: Undisturbed,
   suspect: Suspect,
 ): Promise<number | null | undefined> {
+  const { tick, snapshot, observations } = undisturbed;
   let { changesPlay } = suspect;
   await player.restore(snapshot, tick);
   await lab.mutate(player, suspect.fields, suspect.variation);
-  for (const [stop, delay] of STOPS_TICKS.entries()) {
+  for (const delay of STOPS_TICKS) {
     await player.advanceTo(tick + delay);
     const own = player.observations.slice(-delay);
     const noticed = own.findIndex((one, at) => !sameHash(one, observations[at]));
     if (noticed >= 0) return noticed + 1;
     if (player.latest.digest === observations[delay - 1].digest) break;
-    if (changesPlay) continue;
-    const now = await lab.read(player);
-    changesPlay = lab.fields.some(
-      ({ name, simulation }, field) =>
-        simulation && name !== suspect.name && now[field] !== digests[stop][field],
-    );
+    changesPlay ||= (await countChanged(lab, player, undisturbed, suspect.name)) > 0;
   }
   return changesPlay ? null : undefined;
+}
+
+/** How many other fields differ from undisturbed play, at the stop on which a trial has ended. */
+async function countChanged(lab: FieldLab, player: Player, calm: Undisturbed, own: string) {
+  const now = await lab.read(player);
+  const expected = calm.digests[STOPS_TICKS.indexOf(player.tick - calm.tick)];
+  const changed = lab.fields.filter(
+    ({ name, simulation }, field) => simulation && name !== own && now[field] !== expected[field],
+  );
+  return new Set(changed.map(({ name }) => name)).size;
 }
 
 /** Each suspect goes to the moment at which it had an effect, or else to any at which it is live. */
@@ -94,7 +100,7 @@ function dealSuspects(
   return hands;
 }
 
-/** Those that the hash takes longest to notice come first. */
+/** Those that the hash takes longest to notice come first, and of those the ones that spread most. */
 export async function timeBlindSpots(
   lab: FieldLab,
   moments: readonly Moment[],
@@ -132,6 +138,7 @@ export async function timeBlindSpots(
             paths: lab.pathsOf(changed),
             hashedElsewhere,
             ticksUntilNoticed,
+            fieldsChanged: await countChanged(lab, player, undisturbed, name),
           });
         }
       });
@@ -140,6 +147,9 @@ export async function timeBlindSpots(
     }
   }
   const ticksOf = ({ ticksUntilNoticed }: BlindSpot) => ticksUntilNoticed ?? WATCHED_TICKS + 1;
-  blindSpots.sort((a, b) => ticksOf(b) - ticksOf(a) || (a.name < b.name ? -1 : 1));
+  blindSpots.sort(
+    (a, b) =>
+      ticksOf(b) - ticksOf(a) || b.fieldsChanged - a.fieldsChanged || (a.name < b.name ? -1 : 1),
+  );
   return { blindSpots, failures };
 }
