@@ -30,6 +30,7 @@ describe('hashes', () => {
     ['"q1w="', '"Q1W="'],
     ['"10"', '16'],
     ['-1', '8589934591'],
+    ['17', '"00000010"'],
     ['0.5', '0.25'],
   ])('%s differs from %s', async (first, second) => {
     const report = await compare(line(7, first), line(7, second));
@@ -43,16 +44,12 @@ describe('hashes', () => {
     ['18446744073709551615', '-1'],
     ['-2', '4294967294'],
     ['"0x00AB"', '"ab"'],
+    ['171', '"ab"'],
+    ['16', '"00000010"'],
     ['12', '12.0'],
     ['12638153115695167455', '12638153115695167455.0'],
   ])('%s is %s', async (first, second) => {
     expect((await compare(line(0, first), line(0, second))).verdict).toBe('pass');
-  });
-
-  test('a number is not guessed from bare hexadecimal', async () => {
-    await expect(compare(line(0, 171), line(0, '"ab"'))).rejects.toThrow(/a.jsonl:1 and .*0x/);
-    await expect(compare(line(0, 16), line(0, '"00000010"'))).rejects.toThrow('0x');
-    expect((await compare(line(0, 17), line(0, '"00000010"'))).verdict).toBe('fail');
   });
 });
 

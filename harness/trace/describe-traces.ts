@@ -51,8 +51,8 @@ function describeDifference(report: TraceReport, hasTicks: boolean): string[] {
     hasTicks ? `The traces first differ at tick ${tick}${before}.` : 'The traces differ.',
     '',
   ];
-  const at = (place: Place) =>
-    `${hasTicks ? `at tick ${place.tick} ` : ''}(A line ${place.lines[0]}, B line ${place.lines[1]})`;
+  const at = ({ tick, lines: [a, b] }: Place) =>
+    `${hasTicks ? `at tick ${tick} ` : ''}(A line ${a ?? 'none'}, B line ${b ?? 'none'})`;
 
   if (hash) {
     const values = hash.values.map((text) => ({ text: text.slice(0, HASH_LENGTH_MAX) }));

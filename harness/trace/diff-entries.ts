@@ -57,7 +57,7 @@ export function hashesOf(sides: TraceEntry[][]): (Hash | undefined)[] {
  *
  * @param columns Is given if a state has cells of text. It gets the columns that only one has.
  */
-export function diffStates(states: Pair<Fields>, options: DiffOptions, columns?: Set<string>) {
+export function diffStates(states: Fields[], options: DiffOptions, columns?: Set<string>) {
   let order: Difference | undefined;
 
   function align(left: unknown, right: unknown, path: string[]): Pair<unknown> {
@@ -65,11 +65,10 @@ export function diffStates(states: Pair<Fields>, options: DiffOptions, columns?:
       const byId = entitiesOf([left, right], options, `${path}` === 'entities');
       return byId ? alignEntities(byId, path) : alignFields(left, right, path);
     }
-    if (isFields(left) && isFields(right))
-      return alignFields(
-        ...(columns ? sharedColumns([left, right], columns) : ([left, right] as const)),
-        path,
-      );
+    if (isFields(left) && isFields(right)) {
+      const [first, second] = columns ? sharedColumns([left, right], columns) : [left, right];
+      return alignFields(first, second, path);
+    }
     const isHash = rankOf(path.at(-1) ?? '', 'hash') >= 0 && typeof left === 'string';
     if (isHash && typeof right === 'string') return [left, sameHash(left, right) ? left : right];
     return columns ? readPair(left, right) : [left, right];
@@ -109,7 +108,7 @@ export function diffStates(states: Pair<Fields>, options: DiffOptions, columns?:
     return alignFields(first, second, path);
   }
 
-  const found = diffState(...align(...states, []), {
+  const found = diffState(...align(states[0], states[1], []), {
     exact: options.exact,
     countMax: DIFFERENCES_SHOWN_MAX,
   });
@@ -118,14 +117,11 @@ export function diffStates(states: Pair<Fields>, options: DiffOptions, columns?:
 }
 
 /** The keys that both have, in any spelling. */
-function sharedColumns(rows: Pair<Fields>, unshared: Set<string>): Pair<Fields> {
+function sharedColumns(rows: Pair<Fields>, unshared: Set<string>): Fields[] {
   const keys = Object.keys(rows[0]).filter((key) => under(key, rows[1]) !== undefined);
   for (const key of Object.keys({ ...rows[0], ...rows[1] }))
     if (!isAmong(key, keys)) unshared.add(key);
-  const [first, second] = rows.map((row) =>
-    Object.fromEntries(keys.map((key) => [key, under(key, row)])),
-  );
-  return [first, second];
+  return rows.map((row) => Object.fromEntries(keys.map((key) => [key, under(key, row)])));
 }
 
 /** `state.units.[id=7].hp` reads better as `units[id=7].hp`. */

@@ -123,6 +123,12 @@ test.each(['net  |10:0#:01: ', '0#:12.500 ', '#2.500: ', '[#25ms] ', '3/#/2031 1
   },
 );
 
+test('ticks are found under a long preamble', async () => {
+  const log = (peer) =>
+    `${`Loading a texture for peer ${peer}\n`.repeat(5000)}tick 1 a\ntick 2 a\n`;
+  expect(await compare(log(1), log(2))).toMatchObject({ verdict: 'pass', ticksCompared: 2 });
+});
+
 test('an ignored word takes its line along, and what is under it', async () => {
   const log = (x) => `tick 1 crc 7a\n  Camera:\n    x ${x}\n  gold 5 lag ${x}\n`;
   expect((await compare(log(1), log(2), { ignore: ['camera'] })).path).toMatch(/lag$/);

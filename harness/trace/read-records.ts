@@ -11,7 +11,10 @@ import type { LogLine, LogRecord, RecordReader } from './log-record.js';
 import { tableReader } from './table-reader.js';
 import { readText } from './text-line.js';
 
-const FIRST_BATCH_CHARACTERS = 32 * 1024;
+/** The first batch tells a log's syntax and layout. It must reach past a long preamble or dump. */
+const FIRST_BATCH_CHARACTERS = 1024 * 1024;
+/** Such a line counts as a whole later batch, so that 500 of them end the first. */
+const MAY_HAVE_TICK = /^\d+[,;\t|]|(?:tick|frame|turn|step)\W{1,3}\d/i;
 /** What outlives a garbage collection makes the heap grow, so later batches are small. */
 const BATCH_CHARACTERS = 2 * 1024;
 /** The search for a header tries each delimiter on each of these lines. */
@@ -25,7 +28,7 @@ export function mistakeAt(path: string, line: number, cause: LineError): InputEr
 }
 
 /**
- * Yields a file's records in batches. The first batch of lines settles the file's syntax.
+ * Yields a file's records in batches.
  *
  * @param file Gets the last line's number, if that is left out for being cut short.
  */
@@ -46,7 +49,7 @@ export async function* readRecords(
       } catch (error) {
         if (!(error instanceof LineError)) throw error;
         if (!error.isCutShort || line.isEnded) {
-          yield records;
+          if (records.length > 0) yield records;
           throw mistakeAt(file.path, line.line, error);
         }
         file.cutLine = line.line;
@@ -88,7 +91,8 @@ async function* readLines(path: string): AsyncGenerator<LogLine[], void> {
         if (text !== '') batch.push({ line, text, isEnded: hasEnd });
         line++;
       }
-      room -= whole.length;
+      const isTelling = room > BATCH_CHARACTERS && MAY_HAVE_TICK.test(whole);
+      room -= Math.max(whole.length, isTelling ? BATCH_CHARACTERS : 0);
       if (room <= 0) {
         yield batch;
         [batch, room] = [[], BATCH_CHARACTERS];

@@ -1,14 +1,10 @@
 import { LineError } from '../plumbing/json-lines/line-error.js';
 import { findLayout, type Layout } from './find-layout.js';
-import { type NamedKeys, rankOf } from './key-names.js';
-import type { LogRecord } from './log-record.js';
+import type { NamedKeys } from './key-names.js';
+
 import { mistakeAt, readRecords } from './read-records.js';
 import { type Held, RecentTicks, type Tick } from './recent-ticks.js';
 import { entryReader } from './trace-entry.js';
-
-/** A layout is told from this many records with a tick. A preamble or a dump may be long, though. */
-const SAMPLE_RECORDS = 500;
-const SAMPLE_CHARACTERS_MAX = 1024 * 1024;
 
 /** One log. Its counts are complete once it has been read to its end. */
 export class Trace {
@@ -43,7 +39,7 @@ export class Trace {
     });
     let [line, tick] = [0, -Infinity];
     try {
-      for await (const records of withSampleFirst(readRecords(this, named), named)) {
+      for await (const records of readRecords(this, named)) {
         if (!entryOf) {
           this.layout = findLayout(this.path, records, named);
           yield [];
@@ -75,26 +71,5 @@ export class Trace {
     this.ticks += ticks.length;
     this.lastTick = ticks.at(-1)?.tick ?? this.lastTick;
     return ticks;
-  }
-}
-
-/** Joins the first batches, until there are enough records to tell a layout from. */
-async function* withSampleFirst(batches: AsyncIterable<LogRecord[]>, named: NamedKeys) {
-  let sample: LogRecord[] | undefined = [];
-  let [ticked, characters] = [0, 0];
-  try {
-    for await (const batch of batches) {
-      for (const record of sample ? batch : []) {
-        sample?.push(record);
-        characters += record.text.length;
-        if (Object.keys(record.fields).some((key) => rankOf(key, 'tick', named) >= 0)) ticked++;
-      }
-      if (sample && ticked < SAMPLE_RECORDS && characters < SAMPLE_CHARACTERS_MAX) continue;
-      const records = sample ?? batch;
-      sample = undefined;
-      yield records;
-    }
-  } finally {
-    if (sample) yield sample;
   }
 }

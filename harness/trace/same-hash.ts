@@ -2,9 +2,9 @@ import { LineError } from '../plumbing/json-lines/line-error.js';
 
 export type Hash = number | bigint | string;
 
-const HEXADECIMAL = /^(?:0x)?([\da-f]+)$/i;
-const FIXED_WIDTH = /^(?:0\d+|\d{8}|\d{16})$/;
-const INTEGER = /^(?:-?\d+|0x[\da-f]+)$/i;
+const DECIMAL = /^-?\d+$/;
+/** With no letter, it is hexadecimal only at a hash's usual width, as `00000010` is for 16. */
+const HEXADECIMAL = /^(?:0x[\da-f]+|\d*[a-f][\da-f]*|0\d+|\d{8}|\d{16})$/i;
 const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d+E\+\d+$/i;
 const GROUPED_DIGITS = /^-?\d{1,3}(?:[,.\s'’]\d{3})+$/;
 
@@ -25,38 +25,18 @@ export function hashOf(hash: unknown, key: unknown, isCell: boolean): Hash | und
   return GROUPED_DIGITS.test(hash) ? hash.replace(/[^-\d]/g, '') : hash.replace(/\.0+$/, '');
 }
 
-/**
- * Whether two hashes are one value, however their recorders spell it. Undefined if a number meets
- * a string that does not say which number it is.
- */
-export function sameHash(first: Hash, second: Hash): boolean | undefined {
+/** Whether two hashes are one value, however their recorders spell it. */
+export function sameHash(first: Hash, second: Hash): boolean {
   if (first === second) return true;
-  if (typeof first === 'string' && typeof second === 'string') {
-    const [left, right] = [first, second].map((hash) => HEXADECIMAL.exec(hash)?.[1]);
-    if (left && right && BigInt(`0x${left}`) === BigInt(`0x${right}`)) return true;
-  }
-  const [left, right] = [first, second].map(integerOf);
-  if (left === undefined || right === undefined) {
-    return (typeof first === 'string') === (typeof second === 'string') ? false : undefined;
-  }
-  if (sameBits(left, right)) return true;
-  return mayBeHexadecimal(first, second) || mayBeHexadecimal(second, first) ? undefined : false;
+  const [lefts, rights] = [first, second].map(integersOf);
+  return lefts.some((a) => rights.some((b) => a === b || isSigned(a, b) || isSigned(b, a)));
 }
 
-function sameBits(left: bigint, right: bigint): boolean {
-  return left === right || isSigned(left, right) || isSigned(right, left);
-}
-
-/** Bare hexadecimal that happens to have no letter, as `"00000010"` is for 16. */
-function mayBeHexadecimal(text: Hash, number: Hash): boolean {
-  if (typeof text !== 'string' || typeof number === 'string' || !FIXED_WIDTH.test(text))
-    return false;
-  return sameBits(BigInt(`0x${text}`), BigInt(number));
-}
-
-function integerOf(hash: Hash): bigint | undefined {
-  if (typeof hash === 'string') return INTEGER.test(hash) ? BigInt(hash) : undefined;
-  return typeof hash === 'bigint' || Number.isInteger(hash) ? BigInt(hash) : undefined;
+function integersOf(hash: Hash): bigint[] {
+  const text = `${hash}`;
+  const isHexadecimal = typeof hash === 'string' && HEXADECIMAL.test(text);
+  const spellings = [DECIMAL.test(text) && text, isHexadecimal && text.replace(/^(?:0x)?/i, '0x')];
+  return spellings.flatMap((spelling) => (spelling ? BigInt(spelling) : []));
 }
 
 /** Java and C# write as negative the same bits that C++ writes as unsigned. */

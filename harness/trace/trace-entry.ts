@@ -17,6 +17,7 @@ export interface TraceEntry extends LogRecord {
 
 const CHAT = /^\[?(?:msg|message|chat)[:\]]/i;
 const PREDICTION = /^(?:is)?(?:predicted=(?:true|yes|1)|confirmed=(?:false|no|0))$/i;
+const isPrediction = (key: string, value: unknown) => PREDICTION.test(`${plainName(key)}=${value}`);
 
 /**
  * Returns a function that gives each record's entry in turn, or undefined if it is passed over.
@@ -45,12 +46,8 @@ export function entryReader(
   let skippedIndent = Infinity;
 
   function tickOf({ fields, indent = 0, text, isStamped }: LogRecord): number | undefined {
-    if (
-      !tickKey ||
-      indent > layout.indent ||
-      (isStamped && CHAT.test(text) && !CHAT.test(layout.shape))
-    )
-      return undefined;
+    const isChat = isStamped && CHAT.test(text) && !CHAT.test(layout.shape);
+    if (!tickKey || indent > layout.indent || isChat) return undefined;
     // In tagged rows, such as `sync: 0f3a;` and `cmd: 0f3a;`, the tick has a place and no name.
     const tagged = /^\w+:0[;,|]/.test(layout.shape) && /^\w+: (\w+)[;,|]/.exec(text)?.[1];
     return wholeNumberOf(fields[tickKey] ?? tagged, layout.isHexadecimal);
@@ -71,14 +68,8 @@ export function entryReader(
   // Above the first tick, state differs from a preamble in that it has lines like those under the
   // ticks, or nothing but a hash; or, if the file has one tick, nothing but numbers under a key.
   const start = sample.findIndex((one) => tickOf(one) !== undefined);
-  const shapes = new Set(
-    start > 0
-      ? sample
-          .slice(start)
-          .filter((one) => one.syntax === 'text')
-          .map(shapeOf)
-      : [],
-  );
+  const below = start > 0 ? sample.slice(start).filter((one) => one.syntax === 'text') : [];
+  const shapes = new Set(below.map(shapeOf));
   const isOneTick = new Set(sample.flatMap((one) => tickOf(one) ?? [])).size === 1;
   function isState(record: LogRecord): boolean {
     const shape = shapeOf(record);
@@ -127,18 +118,12 @@ export function entryReader(
       if (key === tickKey || key === layout.hash || (isText && all[key] === hash)) continue;
       const isId = named.state && rankOf(key, 'id', named) >= 0;
       if (isId || !isLeftOut(key, hasTick, all[key])) pairs.push([key, all[key]]);
-      else if (
-        PREDICTION.test(`${plainName(key)}=${String(all[key])}`) &&
-        !isAmong(key, named.ignore)
-      )
-        return undefined;
+      else if (isPrediction(key, all[key]) && !isAmong(key, named.ignore)) return undefined;
     }
     hasHash = (hasHash && (own ?? tick) === tick) || hash !== undefined;
     [tick, hasBegun] = [own ?? tick, true];
-    const [fields, mark] = [
-      Object.fromEntries(pairs),
-      hasTick ? markOf(record, layout, named) : '',
-    ];
+    const fields = Object.fromEntries(pairs);
+    const mark = hasTick ? markOf(record, layout, named) : '';
     return { line, text, isEnded, syntax, indent, fields, tick, hash, mark };
   };
 }

@@ -1,13 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../plumbing/input-error.js';
-import { plainText } from '../plumbing/text.js';
-import {
-  type Difference,
-  type DiffOptions,
-  diffStates,
-  hashesOf,
-  stateOf,
-} from './diff-entries.js';
+import type { Difference, DiffOptions } from './diff-entries.js';
+import { diffStates, hashesOf, stateOf } from './diff-entries.js';
 import { diffLines } from './diff-lines.js';
 import { rankOf } from './key-names.js';
 import type { Trace } from './read-trace.js';
@@ -58,24 +51,15 @@ export class TraceReport {
     const isEdge = pair.some(({ isFirst, isLast }) => isFirst || isLast);
     const sides = isEdge ? this.withoutEdges(pair) : pair.map(({ entries }) => entries);
     if (!sides) return;
-    const place = {
-      tick,
-      lines: sides.map((entries, side) => (entries[0] ?? pair[side].entries[0])?.line),
-    };
+    const place = { tick, lines: sides.map((entries) => entries[0]?.line) };
     const hashes = hashesOf(sides);
     const [first, second] = hashes;
     const hasHashes = first !== undefined && second !== undefined;
     const hashesAgree = hasHashes ? sameHash(first, second) : undefined;
-    if (hasHashes && hashesAgree === undefined && !this.hash) {
-      const places = this.traces.map(({ path }, side) => `${path}:${place.lines[side]}`);
-      const cause = 'one hash is a number and the other a string of another kind';
-      const remedy = 'Write both in one way, or start hexadecimal with 0x';
-      throw new InputError(plainText(`${places.join(' and ')}: ${cause}. ${remedy}.`));
-    }
-    const hasState = this.state
-      ? !hasHashes
-      : this.compareState(sides, place, hashesAgree, options);
-    if (!hasHashes && !hasState) return;
+    const isSettled = this.state !== null;
+    const hasState = !isSettled && this.compareState(sides, place, hashesAgree, options);
+    if (!hasHashes && !hasState && !isSettled) return;
+    this.statesCompared += Number(hasState);
     if (hashesAgree === false && !this.hash) {
       const isStateEqual = hasState && !this.state && !this.order?.isDifference;
       this.hash = { ...place, values: hashes.map(String), isStateEqual };
@@ -95,14 +79,9 @@ export class TraceReport {
     hashesAgree: boolean | undefined,
     options: DiffOptions,
   ): boolean {
-    if (
-      sides[0].length === sides[1].length &&
-      sides[0].every((one, at) => isCopy(one, sides[1][at]))
-    ) {
-      const hasState = !sides[0].every(isBareHash);
-      this.statesCompared += Number(hasState);
-      return hasState;
-    }
+    const [own, other] = sides;
+    if (own.length === other.length && own.every((one, at) => isCopy(one, other[at])))
+      return !own.every(isBareHash);
     // Text is compared as lines, unless the other log has keys only.
     const [isText, isOtherText] = sides.map((entries) => entries.every(isLine));
     const records = sides.map((all) =>
@@ -125,11 +104,7 @@ export class TraceReport {
       }
     }
 
-    const { differences, order } = diffStates(
-      [states[0], states[1]],
-      options,
-      hasCells ? unshared : undefined,
-    );
+    const { differences, order } = diffStates(states, options, hasCells ? unshared : undefined);
     // Hashes that differ are reported as such.
     const lines = sides.map((all, side) => {
       const hash = hashesAgree === false && hashesOf(sides)[side];
@@ -148,12 +123,8 @@ export class TraceReport {
     } else if (order && (!this.order || (!this.order.isDifference && isDifference))) {
       this.order = { ...order, ...place, isDifference };
     }
-    const hasState =
-      (isText && isOtherText && !lines[0].every(isBareHash)) ||
-      differences.length > 0 ||
-      Object.keys(states[0]).some((key) => !unshared.has(key));
-    this.statesCompared += Number(hasState);
-    return hasState;
+    const hasKeys = Object.keys(states[0]).some((key) => !unshared.has(key));
+    return hasKeys || differences.length > 0 || (isText && isOtherText && !own.every(isBareHash));
   }
 
   /** The entries to compare: where only one log starts or stops, its edge is no difference. */
