@@ -53,10 +53,6 @@ class PagePeer implements PeerChannel {
     );
   }
 
-  pid(): number | undefined {
-    return this.browser.pid;
-  }
-
   kill(): void {
     if (this.isKilled) return;
     this.isKilled = true;
@@ -127,7 +123,12 @@ export class BrowserDriver implements PeerDriver {
     this.server ??= import('./page-server.js').then(({ PageServer }) =>
       PageServer.open(pathToFileURL(this.programPath)),
     );
-    return new PagePeer(browser, this.server, launch, listener);
+    const peer = new PagePeer(browser, this.server, launch, listener);
+    return {
+      send: (request) => peer.send(request),
+      pid: () => browser.pid,
+      kill: () => peer.kill(),
+    };
   }
 
   close(): void {
