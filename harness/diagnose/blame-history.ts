@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Interrupted } from '../drivers/interrupt.js';
+import { unlessInterrupted } from '../drivers/interrupt.js';
 import { bundlePeerRuntime } from '../load/bundle-peer-runtime.js';
 import { sourceListOf } from '../load/digest-sources.js';
 import { type Executor, withExecutor } from '../play/executor.js';
@@ -96,9 +96,6 @@ async function findVariables(control: Control): Promise<VariablePlace[]> {
 /** Empty unless the failure needs `history`, and control plays establish its variables. */
 export async function blameHistory(executor: Executor, failure: Failure): Promise<VariablePlace[]> {
   if (!failure.differences.includes('history') || failure.native) return [];
-  return findVariables(await controlFor(executor, failure)).catch((error) => {
-    // The failure is explained well enough to be kept.
-    if (error instanceof Interrupted) return [];
-    throw error;
-  });
+  // Without them, the failure is still worth keeping.
+  return (await unlessInterrupted(findVariables(await controlFor(executor, failure)))) ?? [];
 }
