@@ -88,6 +88,14 @@ it.concurrent.each([
     ['ids a.js:1'],
   ],
   [
+    'the module that makes an object, and not one that requires it',
+    {
+      'a.cjs': "const list = require('./b.cjs');\nexports.next = () => list.push(0);",
+      'b.cjs': '\nconst pool = [];\nmodule.exports = pool;',
+    },
+    ['pool b.cjs:2'],
+  ],
+  [
     'data that was imported',
     {
       'a.js': "import units from './units.json'; export const next = () => units[0].hp--;",

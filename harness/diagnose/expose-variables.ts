@@ -14,6 +14,9 @@ const REGISTRY = 'globalThis.__lockcheckVariables?';
 /** What the bundler wraps a module in, to run it when it is first asked for. */
 const WRAPPER = /^__(esm|commonJS)\d*$/;
 
+/** What follows a name that only stands for another module's value. */
+const REQUIRES = /^[^=;\n]*= *[\w$]*(require|toESM)[\w$]*\(/;
+
 /** The names that a statement or a parameter declares. */
 function namesIn(node?: AnyNode | null): Identifier[] {
   switch (node?.type) {
@@ -56,7 +59,8 @@ function expose(text: string, script: string, bundlePath: string): string {
     const shown = written && name.includes(written) ? written : name.replace(/_default\d*$/, '');
     // A constant whose function was still waiting at the end of the import cannot be put back.
     const write = `try { ${name} = $$value; } catch {}`;
-    const facts = quote({ name: shown, file: place.file, line: place.line });
+    const isImported = REQUIRES.test(text.slice(start));
+    const facts = quote({ name: shown, file: place.file, line: place.line, isImported });
     return `{ ...${facts}, get: () => ${name}, set: ($$value) => { ${write} } }`;
   }
 
@@ -76,7 +80,8 @@ function expose(text: string, script: string, bundlePath: string): string {
       const callee = Reflect.get(ancestors.at(-4) ?? {}, 'callee');
       const isWrapper = WRAPPER.test(callee?.name);
       if (isWrapper) edits.insert(first.start, `;${REGISTRY}.enter();`);
-      if (outer.has(node))
+      const isModule = node.params.flatMap(namesIn).some(({ name }) => /^exports\d*$/.test(name));
+      if (isModule || outer.has(node))
         register([...node.params, ...statements], first.start, statements.at(-1)?.start ?? 0);
       if (isWrapper) edits.insert(node.body.end - 1, `;${REGISTRY}.leave();`);
     },

@@ -9,6 +9,8 @@ export interface VariablePlace {
 }
 
 interface Variable extends VariablePlace {
+  /** It was given what `require` returns, and so is the last to be named for that. */
+  isImported: boolean;
   get(): unknown;
   set(value: unknown): void;
 }
@@ -135,14 +137,16 @@ function newFields(): Variable[] {
 
 /** Breadth first, so that an object belongs to the variable that holds it most directly. */
 function save(declared: Variable[]): void {
-  for (const holder of declared) {
+  const own = declared.filter(({ isImported }) => !isImported);
+  const imported = declared.filter(({ isImported }) => isImported);
+  for (const holder of [...own, ...imported]) {
     const value = valueIn(holder) as object;
     const isHolder =
       typeof value === 'function' || (holder.name === 'exports' && Object(value) === value);
     if (isHolder && !known.has(value)) holders.set(value, { holder, names: new Set() });
     if (isHolder) known.add(value);
   }
-  const queue = [...declared, ...newFields()].map((variable) => {
+  const queue = [...own, ...newFields(), ...imported].map((variable) => {
     const saved = { value: valueIn(variable), parts: [] as Saved[] };
     atImport.set(variable, saved);
     return saved;
