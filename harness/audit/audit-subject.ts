@@ -27,12 +27,6 @@ export interface AuditOptions {
   defect?: string;
 }
 
-/** An error waits for the other lab, which would else start peers that nobody ends. */
-async function allToTheEnd<Work extends readonly Promise<unknown>[]>(work: Work) {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}
-
 /** The checks that need nothing but the survey. */
 async function checkFields(lab: FieldLab, { subject }: PlayableSubject, survey: PlaySurvey) {
   const { moments, outcomes } = survey;
@@ -52,9 +46,8 @@ async function checkFields(lab: FieldLab, { subject }: PlayableSubject, survey: 
   return { modes, survivals: survival.results, problems, idleCommands };
 }
 
-/** Each lab has its fixed share of the work, so that timing cannot show in the result. */
-async function gatherEvidence(labs: FieldLab[], loaded: PlayableSubject, options: AuditOptions) {
-  const [lab, otherLab] = labs;
+/** One peer does nearly all of the work, since each further one would have to warm up again. */
+async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: AuditOptions) {
   const { subject } = loaded;
   const { seed, runs } = options;
   // Short matches: the audit reads every field on many ticks, and wants variety more than length.
@@ -65,17 +58,12 @@ async function gatherEvidence(labs: FieldLab[], loaded: PlayableSubject, options
   const survey = await surveyPlay(lab, scenarioFor, runs, dice);
   const { moments } = survey;
 
-  const [{ changes: witnesses, failures }, checked] = await allToTheEnd([
-    traceInfluence(lab, moments, dice, runs * INFLUENCE_TICKS_PER_RUN),
-    checkFields(otherLab, loaded, survey),
-  ] as const);
+  const budgetTicks = runs * INFLUENCE_TICKS_PER_RUN;
+  const { changes: witnesses, failures } = await traceInfluence(lab, moments, dice, budgetTicks);
+  const checked = await checkFields(lab, loaded, survey);
   const timings: Awaited<ReturnType<typeof timeBlindSpots>>[] = [];
-  await allToTheEnd(
-    labs.map(async (own, turn) => {
-      for (let at = turn; at < checked.modes.length; at += labs.length)
-        timings[at] = await timeBlindSpots(own, moments, witnesses, checked.modes[at]);
-    }),
-  );
+  for (const mode of checked.modes)
+    timings.push(await timeBlindSpots(lab, moments, witnesses, mode));
   return {
     ...checked,
     leftDefault: survey.leftDefault,
@@ -100,12 +88,8 @@ export async function auditSubject(
     const known = Object.keys(subject.defects ?? {}).join(', ') || 'none';
     throw new InputError(`${subject.name} has no defect "${defect}". It has: ${known}.`);
   }
-  const withLab = <Result>(work: (lab: FieldLab) => Promise<Result>) =>
-    withExecutor(loaded, options.timeoutMs, (executor) =>
-      work(new FieldLab(executor, registry.fields, defect)),
-    );
-  const evidence = await withLab((lab) =>
-    withLab((otherLab) => gatherEvidence([lab, otherLab], loaded, options)),
+  const evidence = await withExecutor(loaded, options.timeoutMs, (executor) =>
+    gatherEvidence(new FieldLab(executor, registry.fields, defect), loaded, options),
   );
 
   const { idleCommands } = evidence;

@@ -17,8 +17,7 @@ export async function checkSurvival(
 
   async function attempt(moment: Moment, fields: number[]): Promise<void> {
     let changed: number[] = [];
-    const failure = await lab.play(moment.scenario, async (player, spare) => {
-      await lab.watch(spare);
+    const failure = await lab.playOnTwo(moment.scenario, async (player, spare) => {
       await player.advanceTo(moment.tick);
       for (const toChange of [[], fields]) {
         changed = toChange;

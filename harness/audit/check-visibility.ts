@@ -18,7 +18,7 @@ export async function checkVisibility(
   const problems: string[] = [];
   for (const { moment, fields } of dealFields(moments, lab.fields.keys())) {
     let changed: number[] = [];
-    const failure = await lab.play({ ...moment.scenario, mode }, async (player) => {
+    const failure = await lab.play({ ...moment.scenario, mode }, moment.tick, async (player) => {
       await player.advanceTo(moment.tick);
       for (const field of fields) {
         changed = [field];

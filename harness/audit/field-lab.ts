@@ -21,22 +21,40 @@ export class FieldLab {
     this.paths = fields.map(({ path }) => path);
   }
 
-  /** Gives `work` two players on tick 0. Returns how the subject failed, if it did. */
+  /**
+   * Gives `work` a player on tick 0. Returns how the subject failed, if it did.
+   *
+   * @param observesFromTick From here on, each tick has its hash, and each stretch its last digest.
+   */
   async play(
     scenario: Scenario,
-    work: (player: Player, spare: Player) => Promise<void>,
-    { observes } = { observes: true },
+    observesFromTick: number,
+    work: (player: Player) => Promise<void>,
   ): Promise<Failure | undefined> {
-    const options = { isolation: 'warm', observesFromTick: observes ? 0 : Infinity } as const;
-    const { failure } = await this.executor.use(this.trialOf(scenario), options, async (peers) => {
-      const { players } = await peers.start(scenario);
-      const missing = METHODS.filter((method) => !peers.has(method));
+    const options = { isolation: 'warm', observesFromTick, skim: {} } as const;
+    const { failure } = await this.executor.lead(this.trialOf(scenario), options, async (match) => {
+      const [player] = match.players;
+      const missing = METHODS.filter((method) => !player.methods.includes(method));
       if (missing.length > 0) {
         throw new InputError(
           `The audit needs a simulation with ${missing.join('(), ')}(). auditMethods(world) of lockcheck/ecs supplies those that concern fields.`,
         );
       }
-      await this.watch(players[0]);
+      await this.watch(player);
+      await work(player);
+    });
+    return failure;
+  }
+
+  /** The same with a second peer, and with no observations. */
+  async playOnTwo(
+    scenario: Scenario,
+    work: (player: Player, spare: Player) => Promise<void>,
+  ): Promise<Failure | undefined> {
+    const options = { isolation: 'warm', observesFromTick: Infinity } as const;
+    const { failure } = await this.executor.use(this.trialOf(scenario), options, async (peers) => {
+      const { players } = await peers.start(scenario);
+      for (const player of players) await this.watch(player);
       await work(players[0], players[1]);
       return undefined;
     });
@@ -52,7 +70,7 @@ export class FieldLab {
     return { property: 'audit', scenario, plan: null, defect, exact: false, engine: undefined };
   }
 
-  async watch(player: Player): Promise<void> {
+  private async watch(player: Player): Promise<void> {
     await player.call('watchFields', this.paths);
   }
 

@@ -46,7 +46,7 @@ export async function surveyPlay(
   const unseen = new Set(lab.fields.keys());
   for (let run = 0; run < runs * (unseen.size > 0 ? OVERRUN_MAX : 1); run++) {
     const scenario = scenarioFor(run);
-    const failure = await lab.play(scenario, async (player) => {
+    const failure = await lab.play(scenario, 0, async (player) => {
       const used = new Set<number>();
       await player.call('surveyFields');
       for (const tick of momentTicks(scenario, dice)) {

@@ -116,7 +116,7 @@ export async function timeBlindSpots(
     // A change that makes the simulation throw costs a process, and the others go on in a new one.
     while (suspects.length > 0) {
       let changed: number[] = [];
-      const failure = await lab.play({ ...moment.scenario, mode }, async (player) => {
+      const failure = await lab.play({ ...moment.scenario, mode }, moment.tick, async (player) => {
         const undisturbed = await playUndisturbed(lab, player, moment.tick);
         for (let suspect = suspects.pop(); suspect; suspect = suspects.pop()) {
           changed = suspect.fields;

@@ -63,7 +63,7 @@ export async function traceInfluence(
         if (explorer.spentTicks < ticksLeft) await explorer.examine(player, group);
       }
     };
-    const failure = await lab.play(moment.scenario, examine, { observes: false });
+    const failure = await lab.play(moment.scenario, Infinity, examine);
     if (failure) failures.push(describeFailure(lab.pathsOf(explorer.onTrial), failure));
     ticksLeft -= explorer.spentTicks;
   }
