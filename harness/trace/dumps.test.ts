@@ -103,6 +103,11 @@ test.each([
 
 test.each([
   ['tabs and spaces', 'a\n\tb:  1\n', 'a\n    b: 1\n'],
+  [
+    'a chat',
+    '10:00:01 sync: 0f; 7\n10:00:01 msg: 0f; hi\n10:00:02 sync: 10; 8\n10:00:03 sync: 11; 9\n',
+    '10:00:01 sync: 0f; 7\n10:00:02 sync: 10; 8\n10:00:03 sync: 11; 9\n',
+  ],
   ['a folded zero', 'x: -0.0\n', 'x: 0.0\n'],
   ['a footer', 'tick 1 a\ntick 2 a\ntick 3 a\nThe end\n', 'tick 1 a\ntick 2 a\nThe end\n'],
   [

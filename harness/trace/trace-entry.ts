@@ -33,12 +33,10 @@ export function entryReader(
   const tickKey = layout.tick ?? '';
   const isFormat1 = layout.hash === 'hash' && sample.some(({ fields }) => fields.format === 1);
   const stateKeys = named.state ?? (isFormat1 ? ['state'] : undefined);
-  const isBare = (one: LogRecord) => !(tickKey in one.fields) || Object.keys(one.fields).length < 2;
-  // Stamped lines are the state, and no messages, in a log that has nothing else.
+  // Stamped lines are the state, and no messages, in a log that has nothing else but bare ticks.
+  const isPlain = (one: LogRecord) => one.isStamped && !one.indent && !hashIn(one, named);
   const isAllStamped = tickKey
-    ? sample.every(
-        (one) => one.isStamped && !one.indent && isBare(one) && !hashIn(one, named, tickKey),
-      )
+    ? /^[^0]*0[^0]*$/.test(layout.shape) && sample.every(isPlain)
     : sample.filter((one) => one.isStamped).length > sample.length / 2;
   let tick = tickKey ? undefined : 0;
   let [hasHash, hasBegun] = [false, false];
