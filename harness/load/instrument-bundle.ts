@@ -45,6 +45,7 @@ interface Notes {
 function preludeFor(counters: number): string {
   const standIns = [
     [`${COUNTS}\\[\\w+\\]\\+\\+`, '0'],
+    [`${COUNTS}\\[\\w+\\] \\+= `, ''],
     [DECLARE, '(() => {})'],
     [CAPTURE, '((...all) => all.pop())'],
     [`${HOOK}\\w+`, '((value) => value)'],

@@ -197,6 +197,12 @@ export function rowsOf(failure: ReportedFailure): Row[] {
     ...labelled('remedy', blindSpotRemedy(failure)),
     ['settings', settingsOf(failure.caseData)],
     ...labelled('commands', stepsOf(failure)),
+    ...labelled(
+      'shrinking',
+      failure.search?.isUnfinished
+        ? ['was not finished. `lockcheck shrink` goes on with the case.']
+        : [],
+    ),
   ];
 }
 

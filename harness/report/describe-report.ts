@@ -3,9 +3,8 @@ import { counted, plainText } from '../plumbing/text.js';
 import type { CaseResult, PropertyReport, Report, SubjectReport } from '../run/report-schema.js';
 import { factsOf } from './checks-of.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
-import { reachLines, warningsOf } from './reach.js';
+import { adviceOn, listed, percent, reachLines, warningsOf } from './reach.js';
 
-const BLIND_SPOTS_SHOWN_MAX = 5;
 const PAINT = {
   passed: colors.green,
   pass: colors.green,
@@ -16,8 +15,19 @@ const PAINT = {
   inconclusive: colors.yellow,
 };
 
-function propertyLine({ name, status, reason, runs, ticksCompared }: PropertyReport): string {
-  const played = `${counted(runs, 'scenario')}, ${counted(ticksCompared, 'tick')}`;
+function propertyLine({
+  name,
+  status,
+  reason,
+  runs,
+  ticksCompared,
+  ticksPlayed,
+}: PropertyReport): string {
+  const isSkimmed = ticksCompared > 0 && ticksCompared < ticksPlayed;
+  const read = isSkimmed
+    ? `; state was read on ${percent(ticksCompared, ticksPlayed)} of them`
+    : '';
+  const played = `${counted(runs, 'scenario')}, ${counted(isSkimmed ? ticksPlayed : ticksCompared, 'tick')}${read}`;
   const detail = reason ?? (runs > 0 ? played : "in a stored case or another property's scenario");
   return `  ${PAINT[status](status.padEnd(8))} ${plainText(`${name}: ${detail}`)}`;
 }
@@ -42,30 +52,23 @@ function faultLines({ faults, blindSpots }: SubjectReport): string[] {
   const { repaired, ineffective, knownBlindSpots, noticed } = faults;
   const unrepaired = `${noticed} noticed by the hash (repair needs snapshot() and restore())`;
   if (noticed + repaired + ineffective + knownBlindSpots === 0) return [];
-  const commonest = Object.entries(blindSpots).sort(([, a], [, b]) => b.faults - a.faults);
+  const commonest = Object.keys(blindSpots).sort(
+    (a, b) => blindSpots[b].faults - blindSpots[a].faults,
+  );
+  const where = commonest.length > 0 ? ` (${listed(commonest, 2)})` : '';
   return [
-    `faults: ${noticed > 0 ? unrepaired : `${repaired} repaired`}, ${ineffective} ineffective, ${knownBlindSpots} in known blind spots`,
-    ...commonest
-      .slice(0, BLIND_SPOTS_SHOWN_MAX)
-      .map(([pattern, { faults, noticed, ticksUntilNoticedSum }]) => {
-        const delay =
-          noticed > 0
-            ? `, after ${Math.round(ticksUntilNoticedSum / noticed)} ticks on average`
-            : '';
-        return `  ${pattern}: the hash later noticed ${noticed} of ${faults}${delay}`;
-      }),
+    `faults: ${noticed > 0 ? unrepaired : `${repaired} repaired`}, ${ineffective} ineffective, ${knownBlindSpots} in known blind spots${where}`,
   ];
 }
 
 function coverageLines({ differences, declaredProbes, probes }: SubjectReport): string[] {
-  const names = (wasMet: boolean) =>
-    Object.keys(differences)
-      .filter((name) => differences[name].met > 0 === wasMet)
-      .join(', ');
+  const all = Object.keys(differences);
+  const met = all.filter((name) => differences[name].met > 0);
   const reached = declaredProbes.filter((probe) => Object.hasOwn(probes, probe));
   return [
-    names(true) && `differences met: ${names(true)}`,
-    names(false) && `differences not seen to change anything: ${names(false)}`,
+    all.length > 0
+      ? `differences: ${all.length} tried, of which the game met ${listed(met) || 'none'}`
+      : '',
     declaredProbes.length > 0
       ? `probes: ${reached.length} of ${declaredProbes.length} reached`
       : '',
@@ -77,6 +80,7 @@ function subjectLines(report: Report, subject: SubjectReport): string[] {
     subject.properties.length > 0
       ? [...faultLines(subject), ...coverageLines(subject), ...reachLines(subject)]
       : [];
+  const advice = report.verdict === 'pass' && coverage.length > 0 ? adviceOn(subject) : undefined;
   return [
     colors.bold(plainText(subject.name)),
     ...subject.properties.map(propertyLine),
@@ -84,6 +88,7 @@ function subjectLines(report: Report, subject: SubjectReport): string[] {
     ...warningsOf(report, subject).map(
       (text) => `  ${colors.yellow('warning')}  ${plainText(text)}`,
     ),
+    ...(advice ? [`  next: ${advice}`] : []),
   ];
 }
 

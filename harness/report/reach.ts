@@ -4,10 +4,15 @@ import { counted, grouped } from '../plumbing/text.js';
 import type { Report, SubjectReport } from '../run/report-schema.js';
 import { idleCommandsOf, unreachedProbesOf } from '../run/verdict.js';
 
-const FUNCTIONS_SHOWN_MAX = 5;
-const PATTERNS_SHOWN_MAX = 10;
+/** A line names this many things, and counts the rest. The JSON report has them all. */
+const NAMED_MAX = 5;
 
-const percent = (part: number, whole: number) =>
+export function listed(names: readonly string[], most = NAMED_MAX): string {
+  const more = names.length > most + 1 ? names.length - most : 0;
+  return names.slice(0, names.length - more).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export const percent = (part: number, whole: number) =>
   part > 0 && part < whole / 100 ? 'under 1%' : `${Math.floor((100 * part) / whole)}%`;
 
 /** How the run was cut down from a default one, if it was. */
@@ -28,12 +33,9 @@ export function narrowedNote({ verdict, seed, subjects }: Report): string | unde
 
 function functionsNote(patterns: string[]): string[] {
   if (patterns.length === 0) return [];
-  const shown = patterns
-    .slice(0, PATTERNS_SHOWN_MAX)
-    .map((pattern) => pattern || 'the state itself');
-  const more = patterns.length > shown.length ? ` and ${patterns.length - shown.length} more` : '';
+  const shown = listed(patterns.map((pattern) => pattern || 'the state itself'));
   return [
-    `Functions in state were passed over, so what their closures hold was not compared: ${shown.join(', ')}${more}.`,
+    `Functions in state were passed over, so what their closures hold was not compared: ${shown}.`,
   ];
 }
 
@@ -47,7 +49,9 @@ export function warningsOf(
   const named = (what: string, names: string[]) => {
     const text = `${what}: ${names.join(', ')}.`;
     const isSaid = inconclusive.includes(`${subject.name}: ${text.replace('T', 't')}`);
-    return isWhole && names.length > 0 && !isSaid ? [text] : [];
+    return isWhole && names.length > 0 && !isSaid
+      ? [`${what}: ${listed(names, 2 * NAMED_MAX)}.`]
+      : [];
   };
   const unmatched = Object.keys(subject.ignored).filter(
     (pattern) => subject.ignored[pattern] === 0,
@@ -56,15 +60,46 @@ export function warningsOf(
     ...subject.warnings,
     ...functionsNote(subject.functionsPassedOver),
     ...named('These patterns of `ignore` never matched', unmatched),
-    ...named('These commands never had an effect', idleCommandsOf(subject)),
+    // In a heavy game, only some matches are played again to tell.
+    ...named(
+      `These commands ${subject.cost ? 'were not seen to have' : 'never had'} an effect`,
+      idleCommandsOf(subject),
+    ),
     ...named('These probes were never reached', unreachedProbesOf(subject)),
     ...(subject.knownFailures > 0
-      ? [`${counted(subject.knownFailures, 'scenario')} ended at a known bug.`]
+      ? [
+          `${counted(subject.knownFailures, 'scenario')} met a known bug, and ${grouped(subject.endedAtKnownBugs)} of them could not be checked past it.`,
+        ]
       : []),
   ];
 }
 
-export function reachLines({ reach, runs, properties }: SubjectReport): string[] {
+function costLines({ cost }: SubjectReport): string[] {
+  if (cost === undefined) return [];
+  const { allMs, gameMs, readingMs, choosingMs, heaviest } = cost;
+  const ownMs = Math.max(0, allMs - gameMs - readingMs);
+  const share = (ms: number) => percent(ms, gameMs + readingMs + ownMs + choosingMs);
+  const paths = heaviest.slice(0, 3).map(({ pattern, share }) => `${pattern} ${percent(share, 1)}`);
+  return [
+    `time: ${share(gameMs)} the game, ${share(readingMs)} reading its state, ${share(choosingMs)} exploring and generating, ${share(ownMs)} the rest of lockcheck`,
+    ...(paths.length > 0 ? [`heaviest paths of the state: ${paths.join(', ')}`] : []),
+  ];
+}
+
+/** The one thing that would most widen what a pass shows. */
+export function adviceOn({ reach, runs }: SubjectReport): string | undefined {
+  if (reach.lateBranches > 0)
+    return "matches were still reaching new code when the subject's `ticks` ended them. Raise it, or leave it out.";
+  if (reach.hasEnd && reach.matchesFinished < runs / 4)
+    return 'few matches were played to their end. Raise `ticks`.';
+  if (reach.uncompared > 0) return 'raise --runs, or use --time, to compare all that was reached.';
+  return reach.neverRan.length > 0
+    ? 'see what a player must do to get to the functions that never ran.'
+    : undefined;
+}
+
+export function reachLines(subject: SubjectReport): string[] {
+  const { reach, runs, properties } = subject;
   if (properties.length === 0 || runs === 0) return [];
   const { lines, linesRun, explored, uncompared, matchesFinished, commands } = reach;
   const left =
@@ -73,9 +108,10 @@ export function reachLines({ reach, runs, properties }: SubjectReport): string[]
       : '';
   const shares = Object.entries(commands)
     .filter(([, { played }]) => played > 0)
+    .sort(([, a], [, b]) => a.effective / a.played - b.effective / b.played)
     .map(([type, { played, effective }]) => `${type} ${percent(effective, played)}`);
   const functions = reach.neverRan
-    .slice(0, FUNCTIONS_SHOWN_MAX)
+    .slice(0, 3)
     .map(({ name, file, line }) => `${name} (${file}:${line})`);
   return [
     lines > 0 &&
@@ -83,6 +119,7 @@ export function reachLines({ reach, runs, properties }: SubjectReport): string[]
     functions.length > 0 && `largest functions never run: ${functions.join(', ')}`,
     explored > 0 && `explored: ${counted(explored, 'scenario')}${left}`,
     reach.hasEnd && `matches finished: ${matchesFinished} of ${runs}`,
-    shares.length > 0 && `commands with an effect: ${shares.join(', ')}`,
+    shares.length > 0 && `commands with an effect, lowest first: ${listed(shares)}`,
+    ...costLines(subject),
   ].filter((line) => line !== false);
 }

@@ -29,7 +29,7 @@ const WORK_PER_RUN = 3e6;
  * What comparing one scenario may cost on average, where the budget is work. With a heavy game's
  * exploring, a default run then comes to about a minute and a half.
  */
-const COMPARING_WORK = { blind: 2e7, guided: 3.5e7 };
+const COMPARING_WORK = { blind: 1.2e7, guided: 3.5e7 };
 
 /** A soak cannot be repeated anyway, so it has an island for each worker. */
 function islandsOf({ runs, workers, shard }: RunSettings): number {

@@ -8,9 +8,16 @@ import type { Executor } from '../play/executor.js';
 const TRIALS_PER_SAMPLE = 5;
 const SAMPLES_PER_TRIAL_MAX = 1;
 const SAMPLES_PER_TYPE_MAX = 10;
+/** Looking for a rare effect may replay this share of a heavy batch's ticks. */
+const REPLAYED_SHARE = 0.2;
 
 /** For each type: how many commands were played, and an estimate of how many had an effect. */
-export async function commandEffects(executor: Executor, played: Played[], dice: Dice) {
+export async function commandEffects(
+  executor: Executor,
+  played: Played[],
+  dice: Dice,
+  isHeavy: boolean,
+) {
   const byType = new Map<string, { count: number; users: Set<Played> }>();
   for (const one of played) {
     for (const { type } of one.trial.scenario.commands) {
@@ -34,7 +41,14 @@ export async function commandEffects(executor: Executor, played: Played[], dice:
 
   // A sample can miss a rare effect. Leaving out all that seem idle, in every trial, cannot.
   const isIdle = ({ type }: { type: string }) => effective.get(type) === 0;
-  for (const one of played) {
+  const ticksOf = ({ trial }: Played) => trial.scenario.ticks;
+  let ticksLeft = isHeavy
+    ? REPLAYED_SHARE * played.reduce((sum, one) => sum + ticksOf(one), 0)
+    : Infinity;
+  for (const one of played.toSorted((a, b) => ticksOf(b) - ticksOf(a))) {
+    // That no command acts at all makes a run inconclusive, so that is never said on a sample.
+    if (ticksLeft <= 0 && [...effective.values()].some(Boolean)) break;
+    ticksLeft -= ticksOf(one);
     if (!(await haveEffect(executor, one, isIdle))) continue;
     const types = new Set(one.trial.scenario.commands.filter(isIdle).map(({ type }) => type));
     const acting: string[] = [];

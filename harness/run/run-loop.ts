@@ -11,7 +11,7 @@ import type { Failure } from '../play/failure.js';
 import { commandEffects } from './command-effects.js';
 import type { Findings, Place } from './findings.js';
 import type { Totals } from './report-schema.js';
-import type { Part, Tally } from './tally.js';
+import { HEAVY_TRIAL_WORK, type Part, type Tally } from './tally.js';
 import { reachTotals, sumTotals } from './totals.js';
 
 /** What all of a search's batches share. */
@@ -146,9 +146,10 @@ export class BatchRun implements RunLink {
       await findings.inTurn(this.turn, place, keep);
     }
     if (batch.endScenario > findings.lastScenario(parts[0].property)) return;
+    const isHeavy = parts[0].work > HEAVY_TRIAL_WORK * this.passed.length;
     const dice = new Dice(`${builder.settings.seed}/effects ${batch.number}`);
     parts[0].totals.push(
-      reachTotals({ commands: await commandEffects(this.executor, this.passed, dice) }),
+      reachTotals({ commands: await commandEffects(this.executor, this.passed, dice, isHeavy) }),
     );
   }
 }

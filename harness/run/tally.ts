@@ -6,8 +6,8 @@ import type { SubjectReport, Totals } from './report-schema.js';
 import type { RunSettings } from './settings.js';
 import { sumTotals, totalsOf } from './totals.js';
 
-/** A twentieth of a second. */
-const HEAVY_TRIAL_WORK = 5e6;
+/** A game whose trials take a twentieth of a second is a heavy one. */
+export const HEAVY_TRIAL_WORK = 5e6;
 
 /** What one property's trials in one batch came to. */
 export class Part {

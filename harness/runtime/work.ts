@@ -3,8 +3,8 @@ import { branchCounters } from './branches.js';
 
 /** What things cost, in about 10 ns of a usual machine. A state's digest counts its own. */
 export const WORK = {
-  /** Between a turn of a tight loop, at 1 ns, and a call of a method, at several. */
-  branch: 0.4,
+  /** A call of a method, or four turns of a tight loop. */
+  branch: 0.6,
   match: 3000,
   op: 10,
   /** Making an observation, sending it and comparing it. */
