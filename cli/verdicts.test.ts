@@ -92,6 +92,28 @@ test('every output names the narrowing, the idle command, the probe and the code
     expect(output).toMatch(/never run: audit \(.*till\.js:2\)[\s\S]*whistle 0%/);
 });
 
+test('a pass names the calls that it never reached, and no code that ran', async () => {
+  const pay = 'till.cash += args.coins > 9 ? Math.random() : Math.floor(Math.exp(0));';
+  const members = `legalCommands() {
+    const offer = () => [{ type: 'pay', args: { coins: 1 } }];
+    return offer();
+  }`;
+  const report = await check(writeTill(new Project(), { pay, members }), QUICK);
+  const { unreachedSites, neverRan } = report.subjects[0].reach;
+  expect(unreachedSites).toMatchObject([
+    { line: 11, builtIn: 'Math.random', difference: 'random' },
+  ]);
+  expect(neverRan.map(({ name }) => name)).toEqual(['audit']);
+});
+
+test('an earlier match is traced to its variable', async () => {
+  const game = writeTill(new Project(), {
+    pay: 'till.cash += audit.calls = (audit.calls ?? 0) + 1;',
+  });
+  const { failures } = await check(game, { ...QUICK, differences: ['history'] });
+  expect(failures[0].variables).toMatchObject([{ name: 'audit.calls', line: 11 }]);
+});
+
 test('shards are judged once merged, and do not pass if one could not play', async () => {
   const project = new Project();
   const merged = async (changes, between = () => {}) => {

@@ -3,6 +3,7 @@ import { ISOLATIONS, type Isolation } from '../drivers/peer-pool.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import { blameEngine } from './blame-engine.js';
+import { blameHistory } from './blame-history.js';
 import { confirm } from './confirm.js';
 import { explain, focusOn, withPath } from './explain.js';
 import { shrink } from './shrink/passes.js';
@@ -129,7 +130,9 @@ async function diagnoseOnce(executor: Executor, seen: Failure, options: Diagnosi
       options.onShrunk?.(shrinker.attempts, shrinker.spent >= 1);
     }
     start = (await establish(executor, shrinker)) ?? start;
-    if (!start.unexplained) return start;
+    if (start.unexplained) continue;
+    const variables = await blameHistory(executor, start);
+    return variables.length > 0 ? { ...start, variables } : start;
   }
   return withoutCause(executor, start);
 }
@@ -144,6 +147,6 @@ export async function diagnose(executor: Executor, failure: Failure, options: Di
   // The field that was kept can turn out to follow from another, which may need fewer commands.
   const isDeeper = shrunk.property !== failure.property || shrunk.pattern !== failure.pattern;
   if (!isDeeper || shrunk.unexplained) return shrunk;
-  const again = { ...shrunk, unexplained: true, differences: [] };
+  const again = { ...shrunk, unexplained: true, differences: [], variables: undefined };
   return diagnoseOnce(executor, again, { ...options, onExplained: undefined });
 }

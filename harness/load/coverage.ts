@@ -19,8 +19,17 @@ export interface Coverage {
 
 type Ran = (counter: number) => boolean;
 
-/** Bundle → the counters of its instance in this process, which runs arbitraries and properties. */
-export const countersHere = new Map<string, Int32Array>();
+/**
+ * Bundle → counters for the code that runs only outside of comparisons. They are those of its
+ * instance in this process, which runs arbitraries and properties.
+ */
+export const ranElsewhere = new Map<string, Int32Array>();
+
+/** Adds to those the branches of a play that asked what is legal. */
+export function noteRun(bundlePath: string, taken: Uint8Array): void {
+  const counters = ranElsewhere.get(bundlePath) ?? [];
+  for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1)) counters[at] ||= 1;
+}
 
 /** Line → whether it ran, in order. */
 function linesOf(pairs: number[], ran: Ran): Map<number, boolean> {
@@ -54,19 +63,10 @@ function lcovOf(file: string, lines: Map<number, boolean>, table: BranchTable, r
   ].join('\n');
 }
 
-/**
- * @param compared The indexes of the branch counters that rose in compared scenarios.
- * @param generating Those that rose while `legalCommands` was asked, which no comparison does.
- */
-export function coverageOf(
-  bundlePath: string,
-  compared: ReadonlySet<number>,
-  generating: ReadonlySet<number> = new Set(),
-): Coverage {
+/** @param compared The indexes of the branch counters that rose in compared scenarios. */
+export function coverageOf(bundlePath: string, compared: ReadonlySet<number>): Coverage {
   const { table } = notesOf(bundlePath);
-  const here = countersHere.get(bundlePath);
-  const ran: Ran = (counter) =>
-    counter === AT_IMPORT || compared.has(counter) || generating.has(counter) || !!here?.[counter];
+  const ran: Ran = (counter) => counter === AT_IMPORT || compared.has(counter);
   const files = Object.keys(table.lines)
     .sort()
     .map((file) => ({ file, lines: linesOf(table.lines[file], ran) }));
@@ -78,7 +78,7 @@ export function coverageOf(
     linesRun: bits.filter(Boolean).length,
     lineMask: mask.toString('base64'),
     neverRan: table.functions
-      .filter(({ counter, name }) => !ran(counter) && name !== 'legalCommands')
+      .filter(({ counter }) => !ran(counter) && !ranElsewhere.get(bundlePath)?.[counter])
       .sort((a, b) => b.size - a.size)
       .map(({ name, file, line, size }) => ({ name, file: shownPath(file), line, size })),
     unreachedSites: table.sites

@@ -7,7 +7,7 @@ import { InputError } from '../plumbing/input-error.js';
 import { bundleSubject, type SourceListener } from './bundle-subject.js';
 import { checkSubject } from './check-subject.js';
 import { COUNTS } from './count-branches.js';
-import { countersHere } from './coverage.js';
+import { ranElsewhere } from './coverage.js';
 import { LabelSlots } from './label-slots.js';
 import { quietly } from './quietly.js';
 
@@ -60,7 +60,7 @@ export async function loadSubject(
   const module = await quietly(() => import(pathToFileURL(bundlePath).href)).catch((error) => {
     throw new InputError(`Cannot load the subject ${reference}: ${error}`);
   });
-  countersHere.set(bundlePath, module[COUNTS]);
+  ranElsewhere.set(bundlePath, module[COUNTS]);
   const subject = checkSubject(module.default, reference);
   const properties = [...installation.properties, ...(subject.properties ?? [])];
   const names = properties.map(({ name }) => name);

@@ -41,6 +41,10 @@ export const failureSchema = z.object({
         .describe('One that fits this use better than that of its difference.'),
     }),
   ),
+  variables: z
+    .array(z.object({ name: z.string(), file: z.string(), line: z.int() }))
+    .optional()
+    .describe('For `history`: those that carry state from an earlier match.'),
   thrownAt: placeSchema.optional(),
   native: z
     .boolean()

@@ -1,6 +1,7 @@
 // Has a first peer rule on a trial's commands, for whatever makes, changes or reads a trial.
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
 import { withoutFaults } from '../contract/scenario.js';
+import { noteRun } from '../load/coverage.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { Executor } from './executor.js';
 import type { Rulings } from './player.js';
@@ -11,7 +12,7 @@ async function ruleOnMatch(executor: Executor, trial: Trial, match: MatchScript,
   let rulings: Rulings = new Map();
   // In peers of its own, so that the history of the others stays as the trial says.
   const referee = executor.assistant('referee');
-  const { failure, endTick } = await referee.lead(
+  const { failure, endTick, branches } = await referee.lead(
     { ...trial, engine: undefined, scenario },
     {
       isolation: 'warm',
@@ -25,6 +26,7 @@ async function ruleOnMatch(executor: Executor, trial: Trial, match: MatchScript,
       await played.advanceTo(match.ticks);
     },
   );
+  for (const taken of branches) noteRun(executor.loaded.bundlePath, taken);
   // A peer that fails takes its stretch's rulings with it, so then each tick is a stretch.
   if (failure && !isSlow) return ruleOnMatch(executor, trial, match, true);
   // Any other failure is for the comparison to meet, which never asks what is legal.

@@ -58,13 +58,18 @@ function mergeProperty(parts: PropertyReport[]): PropertyReport {
   };
 }
 
+function inEach<Item>(lists: Item[][]): Item[] {
+  const keys = lists.map((list) => new Set(list.map((one) => JSON.stringify(one))));
+  return lists[0].filter((one) => keys.every((all) => all.has(JSON.stringify(one))));
+}
+
 function mergeCoverage(parts: SubjectReport['reach'][]) {
   const masks = parts.map(({ lineMask = '' }) => Buffer.from(lineMask, 'base64'));
   const joined = [...masks[0]].map((_, at) => masks.reduce((byte, mask) => byte | mask[at], 0));
-  const keys = parts.map(({ neverRan }) => new Set(neverRan.map((one) => JSON.stringify(one))));
   return {
     linesRun: joined.reduce((sum, byte) => sum + byte.toString(2).replaceAll('0', '').length, 0),
-    neverRan: parts[0].neverRan.filter((one) => keys.every((all) => all.has(JSON.stringify(one)))),
+    neverRan: inEach(parts.map(({ neverRan }) => neverRan)),
+    unreachedSites: inEach(parts.map(({ unreachedSites }) => unreachedSites)),
   };
 }
 

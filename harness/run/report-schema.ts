@@ -37,6 +37,10 @@ const reachSchema = z.object({
     .array(z.object({ name: z.string(), file: z.string(), line: count, size: count }))
     .default([])
     .describe('The largest functions that never ran. `size` is in lines.'),
+  unreachedSites: z
+    .array(z.object({ file: z.string(), line: count, builtIn: z.string(), difference: z.string() }))
+    .default([])
+    .describe("The game's calls of built-ins that differ, which no compared scenario made."),
 });
 
 /** Sums, so that batches and shards add up. */

@@ -135,6 +135,7 @@ export function blankSubjectReport({ subject, source }: PlayableSubject): Subjec
       lines: 0,
       linesRun: 0,
       neverRan: [],
+      unreachedSites: [],
     },
   };
 }

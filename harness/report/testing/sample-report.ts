@@ -62,6 +62,7 @@ export function sampleReport(
       lines: 0,
       linesRun: 0,
       neverRan: [],
+      unreachedSites: [],
     },
     name: 'game',
     module: './game.ts',
