@@ -189,6 +189,10 @@ export function rowsOf(failure: ReportedFailure): Row[] {
       failure.callSites.map((site) => `${placeText(site)} (${site.builtIn})`),
     ),
     ...labelled(
+      'variable',
+      (failure.variables ?? []).map(({ name, file, line }) => `${file}:${line} (${name})`),
+    ),
+    ...labelled(
       'remedy',
       differences.flatMap((difference) =>
         remediesOf(difference, failure.callSites, failure.native),
