@@ -103,6 +103,7 @@ test('a pass names the calls that it never reached, and no code that ran', async
   expect(unreachedSites).toMatchObject([
     { line: 11, builtIn: 'Math.random', difference: 'random' },
   ]);
+  expect(describeReport(report)).toMatch(/never reached: \S.*till\.js:11 \(Math\.random\)\n/);
   expect(neverRan.map(({ name }) => name)).toEqual(['audit']);
 });
 
@@ -110,8 +111,8 @@ test('an earlier match is traced to its variable', async () => {
   const game = writeTill(new Project(), {
     pay: 'till.cash += audit.calls = (audit.calls ?? 0) + 1;',
   });
-  const { failures } = await check(game, { ...QUICK, differences: ['history'] });
-  expect(failures[0].variables).toMatchObject([{ name: 'audit.calls', line: 11 }]);
+  const report = await check(game, { ...QUICK, differences: ['history'] });
+  expect(describeReport(report)).toMatch(/variable +.*till\.js:11 \(audit\.calls\)\n/);
 });
 
 test('shards are judged once merged, and do not pass if one could not play', async () => {

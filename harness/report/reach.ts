@@ -113,10 +113,14 @@ export function reachLines(subject: SubjectReport): string[] {
   const functions = reach.neverRan
     .slice(0, 3)
     .map(({ name, file, line }) => `${name} (${file}:${line})`);
+  // Only a search that ran to its end can say that a call was never reached.
+  const unreached = properties[0].status === 'passed' ? reach.unreachedSites : [];
+  const sites = new Set(unreached.map(({ file, line, builtIn }) => `${file}:${line} (${builtIn})`));
   return [
     lines > 0 &&
       `lines run: ${grouped(linesRun)} of ${grouped(lines)} (${percent(linesRun, lines)})`,
     functions.length > 0 && `largest functions never run: ${functions.join(', ')}`,
+    sites.size > 0 && `risky calls never reached: ${listed([...sites])}`,
     explored > 0 && `explored: ${counted(explored, 'scenario')}${left}`,
     reach.hasEnd && `matches finished: ${matchesFinished} of ${runs}`,
     shares.length > 0 && `commands with an effect, lowest first: ${listed(shares)}`,
