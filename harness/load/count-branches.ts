@@ -74,6 +74,9 @@ interface Scope {
 
 type Walk = (node: AnyNode, scope: Scope, as?: string) => void;
 
+/** An innermost loop counts in this variable, since a write to memory on each turn can double its time. */
+const TURNS = '__lockcheckTurns';
+const NOT_IN_TIGHT_LOOP = /\b(for|while|await|yield)\b/;
 const LEAVES = /^(Return|Throw|Break|Continue)Statement$/;
 const HOLDS_NO_CODE = /^(Block|Empty)Statement$|^(Function|Import|Export\w+)Declaration$/;
 
@@ -221,10 +224,22 @@ export function countBranches(program: Program, script: Script, table: BranchTab
   }
 
   const loop = whereCounted((node: AnyNode & { body: Statement }, scope, walk) => {
+    const isLabelled = edits.text
+      .slice(Math.max(0, node.start - 200), node.start)
+      .trimEnd()
+      .endsWith(':');
+    const isTight = !isLabelled && !NOT_IN_TIGHT_LOOP.test(edits.textOf(node.body));
+    const counter = newCounter();
+    if (isTight) edits.insert(node.start, `{let ${TURNS} = 0; try {`);
     base[node.type]?.(node as never, scope, (child: AnyNode, _: Scope, as?: string) => {
-      if (child === node.body) countStatement(node.body, walk);
-      else walk(child, scope, as);
+      if (child !== node.body) return walk(child, scope, as);
+      edits.insert(child.start, `{${isTight ? TURNS : `${COUNTS}[${counter}]`}++; `);
+      walk(child, { counter }, 'Statement');
+      edits.insert(child.end, '}');
     });
+    // Its turns are several times cheaper than other branches, and beyond the first few count so.
+    const weighed = `${TURNS} < 8 ? ${TURNS} : 6 + (${TURNS} >> 2)`;
+    if (isTight) edits.insert(node.end, `} finally { ${COUNTS}[${counter}] += ${weighed}; }}`);
   });
 
   /** Passes on the name under which a value is stored. */
