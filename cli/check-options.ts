@@ -13,6 +13,8 @@ export interface CheckOptions {
   explore?: number;
   /** Files or folders of recorded matches, to check and to search on from. */
   from?: string | readonly string[];
+  /** A git revision, or a folder with another checkout, that the game must play like. */
+  against?: string;
   /** Search this long, such as `'90s'` or a number of milliseconds, and go on after failures. */
   time?: string | number;
   /** Check only this property, or these. */
@@ -89,6 +91,7 @@ const optionsSchema = z.object({
       'must name files or folders',
     )
     .default([]),
+  against: z.string().min(1, 'must name a revision or a folder').optional(),
   time: durationMs(Number.MAX_SAFE_INTEGER).optional(),
   property: z
     .union([z.string().transform((name) => [name]), z.array(z.string())])

@@ -15,5 +15,7 @@ export type { CheckOptions };
  */
 export async function check(subject: string | URL, options: CheckOptions = {}): Promise<Report> {
   const parsed = parseCheckOptions(options);
-  return withWorkbench(async (load) => runSubjects([await load(pathOrName(subject))], parsed));
+  return withWorkbench(async (load) =>
+    runSubjects([await load(pathOrName(subject), parsed.against)], parsed),
+  );
 }

@@ -18,9 +18,10 @@ export async function openCases(
   program: string | undefined,
 ): Promise<OpenCases[]> {
   const opened: OpenCases[] = [];
-  for (const source of new Set(cases.map(({ source }) => source))) {
-    const own = cases.filter((stored) => stored.source === source);
-    const loaded = await load(source).catch((error) => {
+  const keyOf = ({ source, against }: StoredCase) => JSON.stringify([source, against]);
+  for (const key of new Set(cases.map(keyOf))) {
+    const own = cases.filter((stored) => keyOf(stored) === key);
+    const loaded = await load(own[0].source, own[0].against).catch((error) => {
       throw error instanceof InputError
         ? new InputError(`${own[0].path}: ${error.message}`)
         : error;

@@ -17,7 +17,8 @@ export async function runAndPublish(
   const startMs = performance.now();
   const options = parseOptions(flags);
   const subjects: PlayableSubject[] = [];
-  for (const reference of expandGlobs(references)) subjects.push(await load(reference));
+  for (const reference of expandGlobs(references))
+    subjects.push(await load(reference, options.against));
   editLoop?.loaded();
   const report = await inTerminal(({ progress, signal }) =>
     runSubjects(subjects, { ...options, signal }, { progress, editLoop, startMs }),

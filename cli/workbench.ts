@@ -12,12 +12,14 @@ import { bundleCountingDependencies } from '../harness/load/instrument-bundle.js
 import { type Installation, loadSubject } from '../harness/load/load-subject.js';
 import type { PlayableSubject } from '../harness/play/executor.js';
 import { makeTempFolder } from '../harness/plumbing/files.js';
+import { loadAgainst } from '../harness/versions/load-against.js';
 import { hashEquality } from '../properties/hash-equality.js';
 import { repairConvergence } from '../properties/repair-convergence.js';
 import { snapshotRoundTrip } from '../properties/snapshot-round-trip.js';
+import { versionProperties } from '../properties/versions.js';
 
-/** Loads a subject, given its built-in name or its module's path. */
-export type Load = (reference: string) => Promise<PlayableSubject>;
+/** Loads a subject, given its built-in name or its module's path, and perhaps an earlier version of it. */
+export type Load = (reference: string, against?: string) => Promise<PlayableSubject>;
 
 // This file is .ts in a checkout and .js in the package, and so are the others.
 const ownFile = (path: string) =>
@@ -81,7 +83,15 @@ export async function openWorkbench({
           listener,
         ),
     };
-    const load: Load = async (reference) => {
+    const load: Load = async (reference, against) => {
+      if (against !== undefined) {
+        const path = BUILT_IN_SUBJECTS.get(reference) ?? reference;
+        return loadAgainst(await load(reference), against, {
+          path,
+          load,
+          properties: versionProperties,
+        });
+      }
       const unusedPeers: PeerConnection[] = [];
       const first = async (bundlePath: string) => {
         unusedPeers.push(await tryImport(driver, bundlePath, reference));

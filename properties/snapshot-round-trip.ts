@@ -41,7 +41,7 @@ const destination = fc.constantFrom(
   ),
 );
 
-function planFor({ ticks, commands, notableTicks }: Scenario): fc.Arbitrary<Plan> {
+export function snapshotTicks({ ticks, commands, notableTicks }: Scenario): fc.Arbitrary<number> {
   // Most state is in flight just after a command, and most of what is new lasts only a few ticks.
   const aims = notableTicks?.length
     ? notableTicks.flatMap((tick) => [tick, tick, tick + 1])
@@ -49,7 +49,12 @@ function planFor({ ticks, commands, notableTicks }: Scenario): fc.Arbitrary<Plan
   const aimed = fc
     .nat(Math.max(0, aims.length - 1))
     .map((index) => Math.min(aims[index] ?? 0, ticks));
-  const tick = fc.oneof(fc.nat(ticks), { arbitrary: aimed, weight: notableTicks ? 4 : 1 });
+  return fc.oneof(fc.nat(ticks), { arbitrary: aimed, weight: notableTicks ? 4 : 1 });
+}
+
+function planFor(scenario: Scenario): fc.Arbitrary<Plan> {
+  const { ticks, notableTicks } = scenario;
+  const tick = snapshotTicks(scenario);
   const restore = fc.record({ tick, peer: peerIndex, into: destination });
   const members = {
     from: peerIndex,

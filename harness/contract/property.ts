@@ -6,6 +6,12 @@ export type PeerIndex = number;
 
 /** The property that plays a scenario with no snapshot and no fault. It is every subject's first. */
 export const PLAIN_PROPERTY = 'hash-equality';
+/** Between two versions, these two take the place of the usual properties. */
+export const [SAME_AS_BEFORE, OLD_SAVES_LOAD] = ['same-as-before', 'old-saves-load'];
+
+/** The property that plays another's scenarios with no snapshot and no fault. */
+export const plainPropertyOf = (name: string): string =>
+  name === SAME_AS_BEFORE || name === OLD_SAVES_LOAD ? SAME_AS_BEFORE : PLAIN_PROPERTY;
 
 /** What one peer looked like at one moment. */
 export interface Observation {
@@ -119,6 +125,6 @@ export interface Property<Plan = unknown> {
 /** The scenario as a trial of the first property: no snapshot and no fault. */
 export function plainTrial(trial: Trial, scenario = trial.scenario): Trial {
   const commands = withoutFaults(scenario.commands);
-  const property = PLAIN_PROPERTY;
+  const property = plainPropertyOf(trial.property);
   return { ...trial, property, plan: undefined, scenario: { ...scenario, commands, faults: [] } };
 }

@@ -85,6 +85,10 @@ export interface Trial {
 
 /** Stands for the simulation's own hash among `passedOver`. */
 export const OWN_HASH = 'hash()';
+/** Like any pattern, it has `state()` read in place of bytes, which have no paths. */
+export const STATE_BYTES = 'stateBytes()';
+/** Stands for the classes of all objects. */
+export const CLASSES = '(class)';
 
 export function faultTicksOf({ commands, faults }: Scenario): number[] {
   return [...commands.filter(({ fault }) => fault), ...faults].map(({ tick }) => tick);

@@ -44,6 +44,8 @@ interface SubjectDefinition<
 > {
   /** Names the corpus folder and the report. */
   name: string;
+  /** The game's own replay or protocol version. Under `--against`, play may change only if it does. */
+  version?: string | number;
   /** It may be left out where there are `legalCommands` or `inputs`. */
   commands?: Commands;
   create(

@@ -34,6 +34,10 @@ export const caseSchema = z
     format: z.literal([1, 2, CASE_FORMAT]),
     subject: z.string().min(1).describe('A built-in subject, or a module relative to this file.'),
     property: z.string(),
+    against: z
+      .string()
+      .optional()
+      .describe("The first peer's version: a commit, or a folder relative to this file."),
     expect: z.enum(['pass', 'fail']),
     note: z.string().optional().describe('For people; lockcheck keeps it and does not read it.'),
     failure: failureSchema

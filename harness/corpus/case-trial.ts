@@ -2,6 +2,7 @@ import type { MatchScript, TimedCommand, Trial } from '../contract/scenario.js';
 import { tolerates } from '../contract/subject.js';
 import { fromTagged, mapValues, toTagged } from '../contract/tagged-json.js';
 import type { LoadedSubject } from '../load/load-subject.js';
+import type { PlayableSubject } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { CaseData } from './case-schema.js';
@@ -36,7 +37,10 @@ function storedMatch({
 }
 
 /** The case for a failure, with its subject named from the working folder. */
-export function caseOf({ subject, source }: LoadedSubject, failure: Failure): CaseData {
+export function caseOf(
+  { subject, source, earlier }: LoadedSubject & Pick<PlayableSubject, 'earlier'>,
+  failure: Failure,
+): CaseData {
   const { trial } = failure;
   const { scenario, defect } = trial;
   const isExpected = defect !== undefined || !tolerates(subject, scenario.differences);
@@ -46,6 +50,7 @@ export function caseOf({ subject, source }: LoadedSubject, failure: Failure): Ca
     format: CASE_FORMAT,
     subject: subjectSeenFrom(process.cwd(), source),
     property: trial.property,
+    against: earlier && subjectSeenFrom(process.cwd(), earlier.id),
     expect: isExpected ? 'fail' : 'pass',
     failure: { kind, tick, path, pattern, patterns, system },
     defect,

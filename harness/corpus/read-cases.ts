@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, sep } from 'node:path';
 import type { Trial } from '../contract/scenario.js';
-import type { LoadedSubject } from '../load/load-subject.js';
+import type { Builds } from '../play/machines.js';
 import { realPathOf, shownPath } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import { readJson } from '../plumbing/read-json.js';
@@ -16,6 +16,8 @@ export interface StoredCase {
   trial: Trial;
   /** The built-in name, or the absolute path, of the subject that it names. */
   source: string;
+  /** The commit, or the folder's absolute path, of the version that its first peer plays. */
+  against?: string;
 }
 
 /** Hidden files are an editor's or a file system's, such as macOS's `._name.json`. */
@@ -23,9 +25,11 @@ const CASE_FILE = /(^|[/\\])[^./\\][^/\\]*\.json$/i;
 
 export async function readCase(path: string): Promise<StoredCase> {
   const data = await readJson(path, { noun: 'case', version: CASE_FORMAT, schema: caseSchema });
-  const source = sourceOf(dirname(await realpath(path)), data.subject);
+  const folder = dirname(await realpath(path));
+  const source = sourceOf(folder, data.subject);
+  const against = data.against && sourceOf(folder, data.against);
   try {
-    return { path, data, source, trial: trialOfCase(data) };
+    return { path, data, source, against, trial: trialOfCase(data) };
   } catch (error) {
     throw new InputError(`${path}: is not a valid case: ${(error as Error).message}`);
   }
@@ -56,9 +60,9 @@ export async function readCases(paths: readonly string[]): Promise<StoredCase[]>
 
 /**
  * A subject's cases: those in its folder, and those elsewhere in the corpus that name its module,
- * as they do after it has been renamed.
+ * as they do after it has been renamed. A run of two versions has cases of its own.
  */
-export async function findCases(corpus: string, { subject, source }: LoadedSubject) {
+export async function findCases(corpus: string, { subject, source, earlier }: Builds) {
   const folder = subjectFolder(corpus, subject.name);
   const paths = await casePathsIn(folder);
   const warnings = new Set<string>();
@@ -78,5 +82,10 @@ export async function findCases(corpus: string, { subject, source }: LoadedSubje
       );
     }
   }
-  return { paths, warnings: [...warnings] };
+  const own: string[] = [];
+  for (const path of paths) {
+    const stored = await readCase(path).catch(() => undefined);
+    if (!stored || !stored.against === !earlier) own.push(path);
+  }
+  return { paths: own, warnings: [...warnings] };
 }

@@ -21,7 +21,7 @@ export function subjectFolder(corpus: string, subjectName: string): string {
 
 /** Named by what it tests, not by where its subject is or what is expected of it. */
 export function caseFileName(data: CaseData): string {
-  const { $schema, subject, expect, note, failure, ...tested } = data;
+  const { $schema, subject, against, expect, note, failure, ...tested } = data;
   const inKeyOrder = (_: string, value: unknown) =>
     typeof value === 'object' && value !== null && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -81,6 +81,7 @@ export async function writeCase(path: string, data: CaseData): Promise<void> {
   const folder = await mkdir(dirname(path), { recursive: true })
     .then(() => realpath(dirname(path)))
     .catch(() => dirname(path));
-  const subject = subjectSeenFrom(folder, sourceOf(process.cwd(), data.subject));
-  await writeText(path, caseText({ ...data, subject }));
+  const seen = (reference: string) => subjectSeenFrom(folder, sourceOf(process.cwd(), reference));
+  const against = data.against && seen(data.against);
+  await writeText(path, caseText({ ...data, subject: seen(data.subject), against }));
 }

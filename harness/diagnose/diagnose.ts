@@ -64,7 +64,8 @@ async function establish(executor: Executor, shrinker: Shrinker): Promise<Failur
   const explained = await explain(executor, confirmed, 'full');
   if (!isProven) return explained;
   const { differences } = explained.trial.scenario;
-  return blameEngine(executor, { ...explained, differences, unexplained: undefined });
+  const changed = await executor.loaded.earlier?.changesBehind(executor, explained);
+  return blameEngine(executor, { ...explained, differences, changed, unexplained: undefined });
 }
 
 /** Warm peers are fastest, but they carry module state from one candidate to the next. */

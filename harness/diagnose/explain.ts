@@ -1,12 +1,12 @@
-import type { Trial } from '../contract/scenario.js';
+import { CLASSES, type Trial } from '../contract/scenario.js';
 import { ticksOf, unhashedOf } from '../contract/subject.js';
 import { DIFFERENCE_TABLE } from '../differences/table.js';
 import { ISOLATIONS } from '../drivers/peer-pool.js';
-import type { LoadedSubject } from '../load/load-subject.js';
 import { locateCallSite, sourceLine } from '../load/source-maps.js';
 import { pairsOf, sameHash } from '../play/compare.js';
 import type { Executor, PlayOptions } from '../play/executor.js';
 import type { Failure, Logs, ObservationPair } from '../play/failure.js';
+import type { Builds } from '../play/machines.js';
 import { shownPath } from '../plumbing/files.js';
 import { type Focus, isRead, type PeerObservation, type Phase } from '../runtime/protocol.js';
 import { sameState } from '../state/compare-classes.js';
@@ -47,17 +47,20 @@ async function lookAgain(executor: Executor, failure: Failure, options: PlayOpti
 
 /** Where two states differ. A blind spot is only about what the hash claims to cover. */
 function differencesBetween(
-  { subject }: LoadedSubject,
+  { subject, earlier }: Builds,
   { trial, kind, between }: Failure,
   states: unknown[] = [],
 ) {
   const unhashed = kind === 'blind-spot' ? unhashedOf(subject, trial.scenario.mode) : [];
   const coveredBy = patternMatcher(unhashed);
+  const isClass = earlier?.passedOver.includes(CLASSES)
+    ? (keys: readonly string[]) => keys.at(-1) === CLASSES
+    : undefined;
   return diffState(states[0], states[1], {
     exact: trial.exact,
     order: between?.every(({ order }) => order !== undefined),
     countMax: DIFFERENCES_MAX,
-    ignore: unhashed.length > 0 ? (keys) => coveredBy(keys) !== undefined : undefined,
+    ignore: unhashed.length > 0 ? (keys) => coveredBy(keys) !== undefined : isClass,
   });
 }
 
@@ -67,7 +70,7 @@ function differencesBetween(
  * @param earlier The states in mid-tick, whose differences came first.
  */
 export function withPath(
-  loaded: LoadedSubject,
+  loaded: Builds,
   failure: Failure,
   states = failure.states,
   earlier?: unknown[],

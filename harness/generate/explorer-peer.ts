@@ -63,7 +63,7 @@ export class ExplorerPeer {
   private async start(): Promise<void> {
     const { driver, explorerFiles } = this.loaded;
     const { programPath, bundlePath } = await explorerFiles();
-    const hasUncountedCode = (await readFile(bundlePath)).includes('WebAssembly');
+    const hasUncountedCode = (await readFile(this.loaded.bundlePath)).includes('WebAssembly');
     this.pool ??= new PeerPool(driver);
     this.peer = await this.pool.take(plainLaunch(), bundlePath, 'process', this.timeoutMs);
     const url = pathToFileURL(programPath).href;

@@ -1,6 +1,5 @@
 import { Dice } from '../contract/dice.js';
 import { isProcessDifference } from '../contract/differences.js';
-import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { Scenario, Trial } from '../contract/scenario.js';
 import { settingsForBatch } from '../differences/table.js';
 import type { PlayableSubject } from '../play/executor.js';
@@ -58,7 +57,7 @@ export class TrialBuilder {
 
   /** Only play can tell what is legal, and when a match is over. */
   playOut(scenario: Scenario, { executor }: Pick<RunLink, 'executor'>): Promise<Scenario> {
-    return playedOut(executor, this.trialOf(scenario, PLAIN_PROPERTY, 0));
+    return playedOut(executor, this.trialOf(scenario, this.loaded.properties[0].name, 0));
   }
 
   trialOf(scenario: Scenario, property: string, number: number): Trial {

@@ -13,16 +13,40 @@ import { shownPath } from '../plumbing/files.js';
 import type { EngineCallOptions } from '../runtime/engine-calls.js';
 import type { Failure, ObservationPair } from './failure.js';
 import { failureOf } from './failure.js';
-import { launchOf, type Machine, machinesOf } from './machines.js';
+import { buildOf, launchOf, type Machine, machinesOf } from './machines.js';
 import type { PlayedMatch } from './match.js';
 import { Outcome } from './outcome.js';
 import { TrialPeers, type Watching } from './peers.js';
 import type { Side } from './player.js';
 import { Traces } from './traces.js';
 
+/** The version of the game that the first peer plays, where that is not today's. */
+export interface EarlierVersion {
+  /** The commit, or the folder's absolute path. */
+  readonly id: string;
+  /** As the user gave it. */
+  readonly name: string;
+  readonly bundlePath: string;
+  /** The subject's `version`, then and now. */
+  readonly versions: readonly (string | null)[];
+  /** What only one version has, and so is not compared. It grows as play meets more of that. */
+  readonly passedOver: readonly string[];
+  /** Sentences for the report on what was left out. */
+  readonly notes: readonly string[];
+  /** Why a pass would prove too little. */
+  readonly doubts: readonly string[];
+  /** Adds to `passedOver` whatever in this failure is a matter of layout, and not of play. */
+  learnFrom(executor: Executor, failure: Failure, options: PlayOptions): Promise<void>;
+  /** The changed lines that ran where the peers parted, and the changed files that have no lines. */
+  changesBehind(executor: Executor, failure: Failure): Promise<string[]>;
+  /** @param branches Those that compared scenarios took. */
+  linesRun(branches: ReadonlySet<number>): { linesRun: string[]; linesNotRun: string[] };
+}
+
 /** A loaded subject, with what starts its peers. */
 export interface PlayableSubject extends LoadedSubject {
   driver: PeerDriver;
+  earlier?: EarlierVersion;
   /** Peers that have imported it and played nothing, for whoever first needs one like them. */
   unusedPeers?: PeerConnection[];
   /** Made on first use: the bundle of the explorer, and one of the subject that counts all branches. */
@@ -67,13 +91,20 @@ export class Executor {
   }
 
   /** Checks the trial's property. */
-  play(trial: Trial, options: PlayOptions): Promise<Outcome> {
+  async play(trial: Trial, options: PlayOptions): Promise<Outcome> {
+    const { earlier } = this.loaded;
+    const passedOver = earlier?.passedOver.length;
     const property = propertyNamed(this.loaded, trial.property);
     // A subject's own property may look at any observation's digest.
     const skim = this.loaded.subject.properties?.includes(property) ? undefined : options.skim;
-    return this.use(trial, { ...options, skim }, (peers) =>
+    const outcome = await this.use(trial, { ...options, skim }, (peers) =>
       property.check(peers, trial.scenario, structuredClone(trial.plan)),
     );
+    // Whoever keeps the states may report the failure, so it must not be one of layout alone.
+    if (!earlier || !outcome.failure || !options.keepsStates) return outcome;
+    await earlier.learnFrom(this, outcome.failure, options);
+    this.latest = outcome;
+    return earlier.passedOver.length === passedOver ? outcome : this.play(trial, options);
   }
 
   /**
@@ -183,7 +214,8 @@ export class Executor {
       ? startNewPeer()
       : this.pool.take(launch, build, options.isolation, timeoutMs));
     const watchdog = { timeoutMs, announce, hangsIn };
-    return { ...shared, peer, watchdog, playsOn: options.playsOn, startNewPeer };
+    const isCovered = build === this.loaded.bundlePath;
+    return { ...shared, peer, watchdog, playsOn: options.playsOn, startNewPeer, isCovered };
   }
 
   private failureOfError(trial: Trial, { logs }: Outcome, { details }: PeerError): Failure {
@@ -194,7 +226,7 @@ export class Executor {
       message: `On peer ${peer}: ${message}`,
       thrownAt: thrownAt
         ? { ...thrownAt, file: shownPath(thrownAt.file) }
-        : placeOfThrow(trace, this.loaded.bundlePath),
+        : placeOfThrow(trace, buildOf(this.loaded, peer)),
       peerError: details,
       logs,
     });

@@ -67,6 +67,12 @@ export const failureSchema = z.object({
     .describe(
       'What happened during play, then snapshots, restores and repairs in the order in which they were done.',
     ),
+  changed: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'Between two versions: the changed lines that ran on that tick, and changed data files.',
+    ),
   differences: z.array(z.string()).describe('Those that the failure needs.'),
   unexplained: z
     .boolean()

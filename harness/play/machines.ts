@@ -3,6 +3,14 @@ import type { Engine, MatchScript, Scenario, TimedCommand, Trial } from '../cont
 import type { Launch } from '../drivers/peer-driver.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 
+/** A subject, and the version of it that the first peer plays if that is another. */
+export type Builds = LoadedSubject & {
+  earlier?: { bundlePath: string; passedOver: readonly string[] };
+};
+
+export const buildOf = ({ bundlePath, earlier }: Builds, index: number) =>
+  index === 0 && earlier ? earlier.bundlePath : bundlePath;
+
 /** All that one peer has and the others need not. */
 export interface Machine {
   index: number;
@@ -22,18 +30,14 @@ export interface Machine {
  * A trial's machines. The first is the reference, and has no difference. Only here does the harness
  * know whose a scenario's differences are.
  */
-export function machinesOf(
-  { bundlePath: build }: LoadedSubject,
-  { engine }: Trial,
-  scenario: Scenario,
-): Machine[] {
+export function machinesOf(loaded: Builds, { engine }: Trial, scenario: Scenario): Machine[] {
   const { differences, environment, localPlayers } = scenario;
   const machine = (index: number, own: readonly string[]): Machine => {
     const under = <Item>(difference: string, items: Item[] = []) =>
       own.includes(difference) ? items : [];
     return {
       index,
-      build,
+      build: buildOf(loaded, index),
       engine: index === 0 ? undefined : engine,
       differences: own,
       environment: index === 0 ? {} : environment,

@@ -6,13 +6,12 @@ import type { Subject } from '../contract/subject.js';
 import { checkpointTicksOf, isInput, unhashedOf } from '../contract/subject.js';
 import type { Draws } from '../differences/shim.js';
 import { allPeers, PeerError } from '../drivers/peer-connection.js';
-import type { LoadedSubject } from '../load/load-subject.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { Focus, MatchOptions, PeerObservation } from '../runtime/protocol.js';
 import { sameState } from '../state/compare-classes.js';
 import { samplePaths } from '../state/sample-paths.js';
 import { compare, firstViolationOf, pairsOf } from './compare.js';
-import { type Machine, machinesOf } from './machines.js';
+import { type Builds, type Machine, machinesOf } from './machines.js';
 import { type Manner, PlayedMatch } from './match.js';
 import { matchEvents } from './match-events.js';
 import type { Outcome } from './outcome.js';
@@ -57,13 +56,14 @@ async function differingParts(players: readonly RemotePlayer[]): Promise<unknown
 export class TrialPeers implements Peers {
   readonly checkpointTicks: number;
   private readonly outcome: Outcome;
+  private readonly passedOver: readonly string[];
   private players: RemotePlayer[] = [];
   private match: { scenario: Scenario; faultyPeer?: number } | undefined;
   private keptStates: unknown[] | undefined;
 
   /** @param sides Those of the trial's machines that take part, from the first. */
   constructor(
-    private readonly loaded: LoadedSubject,
+    private readonly loaded: Builds,
     private readonly trial: Trial,
     private readonly sides: readonly Side[],
     private readonly watching: Watching,
@@ -71,6 +71,7 @@ export class TrialPeers implements Peers {
   ) {
     this.checkpointTicks = checkpointTicksOf(loaded.subject);
     this.outcome = sides[0].outcome;
+    this.passedOver = [...(trial.passedOver ?? []), ...(loaded.earlier?.passedOver ?? [])];
   }
 
   has(method: string): boolean {
@@ -190,7 +191,8 @@ export class TrialPeers implements Peers {
     own: Partial<MatchOptions> = {},
   ) {
     const { seed, setup, mode, ticks, inputs = {}, localCommands = [], stream = 0 } = match;
-    const { defect, exact, passedOver } = this.trial;
+    const { passedOver } = this;
+    const { defect, exact } = this.trial;
     const { observesFromTick, skim, focus = [] } = this.watching;
     const options = {
       ...{ index, differences, localPlayer, seed, setup, mode, defect, exact, passedOver },

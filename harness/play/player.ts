@@ -25,6 +25,8 @@ export interface Side {
   traces: Traces | undefined;
   /** Play on after a departure. */
   playsOn: boolean | undefined;
+  /** Whether its branches are those of today's game. */
+  isCovered: boolean;
   /** Starts a new peer, for the rest of the trial. */
   startNewPeer(): Promise<PeerConnection>;
 }
@@ -203,6 +205,7 @@ export class RemotePlayer implements Player {
     if (!this.isLive) return;
     this.isLive = false;
     const usage = await this.request('dispose', undefined);
+    if (!this.side.isCovered) usage.branches = new Uint8Array();
     outcome.charge(usage);
     outcome.add(wasCompared ? usage : { ...usage, branches: new Uint8Array(), endTick: undefined });
     // A property that caught the subject's throw must not pass.

@@ -3,6 +3,7 @@ import { remediesOf } from '../differences/table.js';
 import type { Kind } from '../play/failure.js';
 import { counted, inlineJson, plainText, shellWord } from '../plumbing/text.js';
 import type { ReportedFailure } from '../run/report-schema.js';
+import { listed } from './reach.js';
 
 type Row = readonly [label: string, text: string];
 
@@ -25,6 +26,7 @@ const MEANINGS_OF_MESSAGE: Partial<Record<Kind, string>> = {
 };
 
 const STEPS_SHOWN_MAX = 30;
+const CHANGES_SHOWN_MAX = 8;
 const LINE_LENGTH_MAX = 400;
 
 /** A native program's place may lack a column, or a line too. */
@@ -120,6 +122,7 @@ function settingsOf(data: CaseData): string {
   } = data;
   const engine = requires?.engine;
   const settings = {
+    against: data.against,
     mode,
     defect,
     engine,
@@ -166,17 +169,26 @@ export function rowsOf(failure: ReportedFailure): Row[] {
   const { path, values, differences, hashNoticedTick, thrownAt, otherPaths } = failure;
   const noticed = hashNoticedTick === null ? 'never noticed' : `noticed on tick ${hashNoticedTick}`;
   const isOpen = failure.unexplained || failure.kind === 'flaky';
+  const { against } = failure.caseData;
+  const sideText = (side: string) =>
+    against ? side.replace('peer 0', 'before').replace('peer 1', 'now') : side;
   const unblamed = isOpen ? 'none blamed: the cause was not established' : 'none needed';
   return [
     ...labelled('stored case', failure.unmet ? [failure.unmet] : []),
     ...labelled('message', failure.message?.split('\n') ?? []),
     ...labelled('thrown at', thrownAt ? [placeText(thrownAt)] : []),
     ...labelled('path', path === null ? [] : [path]),
-    ...values.map(({ side, text, bits }): Row => [side, bits ? `${text}  (${bits})` : text]),
+    ...values.map(
+      ({ side, text, bits }): Row => [sideText(side), bits ? `${text}  (${bits})` : text],
+    ),
     ...labelled('also', otherPaths.length > 0 ? [otherPaths.join(', ')] : []),
     ...labelled(
       'system',
       isReportedOnly(failure) && failure.system === 'step' ? [] : [failure.system],
+    ),
+    ...labelled(
+      'changed',
+      failure.changed?.length ? [listed(failure.changed, CHANGES_SHOWN_MAX)] : [],
     ),
     ...labelled('hash', hashNoticedTick === undefined ? [] : [noticed]),
     ['differences', differences.join(', ') || unblamed],

@@ -75,10 +75,26 @@ function coverageLines({ differences, declaredProbes, probes }: SubjectReport): 
   ].filter(Boolean);
 }
 
+function changedLines({ against }: SubjectReport): string[] {
+  if (against === undefined) return [];
+  const { name, linesRun, linesNotRun } = against;
+  const count = linesRun.length + linesNotRun.length;
+  return [
+    `against ${name}: ${counted(count, 'changed line')}`,
+    ...(linesRun.length > 0 ? [`changed lines that ran: ${listed(linesRun)}`] : []),
+    ...(linesNotRun.length > 0 ? [`changed lines that never ran: ${listed(linesNotRun)}`] : []),
+  ];
+}
+
 function subjectLines(report: Report, subject: SubjectReport): string[] {
   const coverage =
     subject.properties.length > 0
-      ? [...faultLines(subject), ...coverageLines(subject), ...reachLines(subject)]
+      ? [
+          ...changedLines(subject),
+          ...faultLines(subject),
+          ...coverageLines(subject),
+          ...reachLines(subject),
+        ]
       : [];
   const advice = report.verdict === 'pass' && coverage.length > 0 ? adviceOn(subject) : undefined;
   return [
@@ -97,6 +113,16 @@ export function describeReport(report: Report): string {
   const { verdict } = report;
   const blocks = [
     ...report.subjects.map((subject) => subjectLines(report, subject)),
+    ...report.subjects
+      .flatMap(({ against }) => against?.changes ?? [])
+      .map((change) => [
+        colors.yellow(
+          plainText(
+            `${change.subject}: the new version plays otherwise on tick ${change.tick} (${change.property})`,
+          ),
+        ),
+        ...failureDetails(change),
+      ]),
     ...report.failures.map((failure) => [
       colors.red(failureHeadline(failure)),
       ...failureDetails(failure),

@@ -1,4 +1,4 @@
-import { PLAIN_PROPERTY } from '../contract/property.js';
+import { plainPropertyOf } from '../contract/property.js';
 import type { KnownBugs } from '../diagnose/known-bugs.js';
 import { unlessInterrupted } from '../drivers/interrupt.js';
 import type { Executor } from '../play/executor.js';
@@ -79,7 +79,10 @@ export class Findings {
 
   /** A plain divergence ends every property's search, as it would fail under each. */
   protected admit(failure: Failure, place: Place): void {
-    const ended = failure.property === PLAIN_PROPERTY ? this.settings.properties : [place.property];
+    const ended =
+      failure.property === plainPropertyOf(failure.property)
+        ? this.settings.properties
+        : [place.property];
     for (const property of ended)
       if (!this.stops.has(property)) this.stops.set(property, place.scenario);
   }

@@ -1,4 +1,4 @@
-import { PLAIN_PROPERTY } from '../contract/property.js';
+import { plainPropertyOf } from '../contract/property.js';
 import { bugKey } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { PropertyReport, Report, ReportedFailure, SubjectReport } from './report-schema.js';
@@ -73,6 +73,16 @@ function mergeCoverage(parts: SubjectReport['reach'][]) {
   };
 }
 
+function mergeAgainst(parts: NonNullable<SubjectReport['against']>[]) {
+  const linesRun = new Set(parts.flatMap((part) => part.linesRun));
+  return {
+    ...parts[0],
+    linesRun: [...linesRun],
+    linesNotRun: parts[0].linesNotRun.filter((line) => !linesRun.has(line)),
+    changes: distinct(parts.flatMap(({ changes }) => changes)),
+  };
+}
+
 function mergeSubject(parts: SubjectReport[]): SubjectReport {
   const [first] = parts;
   const sums = sumTotals(parts);
@@ -87,6 +97,7 @@ function mergeSubject(parts: SubjectReport[]): SubjectReport {
         ['allMs', 'gameMs', 'readingMs', 'choosingMs'],
       ),
     },
+    against: first.against && mergeAgainst(parts.flatMap(({ against }) => against ?? [])),
     hasFullBudget: parts.some(({ hasFullBudget }) => hasFullBudget),
     cases: parts.flatMap(({ cases }) => cases),
     properties: first.properties.map((_, index) =>
@@ -111,7 +122,7 @@ function firstFailures(failures: ReportedFailure[], properties: PropertyReport[]
       ),
     )
     .sort((a, b) => (a.search?.scenario ?? 0) - (b.search?.scenario ?? 0));
-  const plain = firsts.find(({ property }) => property === PLAIN_PROPERTY);
+  const plain = firsts.find(({ property }) => property === plainPropertyOf(property));
   if (plain?.search === undefined) return inReportOrder(firsts, properties);
   const end = plain.search.scenario;
   for (const property of properties.filter(({ runs }) => runs > 0)) {

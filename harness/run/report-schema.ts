@@ -135,6 +135,17 @@ const subjectSchema = z.object({
     .default([])
     .describe('What a default run has, and this one had not.'),
   reach: reachSchema.prefault({}),
+  against: z
+    .object({
+      name: z.string().describe('The revision or folder, as it was given.'),
+      versions: z.array(z.string().nullable()).describe("The subject's `version`, then and now."),
+      linesRun: z.array(z.string()).describe('The changed lines that compared scenarios ran.'),
+      linesNotRun: z.array(z.string()),
+      changes: z
+        .array(reportedFailureSchema)
+        .describe('What would be failures, if the two versions were equal.'),
+    })
+    .optional(),
   cost: z
     .object({
       allMs: count.describe(

@@ -35,11 +35,14 @@ function noSearch(
 /** Replays the subject's corpus, then searches. Of the shards, the first replays. */
 export async function runSubject(
   given: PlayableSubject,
-  settings: RunSettings,
+  asked: RunSettings,
   { replaysCorpus }: { replaysCorpus: boolean },
 ): Promise<{ subject: SubjectReport; failures: ReportedFailure[]; lcov: string }> {
-  const loaded = { ...given, driver: interruptible(given.driver, settings.signal) };
-  const { subject } = loaded;
+  const loaded = { ...given, driver: interruptible(given.driver, asked.signal) };
+  const { subject, earlier } = loaded;
+  // A change that a new version announces is no case to hold the game to.
+  const isNewVersion = earlier !== undefined && earlier.versions[0] !== earlier.versions[1];
+  const settings = isNewVersion ? { ...asked, corpus: undefined } : asked;
   const { corpus, shard, soakEndMs, editLoop, progress } = settings;
   // Before the search, during which the sources may be edited.
   const fingerprint = fingerprintOf(loaded, settings);
@@ -82,6 +85,8 @@ export async function runSubject(
   const ignored = Object.fromEntries(
     Object.keys(subject.ignore ?? {}).map((pattern) => [pattern, 0]),
   );
+  warnings.push(...(earlier?.notes ?? []));
+  unplayed.push(...(earlier?.doubts ?? []));
   const blank = blankSubjectReport(loaded);
   const sums = sumTotals([
     totals,
@@ -98,6 +103,12 @@ export async function runSubject(
       reach: { ...blank.reach, ...sums.reach, ...coverage },
       fingerprint,
       cost,
+      against: earlier && {
+        name: earlier.name,
+        versions: [...earlier.versions],
+        ...earlier.linesRun(branches ?? new Set()),
+        changes: isNewVersion ? failures : [],
+      },
       hasFullBudget: budget >= runsOf(subject),
       isWhole: leftOut.length === 0,
       leftOut: isBlind ? [...leftOut, 'the guided search'] : leftOut,
@@ -107,7 +118,7 @@ export async function runSubject(
     // The search often ends at a case that the corpus has already.
     failures: [
       ...stored.filter((old) => !failures.some((found) => found.case === old.case)),
-      ...failures,
+      ...(isNewVersion ? [] : failures),
     ],
     lcov,
   };

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { IS_NATIVE } from '../contract/driver-link.js';
 import type { Peers, Property } from '../contract/property.js';
-import { PLAIN_PROPERTY } from '../contract/property.js';
 import type { MatchScript, Trial } from '../contract/scenario.js';
 import { hasRoles } from '../contract/simulation.js';
 import { toTagged } from '../contract/tagged-json.js';
@@ -39,7 +38,7 @@ function earlyTrial(loaded: PlayableSubject, settings: RunSettings, number: numb
     { timesMet: () => 0 },
     number,
   );
-  return builder.trialOf(scenario, PLAIN_PROPERTY, number);
+  return builder.trialOf(scenario, loaded.properties[0].name, number);
 }
 
 /** Equal for runs whose shards may be merged. */
@@ -60,6 +59,7 @@ export function fingerprintOf(loaded: PlayableSubject, settings: RunSettings): s
     defect,
     exact,
     engine?.name,
+    loaded.earlier && digestSources(loaded.earlier.bundlePath),
     scenarios,
   ];
   return createHash('sha256')
@@ -92,6 +92,17 @@ function obstacleTo({ needs }: Property, methods: readonly string[]): string | u
     : 'no simulation could be created';
 }
 
+/** The explorer plays today's version, and an earlier one may not allow all of its moves. */
+function legalInBoth(source: TrialSource, builder: TrialBuilder): TrialSource {
+  if (!builder.loaded.earlier || !builder.loaded.subject.legalCommands) return source;
+  return {
+    async *scenarios(batch, run) {
+      for await (const found of source.scenarios(batch, run))
+        yield { ...found, scenario: await builder.playOut(found.scenario, run) };
+    },
+  };
+}
+
 /** Plays batches on all workers, until each property has failed or spent its budget. */
 function playBatches(
   search: Search,
@@ -113,7 +124,9 @@ function playBatches(
     }
   };
   return inWorkers(builder.loaded, settings, batches(), (batch, executor) => {
-    const source = sources.get(batch.source) ?? new GuidedSource(builder, budgetOf, recordings);
+    const source =
+      sources.get(batch.source) ??
+      legalInBoth(new GuidedSource(builder, budgetOf, recordings), builder);
     sources.set(batch.source, source);
     return findings
       .inOrder((turn) => new BatchRun(search, batch, executor, turn).play(source))
@@ -131,7 +144,7 @@ export async function searchSubject(
   const lack = missing.length > 0 ? `needs ${missing.join(', ')} on the PATH` : undefined;
   const methods = lack ? [] : await methodsOf(loaded, given);
   // Whichever property was asked for, a simulation that cannot be created is the first one's failure.
-  const first = methods.length === 0 && !lack ? [PLAIN_PROPERTY] : [];
+  const first = methods.length === 0 && !lack ? [loaded.properties[0].name] : [];
   const asked = [...new Set([...first, ...given.properties])].map((name) => {
     const property = propertyNamed(loaded, name);
     const { injectsFaults = false } = property;

@@ -1,4 +1,4 @@
-import { PLAIN_PROPERTY } from '../contract/property.js';
+import { plainPropertyOf } from '../contract/property.js';
 import type { PropertyReport, Report, ReportedFailure, SubjectReport } from './report-schema.js';
 import { REPORT_FORMAT } from './report-schema.js';
 
@@ -13,12 +13,21 @@ const KNOWN_ENDS_SHARE_MAX = 0.9;
 const NEVER_RAN_MAX = 10;
 const UNPLAYED = 'no scenario was played';
 
-function withStatus(property: PropertyReport, failures: ReportedFailure[]): PropertyReport {
+function withStatus(
+  property: PropertyReport,
+  failures: ReportedFailure[],
+  { against }: SubjectReport,
+): PropertyReport {
   const { reason: _, ...rest } = property;
+  if (against?.changes.length && property.failedScenario !== undefined) {
+    const [then, now] = against.versions.map((version) => version ?? 'none');
+    const reason = `play has changed, as it may: the version was ${then}, and is ${now}`;
+    return { ...rest, status: 'stopped', reason };
+  }
   if (failures.some((failure) => failure.property === property.name))
     return { ...rest, status: 'failed' };
   if (property.failedScenario !== undefined) {
-    const reason = `scenario ${property.failedScenario} fails without any snapshot or fault, which is the failure of ${PLAIN_PROPERTY}`;
+    const reason = `scenario ${property.failedScenario} fails without any snapshot or fault, which is the failure of ${plainPropertyOf(property.name)}`;
     return { ...rest, status: 'stopped', reason };
   }
   if (property.runs > 0) return { ...rest, status: 'passed' };
@@ -36,6 +45,7 @@ export function unreachedProbesOf({ declaredProbes, probes }: SubjectReport): st
 /** Why the subject's results prove too little, even if nothing failed. */
 function doubtsAbout(subject: SubjectReport, { shard, seed, soak }: Draft): string[] {
   if (subject.unplayed.length > 0) return subject.unplayed;
+  if (subject.against?.changes.length) return [];
   // A replay claims only that its cases pass, and a shard may have been dealt no batch.
   if (seed === null || (shard && subject.runs === 0)) return [];
   if (subject.ticksCompared === 0) {
@@ -116,7 +126,7 @@ export function settle(draft: Draft): Report {
       return {
         ...subject,
         reach: draft.shard ? subject.reach : trimmed(subject.reach),
-        properties: subject.properties.map((property) => withStatus(property, own)),
+        properties: subject.properties.map((property) => withStatus(property, own, subject)),
       };
     }),
     ...rest,

@@ -1,10 +1,11 @@
 import type { Shortcuts } from '../contract/driver-link.js';
-import { OWN_HASH } from '../contract/scenario.js';
+import { CLASSES, OWN_HASH } from '../contract/scenario.js';
 import { type Awaitable, hasRoles, type Simulation } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
 import type { Environment } from '../differences/environment.js';
 import type { RawCallSite } from '../differences/usage-log.js';
 import { type StateDigest, StateReader } from '../state/state-reader.js';
+import { branchCounters } from './branches.js';
 import { checkHash, checkPosition } from './check-simulation.js';
 import { eagerly, type Pending, pendingOf } from './eagerly.js';
 import type { Heartbeat } from './heartbeat.js';
@@ -88,6 +89,7 @@ export class Observer {
   private serial: number;
   private phases: Phase[] = [];
   private stateAtOrder: unknown;
+  private countsBeforeFocus = new Int32Array();
   /** A mark cannot wait, so it reads nothing from a simulation that answers with promises. */
   private readsAreAsync = false;
 
@@ -197,7 +199,7 @@ export class Observer {
       tick,
       cause,
       digest,
-      classes: read.classes,
+      classes: this.countsClasses ? read.classes : undefined,
       order: this.countsOrder ? read.order : undefined,
       mayBePlain: this.reader.mayBePlain,
       hash,
@@ -220,6 +222,10 @@ export class Observer {
   /** Bytes have no paths to ignore. */
   private get hasBytes(): boolean {
     return this.match.methods.has('stateBytes') && this.ignore.length === 0;
+  }
+
+  private get countsClasses(): boolean {
+    return !this.options.passedOver?.includes(CLASSES);
   }
 
   /** Only peers that have played the same calls need have their Maps and Sets in the same order. */
@@ -262,7 +268,7 @@ export class Observer {
     const read = this.reader.digest(value);
     const state = {
       digest: read.digest,
-      classes: read.classes,
+      classes: this.countsClasses ? read.classes : undefined,
       order: this.countsOrder ? read.order : undefined,
       mayBePlain: this.reader.mayBePlain,
     };
@@ -291,7 +297,9 @@ export class Observer {
     const { environment, earlierCallSites } = this.instance;
     const wantsPositions = this.focus?.positions && methods.has('positions');
     const earlier = [...earlierCallSites.values(), ...environment.takeCallSites()];
+    const counts = branchCounters();
     return {
+      branches: [...counts.keys()].filter((at) => counts[at] !== this.countsBeforeFocus[at]),
       positions: wantsPositions
         ? (structuredClone(yield simulation.positions()) as Capture['positions'])
         : undefined,
@@ -306,6 +314,7 @@ export class Observer {
   private turnToNextObservation(): void {
     const { environment, earlierCallSites } = this.instance;
     this.focus = this.options.focus.find(({ serial }) => serial === this.serial);
+    if (this.focus) this.countsBeforeFocus = branchCounters().slice();
     const sites = this.phases.flatMap((phase) => phase.callSites);
     for (const site of [...sites, ...environment.takeCallSites()]) {
       const key = JSON.stringify([site.builtIn, site.frames[0]]);

@@ -39,6 +39,8 @@ export interface Capture {
   stateAtOrder?: unknown;
   /** Shims that were used before these phases, latest first. */
   earlierCallSites: RawCallSite[];
+  /** The counters of the branches that were taken since the observation before. */
+  branches: number[];
 }
 
 /** An observation with what only the harness needs. Its digest is NaN if state was not read. */

@@ -1,0 +1,116 @@
+// Which lines and files differ between two versions, and which counters tell that such a line ran.
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, parse } from 'node:path';
+import { sourceListOf } from '../load/digest-sources.js';
+import { notesOf } from '../load/instrument-bundle.js';
+import { DEPENDENCY_FILE } from '../load/project.js';
+import { shownPath } from '../plumbing/files.js';
+import { git, inEarlier, inToday, isWithin, type Trees } from './checkout.js';
+import { filesIn } from './find-earlier.js';
+
+export interface ChangedLine {
+  /** Such as `rules.ts:12`. */
+  place: string;
+  counters: number[];
+}
+
+/** Comments, and lines that only open or close something. */
+const HOLDS_NO_CODE = /^\s*(\/[/*].*|\*[ /].*|[\s*()[\]{};,]*)$/;
+const SCRIPT = /\.[cm]?[jt]sx?$/;
+const NATIVE_SOURCE = /\.([ch](c|h|pp|xx)?|inl|ipp|inc)$/;
+const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
+
+/** Each byte is a character, and a checkout's line endings are no change. */
+export const contentOf = (path: string) =>
+  existsSync(path) ? readFileSync(path, 'latin1').replaceAll('\r\n', '\n') : '';
+
+export const sourcesOf = (bundlePath: string): string[] =>
+  JSON.parse(readFileSync(sourceListOf(bundlePath), 'utf8'));
+
+const range = (first: string, count = '1') =>
+  Array.from({ length: Number(count) }, (_, at) => Number(first) + at);
+
+/** The lines of `file` that are new or changed, and those of `old` that went with nothing in their place. */
+async function diffLines(old: string | undefined, file: string) {
+  if (old === undefined) {
+    return {
+      added: contentOf(file)
+        .split('\n')
+        .map((_, at) => at + 1),
+      removed: [],
+    };
+  }
+  const flags = ['--no-index', '--no-ext-diff', '--no-color', '--ignore-space-change', '-U0'];
+  const args = ['diff', ...flags, '--inter-hunk-context=0', '--', old, file];
+  // It ends with status 1 where the files differ.
+  const patch: string =
+    contentOf(old) === contentOf(file)
+      ? ''
+      : await git(dirname(file), args).catch((error) => error.stdout || Promise.reject(error));
+  const hunks = [...patch.matchAll(HUNK)];
+  return {
+    added: hunks.flatMap(([, , , first, count]) => range(first, count)),
+    removed: hunks.flatMap(([, first, count, , added]) =>
+      added === '0' ? range(first, count) : [],
+    ),
+  };
+}
+
+/** @param pairs A line and a counter, for each statement. A line within one counts as its first. */
+function withCounters(
+  file: string,
+  lines: number[],
+  pairs: number[],
+  name: (line: number) => string,
+) {
+  const counters = new Map<number, number[]>();
+  for (let at = 0; at < pairs.length; at += 2)
+    counters.set(pairs[at], [...(counters.get(pairs[at]) ?? []), pairs[at + 1]]);
+  const texts = lines.length > 0 ? contentOf(file).split('\n') : [];
+  return lines.flatMap((line): ChangedLine[] => {
+    let start = line;
+    while (start > 0 && !counters.has(start)) start--;
+    if (start === 0 || HOLDS_NO_CODE.test(texts[line - 1])) return [];
+    return [{ place: name(line), counters: counters.get(start) as number[] }];
+  });
+}
+
+/** For each of the two bundles, its changed lines. Those of the earlier one are the removed ones. */
+export async function changedLines(trees: Trees, bundles: readonly string[]) {
+  const [then, now] = bundles.map((bundle) => notesOf(bundle).table.lines);
+  const gone = Object.keys(then).filter((file) => !existsSync(inToday(trees, file)));
+  const changed: [ChangedLine[], ChangedLine[]] = [[], []];
+  for (const file of Object.keys(now).sort()) {
+    const moved = gone.filter((one) => basename(one) === basename(file));
+    const old = [file, inEarlier(trees, file), ...moved].find((one) => Object.hasOwn(then, one));
+    const { added, removed } = await diffLines(old, file);
+    const place = (line: number) => `${shownPath(file)}:${line}`;
+    changed[1] = changed[1].concat(withCounters(file, added, now[file], place));
+    if (old === undefined) continue;
+    const oldPlace = (line: number) => `${place(line)} (removed)`;
+    changed[0] = changed[0].concat(withCounters(old, removed, then[old], oldPlace));
+  }
+  return changed;
+}
+
+/**
+ * Today's paths of the changed files whose lines are not counted, and that the game may read: those
+ * that it imports, names, or has in a folder that it names, and a native program's sources.
+ */
+export function changedFiles(trees: Trees, bundles: readonly string[]): string[] {
+  const { lines } = notesOf(bundles[1]).table;
+  const imported = new Set(sourcesOf(bundles[1]).filter((file) => isWithin(trees.today, file)));
+  const scripts = Object.keys(lines).map(contentOf).join('\n');
+  const isNamed = (name: string) => [...`'"\`/`].some((start) => scripts.includes(start + name));
+  const mayBeRead = (file: string) =>
+    NATIVE_SOURCE.test(file) ||
+    (!SCRIPT.test(file) && (isNamed(parse(file).name) || isNamed(basename(dirname(file)))));
+  const others = filesIn(trees.earlier).map((file) => inToday(trees, file));
+  return [...new Set([...imported, ...others.filter(mayBeRead)])].filter((file) => {
+    const old = inEarlier(trees, file);
+    const isCode = Object.hasOwn(lines, file);
+    const isShared = DEPENDENCY_FILE.test(file) && !existsSync(old);
+    const isSetting = /^(package|tsconfig.*)\.json$/.test(basename(file));
+    return !isCode && !isShared && !isSetting && contentOf(file) !== contentOf(old);
+  });
+}
