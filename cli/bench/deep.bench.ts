@@ -2,13 +2,14 @@ import type { Peer, Simulation } from '../../harness/contract/index.js';
 import type { PlayableSubject } from '../../harness/play/executor.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
 import { timeToFailure } from '../../scripts/bench/measure-run.js';
+import { sized, some } from '../../scripts/bench/size.js';
 import { withWorkbench } from '../workbench.js';
 import { blindScenarios } from './fixtures/blind-scenarios.js';
 
-const GAMES = ['crypt', 'guilds'].map((name) => `models/examples/deep/${name}.ts`);
-const SEEDS = [1, 2, 3, 4, 5];
+const GAMES = some(['guilds', 'crypt']).map((name) => `models/examples/deep/${name}.ts`);
+const SEEDS = some([1, 2, 3, 4, 5]);
 /** 150 times the scenarios of a default run. */
-const BLIND_SCENARIOS = 30_000;
+const BLIND_SCENARIOS = sized(30_000);
 
 /**
  * The defects whose place blind play reaches, which a failure needs. Its scenarios are played on one
@@ -36,7 +37,7 @@ export function measure(): Promise<Comparison[]> {
       const loaded = await load(file);
       for (const seed of SEEDS) {
         const places = await reachedBlindly(loaded, seed);
-        for (const defect of Object.keys(loaded.subject.defects ?? {})) {
+        for (const defect of some(Object.keys(loaded.subject.defects ?? {}), 0)) {
           const property = defect.startsWith('unsaved') ? 'snapshot-round-trip' : 'hash-equality';
           const seconds = await timeToFailure(
             [file, '--defect', defect, '--property', property],

@@ -5,6 +5,7 @@ import { explain } from '../../harness/diagnose/explain.js';
 import type { Executor } from '../../harness/play/executor.js';
 import { inWorkers } from '../../harness/play/executor.js';
 import type { Comparison } from '../../scripts/bench/comparison.js';
+import { some } from '../../scripts/bench/size.js';
 import { withWorkbench } from '../workbench.js';
 import { blindScenarios } from './fixtures/blind-scenarios.js';
 import { shrinkWithFastCheck } from './fixtures/shrink-with-fast-check.js';
@@ -52,8 +53,12 @@ async function shrinkBothWays(executor: Executor, defect: string, property: stri
 export function measure(): Promise<Comparison[]> {
   return withWorkbench(async (load) => {
     const costs: Awaited<ReturnType<typeof shrinkBothWays>>[] = [];
-    await inWorkers(await load('battle'), WORKERS, SAMPLE, async ([defect, property], executor) =>
-      costs.push(await shrinkBothWays(executor, defect, property)),
+    await inWorkers(
+      await load('battle'),
+      WORKERS,
+      some(SAMPLE.toReversed()),
+      async ([defect, property], executor) =>
+        costs.push(await shrinkBothWays(executor, defect, property)),
     );
     const totals = (key: 'plays' | 'evaluations' | 'commands', against = 'fast-check') => ({
       work: `Shrinking ${SAMPLE.length} planted defects`,

@@ -74,8 +74,9 @@ export function warningsOf(
   ];
 }
 
-function costLines({ cost }: SubjectReport): string[] {
-  if (cost === undefined) return [];
+function costLines({ cost, properties }: SubjectReport): string[] {
+  // After a failure, most of the time has gone into its diagnosis.
+  if (cost === undefined || properties.some(({ status }) => status === 'failed')) return [];
   const { allMs, gameMs, readingMs, choosingMs, heaviest } = cost;
   const ownMs = Math.max(0, allMs - gameMs - readingMs);
   const share = (ms: number) => percent(ms, gameMs + readingMs + ownMs + choosingMs);

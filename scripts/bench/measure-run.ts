@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { Report } from '../../harness/run/report-schema.js';
 import { type Measurement, measureProgram } from './measure-program.js';
 
+import { sized } from './size.js';
+
 export const LOCKCHECK = 'dist/cli/main.js';
 
 /** One `lockcheck run` of the built package, with seed 1 and no corpus. */
@@ -31,7 +33,7 @@ export function plainGame(runs: number): string[] {
     '--property',
     'hash-equality',
     '--runs',
-    `${runs}`,
+    `${sized(runs)}`,
     '--explore',
     '0',
   ];

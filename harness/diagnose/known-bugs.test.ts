@@ -1,0 +1,72 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readKnownBugs } from '../run/read-known-bugs.js';
+import { blankSubjectReport } from '../run/run-subject.js';
+import { searchSubject } from '../run/search-subject.js';
+import { inProcess, settingsOf } from '../run/testing/in-process.js';
+import { settle } from '../run/verdict.js';
+
+/** Each delivery changes both fields, so a bug in one always comes with a bug in the other. */
+const mill = ({ forgets = [], skews = [], step = (_world) => {} }) => ({
+  ticks: 20,
+  commands: { deliver: fc.integer({ min: 1, max: 9 }) },
+  create(peer) {
+    const world = { flour: 0, debt: 0, age: 0 };
+    return {
+      apply({ args }) {
+        for (const field of ['flour', 'debt'])
+          world[field] += args + (skews.includes(field) ? peer.localPlayer : 0);
+      },
+      step: () => step(world),
+      state: () => world,
+      snapshot: () => ({ ...world, ...Object.fromEntries(forgets.map((field) => [field, 0])) }),
+      restore: (saved) => Object.assign(world, saved),
+    };
+  },
+});
+
+/** Finds the first game's bug and marks it as known. Then runs the second game. */
+async function runAfter(known, today, property) {
+  const loaded = inProcess(mill(known));
+  const corpus = join(dirname(loaded.bundlePath), 'corpus');
+  await searchSubject(loaded, settingsOf({ corpus, properties: [property] }));
+  const paths = readdirSync(join(corpus, 'game')).map((name) => join(corpus, 'game', name));
+  for (const path of paths)
+    writeFileSync(
+      path,
+      JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), expect: 'fail' }),
+    );
+
+  const changed = inProcess(mill(today));
+  const settings = settingsOf({ properties: [property] });
+  const found = await searchSubject(
+    changed,
+    settings,
+    await readKnownBugs(changed, paths, settings),
+  );
+  const blank = blankSubjectReport(changed);
+  const reach = { ...blank.reach, ...found.totals.reach };
+  const subject = { ...blank, ...found.totals, reach, properties: found.properties };
+  return settle({ seed: 1, subjects: [subject], failures: found.failures, durationMs: 0 });
+}
+
+test.each([
+  ['forgets', 'snapshot-round-trip'],
+  ['skews', 'hash-equality'],
+])('a game that %s one field passes, and fails once it is two', async (bug, property) => {
+  const alone = await runAfter({ [bug]: ['flour'] }, { [bug]: ['flour'] }, property);
+  expect(alone).toMatchObject({ verdict: 'pass', subjects: [{ endedAtKnownBugs: 0 }] });
+  expect(alone.subjects[0].knownFailures).toBeGreaterThan(5);
+  const both = await runAfter({ [bug]: ['flour'] }, { [bug]: ['flour', 'debt'] }, property);
+  expect(both.failures).toMatchObject([{ path: 'debt', commands: 1 }]);
+});
+
+test('a run that never gets past a known bug is inconclusive', async () => {
+  const step = (world) => {
+    if (++world.age === 2) throw new Error('worn out');
+  };
+  const report = await runAfter({ step }, { step }, 'hash-equality');
+  expect(report.inconclusive).toEqual([expect.stringMatching(/20 of 20 .* past a known bug/)]);
+});
