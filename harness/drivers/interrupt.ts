@@ -1,7 +1,7 @@
 import type { PeerDriver } from './peer-driver.js';
 
 /** Thrown by whatever needed a peer, once the command has been told to end. */
-export class Interrupted extends Error {
+class Interrupted extends Error {
   override name = 'Interrupted';
 }
 

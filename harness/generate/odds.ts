@@ -56,7 +56,7 @@ export function swarmOf(types: readonly string[], dice: Dice): string[] {
 }
 
 /** The types that are generated. Legal moves are not, and inputs change at a rate of their own. */
-export const typesOf = ({ commands = {}, legalCommands }: Subject): string[] =>
+const typesOf = ({ commands = {}, legalCommands }: Subject): string[] =>
   legalCommands ? [] : Object.keys(commands);
 
 export function drawOdds(subject: Subject, dice: Dice): Odds {

@@ -35,7 +35,7 @@ export async function removeChunks<Item>(
 }
 
 /** Removes items from a list in the best trial. */
-export function removeFrom<Item>(
+function removeFrom<Item>(
   shrinker: Shrinker,
   current: (trial: Trial) => readonly Item[],
   keeping: (trial: Trial, items: Item[]) => Trial,
