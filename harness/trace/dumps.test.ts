@@ -22,6 +22,7 @@ const DUMPS = {
   'a hash for each index': (peer, n) => `Player ${peer}\n${eachTick((t) => `CRC[${t}]=0ab${n(t)}`)(peer, n)}`,
   'a list with a last dump': (_, n) => JSON.stringify({ frames: TICKS.map((frame) => ({ frame, crc: n(frame) })), last: { gold: n(82) } }),
   'one state under a title': (peer, n) => `Dumped on 2031-01-0${peer} 10:00:00 by pc${peer}\nox 1\n hp ${n(0)}`,
+  'a tick under its lines': (peer, n) => `Peer ${peer} starts\n${eachTick((t) => `${eachUnit((id) => `ox ${id} hp ${n(t)}`)}\nend of frame ${t} crc ab${n(t)}`)(peer, n)}`,
   'tags': eachTick((t, n) => `<sync frame="${t}">\n${eachUnit((id) => ` <unit id="${id}" hp="${n(t)}"/>`)}\n</sync>`),
   'a small table under each heading': eachTick((t, n) => `== Tick ${t} ==\nid step hp\n${eachUnit((id) => `${id} ${n(t)} ${n(t)}`)}`),
   'JSON under each heading': eachTick((t, n) => `Tick ${t}:\n${JSON.stringify({ gold: n(t), units: [{ hp: n(t) }] }, null, 1)}`),

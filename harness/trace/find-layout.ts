@@ -17,6 +17,8 @@ export interface Layout {
   /** In text: the shape of the commonest line with a tick, and how far such lines are indented. */
   shape: string;
   indent: number;
+  /** That line ends its tick, as "end of frame 7" does. */
+  isFooter: boolean;
   /** The ticks come at uneven steps, as in a log of events. */
   isUneven: boolean;
   rollsBack: boolean;
@@ -77,6 +79,7 @@ export function findLayout(path: string, sample: Records, named: NamedKeys): Lay
     hash,
     shape,
     indent: clock.indent ?? 0,
+    isFooter: /^\P{L}*(?:(?:frame|tick|turn)0?)?(?:end|stop|done|finish)/iu.test(shape),
     isUneven: new Set(steps).size > 1,
     rollsBack: steps.some((step) => step < 0),
     isSequence: new Set(repeats).size > new Set(ticks).size / 2,

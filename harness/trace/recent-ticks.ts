@@ -71,7 +71,10 @@ export class RecentTicks {
   /** Gives up the ticks that are too old to be written again. */
   release(): Tick[] {
     const { held, limit } = this;
-    const oldest = Math.min((held.at(-1)?.tick ?? 0) - limit.ticks, this.open.at(-1)?.tick ?? 0);
+    const oldest = Math.min(
+      (held.at(-1)?.tick ?? 0) - limit.ticks,
+      this.open.at(-1)?.tick ?? Infinity,
+    );
     let count = 0;
     while (this.characters > limit.characters && held[count]?.tick < oldest) {
       this.forget(held[count]);
@@ -92,7 +95,7 @@ export class RecentTicks {
 
   private close(): Tick {
     const { open: entries, held } = this;
-    const tick = entries.at(-1)?.tick ?? 0;
+    const tick = entries.at(-1)?.tick ?? held.at(-1)?.tick ?? 0;
     this.open = [];
     const at = held.findLastIndex((one) => one.tick < tick) + 1;
     const earlier = held[at];

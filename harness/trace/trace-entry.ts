@@ -8,7 +8,7 @@ import { wholeNumberOf } from './written-values.js';
 
 /** A record under its tick, without the keys that are not compared. */
 export interface TraceEntry extends LogRecord {
-  /** Undefined for state that stands above the first tick. */
+  /** Undefined for state that stands above its tick: the first, or one in a footer. */
   tick: number | undefined;
   indent: number;
   hash: Hash | undefined;
@@ -122,6 +122,7 @@ export function entryReader(
     [tick, hasBegun] = [own ?? tick, true];
     const fields = Object.fromEntries(pairs);
     const mark = hasTick ? markOf(record, layout, named) : '';
-    return { line, text, isEnded, syntax, indent, fields, tick, hash, mark };
+    const known = layout.isFooter ? own : tick;
+    return { line, text, isEnded, syntax, indent, fields, tick: known, hash, mark };
   };
 }

@@ -132,7 +132,7 @@ export class TraceReport {
     const sides = pair.map(({ entries }) => entries);
     for (const [side, { isFirst, isLast }] of pair.entries()) {
       const [trace, other] = [this.traces[side], pair[1 - side]];
-      if (isFirst && !other.isFirst) {
+      if (isFirst && !other.isFirst && !trace.layout.isFooter) {
         sides[side] = sides[side].filter(({ tick }) => tick !== undefined);
         // A buffer of the latest lines may start in the middle of a tick.
         if (trace.layout.isSequence) sides[1 - side] = sides[1 - side].slice(-sides[side].length);
