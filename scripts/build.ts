@@ -16,6 +16,10 @@ for (const path of readdirSync('dist', { recursive: true, encoding: 'utf8' })) {
 }
 writeFileSync(join(COMMONJS_TYPES, 'package.json'), '{ "type": "commonjs" }\n');
 
-for (const folder of ['cli/templates', 'harness/drivers/native/preload']) {
+for (const folder of [
+  'cli/templates',
+  'harness/drivers/native/preload',
+  'harness/drivers/native/linked',
+]) {
   cpSync(folder, join('dist', folder), { recursive: true });
 }

@@ -29,11 +29,24 @@ export const PROCESS_DIFFERENCES = ['nan-bits', ...BUILT_IN_DIFFERENCES, 'minify
 /** Differences in what the second peer is asked to do. */
 const INPUT_DIFFERENCES = ['local-player', 'frames', 'local-commands', 'history'] as const;
 
+/** Differences in how a native program is built. Each changes more at once than those before it. */
+export const BUILD_DIFFERENCES = [
+  'debug-build',
+  'unset-locals',
+  'other-compiler',
+  'other-library',
+  '32-bit-build',
+  'arm-build',
+] as const;
+
+export type BuildDifference = (typeof BUILD_DIFFERENCES)[number];
+
 /** What a subject must tolerate unless it says otherwise. */
 export const DEFAULT_DIFFERENCES = [
   'nan-bits',
   ...BUILT_IN_DIFFERENCES,
   ...INPUT_DIFFERENCES,
+  ...BUILD_DIFFERENCES,
 ] as const;
 
 export const DIFFERENCES = [
@@ -41,6 +54,7 @@ export const DIFFERENCES = [
   ...BUILT_IN_DIFFERENCES,
   'minify',
   ...INPUT_DIFFERENCES,
+  ...BUILD_DIFFERENCES,
 ] as const;
 
 /** One way in which the second peer differs from the first. */
@@ -71,4 +85,8 @@ export function isProcessDifference(difference: string): boolean {
 
 export function isInputDifference(difference: string): boolean {
   return (INPUT_DIFFERENCES as readonly string[]).includes(difference);
+}
+
+export function isBuildDifference(difference: string): difference is BuildDifference {
+  return (BUILD_DIFFERENCES as readonly string[]).includes(difference);
 }

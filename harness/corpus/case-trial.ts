@@ -1,6 +1,7 @@
 import type { MatchScript, TimedCommand, Trial } from '../contract/scenario.js';
 import { tolerates } from '../contract/subject.js';
 import { fromTagged, mapValues, toTagged } from '../contract/tagged-json.js';
+import { programsFor } from '../differences/builds.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
@@ -57,7 +58,9 @@ export function caseOf(
     exact: trial.exact || undefined,
     requires: unlessEmpty({
       engine: trial.engine?.name,
-      programs: unlessEmpty([...(subject.requires ?? [])]),
+      programs: unlessEmpty([
+        ...new Set([...(subject.requires ?? []), ...programsFor(scenario.differences)]),
+      ]),
     }),
     differences: scenario.differences,
     environment: unlessEmpty(scenario.environment),

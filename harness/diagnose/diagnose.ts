@@ -1,4 +1,5 @@
 import type { Trial } from '../contract/scenario.js';
+import { narrowerCauses } from '../differences/builds.js';
 import { ISOLATIONS, type Isolation } from '../drivers/peer-pool.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
@@ -32,9 +33,6 @@ const HEAVY_PLAY_WORK = 5e7;
 const SLOW_PLAY_MS = 250;
 /** With the first play these make ten, which shows a rate to one digit. */
 const FLAKY_REPLAYS = 9;
-
-const mayAllocate = (difference: string) =>
-  ['history', 'frames', 'local-commands'].includes(difference);
 
 /** Whether the failure follows its differences: it always shows with them, and never without one. */
 async function hasEvidence(shrinker: Shrinker): Promise<boolean> {
@@ -115,10 +113,9 @@ async function diagnoseOnce(executor: Executor, seen: Failure, options: Diagnosi
     const startMs = performance.now();
     if (!(await shrinker.always('shows', start.trial, 1))) continue;
     const isSlow = performance.now() - startMs > SLOW_PLAY_MS;
-    // Whatever else allocates moves a native program's addresses too, but is not the cause.
-    const mayBeMemory = start.native && start.trial.scenario.differences.some(mayAllocate);
-    if (mayBeMemory && options.differences?.includes('memory'))
-      await shrinker.attemptScenario({ differences: ['memory'] });
+    const causes = narrowerCauses(start.trial.scenario.differences, options.differences ?? []);
+    for (const differences of start.native ? causes : [])
+      if (await shrinker.attemptScenario({ differences })) break;
     if (shrinks) await cutTailLoosely(shrinker);
     await removeDifferences(shrinker);
     if (shrinks) {

@@ -1,6 +1,7 @@
 import type * as Zod from 'zod';
 import type { Difference, EnvironmentSettings } from '../contract/differences.js';
 import { asyncOrder } from './async-order/async-order.js';
+import { BUILD_TABLE } from './builds.js';
 import { clock } from './clock/clock.js';
 import { directoryOrder } from './directory-order.js';
 import { gc } from './gc.js';
@@ -64,6 +65,7 @@ export const DIFFERENCE_TABLE: Record<Difference, DifferenceDefinition> = {
   history: {
     remedy: 'Move counters, caches and pools from the module into the simulation, or reset them.',
   },
+  ...BUILD_TABLE,
 };
 
 type SettingKey = keyof EnvironmentSettings;

@@ -1,6 +1,7 @@
 import { Dice } from '../contract/dice.js';
 import { isProcessDifference } from '../contract/differences.js';
 import type { Scenario, Trial } from '../contract/scenario.js';
+import { withoutBuilds } from '../differences/builds.js';
 import { settingsForBatch } from '../differences/table.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { playedOut } from '../play/referee.js';
@@ -36,7 +37,7 @@ export class TrialBuilder {
     const { loaded, settings, hasRoles } = this;
     const batchDice = new Dice(`${settings.seed}/batch ${batch.number}`);
     const dice = new Dice(`${settings.seed}/${number}`);
-    const differences = settings.differences.filter((difference) => {
+    const differences = withoutBuilds(settings.differences).filter((difference) => {
       // Only at first can the first peer be on its very first match.
       if (difference === 'history')
         return dice.chance(HISTORY_RATE) || number === batch.firstScenario;

@@ -12,13 +12,15 @@ import { commandEffects } from './command-effects.js';
 import type { Findings, Place } from './findings.js';
 import type { Totals } from './report-schema.js';
 import { HEAVY_TRIAL_WORK, type Part, type Tally } from './tally.js';
-import { reachTotals, sumTotals } from './totals.js';
+import { reachTotals, sumTotals, totalsOf } from './totals.js';
 
 /** What all of a search's batches share. */
 export interface Search {
   builder: TrialBuilder;
   findings: Findings;
   tally: Tally;
+  /** The other builds of a native program, as sets of differences that can be played at once. */
+  builds: readonly string[][];
 }
 
 /** Plays one batch's scenarios under every property, in warm peers of its own. */
@@ -28,6 +30,8 @@ export class BatchRun implements RunLink {
   /** For confirming and diagnosing, which must not add to the warm peers' history. */
   private readonly fresh: Executor;
   private readonly passed: Played[] = [];
+  /** What is to be played again in other builds. */
+  private readonly checked: [NumberedScenario, Part][] = [];
   private readonly ofSource: Totals[] = [];
   private readonly places = new WeakMap<Trial, Place>();
   private readonly met = new Map<string, number>();
@@ -63,6 +67,7 @@ export class BatchRun implements RunLink {
         this.done++;
         this.count({});
       }
+      for (const turn of search.builds.keys()) await this.repeatInBuild(turn);
       await this.finish();
     };
     await unlessInterrupted(loop()).finally(() => this.fresh.close());
@@ -105,7 +110,7 @@ export class BatchRun implements RunLink {
 
   private async check(numbered: NumberedScenario, part: Part): Promise<void> {
     const { scenario, number, isUrgent, warningIfItPasses } = numbered;
-    const { builder, findings, tally } = this.search;
+    const { builder, findings, tally, builds } = this.search;
     const place = { property: part.property, scenario: number };
     const isFirst = part === this.parts[0];
     const isAffordable = part.work < this.batch.work || (isUrgent && isFirst);
@@ -114,6 +119,7 @@ export class BatchRun implements RunLink {
     const trial = builder.trialOf(scenario, part.property, number);
     const played = await this.triage.play(trial, scenario);
     tally.charge(part, played);
+    if (builds.length > 0) this.checked.push([numbered, part]);
     if (isFirst) for (const one of played.effects) this.met.set(one, this.timesMet(one) + 1);
     const { failure, isPast } = played.failure
       ? await findings.known.subtract(this.fresh, played.failure)
@@ -124,6 +130,31 @@ export class BatchRun implements RunLink {
     if (warningIfItPasses && !played.failure) this.warn(warningIfItPasses);
     if (isFirst && !failure) this.passed.push(playedOf(trial, played.logs, isKnown));
     if (failure) await findings.inTurn(this.turn, place, () => this.rule(failure, place));
+  }
+
+  /**
+   * The first property plays every scenario in every build, and the others take turns. Builds come
+   * last, so that a bug that needs none is reported before any is compiled.
+   */
+  private async repeatInBuild(turn: number): Promise<void> {
+    const { builder, findings, builds } = this.search;
+    const last = this.batch.endScenario - 1;
+    for (const [{ scenario: usual, number }, part] of this.checked) {
+      const { property } = part;
+      if (part !== this.parts[0] && number % builds.length !== turn) continue;
+      if (!(await this.wants(last)) || !findings.isOpen({ property, scenario: last })) continue;
+      const scenario = { ...usual, differences: [...usual.differences, ...builds[turn]] };
+      const played = await this.triage.play(builder.trialOf(scenario, property, number), scenario);
+      // It is no further run.
+      const { differences, warnings, unplayed } = totalsOf(scenario, played);
+      part.totals.push({ ...sumTotals([]), differences, warnings, unplayed });
+      const { failure } = played.failure
+        ? await findings.known.subtract(this.fresh, played.failure)
+        : {};
+      const place = { property, scenario: number };
+      if (failure) await findings.inTurn(this.turn, place, () => this.rule(failure, place));
+      if (builds[turn].every((build) => played.unreached.has(build))) return;
+    }
   }
 
   private async rule(seen: Failure, place: Place): Promise<void> {

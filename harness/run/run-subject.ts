@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { differencesOf, runsOf, tableOf } from '../contract/subject.js';
 import { subjectSeenFrom } from '../corpus/case-schema.js';
 import { findCases, readCases } from '../corpus/read-cases.js';
+import { withoutBuilds } from '../differences/builds.js';
 import { interruptible, unlessInterrupted } from '../drivers/interrupt.js';
 import { coverageOf } from '../load/coverage.js';
 import { propertyNamed } from '../load/load-subject.js';
@@ -73,11 +74,13 @@ export async function runSubject(
   const unplayed = replayed
     .filter(({ result }) => shard && result.status === 'not-run')
     .map(({ result }) => `a shard could not play ${result.case}, which ${result.reason}.`);
+  // Only a native program has no branches that are counted, and only it has other builds.
+  const usual = branches ? withoutBuilds(differencesOf(subject)) : differencesOf(subject);
   const leftOut = [
     ...loaded.properties
       .map(({ name }) => name)
       .filter((name) => !settings.properties.includes(name)),
-    ...differencesOf(subject).filter((name) => !settings.differences.includes(name)),
+    ...usual.filter((name) => !settings.differences.includes(name)),
   ];
   const isBlind = settings.explore === 0 && subject.explore !== 0;
   const types = Object.keys(tableOf(subject, 'commands'));

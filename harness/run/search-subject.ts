@@ -7,6 +7,7 @@ import { hasRoles } from '../contract/simulation.js';
 import { toTagged } from '../contract/tagged-json.js';
 import { PATIENCE } from '../diagnose/confirm.js';
 import { KnownBugs } from '../diagnose/known-bugs.js';
+import { turnsOf } from '../differences/builds.js';
 import { findProgram } from '../drivers/find-engine.js';
 import { BlindSource } from '../generate/blind.js';
 import { GuidedSource } from '../generate/guided.js';
@@ -158,7 +159,9 @@ export async function searchSubject(
   const builder = new TrialBuilder(loaded, settings, hasRoles(new Set(methods)));
   const recordings = lack ? [] : await readRecordings(loaded, settings);
   const supported = loaded.properties.filter((property) => !obstacleTo(property, methods));
-  await playBatches({ builder, findings, tally }, settings, recordings, supported.length);
+  const isNative = methods.includes(IS_NATIVE);
+  const builds = isNative ? turnsOf(settings.differences) : [];
+  await playBatches({ builder, findings, tally, builds }, settings, recordings, supported.length);
 
   const totals = asked.map(({ name }) => tally.totalsFor(name));
   const properties = asked.map((property, index): PropertyReport => {
@@ -181,6 +184,6 @@ export async function searchSubject(
     totals: sumTotals([...totals, { ...sumTotals([]), unplayed }]),
     cost: tally.costIfHeavy(),
     // A native program's subject only starts it, so its lines say nothing of the game.
-    branches: methods.includes(IS_NATIVE) ? undefined : tally.branches(),
+    branches: isNative ? undefined : tally.branches(),
   };
 }

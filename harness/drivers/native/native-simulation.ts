@@ -4,7 +4,8 @@ import type { Command, Peer, Simulation } from '../../contract/simulation.js';
 import { InputError } from '../../plumbing/input-error.js';
 import { startPlainTimer } from './build-cache.js';
 import type { Message, Request } from './connection.js';
-import { leaseProgram, type NativeProgram } from './program-pool.js';
+import { leaseProgram } from './program-pool.js';
+import type { NativeProgram } from './start-program.js';
 
 export interface NativeSimulation extends Simulation {
   /** Asks one of the program's own questions, as for `legalCommands`. It must change nothing. */
@@ -98,7 +99,7 @@ export async function nativeSimulation(
     const reason = `Not tested in a native program, since they act on JavaScript: ${JAVASCRIPT_ONLY.join(', ')}.`;
     link.noteLimit(reason, JAVASCRIPT_ONLY);
   }
-  const { connection, release } = await leaseProgram(program, link);
+  const { connection, release } = await leaseProgram(program, peer.seed, link);
   const offers = (method: string) => connection.methods.includes(method);
   let stateAtMark: unknown;
   /** The calls that have been sent ahead, the next one last. */

@@ -26,9 +26,9 @@ async function run(probes, differences, program = { program: build() }, variable
     ...variables,
   }))
     vi.stubEnv(name, value);
-  const pool = Symbol.for('lockcheck.programPool');
-  for (const { connection } of globalThis[pool]?.idle ?? []) connection.stop();
-  delete globalThis[pool];
+  const idle = globalThis[Symbol.for('lockcheck.idlePrograms')] ?? [];
+  for (const { connection } of idle.splice(0)) connection.stop();
+  globalThis[Symbol.for('lockcheck.preparedPrograms')]?.clear();
   vi.resetModules();
   const { nativeSimulation } = await import('./index.js');
   const { peer, uses, limits } = linkedPeer(differences);
@@ -87,6 +87,33 @@ describe('a difference changes its own probe and no other, and names the line', 
     expect(uses.at(-1)).toMatchObject({
       difference,
       ...(hasLine && { file: SOURCE, line: lineOf(probe) }),
+    });
+  });
+});
+
+describe.each(['32-bit-build', 'arm-build'])('the library is in the %s too', (other) => {
+  test.each([
+    ['libm', 'sine'],
+    ['random', 'device'],
+    ['clock', 'date'],
+    ['locale', 'decimal'],
+    ['directory-order', 'listing'],
+    ['memory', 'fresh'],
+  ])('%s: %s', async (difference, probe) => {
+    const { result: first } = await run(probe, []);
+    expect((await run(probe, [other])).result).toBe(first);
+    const { result, uses, limits } = await run(probe, [other, difference]);
+    expect(result).not.toBe(first);
+    expect([uses.at(-1).line, limits.size]).toEqual([
+      difference === 'memory' ? undefined : lineOf(probe),
+      0,
+    ]);
+  });
+
+  test('waits end, and a crash has its frame', async () => {
+    expect((await run('waits', [other, ...DEFAULTS])).result).toBe('waited');
+    await expect(run('null', [other])).rejects.toMatchObject({
+      [CRASH_PLACE]: { line: lineOf('null') },
     });
   });
 });

@@ -6,6 +6,7 @@ import type { Difference } from '../../contract/differences.js';
 import type { RuntimeLink } from '../../contract/driver-link.js';
 import { cached, cacheFolder, runTool } from './build-cache.js';
 import { compile } from './compile.js';
+import type { Target } from './toolchains.js';
 
 /** In the order of `enum Difference` in preload/preload.h. */
 const PRELOADED = [
@@ -39,15 +40,21 @@ const SANITIZER_OPTIONS = {
 type Variables = Record<string, string | undefined>;
 
 /** The library's path, or why there is none. */
-async function buildLibrary({
-  startTimer,
-}: RuntimeLink): Promise<{ path?: string; lack?: string }> {
+async function buildLibrary(
+  { startTimer }: RuntimeLink,
+  target?: Target,
+): Promise<Provisions['library']> {
   if (process.platform !== 'linux') return { lack: 'this system is not Linux' };
   if (/[ :]/.test(cacheFolder())) {
     return { lack: 'LD_PRELOAD cannot name a temp folder with a space or colon (set TMPDIR)' };
   }
   try {
-    return { path: await compile('cc', [...SOURCES, ...LIBRARY_FLAGS], startTimer) };
+    const flags = [
+      ...LIBRARY_FLAGS,
+      ...(target?.flags ?? []),
+      ...(target ? ['-DSMALL_ARENA'] : []),
+    ];
+    return { path: await compile(target?.cCompiler ?? 'cc', [...SOURCES, ...flags], startTimer) };
   } catch (error) {
     const { message } = error as Error;
     const cause = /\berror: .*/.exec(message)?.[0] ?? message.replace(/\.$/, '');
@@ -97,16 +104,25 @@ function executableOf(pid: number | string): string {
 export interface Provisions {
   library: { path?: string; lack?: string };
   locale: string;
+  /** The library is for the program in an emulator, and not for the emulator. */
+  isEmulated: boolean;
 }
 
-export async function provide(link: RuntimeLink): Promise<Provisions> {
-  const library = await buildLibrary(link);
+async function chooseLocale(link: RuntimeLink): Promise<string> {
   const own = process.env.LC_ALL ?? FIRST_LOCALE;
-  if (process.platform !== 'linux') return { library, locale: own };
+  if (process.platform !== 'linux') return own;
   for (const locale of new Set([own, FIRST_LOCALE])) {
-    if (await provideLocale(locale, link)) return { library, locale };
+    if (await provideLocale(locale, link)) return locale;
   }
-  return { library, locale: 'C.UTF-8' };
+  return 'C.UTF-8';
+}
+
+export async function provide(link: RuntimeLink, target?: Target): Promise<Provisions> {
+  return {
+    library: await buildLibrary(link, target),
+    locale: await chooseLocale(link),
+    isEmulated: target?.emulator !== undefined,
+  };
 }
 
 let controlFiles = 0;
@@ -148,7 +164,7 @@ export class Preload {
 
   /** To add to those that the program is given. */
   variables(given: Variables): Variables {
-    const { library, locale } = this.provisions;
+    const { library, locale, isEmulated } = this.provisions;
     const after = (ours: string, name: string) => [ours, given[name]].filter(Boolean).join(':');
     const variables: Variables = given.LC_ALL === process.env.LC_ALL ? { LC_ALL: locale } : {};
     for (const [name, ours] of Object.entries(SANITIZER_OPTIONS))
@@ -156,7 +172,9 @@ export class Preload {
     if (library.path === undefined) return variables;
     return {
       ...variables,
-      LD_PRELOAD: after(library.path, 'LD_PRELOAD'),
+      ...(isEmulated
+        ? { QEMU_SET_ENV: `LD_PRELOAD=${library.path}` }
+        : { LD_PRELOAD: after(library.path, 'LD_PRELOAD') }),
       LOCKCHECK_CONTROL: `/proc/${process.pid}/fd/${this.file}`,
       LOCKCHECK_LOCALES: cacheFolder(),
     };
@@ -196,12 +214,15 @@ export class Preload {
   check(pid: number): void {
     const { lack } = this.provisions.library;
     const executable = lack ? '' : executableOf(pid);
+    const { isEmulated } = this.provisions;
+    const hasLibrary = isEmulated ? this.hosts.size > 0 : this.hosts.has(executable);
     // One that has ended already will be reported as a crash.
-    this.isLoaded = !lack && (this.hosts.has(executable) || executable === '');
+    this.isLoaded = !lack && (hasLibrary || executable === '');
     if (this.isLoaded) return;
-    const cause = basename(executable).startsWith('qemu-')
-      ? 'it runs under an emulator'
-      : 'it does not load a preloaded library, as a statically linked program does not';
+    const cause =
+      basename(executable).startsWith('qemu-') && !isEmulated
+        ? 'it runs under an emulator'
+        : 'it does not load a preloaded library, as a statically linked program does not';
     this.limits.clear();
     this.limit(PRELOADED, lack ?? cause);
   }

@@ -11,7 +11,7 @@ export interface NativeFrame extends SourcePlace {
 const SYSTEM_LIBRARY =
   /^lib(c|m|stdc\+\+|c\+\+|c\+\+abi|gcc_s|unwind|pthread|[a-z]+san)[.-]|^(ld-|linux-vdso)/;
 const NOT_THE_GAMES =
-  /^\/(usr\/(include|lib)|rustc)\/|\/include\/c\+\+\/|\/lockcheck\.hpp$|\/(libsanitizer|compiler-rt|sysdeps|csu)\/|\/\.rustup\//;
+  /^\/(usr\/([\w-]+-linux-gnu\/)?(include|lib)|rustc)\/|\/include\/c\+\+\/|\/lockcheck\.hpp$|\/(libsanitizer|compiler-rt|sysdeps|csu)\/|\/\.rustup\//;
 const SANITIZER_HEADLINE = /\b(?:ERROR|WARNING): \w+Sanitizer: .*|^.*: runtime error: .*/m;
 const SANITIZER_FRAME =
   /^ *#\d+ (?:0x\w+ +)?(?:in )?(.*?) ?(?:(\S+?):(\d+)(?::(\d+))?)?(?: ?\((\S+)\+(0x\w+)\).*)?$/;

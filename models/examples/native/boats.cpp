@@ -12,6 +12,8 @@ struct Boat {
 
 struct River {
   std::map<std::string, Boat> boats;
+  unsigned dice = 1;
+  int startLane = 0, finishLane = 0;
 };
 
 static River river;
@@ -31,6 +33,15 @@ static void move() {
 
 static void settle() {
   for (auto& [id, boat] : river.boats) boat.roll *= 0.9f;
+}
+
+static int drawLane() { return int((river.dice = river.dice * 1664525u + 1013904223u) >> 29); }
+static void setCourse(int start, int finish) { river.startLane = start, river.finishLane = finish; }
+
+static void drawCourse() {
+  if (defect == "argument-order") return setCourse(drawLane(), drawLane());
+  const int start = drawLane();
+  setCourse(start, drawLane());
 }
 
 // The boats in front get the most prizes. Twenty rivals lie at the start.
@@ -60,7 +71,7 @@ static Boat& boatOf(const std::string& id) {
 
 #define BOATS_ROWS(SYNC) \
   SYNC(Boat, position, speed, roll, prizes) \
-  SYNC(River, boats)
+  SYNC(River, boats, dice, startLane, finishLane)
 BOATS_ROWS(LOCKCHECK_SYNC)
 
 int main() {
@@ -74,7 +85,7 @@ int main() {
   program.commands["row"] = [](const Json& args) { boatOf(args["boat"]).speed += args["effort"].as<float>(); };
   program.commands["rock"] = [](const Json& args) { boatOf(args["boat"]).roll = args["angle"]; };
   program.commands["sink"] = [](const Json& args) { river.boats.erase(args["boat"].as<std::string>()); };
-  program.commands["judge"] = [](const Json&) { judge(); };
+  program.commands["judge"] = [](const Json&) { judge(), drawCourse(); };
   program.step = [] {
     drag(), lockcheck::mark("drag");
     move(), lockcheck::mark("move");

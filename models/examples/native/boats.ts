@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { defineSubject, fresh, ref } from 'lockcheck';
 import { nativeSimulation } from 'lockcheck/native';
 
-export const sources = [new URL('boats.cpp', import.meta.url)];
+const sources = [new URL('boats.cpp', import.meta.url)];
 
 export default defineSubject({
   name: 'boats',
@@ -19,9 +19,16 @@ export default defineSubject({
     sink: fc.record({ boat: ref('boat') }),
     judge: fc.record({}),
   },
+  defects: {
+    contraction: 'It lacks -ffp-contract=off, so the build for ARM fuses a multiply and an add.',
+    'sort-ties': 'Boats that are level are ranked by std::sort.',
+    uninitialised: 'The third prize is never set.',
+    'argument-order': 'Two lanes are drawn in one list of arguments.',
+  },
   create(peer) {
+    const usual = peer.defect === 'contraction' ? [] : ['-ffp-contract=off'];
     // `fma` is off by default. Run with `--differences fma` to see these two builds part.
-    const flags = peer.fp.mode.fma ? ['-ffp-contract=fast', '-mfma'] : ['-ffp-contract=off'];
+    const flags = peer.fp.mode.fma ? ['-ffp-contract=fast', '-mfma'] : usual;
     return nativeSimulation(peer, { program: { compiler: 'g++', sources, flags } });
   },
 });

@@ -9,7 +9,12 @@
 
 // Larger blocks come from the C library, since fresh pages for each would be slow.
 enum { BLOCK_MAX = 32 << 10, FILLED_MAX = 16 << 20, LIVE = 0x11fe, NEW_BYTE = 0x45, FREED_BYTE = 0x5d };
-static const size_t ARENA_SIZE = (size_t)1 << 38;
+// A 32-bit program has no more room, and an emulator keeps a record of each page.
+#ifdef SMALL_ARENA
+static const size_t ARENA_START = 0x60000000, ARENA_SIZE = (size_t)1 << 30;
+#else
+static const size_t ARENA_START = (size_t)1 << 44, ARENA_SIZE = (size_t)1 << 38;
+#endif
 
 struct Header {
   _Alignas(16) uint32_t size;
@@ -49,7 +54,7 @@ void start_heap(void) {
   if (is_in_module_of(REAL(malloc), dlsym(RTLD_NEXT, "gnu_get_libc_version")) && gets_calls()) {
     freed_of_page = reserve(NULL, ARENA_SIZE / page_size * sizeof *freed_of_page);
     // At a fixed place, so that a hash of an address is the same in every run.
-    if (freed_of_page) arena = reserve((void*)((size_t)1 << 44), ARENA_SIZE);
+    if (freed_of_page) arena = reserve((void*)ARENA_START, ARENA_SIZE);
   }
   is_own_heap = arena;
   if (!is_own_heap) report("unreached", "memory", false);

@@ -124,7 +124,7 @@ static void watch_for_crashes(void) {
 
 // Threads that start later inherit the flags.
 static void set_float_flags(bool ftz, bool daz) {
-#if defined(__x86_64__)
+#if defined(__SSE2__)
   __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | (ftz ? 0x8000 : 0) | (daz ? 0x40 : 0));
 #elif defined(__aarch64__)
   uint64_t flags;

@@ -118,8 +118,14 @@ static void forget(DIR* folder) {
   if (listing) free(listing->entries), free(listing);
 }
 
-_Static_assert(sizeof(struct dirent) == sizeof(struct dirent64), "The library needs a 64-bit system.");
-struct dirent* readdir(DIR* folder) { return (struct dirent*)next_entry(folder, __builtin_return_address(0)); }
+struct dirent* readdir(DIR* folder) {
+  struct dirent64* entry = next_entry(folder, __builtin_return_address(0));
+  if (!entry || sizeof(struct dirent) == sizeof *entry) return (struct dirent*)entry;
+  // A 32-bit program's entry has narrower numbers.
+  struct dirent narrow = {.d_ino = entry->d_ino, .d_reclen = sizeof narrow, .d_type = entry->d_type};
+  strcpy(narrow.d_name, entry->d_name);
+  return memcpy(entry, &narrow, offsetof(struct dirent, d_name) + strlen(narrow.d_name) + 1);
+}
 struct dirent64* readdir64(DIR* folder) { return next_entry(folder, __builtin_return_address(0)); }
 void rewinddir(DIR* folder) { forget(folder), REAL(rewinddir)(folder); }
 int closedir(DIR* folder) { return forget(folder), REAL(closedir)(folder); }
