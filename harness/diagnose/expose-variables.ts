@@ -3,10 +3,10 @@
 import { readFileSync } from 'node:fs';
 import { type AnyNode, type Identifier, type Program, parse } from 'acorn';
 import { ancestor } from 'acorn-walk';
-import { authorOf } from '../load/authors.js';
-import { quote } from '../load/declare-classes.js';
-import { notesOf } from '../load/instrument-bundle.js';
-import { ScriptEdits } from '../load/script-edits.js';
+import { authorOf } from '../instrument/authors.js';
+import { quote } from '../instrument/declare-classes.js';
+import { notesOf } from '../instrument/instrument-bundle.js';
+import { ScriptEdits } from '../instrument/script-edits.js';
 import { locateFrame, sourceLine } from '../load/source-maps.js';
 
 /** A function that is rebuilt in a worker finds none. */

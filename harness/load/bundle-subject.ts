@@ -3,19 +3,19 @@ import { mkdtemp, realpath, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type BuildOptions, build, type PartialMessage, type Plugin } from 'esbuild';
+import { gamePackagesOf } from '../instrument/authors.js';
+import { instrumentBundle } from '../instrument/instrument-bundle.js';
+import { withTextMaps } from '../instrument/text-maps.js';
 import { InputError } from '../plumbing/input-error.js';
 import { assets } from './assets.js';
-import { gamePackagesOf } from './authors.js';
 import { USES_METADATA } from './decorator-metadata.js';
 import { sourceListOf } from './digest-sources.js';
 import { REQUIRE_IMPORT, requireFor } from './file-identity.js';
-import { instrumentBundle } from './instrument-bundle.js';
 import { redirectPower } from './power.js';
 import { Project } from './project.js';
 import { quietly } from './quietly.js';
 import { resolveImports } from './resolve-imports.js';
 import { Scripts } from './scripts.js';
-import { withTextMaps } from './text-maps.js';
 
 const ERRORS_SHOWN_MAX = 5;
 

@@ -3,11 +3,11 @@ import { pathToFileURL } from 'node:url';
 import * as fc from 'fast-check';
 import type { Property } from '../contract/property.js';
 import type { Subject } from '../contract/subject.js';
+import { COUNTS } from '../instrument/count-branches.js';
+import { ranElsewhere } from '../instrument/coverage.js';
 import { InputError } from '../plumbing/input-error.js';
 import { bundleSubject, type SourceListener } from './bundle-subject.js';
 import { checkSubject } from './check-subject.js';
-import { COUNTS } from './count-branches.js';
-import { ranElsewhere } from './coverage.js';
 import { LabelSlots } from './label-slots.js';
 import { quietly } from './quietly.js';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, extname, isAbsolute, join, normalize } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { OnResolveArgs, OnResolveResult, Plugin } from 'esbuild';
-import { isLockchecks } from './authors.js';
+import { isLockchecks } from '../instrument/authors.js';
 import { DEPENDENCY_FILE, type Project } from './project.js';
 
 const HERE = fileURLToPath(import.meta.url);

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { type BuildOptions, build, type Loader, type OnLoadResult, type Plugin } from 'esbuild';
-import { withoutStrayMap } from './authors.js';
+import { withoutStrayMap } from '../instrument/authors.js';
 import { type ComputedImports, foreseenModules, HOLE, textOf } from './computed-imports.js';
 import { compileWithMetadata, wantsMetadata } from './decorator-metadata.js';
 import { type Identity, IN_BUNDLE, identityModule } from './file-identity.js';

@@ -3,9 +3,9 @@ import { fileURLToPath } from 'node:url';
 import { originalPositionFor } from '@jridgewell/trace-mapping';
 import type { Difference } from '../contract/differences.js';
 import type { Frame, RawCallSite } from '../differences/usage-log.js';
+import { plainColumn } from '../instrument/instrument-bundle.js';
+import { readSourceMaps, type SourceMaps } from '../instrument/text-maps.js';
 import { shownPath } from '../plumbing/files.js';
-import { plainColumn } from './instrument-bundle.js';
-import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
 export type { RawCallSite };
 

@@ -1,7 +1,7 @@
 // Has a first peer rule on a trial's commands, for whatever makes, changes or reads a trial.
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
 import { withoutFaults } from '../contract/scenario.js';
-import { noteRun } from '../load/coverage.js';
+import { noteRun } from '../instrument/coverage.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { Executor } from './executor.js';
 import type { Rulings } from './player.js';

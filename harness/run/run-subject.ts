@@ -4,7 +4,7 @@ import { subjectSeenFrom } from '../corpus/case-schema.js';
 import { findCases, readCases } from '../corpus/read-cases.js';
 import { withoutBuilds } from '../differences/builds.js';
 import { interruptible, unlessInterrupted } from '../drivers/interrupt.js';
-import { coverageOf } from '../load/coverage.js';
+import { coverageOf } from '../instrument/coverage.js';
 import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { counted } from '../plumbing/text.js';

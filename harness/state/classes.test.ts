@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../differences/testing/run-probes.js';
+import { instrumentBundle } from '../instrument/instrument-bundle.js';
 import { bundleSubject } from '../load/bundle-subject.js';
-import { instrumentBundle } from '../load/instrument-bundle.js';
 import { writeProject } from '../load/testing/write-project.js';
 import { compareStates } from './testing/compare-states.js';
 

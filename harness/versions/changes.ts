@@ -1,8 +1,8 @@
 // Which lines and files differ between two versions, and which counters tell that such a line ran.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, parse } from 'node:path';
+import { notesOf } from '../instrument/instrument-bundle.js';
 import { sourceListOf } from '../load/digest-sources.js';
-import { notesOf } from '../load/instrument-bundle.js';
 import { DEPENDENCY_FILE } from '../load/project.js';
 import { shownPath } from '../plumbing/files.js';
 import { git, inEarlier, inToday, isWithin, type Trees } from './checkout.js';

@@ -5,11 +5,11 @@ import { sample } from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { withWorkbench } from '../../cli/workbench.js';
 import { scratchFolder } from '../differences/testing/run-probes.js';
+import { bundleSubject } from '../load/bundle-subject.js';
+import { writeProject } from '../load/testing/write-project.js';
 import { BRANCHES } from '../runtime/branches.js';
-import { bundleSubject } from './bundle-subject.js';
 import { coverageOf } from './coverage.js';
 import { bundleCountingDependencies, notesOf } from './instrument-bundle.js';
-import { writeProject } from './testing/write-project.js';
 
 /** Bundles the first of the files. */
 async function bundle(files) {

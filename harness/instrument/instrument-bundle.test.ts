@@ -4,12 +4,12 @@ import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../differences/testing/run-probes.js';
+import { bundleSubject } from '../load/bundle-subject.js';
+import { locateFrame } from '../load/source-maps.js';
+import { writeProject } from '../load/testing/write-project.js';
 import { BRANCHES } from '../runtime/branches.js';
-import { bundleSubject } from './bundle-subject.js';
 import { coverageOf } from './coverage.js';
 import { bundleCountingDependencies } from './instrument-bundle.js';
-import { locateFrame } from './source-maps.js';
-import { writeProject } from './testing/write-project.js';
 
 const RULES = `function pick(n) {
   if (n === 0) return 'none';
