@@ -1,3 +1,4 @@
+import { isBuildDifference } from '../contract/differences.js';
 import type { Trial } from '../contract/scenario.js';
 import { commandCount } from '../contract/scenario.js';
 import type { CaseData } from '../corpus/case-schema.js';
@@ -15,7 +16,7 @@ import { failureOf } from '../play/failure.js';
 import { withLegalMoves } from '../play/referee.js';
 import { reported } from './keep-failure.js';
 import type { CaseResult, ReportedFailure, Totals } from './report-schema.js';
-import { totalsOf } from './totals.js';
+import { sumTotals, totalsOf } from './totals.js';
 
 export interface Replayed {
   result: CaseResult;
@@ -101,6 +102,18 @@ export async function replayCase(
     ? await judge(executor, data, trial)
     : { confirmed: await confirm(executor, trial, { announce: data.failure?.kind === 'hang' }) };
   const totals = totalsOf(trial.scenario, executor.latest);
+  // The usual build has stood in for it, which shows nothing of the case.
+  const lacking = trial.scenario.differences.filter(
+    (name) => isBuildDifference(name) && executor.latest.unreached.has(name),
+  );
+  if (lacking.length > 0 && !confirmed) {
+    const result = {
+      case: path,
+      status: 'not-run',
+      reason: `needs ${lacking.join(', ')}`,
+    } as const;
+    return { result, failure: undefined, totals: { ...sumTotals([]), warnings: totals.warnings } };
+  }
   const needed = data.requires?.engine;
   if (needed && trial.engine && needed !== trial.engine.name) {
     totals.warnings = [

@@ -47,7 +47,9 @@ function doubtsAbout(subject: SubjectReport, { shard, seed, soak }: Draft): stri
   if (subject.unplayed.length > 0) return subject.unplayed;
   if (subject.against?.changes.length) return [];
   // A replay claims only that its cases pass, and a shard may have been dealt no batch.
-  if (seed === null || (shard && subject.runs === 0)) return [];
+  const notRun = subject.cases.filter(({ status }) => status === 'not-run');
+  if (seed === null) return notRun.map((one) => `${one.case} was not played: it ${one.reason}.`);
+  if (shard && subject.runs === 0) return [];
   if (subject.ticksCompared === 0) {
     return [`nothing was compared${subject.ticksPlayed > 0 ? ': its state is empty' : ''}.`];
   }

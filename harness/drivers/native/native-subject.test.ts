@@ -1,8 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { check } from '../../../cli/library.js';
+import { Project } from '../../../cli/testing/project.js';
 
 const SUBJECT = new URL('fixtures/faulty-subject.ts', import.meta.url);
 const OPTIONS = { seed: 1, explore: 0, runs: 5, workers: 1, corpus: false, differences: 'none' };
@@ -38,6 +40,15 @@ test('a program that stalls is a hang, and is killed', async () => {
   for (const pid of readFileSync(pidFile, 'utf8').trim().split('\n').map(Number)) {
     await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), 20_000);
   }
+});
+
+test('the replay of a case whose build cannot be had is inconclusive', async () => {
+  const path = join(folder, 'arm.json');
+  const match = { seed: 1, ticks: 1, commands: [], differences: ['arm-build'] };
+  const about = { format: 1, subject: fileURLToPath(SUBJECT), property: 'hash-equality' };
+  writeFileSync(path, JSON.stringify({ ...about, expect: 'pass', ...match }));
+  const { stdout } = await new Project().lockcheck(`replay ${path}`);
+  expect(stdout).toMatch(/need sources.*it needs arm-build.*INCONCLUSIVE/s);
 });
 
 describe('protocol 2', () => {
