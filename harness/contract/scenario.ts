@@ -8,6 +8,8 @@ export interface TimedCommand extends Command {
   fault?: 'missed' | 'doubled';
   /** Chooses a legal move to take its place, if it is not one. No trial that is checked has this. */
   orElse?: Choice;
+  /** Where a peer rules on effects: it is left out once another of its group has had one. */
+  group?: number;
 }
 
 /** Picks one of any list of moves. Equal choices favour the same moves. */

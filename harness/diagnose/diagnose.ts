@@ -125,7 +125,7 @@ async function diagnoseOnce(executor: Executor, seen: Failure, options: Diagnosi
       executor.assistant('early').close();
       if (early && !early.unexplained) await onExplained(early);
       await shrink(shrinker);
-      options.onShrunk?.(shrinker.attempts, shrinker.spent >= 1);
+      options.onShrunk?.(shrinker.attempts, shrinker.isUnfinished);
     }
     start = (await establish(executor, shrinker)) ?? start;
     if (start.unexplained) continue;

@@ -225,7 +225,9 @@ export function rowsOf(failure: ReportedFailure): Row[] {
 /** The lines under a failure's headline. They are safe for a terminal and for a CI log. */
 export function failureDetails(failure: ReportedFailure): string[] {
   const cut = (text: string) =>
-    text.length > LINE_LENGTH_MAX ? `${text.slice(0, LINE_LENGTH_MAX)}…` : text;
+    text.length > LINE_LENGTH_MAX
+      ? `${text.slice(0, LINE_LENGTH_MAX)}… (cut here: the JSON report has all of it)`
+      : text;
   const rows = [
     ...rowsOf(failure).map(([label, text]): Row => [label, cut(text)]),
     ...labelled('replay', failure.case === null ? [] : [replayLine(failure.case)]),

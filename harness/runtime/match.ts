@@ -46,6 +46,7 @@ export class PeerMatch {
   private readonly sent: TimedMessage[] = [];
   /** The state's digest, if it has been made since the last call. */
   private knownDigest: number | undefined;
+  private readonly groupsDone = new Set<number | undefined>();
   private marks = 0;
   private latestCall = 'step';
 
@@ -240,11 +241,14 @@ export class PeerMatch {
 
   /** Rules out a command that leaves the state as it was. It may still act later, as in a queue. */
   private *applyAndWatch(command: TimedCommand, place: number): Generator<unknown, void> {
+    if (this.groupsDone.has(command.group))
+      return void this.rulings.push({ place, instead: undefined });
     const before = this.knownDigest ?? (yield this.observer.digestInMidTick());
     yield this.apply(command);
     this.knownDigest = (yield this.observer.digestInMidTick()) as number | undefined;
     if (before !== undefined && before === this.knownDigest)
       this.rulings.push({ place, instead: undefined });
+    else if (command.group !== undefined) this.groupsDone.add(command.group);
   }
 
   private *send(): Generator<unknown, void> {

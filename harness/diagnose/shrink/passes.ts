@@ -1,6 +1,6 @@
 import { commandCount } from '../../contract/scenario.js';
 import { rearrange } from './rearrange.js';
-import { removeCommands, removeDifferences, removeIdleCommands } from './remove-parts.js';
+import { removeCommands, removeDifferences } from './remove-parts.js';
 import { searchShorter } from './search-shorter.js';
 import { cutTailLoosely, shortenTime } from './shorten-time.js';
 import type { Pass, Shrinker } from './shrinker.js';
@@ -8,14 +8,7 @@ import { mergeLabels, renumberLabels } from './simplify-labels.js';
 import { aimPlan, simplifyArguments, simplifyPlan, simplifySettings } from './simplify-values.js';
 
 /** These make every later play cheaper, so they come first. */
-const CUTS: Pass[] = [
-  cutTailLoosely,
-  removeIdleCommands,
-  aimPlan,
-  simplifyPlan,
-  removeCommands,
-  mergeLabels,
-];
+const CUTS: Pass[] = [cutTailLoosely, aimPlan, simplifyPlan, removeCommands, mergeLabels];
 
 async function cut(shrinker: Shrinker): Promise<void> {
   for (const pass of CUTS) await pass(shrinker);
@@ -31,14 +24,26 @@ function searching(pass: Pass): Pass {
   };
 }
 
+/** Ten seconds' work. In a heavy game, these passes would take minutes for a small gain. */
+const RATION = 1e9;
+
+function rationed(pass: Pass, rations = 1): Pass {
+  let left = rations * RATION;
+  return async (shrinker) => {
+    left -= await shrinker.within(left, pass);
+  };
+}
+
 export function shrink(shrinker: Shrinker): Promise<void> {
   return shrinker.runToFixedPoint([
     ...CUTS,
-    searching((one) => searchShorter(one, cut)),
-    searching(rearrange),
-    simplifySettings,
-    simplifyArguments,
-    shortenTime,
+    rationed(searching((one) => searchShorter(one, cut))),
+    rationed(searching(rearrange), 4),
+    rationed(simplifySettings),
+    rationed(simplifyArguments),
+    rationed(shortenTime),
+    (one) =>
+      one.attemptScenario({ ticks: Math.min(one.scenario.ticks, Math.max(1, one.failure.tick)) }),
     removeDifferences,
     renumberLabels,
     (one) => one.attempt({ defect: undefined }),

@@ -2,14 +2,19 @@ import { isProcessDifference } from '../../contract/differences.js';
 import type { Trial } from '../../contract/scenario.js';
 import { idleAtOnce } from '../../play/effects.js';
 import { isInCall } from '../../play/failure.js';
-import type { Shrinker } from './shrinker.js';
-import { commandLists } from './trials.js';
+import { withRetries } from './retry.js';
+import type { Mend, Shrinker } from './shrinker.js';
+import { commandLists, type ListView } from './trials.js';
 
 /** Keeps the first of these lists that will do, and gives its place or −1. */
 type FirstOf<Item> = (lists: Iterable<Item[]>) => Promise<number>;
 
 /** Below this, trying each command costs no more than trying them by kinds. */
 const COMMANDS_WORTH_GROUPING = 8;
+/** Twice a usual match. */
+const DEEP_TICKS = 600;
+/** Each command may be tried a hundred times in a play. */
+const RETRIED_MAX = 200;
 
 /**
  * Removes as much of a list as it can, in ever smaller chunks from the end.
@@ -40,6 +45,7 @@ function removeFrom<Item>(
   current: (trial: Trial) => readonly Item[],
   keeping: (trial: Trial, items: Item[]) => Trial,
   largest?: number,
+  mend?: Mend,
 ): Promise<void> {
   const trials = function* (lists: Iterable<Item[]>) {
     for (const items of lists) {
@@ -49,7 +55,7 @@ function removeFrom<Item>(
   };
   return removeChunks(
     () => current(shrinker.best),
-    (lists) => shrinker.firstOf(trials(lists)),
+    (lists) => shrinker.firstOf(trials(lists), mend),
     largest,
   );
 }
@@ -66,27 +72,33 @@ export function removeFromScenario(
   return removeFrom<unknown>(shrinker, ({ scenario }) => scenario[key], keeping, largest);
 }
 
-/** A game refuses most generated commands. One play finds them all, where cutting would take hundreds. */
-export async function removeIdleCommands(shrinker: Shrinker): Promise<void> {
-  for (const list of commandLists(shrinker.scenario)) {
-    const commands = list.get(shrinker.best);
-    if (list.table !== 'commands' || commands.length < 4 * COMMANDS_WORTH_GROUPING) continue;
-    const { best, executor } = shrinker;
-    const idle = await idleAtOnce(executor.assistant('referee'), best, list.matchIn(best));
-    const acting = commands.filter((command) => !idle.has(command));
-    // A type that never acts at once may be one that acts later.
-    const direct = new Set(acting.map(({ type }) => type));
-    const queued = commands.filter((command) => !idle.has(command) || !direct.has(command.type));
-    await shrinker.firstOf(
-      [acting, queued].map((kept) => ({ scenario: list.with(best, kept).scenario })),
-    );
-  }
+/**
+ * A game refuses most generated commands. One play finds them all, where cutting would take hundreds.
+ * Gives the types that act at once.
+ */
+async function removeIdleCommands(shrinker: Shrinker, list: ListView): Promise<Set<string>> {
+  const { best, executor } = shrinker;
+  const commands = list.get(best);
+  const idle = await idleAtOnce(executor.assistant('referee'), best, list.matchIn(best));
+  const acting = commands.filter((command) => !idle.has(command));
+  // A type that never acts at once may be one that acts later.
+  const direct = new Set(acting.map(({ type }) => type));
+  const queued = commands.filter((command) => !idle.has(command) || !direct.has(command.type));
+  await shrinker.firstOf(
+    [acting, queued].map((kept) => ({ scenario: list.with(best, kept).scenario })),
+  );
+  return direct;
 }
 
 export async function removeCommands(shrinker: Shrinker): Promise<void> {
   for (const list of commandLists(shrinker.scenario)) {
+    const count = () => list.get(shrinker.best).length;
+    const isMany = count() >= COMMANDS_WORTH_GROUPING;
+    const mayBeIdle =
+      isMany && list.table === 'commands' && !shrinker.executor.loaded.subject.legalCommands;
+    const direct = mayBeIdle ? await removeIdleCommands(shrinker, list) : new Set<string>();
     // Most types have no part in a failure, and they are spread all over the list.
-    if (list.get(shrinker.best).length >= COMMANDS_WORTH_GROUPING) {
+    if (count() >= COMMANDS_WORTH_GROUPING) {
       await removeFrom(
         shrinker,
         (trial) => [...new Set(list.get(trial).map(({ type }) => type))],
@@ -97,7 +109,24 @@ export async function removeCommands(shrinker: Shrinker): Promise<void> {
           ),
       );
     }
-    await removeFrom(shrinker, list.get, list.with);
+    // Only the commands of a match that the search has taken far lean on each other so.
+    if (
+      direct.size > 0 &&
+      list.matchIn(shrinker.best).ticks > DEEP_TICKS &&
+      count() <= RETRIED_MAX
+    ) {
+      const mend: Mend = (executor, trial) =>
+        withRetries(
+          executor.assistant('referee'),
+          trial,
+          list,
+          direct,
+          count() - list.get(trial).length,
+        );
+      await removeFrom(shrinker, list.get, list.with, undefined, mend);
+    } else {
+      await removeFrom(shrinker, list.get, list.with);
+    }
   }
 }
 

@@ -13,7 +13,7 @@ import { isLarger, ticksIn, tidy } from './trials.js';
  * Shrinking is bounded by counts that are the same on every machine: of trials, of their ticks, and
  * for a heavy game of their work, which is a few minutes'.
  */
-const BUDGET = { attempts: 8000, ticks: 3_000_000, work: 2e10 };
+const BUDGET = { attempts: 8000, ticks: 3_000_000, work: 2.4e10 };
 /** The passes that search for more stop at this share, and leave the rest for tidying up. */
 const SEARCH_SHARE = 0.75;
 /** While a hang is shrunk, a call counts as hung after this many times the slowest healthy one, */
@@ -33,6 +33,12 @@ export interface ShrinkOptions {
   onProgress?: (failure: Failure) => void;
 }
 
+/** Mends a candidate by playing it. Undefined if it is not worth judging. */
+export type Mend = (executor: Executor, trial: Trial) => Promise<Trial | undefined>;
+
+/** What a cut has made illegal goes too. */
+const legally: Mend = async (executor, trial) => (await withLegalMoves(executor, trial)).trial;
+
 export type Pass = (shrinker: Shrinker) => Promise<unknown>;
 
 interface Showing {
@@ -48,6 +54,9 @@ export class Shrinker {
   outcome: Outcome | undefined;
   /** A detour shares this with the shrinker that it left. */
   private used = { attempts: 0, ticks: 0, workPerTick: 0, startMs: performance.now() };
+  /** Some pass has had to stop for want of budget. */
+  isUnfinished = false;
+  private workLimit = Infinity;
   private isDetour = false;
   private readonly tried = new Set<string>();
 
@@ -78,14 +87,13 @@ export class Shrinker {
   }
 
   /** The share of the budget that is used up. */
-  get spent(): number {
-    const { attempts, ticks, workPerTick } = this.used;
-    const work = ticks * workPerTick;
-    return Math.max(attempts / BUDGET.attempts, ticks / BUDGET.ticks, work / BUDGET.work);
+  private get spent(): number {
+    const { attempts, ticks } = this.used;
+    return Math.max(attempts / BUDGET.attempts, ticks / BUDGET.ticks, this.work / BUDGET.work);
   }
 
   get maySearch(): boolean {
-    return this.spent < SEARCH_SHARE;
+    return this.spent < SEARCH_SHARE && this.work < this.workLimit;
   }
 
   /** Runs the passes in turn, until each has run on the trial as it now is. */
@@ -97,10 +105,20 @@ export class Shrinker {
     }
   }
 
+  /** Gives a pass no more than this much work, and tells how much it took. */
+  async within(work: number, pass: Pass): Promise<number> {
+    const before = this.work;
+    this.workLimit = before + work;
+    await pass(this);
+    this.workLimit = Infinity;
+    return this.work - before;
+  }
+
   /** Lets a pass go through trials that are no smaller, and keeps where it ends if that is. */
   async detour(pass: Pass): Promise<boolean> {
     const walker = new Shrinker(this.executor, this.target, { ...this.options, onProgress() {} });
-    Object.assign(walker, { failure: this.failure, used: this.used, isDetour: true });
+    const { failure, used, workLimit } = this;
+    Object.assign(walker, { failure, used, workLimit, isDetour: true });
     await pass(walker);
     if (!isLarger(this.best, walker.best, 'in its parts')) return false;
     this.adopt(walker as Showing);
@@ -117,7 +135,7 @@ export class Shrinker {
   }
 
   /** Keeps the first of these changes under which the failure stays, and gives its place or −1. */
-  async firstOf(changes: Iterable<Partial<Trial>>): Promise<number> {
+  async firstOf(changes: Iterable<Partial<Trial>>, mend = legally): Promise<number> {
     const candidates = this.candidatesOf(changes);
     for (;;) {
       const isShared = performance.now() - this.used.startMs > ALONE_MS;
@@ -126,11 +144,11 @@ export class Shrinker {
       );
       const group = lanes.flatMap(() => candidates.next().value ?? []);
       if (group.length === 0) return -1;
-      const showings = group.map(({ trial }, lane) => this.judge(lanes[lane], trial, true));
+      const showings = group.map(({ trial }, lane) => this.judge(lanes[lane], trial, mend));
       await Promise.allSettled(showings);
       // In order, and as if those after a success had not been played, so the workers cannot show.
       for (const [lane, { place, trial, key, isBlame }] of group.entries()) {
-        if (this.spent >= 1 && !isBlame) return -1;
+        if (this.mustStop(isBlame)) return -1;
         if (this.tried.has(key)) continue;
         this.tried.add(key);
         this.used.attempts++;
@@ -147,7 +165,7 @@ export class Shrinker {
   async always(wanted: 'shows' | 'hides', trial: Trial, plays: number): Promise<boolean> {
     const candidate = tidy(trial, this.executor.loaded, this.target.trial);
     for (let play = 0; play < plays; play++) {
-      const showing = await this.judge(this.executor, candidate, false);
+      const showing = await this.judge(this.executor, candidate);
       if ((showing !== undefined) !== (wanted === 'shows')) return false;
       if (!showing || this.outcome) continue;
       ({ failure: this.failure, outcome: this.outcome } = showing);
@@ -161,10 +179,9 @@ export class Shrinker {
     let place = -1;
     for (const change of changes) {
       place++;
-      // Blame rests on the differences that are left, so those are tried whatever it costs.
       const { differences } = change.scenario ?? this.scenario;
       const isBlame = 'engine' in change || differences !== this.scenario.differences;
-      if (this.spent >= 1 && !isBlame) return;
+      if (this.mustStop(isBlame)) return;
       const trial = tidy({ ...this.best, ...change }, this.executor.loaded, this.target.trial);
       const key = keyOf(trial);
       if (this.tried.has(key) || key === keyOf(this.best)) continue;
@@ -172,20 +189,34 @@ export class Shrinker {
     }
   }
 
+  private get work(): number {
+    return this.used.ticks * this.used.workPerTick;
+  }
+
+  /** Blame rests on the differences that are left, so those are tried whatever it costs. */
+  private mustStop(isBlame: boolean): boolean {
+    const isSpent = !isBlame && (this.spent >= 1 || this.work >= this.workLimit);
+    this.isUnfinished ||= isSpent;
+    return isSpent;
+  }
+
   private adopt({ failure, outcome }: Showing): void {
     [this.failure, this.outcome] = [failure, outcome];
     this.options.onProgress?.(failure);
   }
 
-  private async judge(executor: Executor, given: Trial, isCandidate: boolean) {
+  private async judge(executor: Executor, given: Trial, mend?: Mend) {
     const { target } = this;
-    // What a cut has made illegal goes too.
-    const { trial } = isCandidate ? await withLegalMoves(executor, given) : { trial: given };
-    if (trial !== given && keyOf(trial) === keyOf(this.best)) return undefined;
+    const trial = mend ? await mend(executor, given) : given;
+    if (!trial || (trial !== given && keyOf(trial) === keyOf(this.best))) return undefined;
     const options = this.playOptions();
     // A candidate often fails where the best trial does, which saves a second play.
     const focus = focusOn(this.failure.between);
-    const outcome = await executor.play(trial, { ...options, focus, sharesTraces: isCandidate });
+    const outcome = await executor.play(trial, {
+      ...options,
+      focus,
+      sharesTraces: mend !== undefined,
+    });
     if (!outcome.failure || isInCall(outcome.failure) !== isInCall(target)) return undefined;
     const failure = await locate(executor, outcome.failure, options);
     if (!failure || !looksLike(failure, target)) return undefined;

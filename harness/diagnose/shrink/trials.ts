@@ -39,7 +39,8 @@ export interface ListView {
   table: CommandList;
   matchIn(trial: Trial): MatchScript;
   get(trial: Trial): readonly TimedCommand[];
-  with(trial: Trial, commands: TimedCommand[]): Trial;
+  /** @param ticks A new length for its match. */
+  with(trial: Trial, commands: TimedCommand[], ticks?: number): Trial;
 }
 
 export function withEarlierMatch(trial: Trial, index: number, change: Partial<MatchScript>): Trial {
@@ -56,7 +57,10 @@ export function commandLists({ history }: Scenario): ListView[] {
       table,
       matchIn: ({ scenario }) => scenario,
       get: ({ scenario }) => scenario[table],
-      with: (trial, commands) => ({ ...trial, scenario: { ...trial.scenario, [table]: commands } }),
+      with: (trial, commands, ticks = trial.scenario.ticks) => ({
+        ...trial,
+        scenario: { ...trial.scenario, ticks, [table]: commands },
+      }),
     }),
   );
   const earlier = history.flatMap((_, index) =>
@@ -65,7 +69,8 @@ export function commandLists({ history }: Scenario): ListView[] {
         table,
         matchIn: ({ scenario }) => scenario.history[index],
         get: ({ scenario }) => scenario.history[index][table] ?? [],
-        with: (trial, commands) => withEarlierMatch(trial, index, { [table]: commands }),
+        with: (trial, commands, ticks = trial.scenario.history[index].ticks) =>
+          withEarlierMatch(trial, index, { ticks, [table]: commands }),
       }),
     ),
   );
