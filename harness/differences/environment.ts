@@ -22,6 +22,15 @@ export interface Environment {
   readonly tracesCallSites: boolean;
   /** For a use that no shim sees, in a native program. */
   noteUse(difference: Difference, builtIn: string, place?: Frame): void;
+  /**
+   * Where a session's peers share this process, gives the next calls to one of them. Each seat has
+   * its own timers and clocks, and only the odd ones have the differences.
+   */
+  turnTo(seat: number): void;
+  /** Runs all that the latest calls have deferred, so that none of it runs in another seat. */
+  leave(): Promise<void>;
+  /** Lets ticks pass in which the peer gets no calls. */
+  sleep(ticks: number): void;
   startImport(): void;
   startMatch(seed: number, draws: Draws): void;
   /**
@@ -60,6 +69,8 @@ export interface Environment {
   takeCallSites(): RawCallSite[];
 }
 
+/** The seat of a peer that has its process to itself. */
+export const OWN_SEAT = 1;
 const FIRST_DRAWS: Draws = { stream: 0, round: 0, repeats: true };
 
 /** A message takes a turn, and unlike a timer it is not delayed. */
@@ -78,7 +89,12 @@ export function turnsOfPage(): () => Promise<void> {
 export function installEnvironment(options: EnvironmentOptions, node?: NodeHost): Environment {
   const { differences } = options;
   const settings = effectiveSettings(differences, options.settings);
+  const settingsBySeat = [effectiveSettings([], {}), { ...settings }];
+  // Taken before it is replaced.
+  const nextTick = node?.process.nextTick;
   const moment: Moment = {
+    seat: OWN_SEAT,
+    isPlain: false,
     seed: 0,
     draws: FIRST_DRAWS,
     tick: 0,
@@ -90,13 +106,14 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
   const log = new UsageLog(differences, options.traceCallSites, moment);
   const loop = new EventLoop(node ?? { nextTurn: turnsOfPage() });
   const bundleHooks: BundleHooks = {};
-  const shared = { settings, moment, loop, log, bundleHooks, node };
+  const shared = { settings, moment, loop, log, bundleHooks, node, pinned: options.pinned };
   const following = followStarter(shared);
 
   const hooks = (Object.keys(DIFFERENCE_TABLE) as Difference[]).flatMap((name): Hooks | [] => {
     const [differs, noteUse] = [differences.includes(name), log.noteFor(name)];
     const note = following?.(noteUse) ?? noteUse;
-    return DIFFERENCE_TABLE[name].install?.({ ...shared, differs, note }) ?? [];
+    const isOn = () => differs && !moment.isPlain;
+    return DIFFERENCE_TABLE[name].install?.({ ...shared, differs, isOn, note }) ?? [];
   });
   reachWorkers(shared, options);
   setMember(globalThis, Symbol.for(BUNDLE_HOOKS), bundleHooks);
@@ -107,8 +124,21 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
   const runDue = () => loop.runDue();
 
   return {
+    turnTo(seat) {
+      loop.changeSeat(moment.seat, seat);
+      moment.seat = seat;
+      moment.isPlain = seat % 2 === 0;
+      Object.assign(settings, settingsBySeat[seat % 2]);
+    },
+    // A callback of `nextTick` waits for every microtask, and costs far less than a turn.
+    leave: () =>
+      loop.needsTurn || !nextTick ? loop.takeTurn() : new Promise((end) => nextTick(end)),
+    sleep(ticks) {
+      loop.nowMs += ticks * tickMs;
+    },
     startImport() {
-      this.startMatch(0, FIRST_DRAWS);
+      const peer = moment.seat === OWN_SEAT ? undefined : moment.seat;
+      this.startMatch(0, { ...FIRST_DRAWS, peer });
       this.enter(0, 0);
       loop.startImport();
       log.startImport();

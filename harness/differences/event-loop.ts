@@ -35,6 +35,13 @@ export interface Work {
   startedMs: number;
 }
 
+interface Agenda {
+  nowMs: number;
+  timers: Timer[];
+  leftovers: Timer[];
+  work: Work[];
+}
+
 export interface LoopHost {
   /** Resolves after a real turn of the event loop, when all microtasks have run. */
   nextTurn(): Promise<void>;
@@ -75,7 +82,7 @@ export class EventLoop {
   onOvertaken = () => {};
   /** False while the runtime is at work for itself: between requests, and during a heartbeat. */
   isInSubject = false;
-  readonly work: Work[] = [];
+  work: Work[] = [];
   private timers: Timer[] = [];
   private leftovers: Timer[] = [];
   private tickEndMs = 0;
@@ -87,7 +94,21 @@ export class EventLoop {
   private isBetweenTicks = false;
   private readonly sleepers = new Set<() => void>();
 
+  /** What the seats that are not being called have pending. */
+  private readonly parked: Agenda[] = [];
+
   constructor(readonly host: LoopHost) {}
+
+  changeSeat(from: number, to: number): void {
+    const { nowMs, timers, leftovers, work } = this;
+    this.parked[from] = { nowMs, timers, leftovers, work };
+    const next = this.parked[to] ?? { nowMs: 0, timers: [], leftovers: [], work: [] };
+    ({ nowMs: this.nowMs, timers: this.timers, leftovers: this.leftovers, work: this.work } = next);
+  }
+
+  takeTurn(): Promise<void> {
+    return this.alone(() => this.turn());
+  }
 
   addTimer(timer: Timer): void {
     timer.outlivesMatches ??= this.isImporting;

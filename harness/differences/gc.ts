@@ -29,7 +29,7 @@ interface Finalizer {
 const isWeak = (value: unknown) =>
   Object(value) === value || (typeof value === 'symbol' && Symbol.keyFor(value) === undefined);
 
-function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hooks {
+function installGc({ differs, isOn, moment, loop, log, note, node }: ShimContext): Hooks {
   if (node?.workerThreads.isMainThread === false) {
     const doubt = 'A worker makes a WeakRef, where gc cannot reach.';
     watchInstances(globalThis, 'WeakRef', () => differs && log.doubt(doubt));
@@ -134,9 +134,7 @@ function installGc({ differs, moment, loop, log, note, node }: ShimContext): Hoo
       hasFound = false;
     },
     beforeTick: (tick) =>
-      differs && count() > 0 && collectGarbage && isPlanned(tick) && !isTidy()
-        ? collect
-        : undefined,
+      isOn() && count() > 0 && collectGarbage && isPlanned(tick) && !isTidy() ? collect : undefined,
     afterMatch() {
       if (count() === 0) return undefined;
       return ++matchesHeld % MATCHES_HELD_MAX === 0 || count() > HELD_MAX ? collect : undefined;

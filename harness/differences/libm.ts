@@ -100,9 +100,10 @@ const APPROXIMATED: Record<string, IsAgreed> = {
 };
 
 /** Changes the last bit of every inexact result of `Math.sin` and its kin, and of `**`. */
-function installLibm({ differs, note }: ShimContext): undefined {
+function installLibm({ differs, isOn, note }: ShimContext): undefined {
   if (!differs) return;
   const give = (builtIn: string, result: number, other: number) => {
+    if (!isOn()) return result;
     if (!Object.is(other, result)) note(builtIn);
     return other;
   };
@@ -122,7 +123,7 @@ function installLibm({ differs, note }: ShimContext): undefined {
       const x = +first;
       const y = isBinary ? +second : 0;
       const result = real(x, y);
-      if (looksExact(result) || isAgreed(result, x, y)) return result;
+      if (!isOn() || looksExact(result) || isAgreed(result, x, y)) return result;
       note(builtIn);
       return flipLastBit(result);
     };

@@ -60,14 +60,13 @@ function formatLocaleOf({ locale, language }: Settings): string {
  * No one locale differs from English in every way, so a peer that `differs` mixes them, as a
  * POSIX machine can: `locale` collates, case mapping is Turkish, and `language` has the rest.
  */
-function installLocale({ differs, settings, note, node }: ShimContext): undefined {
-  const { locale } = settings;
-  const language = settings.language || locale;
-  let formatLocale = differs ? undefined : locale;
+function installLocale({ isOn, settings, note, node }: ShimContext): undefined {
+  let formatLocale: string | undefined;
   // Found on first use, since loading number formats slows a peer's start.
-  const forFormats = () => (formatLocale ??= formatLocaleOf(settings));
-  const forCollation = () => locale;
-  const forCase = () => (differs ? CASE_LOCALE : locale);
+  const otherFormats = () => (formatLocale ??= formatLocaleOf(settings));
+  const forFormats = () => (isOn() ? otherFormats() : settings.locale);
+  const forCollation = () => settings.locale;
+  const forCase = () => (isOn() ? CASE_LOCALE : settings.locale);
 
   const supply =
     (builtIn: string, position: number, fallback: () => string) => (args: unknown[]) => {
@@ -96,10 +95,11 @@ function installLocale({ differs, settings, note, node }: ShimContext): undefine
   replace(Date.prototype, 'toLocaleDateString', 0, forFormats);
   replace(Date.prototype, 'toLocaleTimeString', 0, forFormats);
 
-  for (const [name, value] of Object.entries({ language, languages: Object.freeze([language]) })) {
+  for (const name of ['language', 'languages']) {
     setGetter(navigatorOf(node), name, () => {
       note(`navigator.${name}`);
-      return value;
+      const language = settings.language || settings.locale;
+      return name === 'language' ? language : Object.freeze([language]);
     });
   }
 }

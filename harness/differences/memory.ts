@@ -6,7 +6,7 @@ const LEAVINGS = Uint8Array.of(0xa5, 0x3c, 0xd9, 0x71, 0x0e, 0xe7, 0x52, 0x9b, 0
 const MARGIN = 8;
 
 /** The first peer's buffers are zeroed, and have their `ArrayBuffer` to themselves. */
-function installMemory({ differs, loop, note, node }: ShimContext): undefined {
+function installMemory({ isOn, loop, note, node }: ShimContext): undefined {
   if (!node) return;
   const { Buffer } = node;
   const { alloc } = Buffer;
@@ -19,8 +19,8 @@ function installMemory({ differs, loop, note, node }: ShimContext): undefined {
       const isPooled = length < buffer.byteLength && buffer !== args[0];
       if (!isPooled && !isUncleared) return made;
       note(`Buffer.${name}`);
-      if (!isPooled) return made.fill(differs ? LEAVINGS : 0);
-      const moved = differs
+      if (!isPooled) return made.fill(isOn() ? LEAVINGS : 0);
+      const moved = isOn()
         ? alloc(length + 2 * MARGIN, LEAVINGS).subarray(MARGIN, -MARGIN)
         : alloc(length);
       if (!isUncleared) moved.set(made);

@@ -9,9 +9,10 @@ function shortName(name: string): string {
 }
 
 /** The bundle passes each class and function that a minifier would rename through this. */
-function installMinify({ differs, note, bundleHooks }: ShimContext): undefined {
+function installMinify({ differs, isOn, note, bundleHooks }: ShimContext): undefined {
   if (!differs) return;
   bundleHooks.named = (made) => {
+    if (!isOn()) return made;
     const name = shortName((made as () => void).name);
     setGetter(made as object, 'name', () => {
       note('Function.name');

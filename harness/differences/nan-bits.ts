@@ -6,11 +6,11 @@ const FIRST_NAN = 0xfff8_0000_0000_0000n;
 const OTHER_NAN = 0x7ff8_0000_2000_0000n;
 
 /** The bundle passes its arithmetic through this. A `NaN` that is written as such keeps its bits. */
-function installNanBits({ differs, note, bundleHooks }: ShimContext): undefined {
-  const cell = new Float64Array(BigUint64Array.of(differs ? OTHER_NAN : FIRST_NAN).buffer);
+function installNanBits({ isOn, note, bundleHooks }: ShimContext): undefined {
+  const cells = new Float64Array(BigUint64Array.of(FIRST_NAN, OTHER_NAN).buffer);
   const computedNan = () => {
     note('NaN');
-    return cell[0];
+    return cells[+isOn()];
   };
   const isNan = Number.isNaN;
   bundleHooks.computed = (value) => (isNan(value) ? +computedNan() : value);

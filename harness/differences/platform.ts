@@ -50,11 +50,11 @@ const ERROR_TEXTS: [RegExp, string][] = [
 /** A plain `Error` is the subject's own, whatever it says. */
 const ENGINE_ERRORS: unknown[] = [TypeError, RangeError, SyntaxError, URIError];
 
-function installDates({ note }: ShimContext): void {
+function installDates({ isOn, note }: ShimContext): void {
   const { parse } = Date;
   const refuse = (builtIn: string, args: unknown[]) => {
     const [text] = args;
-    if (args.length !== 1 || typeof text !== 'string') return args;
+    if (!isOn() || args.length !== 1 || typeof text !== 'string') return args;
     if (PORTABLE_DATES.some((form) => form.test(text)) || Number.isNaN(parse(text))) return args;
     note(builtIn);
     return [Number.NaN];
@@ -66,8 +66,9 @@ function installDates({ note }: ShimContext): void {
 }
 
 /** ICU 72 put a narrow space before AM and PM. Some engines have kept it, and others undo it. */
-function installSpaces({ note }: ShimContext): void {
+function installSpaces({ isOn, note }: ShimContext): void {
   const otherSpace = (builtIn: string) => (space: string) => {
+    if (!isOn()) return space;
     note(builtIn);
     return space === ' ' ? '\u202f' : ' ';
   };
@@ -92,9 +93,10 @@ function installSpaces({ note }: ShimContext): void {
   });
 }
 
-function installErrors({ note, bundleHooks }: ShimContext): void {
+function installErrors({ isOn, note, bundleHooks }: ShimContext): void {
   const reword = (thrown: unknown) => {
-    if (!(thrown instanceof Error) || !ENGINE_ERRORS.includes(thrown.constructor)) return thrown;
+    if (!isOn() || !(thrown instanceof Error) || !ENGINE_ERRORS.includes(thrown.constructor))
+      return thrown;
     const [words, others] = ERROR_TEXTS.find(([text]) => text.test(thrown.message)) ?? [];
     if (words && Reflect.set(thrown, 'message', thrown.message.replace(words, others as string))) {
       note('Error.message');
@@ -111,6 +113,7 @@ function installErrors({ note, bundleHooks }: ShimContext): void {
 
   // As in Firefox and Safari, with no heading.
   Error.prepareStackTrace = (error, sites) => {
+    if (!isOn()) return [error, ...sites].join('\n    at ');
     note('Error.stack');
     const lines = sites.map((site) => {
       const place = [site.getFileName(), site.getLineNumber(), site.getColumnNumber()].join(':');
@@ -122,17 +125,19 @@ function installErrors({ note, bundleHooks }: ShimContext): void {
 }
 
 function installPlatform(peer: ShimContext): undefined {
-  const { differs, note, bundleHooks, node } = peer;
+  const { differs, isOn, note, bundleHooks, node } = peer;
   if (!differs) return;
   installDates(peer);
   installSpaces(peer);
   installErrors(peer);
   if (!node) return;
-  const lineEnd = node.os.EOL === '\n' ? '\r\n' : '\n';
+  const { EOL } = node.os;
+  const lineEnd = EOL === '\n' ? '\r\n' : '\n';
   setMember(node.os, 'EOL', lineEnd);
   bundleHooks.lineEnd = (value) => {
-    if (value === lineEnd) note('os.EOL');
-    return value;
+    if (value !== lineEnd) return value;
+    note('os.EOL');
+    return isOn() ? value : EOL;
   };
 }
 

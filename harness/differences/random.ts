@@ -18,7 +18,8 @@ function wordSource(moment: Moment, peerStream: number, callsSeen: Set<number>):
   const call = () => keys[0] * 2 ** 20 + (keys[1] >>> 12);
   const startCall = () => {
     const { seed, tick, phase, draws } = moment;
-    const stream = peerStream ^ scramble(draws.stream);
+    const own = draws.peer === undefined ? peerStream : scramble(~draws.peer);
+    const stream = own ^ scramble(draws.stream);
     keys[0] = scramble(scramble(scramble(seed ^ stream) + tick) + phase);
     keys[1] = scramble(scramble(scramble(phase + stream) ^ tick) ^ seed);
     while (!draws.repeats && callsSeen.has(call())) keys[1] = scramble(keys[1] + 1);
@@ -39,9 +40,10 @@ function bytesOf(target: unknown): Uint8Array {
 }
 
 /** Makes every source of randomness a function of the moment and of `differs`. */
-function installRandom({ differs, moment, note, node }: ShimContext): Hooks {
+function installRandom({ differs, moment, pinned, note, node }: ShimContext): Hooks {
   const callsSeen = new Set<number>();
-  const nextWord = wordSource(moment, differs ? 0x5bd1e995 : 0x1b873593, callsSeen);
+  const words = wordSource(moment, differs ? 0x5bd1e995 : 0x1b873593, callsSeen);
+  const nextWord = pinned === 'random' ? () => GOLDEN_RATIO : words;
   const fraction = () => ((nextWord() >>> 5) * 2 ** 26 + (nextWord() >>> 6)) / 2 ** 53;
   const fill = <Bytes extends Uint8Array>(bytes: Bytes) => {
     for (let index = 0; index < bytes.length; index++) bytes[index] = nextWord();

@@ -9,6 +9,8 @@ export interface EnvironmentOptions {
   differences: readonly Difference[];
   settings: Partial<EnvironmentSettings>;
   traceCallSites: boolean;
+  /** For a control play: this source gives one value, whoever asks and whenever. */
+  pinned?: 'random' | 'clock';
 }
 
 export interface Setting<Value> {
@@ -78,10 +80,15 @@ export interface Draws {
   round: number;
   /** Whether a call that is played again, as after a rollback, draws what it drew before. */
   repeats: boolean;
+  /** In a session, no two peers draw alike, whatever their differences. */
+  peer?: number;
 }
 
 /** The call that the subject is in. Virtual clocks and randomness depend on nothing else. */
 export interface Moment {
+  /** Which of the peers that share this process, and whether it goes without the differences. */
+  seat: number;
+  isPlain: boolean;
   seed: number;
   draws: Draws;
   tick: number;
@@ -103,9 +110,12 @@ export type BundleHooks = Partial<
 >;
 
 export interface ShimContext {
-  /** Whether this peer has the difference. */
+  /** Whether this process has the difference, and whether the peer that is being called has. */
   differs: boolean;
+  isOn(): boolean;
+  /** Those of the peer that is being called, so a shim reads them at each use. */
   settings: EnvironmentSettings;
+  pinned: EnvironmentOptions['pinned'];
   moment: Moment;
   loop: EventLoop;
   log: UsageLog;

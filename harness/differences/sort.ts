@@ -46,13 +46,14 @@ function sortInPlace(list: unknown[], compare: Comparator): unknown[] {
 }
 
 /** Replaces every sort that takes a comparator. The default order is the same everywhere. */
-function installSort({ differs, note }: ShimContext): undefined {
+function installSort({ differs, isOn, note }: ShimContext): undefined {
   if (!differs) return;
   const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
   const replace = (owner: object, name: string, prepare: (list: unknown[]) => unknown[]) =>
     replaceMethod(owner, name, (real, self, [compare]) => {
       const list = self as unknown[];
-      if (typeof compare !== 'function' || !(list?.length > 1)) return real.call(self, compare);
+      if (!isOn() || typeof compare !== 'function' || !(list?.length > 1))
+        return real.call(self, compare);
       note(name);
       return sortInPlace(prepare(list), compare as Comparator);
     });

@@ -8,10 +8,10 @@ import {
 
 const CORES_MAX = 1024;
 
-function installThreads({ settings: { cores }, note, node }: ShimContext): undefined {
+function installThreads({ settings, note, node }: ShimContext): undefined {
   const count = (builtIn: string) => {
     note(builtIn);
-    return cores;
+    return settings.cores;
   };
   setGetter(navigatorOf(node), 'hardwareConcurrency', () => count('navigator.hardwareConcurrency'));
   if (!node) return;

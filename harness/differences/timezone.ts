@@ -30,11 +30,18 @@ const namesNoZone = (options: unknown) =>
 /** The engine itself applies the zone. The shims only note which calls depend on it. */
 function installTimezone({ differs, settings, note, node }: ShimContext): undefined {
   // Windows ignores the variable at start, but Node and Bun heed an assignment.
-  if (node) node.process.env.TZ = settings.timezone;
+  let applied: string | undefined;
+  const applyZone = () => {
+    if (node && applied !== settings.timezone) node.process.env.TZ = applied = settings.timezone;
+  };
+  applyZone();
   if (!differs) return;
 
   const watch = (builtIn: string, isLocal: (args: unknown[]) => boolean) => (args: unknown[]) => {
-    if (isLocal(args)) note(builtIn);
+    if (!isLocal(args)) return args;
+    // A change of zone is slow, so one between seats waits until it is needed.
+    applyZone();
+    note(builtIn);
     return args;
   };
   const watchMethod = (owner: object, name: string, isLocal: (args: unknown[]) => boolean) => {

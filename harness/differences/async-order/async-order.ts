@@ -31,7 +31,6 @@ const BODY_WORK = 'arrayBuffer blob bytes json text';
 
 function installAsyncOrder(peer: ShimContext): Hooks {
   const { differs, settings, moment, loop, log, note, node } = peer;
-  const order = settings.asyncOrder;
   let started = 0;
   /** Built-ins whose work has taken too long to wait for. */
   const slow = new Set<string>();
@@ -43,6 +42,7 @@ function installAsyncOrder(peer: ShimContext): Hooks {
   }
 
   function start(more: Pick<Work, 'lane' | 'isAwaited' | 'onOverdue'>): Work {
+    const order = settings.asyncOrder;
     const luck = scramble(scramble(moment.seed + order) + ++started);
     const rank = order > 0 ? luck : order === 0 ? -started : started;
     const extraTicks = order > 0 ? scramble(luck) % (EXTRA_TICKS_MAX + 1) : order + 1;

@@ -26,18 +26,22 @@ const NS_PER_SECOND = 1_000_000_000n;
 
 /** Makes every clock a function of the moment: the tick, and the reads and waits of this call. */
 function installClock(peer: ShimContext): Hooks {
-  const { moment, note, node } = peer;
-  const { clockOffsetMs } = peer.settings;
-  const startUptimeMs = IMPORT_UPTIME_MS + ((Math.abs(clockOffsetMs) * 1.0001) % DAY_MS);
-  const time = timeLine(peer);
+  const { moment, settings, pinned, note, node } = peer;
+  const startUptimeMs = () =>
+    IMPORT_UPTIME_MS + ((Math.abs(settings.clockOffsetMs) * 1.0001) % DAY_MS);
+  const lines: ReturnType<typeof timeLine>[] = [];
+  const line = () => (lines[moment.seat] ??= timeLine(peer));
+  const read = () => (pinned === 'clock' ? { steadyMs: 0, dateMs: 0 } : line().read());
   const startDateMs = (builtIn: string) => {
     note(builtIn);
-    return IMPORT_DATE_MS + clockOffsetMs + Math.floor(scramble(moment.seed) * MS_PER_SEED);
+    return (
+      IMPORT_DATE_MS + settings.clockOffsetMs + Math.floor(scramble(moment.seed) * MS_PER_SEED)
+    );
   };
-  const dateMs = (builtIn: string) => Math.floor(startDateMs(builtIn) + time.read().dateMs);
+  const dateMs = (builtIn: string) => Math.floor(startDateMs(builtIn) + read().dateMs);
   const uptimeMs = (builtIn: string) => {
     note(builtIn);
-    return startUptimeMs + time.read().steadyMs;
+    return startUptimeMs() + read().steadyMs;
   };
 
   replaceMethod(Date, 'now', () => dateMs('Date.now'));
@@ -51,13 +55,17 @@ function installClock(peer: ShimContext): Hooks {
   installTemporalClock(() => dateMs('Temporal.Now'));
 
   replaceMethod(performance, 'now', () => uptimeMs('performance.now'));
-  setGetter(performance, 'timeOrigin', () => startDateMs('performance.timeOrigin') - startUptimeMs);
+  setGetter(
+    performance,
+    'timeOrigin',
+    () => startDateMs('performance.timeOrigin') - startUptimeMs(),
+  );
   installUserTiming(uptimeMs);
-  installEventClock(() => startUptimeMs + time.read().steadyMs, note);
+  installEventClock(() => startUptimeMs() + read().steadyMs, note);
   if (node?.workerThreads.isMainThread === false) installWorkerTimers(peer.loop, node);
   else installTimers(peer);
   if (node) installProcessClock(node, uptimeMs);
-  return { startMatch: time.restart };
+  return { startMatch: () => line().restart() };
 }
 
 function installProcessClock({ process, os }: NodeHost, uptimeMs: (builtIn: string) => number) {

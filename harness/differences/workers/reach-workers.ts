@@ -67,10 +67,15 @@ export function reachWorkers(thread: Thread, options: EnvironmentOptions): void 
 
     const madeAt = cellsOf(moment);
     const sibling = latest?.madeAt.join() === madeAt.join() ? latest : undefined;
-    const stream = scrambleText(`${moment.tick} ${moment.phase}`, sibling?.stream ?? 1);
+    const stream = scrambleText(`${moment.tick} ${moment.phase}`, sibling?.stream ?? moment.seat);
     const messagedAt = new Int32Array(new SharedArrayBuffer(4 * madeAt.length));
     messagedAt.set(madeAt);
-    latest = { options, stream, madeAt, messagedAt };
+    latest = {
+      options: moment.isPlain ? { ...options, differences: [] } : options,
+      stream,
+      madeAt,
+      messagedAt,
+    };
     workerThreads.setEnvironmentData(NAME, latest);
     return [script, { ...(given as object), execArgv: [...execArgv, '--require', workerProgram] }];
   });
