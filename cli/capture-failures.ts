@@ -24,6 +24,7 @@ async function capturesOf(
 ) {
   const { engine: program, timeout } = parseOptions(flags);
   const { caseData: data } = failure;
+  if (failure.recording) return noStates('A recording holds no state to show.');
   const stored = { path: '', data, source: loaded.source, trial: trialOfCase(data) };
   const reason = misfit(loaded, stored.trial);
   if (reason) throw new InputError(`It no longer fits its subject: ${reason}.`);
@@ -49,9 +50,11 @@ export async function captureFailures(
     const subjects = new Map<string, Promise<PlayableSubject>>();
     const captures = new Map<ReportedFailure, CapturedStates>();
     for (const failure of failures) {
-      const { subject } = failure.caseData;
-      const loading = subjects.get(subject) ?? load(sourceOf('.', subject));
-      subjects.set(subject, loading);
+      const { subject, against } = failure.caseData;
+      const key = JSON.stringify([subject, against]);
+      const loading =
+        subjects.get(key) ?? load(sourceOf('.', subject), against && sourceOf('.', against));
+      subjects.set(key, loading);
       try {
         captures.set(
           failure,

@@ -13,6 +13,8 @@ export interface CheckOptions {
   explore?: number;
   /** Files or folders of recorded matches, to check and to search on from. */
   from?: string | readonly string[];
+  /** Write compared scenarios to this folder, for `from` on another machine or a later commit. */
+  record?: string;
   /** A git revision, or a folder with another checkout, that the game must play like. */
   against?: string;
   /** Search this long, such as `'90s'` or a number of milliseconds, and go on after failures. */
@@ -91,6 +93,7 @@ const optionsSchema = z.object({
       'must name files or folders',
     )
     .default([]),
+  record: z.string().min(1, 'must name a folder').optional(),
   against: z.string().min(1, 'must name a revision or a folder').optional(),
   time: durationMs(Number.MAX_SAFE_INTEGER).optional(),
   property: z
@@ -129,6 +132,7 @@ export function parseOptions(options: object): ParsedOptions {
     data.shard &&
       data.seed === undefined &&
       '--shard needs --seed, so that all shards split one run.',
+    data.record && (data.shard ?? data.against) && '--record cannot go with --shard or --against.',
     data.update && data.corpus === false && '--update needs a corpus.',
   ].find(Boolean);
   if (conflict) throw new InputError(conflict);

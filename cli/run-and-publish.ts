@@ -1,5 +1,7 @@
 import type { PlayableSubject } from '../harness/play/executor.js';
 import { expandGlobs } from '../harness/plumbing/expand-globs.js';
+import { InputError } from '../harness/plumbing/input-error.js';
+import { counted } from '../harness/plumbing/text.js';
 import type { EditLoop } from '../harness/run/settings.js';
 import { parseOptions } from './check-options.js';
 import { type OutputOptions, publish } from './publish.js';
@@ -24,4 +26,8 @@ export async function runAndPublish(
     runSubjects(subjects, { ...options, signal }, { progress, editLoop, startMs }),
   );
   await publish(report, flags);
+  const recordings = report.subjects.flatMap((subject) => subject.recordings ?? []);
+  const refused = recordings.filter(({ status }) => status === 'not-run').length;
+  if (refused > 0 && report.verdict !== 'fail')
+    throw new InputError(`${counted(refused, 'recording')} could not be played.`);
 }

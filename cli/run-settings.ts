@@ -44,6 +44,7 @@ export async function runSettings(
       runs: time === undefined ? (options.runs ?? runsOf(loaded.subject)) : Infinity,
       explore: options.explore ?? loaded.subject.explore,
       from: options.from,
+      record: options.record,
       isWorkBounded: (time ?? options.runs ?? loaded.subject.runs) === undefined,
       soakEndMs: undefined,
       properties: propertiesOf(loaded).filter((name) => property?.includes(name) ?? true),

@@ -17,6 +17,7 @@ export function addRunCommand(program: Command): void {
       'recorded matches to check and to search on from; may be repeated',
       repeated,
     )
+    .option('--record <folder>', 'write recordings, for --from on another machine or commit')
     .option('--against <revision>', 'check that the game plays as in a git revision, or a folder')
     .option('--time <duration>', 'search this long, such as 90s or 8h, and go on after failures')
     .option('--property <name>', 'check only this property; may be repeated', repeated)

@@ -78,7 +78,7 @@ async function judgeStoredCase(
 async function addTests(reference: string, options: ParsedOptions): Promise<void> {
   // Vitest may list the tests and run none, so nothing stays open from here to the first test.
   const [name, settings, casePaths] = await withWorkbench(async (load) => {
-    const loaded = await load(reference);
+    const loaded = await load(reference, options.against);
     const [own] = await runSettings([loaded], options, SILENT);
     const cases = own.corpus ? (await findCases(own.corpus, loaded)).paths : [];
     return [loaded.subject.name, own, cases] as const;
@@ -88,7 +88,7 @@ async function addTests(reference: string, options: ParsedOptions): Promise<void
   let executor: Executor;
   beforeAll(async () => {
     const { load, close } = await openWorkbench();
-    executor = new Executor(await load(reference), settings.timeoutMs);
+    executor = new Executor(await load(reference, options.against), settings.timeoutMs);
     return () => {
       executor.close();
       close();

@@ -34,6 +34,11 @@ type Replicated<Commands extends CommandTable, Inputs extends CommandTable> = [
   ? Command<string, Untyped>
   : CommandOf<Commands> | CommandOf<Inputs>;
 
+/** How a match starts, which may be said first; or a command, the hash after a tick, or both. */
+type RecordingLine =
+  | { seed?: number; setup?: unknown; mode?: string }
+  | { tick: number; type?: string; args?: unknown; hash?: number | bigint | string };
+
 /** What `defineSubject` takes. */
 interface SubjectDefinition<
   Commands extends CommandTable,
@@ -57,6 +62,8 @@ interface SubjectDefinition<
   legalCommands?(simulation: Untyped): Awaitable<readonly Command[]>;
   /** Whether the match has ended. It then gets no more commands or ticks. */
   isOver?(simulation: Untyped): Awaitable<boolean>;
+  /** Turns one of the game's own replay files into the lines of a recording, for `--from`. */
+  readRecording?(bytes: Uint8Array, fileName: string): Awaitable<Iterable<RecordingLine> | string>;
   /** Under `local-player`, the peers are any two of this many players. Default: 2. */
   players?: number;
   /** Match settings, equal on both peers. */

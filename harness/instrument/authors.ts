@@ -1,8 +1,9 @@
 // Whose code each file of a bundle is.
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Metafile } from 'esbuild';
+import { isWithin } from '../plumbing/files.js';
 
 export const LOCKCHECK = resolve(dirname(fileURLToPath(import.meta.url)), '..', '..');
 const [HARNESS, MODELS] = [join(LOCKCHECK, 'harness'), join(LOCKCHECK, 'models')];
@@ -18,11 +19,6 @@ type Author = 'own' | 'game' | 'dependency' | 'none';
 export interface Authors {
   subjectPath: string;
   gamePackages: string[];
-}
-
-function isWithin(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path.split(sep)[0] !== '..' && !isAbsolute(path);
 }
 
 const isModel = (file: string) => isWithin(MODELS, file);

@@ -20,6 +20,8 @@ const texts = z.record(z.string(), z.string());
 
 const subjectSchema = z.looseObject({
   name: z.string().min(1),
+  version: z.union([z.string(), z.number()], 'must be text or a number').optional(),
+  readRecording: method.optional(),
   commands: table.optional(),
   create: method,
   inputs: table.optional(),
@@ -61,7 +63,7 @@ const subjectSchema = z.looseObject({
     .optional(),
 });
 
-const HOOKS = ['legalCommands', 'isOver'];
+const HOOKS = ['legalCommands', 'isOver', 'readRecording'];
 
 /** A subject may hold helpers of its own, but a misspelt member would silently check less. */
 function misspellingIn(subject: object): string | undefined {
@@ -69,7 +71,7 @@ function misspellingIn(subject: object): string | undefined {
   const absent = members.filter((member) => !(member in subject));
   for (const [key, value] of Object.entries(subject)) {
     // Singulars such as `player` and `input` are ordinary names for a game's own data.
-    if (members.includes(key) || ['player', 'input', 'layers'].includes(key)) continue;
+    if (members.includes(key) || ['player', 'input', 'layers', 'versions'].includes(key)) continue;
     const meant = absent.find(
       // A function is a helper, unless it is nearly one of the hooks.
       (member) =>

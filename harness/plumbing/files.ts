@@ -30,11 +30,15 @@ export async function readText(path: string): Promise<string> {
   }
 }
 
+export function isWithin(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path.split(sep)[0] !== '..' && !isAbsolute(path);
+}
+
 /** A path as reports show it: relative where it is under the working folder. */
 export function shownPath(path: string): string {
-  const fromHere = relative(process.cwd(), path);
-  const isOutside = fromHere.split(sep)[0] === '..' || isAbsolute(fromHere);
-  return (isOutside ? path : fromHere).split(sep).join('/');
+  const here = process.cwd();
+  return (isWithin(here, path) ? relative(here, path) : path).split(sep).join('/');
 }
 
 /** The stream of this process's own that a path such as `/dev/stdout` leads to. */

@@ -45,7 +45,9 @@ function caseCheck(result: CaseResult, failures: ReportedFailure[]): Check {
     name: result.case,
     status,
     detail: result.reason ? `${outcome}: ${result.reason}` : outcome,
-    failures: failures.filter((failure) => !failure.search && failure.case === result.case),
+    failures: failures.filter(
+      (failure) => !failure.search && (failure.recording ?? failure.case) === result.case,
+    ),
   };
 }
 
@@ -53,7 +55,9 @@ export function checksOf(report: Report, subject: SubjectReport) {
   const failures = report.failures.filter((failure) => failure.subject === subject.name);
   return {
     properties: propertyChecks(subject, failures),
-    cases: subject.cases.map((result) => caseCheck(result, failures)),
+    cases: [...subject.cases, ...(subject.recordings ?? [])].map((result) =>
+      caseCheck(result, failures),
+    ),
   };
 }
 

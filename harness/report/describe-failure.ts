@@ -55,6 +55,8 @@ export function failureHeadline(failure: ReportedFailure): string {
       `${subject}: a stored ${caseData.property} case does not meet its expectation`,
     );
   }
+  if (failure.recording && kind === 'desync')
+    return plainText(`${subject}: ${failure.recording} does not play as recorded on tick ${tick}`);
   const meaning = (isReportedOnly(failure) ? MEANINGS_OF_MESSAGE : MEANINGS)[kind];
   return plainText(`${subject}: ${property} failed on tick ${tick} (${kind}: ${meaning})`);
 }
@@ -175,6 +177,7 @@ export function rowsOf(failure: ReportedFailure): Row[] {
   const unblamed = isOpen ? 'none blamed: the cause was not established' : 'none needed';
   return [
     ...labelled('stored case', failure.unmet ? [failure.unmet] : []),
+    ...labelled('recording', failure.recording ? [failure.recording] : []),
     ...labelled('message', failure.message?.split('\n') ?? []),
     ...labelled('thrown at', thrownAt ? [placeText(thrownAt)] : []),
     ...labelled('path', path === null ? [] : [path]),

@@ -32,16 +32,21 @@ function propertyLine({
   return `  ${PAINT[status](status.padEnd(8))} ${plainText(`${name}: ${detail}`)}`;
 }
 
-function caseLines(cases: CaseResult[]): string[] {
+/** @param isNoted Whether a result gets a line of its own. */
+function caseLines(
+  noun: string,
+  cases: CaseResult[],
+  isNoted: (result: CaseResult) => boolean,
+): string[] {
   if (cases.length === 0) return [];
   const statuses = [...new Set(cases.map(({ status }) => status))].sort();
   const counts = statuses.map(
     (status) =>
       `${cases.filter((result) => result.status === status).length} ${status.replaceAll('-', ' ')}`,
   );
-  const noted = cases.filter(({ status }) => status === 'not-run' || status === 'updated');
+  const noted = cases.filter(isNoted);
   return [
-    `cases: ${counts.join(', ')}`,
+    `${noun}: ${counts.join(', ')}`,
     ...noted.map(
       (result) => `  ${result.status.replace('-', ' ')}: ${result.case} (${result.reason})`,
     ),
@@ -100,7 +105,15 @@ function subjectLines(report: Report, subject: SubjectReport): string[] {
   return [
     colors.bold(plainText(subject.name)),
     ...subject.properties.map(propertyLine),
-    ...[...caseLines(subject.cases), ...coverage].map((line) => plainText(`  ${line}`)),
+    ...[
+      ...caseLines(
+        'cases',
+        subject.cases,
+        ({ status }) => status === 'not-run' || status === 'updated',
+      ),
+      ...caseLines('recordings', subject.recordings ?? [], ({ status }) => status !== 'passed'),
+      ...coverage,
+    ].map((line) => plainText(`  ${line}`)),
     ...warningsOf(report, subject).map(
       (text) => `  ${colors.yellow('warning')}  ${plainText(text)}`,
     ),

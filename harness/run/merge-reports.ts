@@ -100,6 +100,7 @@ function mergeSubject(parts: SubjectReport[]): SubjectReport {
     against: first.against && mergeAgainst(parts.flatMap(({ against }) => against ?? [])),
     hasFullBudget: parts.some(({ hasFullBudget }) => hasFullBudget),
     cases: parts.flatMap(({ cases }) => cases),
+    recordings: first.recordings && parts.flatMap(({ recordings = [] }) => recordings),
     properties: first.properties.map((_, index) =>
       mergeProperty(parts.map(({ properties }) => properties[index])),
     ),

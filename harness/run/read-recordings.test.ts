@@ -41,7 +41,7 @@ function recorded(content, members = {}) {
   writeFileSync(path, content);
   const from = [dirname(path)];
   return {
-    read: () => readRecordings(loaded, settingsOf({ from })),
+    read: async () => (await readRecordings(loaded, settingsOf({ from }))).matches,
     search: (changes) => searchSubject(loaded, settingsOf({ from, ...changes })),
   };
 }

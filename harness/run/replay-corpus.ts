@@ -116,6 +116,7 @@ async function renewCase(
     isWorkBounded: false,
     shard: undefined,
     from: [],
+    record: undefined,
     corpus: undefined,
   });
   // A new bug must not slip into the corpus as the expected one.

@@ -90,6 +90,7 @@ const reportedFailureSchema = z.object({
   commands: count.describe('Replicated, local and earlier-match commands together.'),
   case: z.string().nullable().describe('The case file; null where none was written.'),
   caseData: caseSchema.describe('The case, with its subject named from the working folder.'),
+  recording: z.string().optional().describe('The file of a recording that the game does not meet.'),
   unmet: z.string().optional().describe('For a stored case: why it does not meet its `expect`.'),
   search: z
     .object({
@@ -129,6 +130,10 @@ const subjectSchema = z.object({
   declaredProbes: z.array(z.string()),
   properties: z.array(propertySchema),
   cases: z.array(caseResultSchema),
+  recordings: z
+    .array(caseResultSchema)
+    .optional()
+    .describe('The files of `--from` that have hashes or fields to meet, or could not be played.'),
   ...totalsSchema.shape,
   leftOut: z
     .array(z.string())

@@ -30,7 +30,14 @@ function noSearch(
     ticksPlayed: 0,
     endedAtKnownBugs: 0,
   }));
-  return { properties, failures: [], totals: sumTotals([]), branches: new Set(), cost: undefined };
+  return {
+    properties,
+    failures: [],
+    totals: sumTotals([]),
+    branches: new Set(),
+    cost: undefined,
+    recordings: undefined,
+  };
 }
 
 /** Replays the subject's corpus, then searches. Of the shards, the first replays. */
@@ -66,7 +73,7 @@ export async function runSubject(
   const current = replays ? replayed.map(({ result }) => result.case) : paths;
   const search = async () =>
     searchSubject(loaded, settings, await readKnownBugs(loaded, current, settings));
-  const { properties, failures, totals, branches, cost } =
+  const { properties, failures, totals, branches, cost, recordings } =
     editLoop && stored.length > 0
       ? noSearch(loaded, settings, 'the search waits until the stored cases hold')
       : ((await unlessInterrupted(search())) ?? noSearch(loaded, settings, undefined));
@@ -106,6 +113,7 @@ export async function runSubject(
       reach: { ...blank.reach, ...sums.reach, ...coverage },
       fingerprint,
       cost,
+      recordings,
       against: earlier && {
         name: earlier.name,
         versions: [...earlier.versions],

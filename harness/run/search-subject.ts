@@ -18,6 +18,7 @@ import { digestSources } from '../load/digest-sources.js';
 import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { inWorkers, withExecutor } from '../play/executor.js';
+import { Recorder } from '../recordings/recorder.js';
 import type { SourceName } from './batches.js';
 import { batchesOf, exploreBudgetOf } from './batches.js';
 import { findingsOf } from './findings.js';
@@ -110,6 +111,7 @@ function playBatches(
   settings: RunSettings,
   recordings: MatchScript[],
   propertyCount: number,
+  recorder: Recorder | undefined,
 ) {
   const { builder, findings } = search;
   const sources = new Map<SourceName, TrialSource>([
@@ -130,7 +132,9 @@ function playBatches(
       legalInBoth(new GuidedSource(builder, budgetOf, recordings), builder);
     sources.set(batch.source, source);
     return findings
-      .inOrder((turn) => new BatchRun(search, batch, executor, turn).play(source))
+      .inOrder((turn) =>
+        new BatchRun(search, batch, executor, turn).play(recorder?.watching(source) ?? source),
+      )
       .finally(() => executor.close());
   });
 }
@@ -157,11 +161,19 @@ export async function searchSubject(
   const findings = findingsOf(settings, known);
   const tally = new Tally(loaded.subject.name, settings, (name) => findings.lastScenario(name));
   const builder = new TrialBuilder(loaded, settings, hasRoles(new Set(methods)));
-  const recordings = lack ? [] : await readRecordings(loaded, settings);
+  const recordings = await readRecordings(loaded, lack ? { ...settings, from: [] } : settings);
+  const recorder = settings.record === undefined ? undefined : new Recorder(settings.record);
   const supported = loaded.properties.filter((property) => !obstacleTo(property, methods));
   const isNative = methods.includes(IS_NATIVE);
   const builds = isNative ? turnsOf(settings.differences) : [];
-  await playBatches({ builder, findings, tally, builds }, settings, recordings, supported.length);
+  await playBatches(
+    { builder, findings, tally, builds },
+    settings,
+    recordings.matches,
+    supported.length,
+    recorder,
+  );
+  const unrecorded = await recorder?.write(loaded, settings);
 
   const totals = asked.map(({ name }) => tally.totalsFor(name));
   const properties = asked.map((property, index): PropertyReport => {
@@ -174,14 +186,15 @@ export async function searchSubject(
       failedScenario: findings.stops.get(property.name),
     };
   });
-  const failures = inReportOrder(findings.failures, properties);
+  const failures = [...recordings.failures, ...inReportOrder(findings.failures, properties)];
   const unplayed = lack
     ? [`it ${lack}, so ${settings.shard ? 'a shard' : 'the run'} played nothing.`]
-    : [];
+    : [...recordings.unplayed, ...(unrecorded ?? [])];
   return {
     properties,
     failures,
-    totals: sumTotals([...totals, { ...sumTotals([]), unplayed }]),
+    totals: sumTotals([...totals, { ...sumTotals([]), unplayed, warnings: recordings.warnings }]),
+    recordings: settings.from.length > 0 ? recordings.results : undefined,
     cost: tally.costIfHeavy(),
     // A native program's subject only starts it, so its lines say nothing of the game.
     branches: isNative ? undefined : tally.branches(),

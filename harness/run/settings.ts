@@ -33,6 +33,8 @@ export interface RunSettings extends TrialSettings {
   explore: number | undefined;
   /** Files and folders of recorded matches. */
   from: readonly string[];
+  /** The folder that compared scenarios are recorded in. */
+  record?: string;
   /** Undefined to read and write no cases. */
   corpus: string | undefined;
   /** The user named the folder, so it should be there. */

@@ -1,11 +1,11 @@
 // Which lines and files differ between two versions, and which counters tell that such a line ran.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, parse } from 'node:path';
 import { notesOf } from '../instrument/instrument-bundle.js';
-import { sourceListOf } from '../load/digest-sources.js';
+import { contentOf, sourcesOf } from '../load/digest-sources.js';
 import { DEPENDENCY_FILE } from '../load/project.js';
-import { shownPath } from '../plumbing/files.js';
-import { git, inEarlier, inToday, isWithin, type Trees } from './checkout.js';
+import { isWithin, shownPath } from '../plumbing/files.js';
+import { git, inEarlier, inToday, type Trees } from './checkout.js';
 import { filesIn } from './find-earlier.js';
 
 export interface ChangedLine {
@@ -19,13 +19,6 @@ const HOLDS_NO_CODE = /^\s*(\/[/*].*|\*[ /].*|[\s*()[\]{};,]*)$/;
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const NATIVE_SOURCE = /\.([ch](c|h|pp|xx)?|inl|ipp|inc)$/;
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
-
-/** Each byte is a character, and a checkout's line endings are no change. */
-export const contentOf = (path: string) =>
-  existsSync(path) ? readFileSync(path, 'latin1').replaceAll('\r\n', '\n') : '';
-
-export const sourcesOf = (bundlePath: string): string[] =>
-  JSON.parse(readFileSync(sourceListOf(bundlePath), 'utf8'));
 
 const range = (first: string, count = '1') =>
   Array.from({ length: Number(count) }, (_, at) => Number(first) + at);

@@ -1,10 +1,11 @@
 // Writes a revision's files into a temporary folder. It only ever reads the user's repository.
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { findProgram } from '../drivers/find-engine.js';
 import { DEPENDENCY_FILE } from '../load/project.js';
+import { isWithin } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 
 /** The top folders of two versions of one project. */
@@ -17,11 +18,6 @@ export const inEarlier = (trees: Trees, path: string) =>
   join(trees.earlier, relative(trees.today, path));
 export const inToday = (trees: Trees, path: string) =>
   join(trees.today, relative(trees.earlier, path));
-
-export function isWithin(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path.split(sep)[0] !== '..' && !isAbsolute(path);
-}
 
 const SUBMODULE_MODE = '160000';
 export const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();

@@ -1,7 +1,8 @@
 // Tells whether the installed packages that an earlier version has borrowed are the ones that it asks for.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { foldersAbove, inToday, isWithin, type Trees } from './checkout.js';
+import { isWithin } from '../plumbing/files.js';
+import { foldersAbove, inToday, type Trees } from './checkout.js';
 
 const PACKAGE = /^.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
 const NPM_LOCKS = ['package-lock.json', 'npm-shrinkwrap.json'];

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { shownPath } from '../plumbing/files.js';
+import { isWithin, shownPath } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import {
   checkOut,
@@ -11,7 +11,6 @@ import {
   inEarlier,
   inToday,
   isFolder,
-  isWithin,
   linkPackages,
   repositoryOf,
   type Trees,

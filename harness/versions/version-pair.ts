@@ -4,12 +4,13 @@ import { CLASSES, OWN_HASH, STATE_BYTES, type Trial } from '../contract/scenario
 import { focusOn, originOf } from '../diagnose/explain.js';
 import { generateScenario } from '../generate/generate-scenario.js';
 import { AT_IMPORT } from '../instrument/count-branches.js';
+import { contentOf, sourcesOf } from '../load/digest-sources.js';
 import type { EarlierVersion, Executor, PlayOptions } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import { playedOut } from '../play/referee.js';
 import { shownPath } from '../plumbing/files.js';
 import { diffState } from '../state/diff-state.js';
-import { type ChangedLine, changedFiles, contentOf, sourcesOf } from './changes.js';
+import { type ChangedLine, changedFiles } from './changes.js';
 import { inEarlier, type Trees } from './checkout.js';
 import { OwnFields } from './own-fields.js';
 
