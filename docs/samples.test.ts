@@ -71,6 +71,8 @@ const PACKED = globSync(
   { cwd: ROOT },
 );
 
+const MANUAL = globSync('docs/**/*.md', { cwd: ROOT });
+
 const anchorOf = (heading) =>
   heading
     .toLowerCase()
@@ -99,8 +101,22 @@ test('every link in a packed page leads to a packed file and a heading', () => {
   const isPacked = (url) =>
     PACKED.includes(relative(ROOT, fileURLToPath(url)).replaceAll('\\', '/'));
   const pages = PACKED.filter((path) => path.endsWith('.md'));
-  expect(pages).toEqual(expect.arrayContaining(['README.md', 'CHANGELOG.md', 'docs/concepts.md']));
+  expect(pages).toEqual(expect.arrayContaining(['README.md', 'CHANGELOG.md', ...MANUAL]));
   expect(pages.flatMap((page) => brokenLinks(page, isPacked))).toEqual([]);
+});
+
+test('the README leads to every page of the manual', () => {
+  expect(MANUAL).toContain('docs/models/battle.md');
+  expect(MANUAL.filter((page) => !textOf('../README.md').includes(`](${page})`))).toEqual([]);
+});
+
+test('the changelog and the install steps have the version of the package', () => {
+  const { version } = JSON.parse(textOf('../package.json'));
+  expect(/^## (.*)/m.exec(textOf('../CHANGELOG.md'))[1]).toBe(version);
+  const tarballs = ['README.md', ...MANUAL].flatMap(
+    (page) => textOf(`../${page}`).match(/lockcheck-[\d.]+tgz/g) ?? [],
+  );
+  expect(new Set(tarballs)).toEqual(new Set([`lockcheck-${version}.tgz`]));
 });
 
 test('every link in CONTRIBUTING.md leads to a file and a heading', () => {

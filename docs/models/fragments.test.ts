@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { check } from '../cli/library.js';
-import { withWorkbench } from '../cli/workbench.js';
-import { auditSubject } from '../harness/audit/audit-subject.js';
-import { createFloatUnit } from '../harness/differences/fp/create-float-unit.js';
+import { check } from '../../cli/library.js';
+import { withWorkbench } from '../../cli/workbench.js';
+import { auditSubject } from '../../harness/audit/audit-subject.js';
+import { createFloatUnit } from '../../harness/differences/fp/create-float-unit.js';
 
 const textOf = (name) => readFileSync(new URL(name, import.meta.url), 'utf8');
 const page = textOf('fragments.md') + textOf('terrain.md');
