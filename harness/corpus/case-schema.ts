@@ -13,18 +13,21 @@ const commands = z.array(
     tick: ticks.min(1),
     type: z.string(),
     args: value.optional(),
-    fault: z.enum(['missed', 'doubled']).optional(),
+    fault: z.enum(['missed', 'doubled']).optional().describe('What the faulty peer does with it.'),
   }),
 );
 const match = {
   mode: z.string().optional(),
   seed: z.int().min(0).max(0xffffffff),
-  stream: z.int().min(0).max(0xffff).optional(),
+  stream: z.int().min(0).max(0xffff).optional().describe('Gives the match its own randomness.'),
   setup: value.optional(),
   ticks,
-  inputs: z.record(z.string(), value).optional(),
+  inputs: z
+    .record(z.string(), value)
+    .optional()
+    .describe('What each input holds at the start. A command of its name changes it.'),
   commands,
-  localCommands: commands.optional(),
+  localCommands: commands.optional().describe('Commands that only the second peer gets.'),
 };
 
 /** Unknown keys are refused: a misspelt one would otherwise change what the case tests. */
@@ -46,25 +49,37 @@ export const caseSchema = z
       .optional()
       .describe('What was seen when the case was found.'),
     defect: z.string().optional(),
-    exact: z.boolean().optional(),
+    exact: z.boolean().optional().describe('Floats are compared by their bits.'),
     requires: z
       .strictObject({
         engine: z
           .string()
           .regex(/^[\w.-]+$/, 'expected a name on the PATH, such as bun or node24')
           .optional(),
-        programs: z.array(z.string()).optional(),
+        programs: z.array(z.string()).optional().describe('They are looked up on the PATH.'),
       })
       .optional(),
-    differences: z.array(z.string()),
-    environment: settingsSchema(z).optional(),
+    differences: z.array(z.string()).describe('Those that the second peer has.'),
+    environment: settingsSchema(z).optional().describe('The settings of those differences.'),
     ...match,
-    localPlayers: z.tuple([z.int().min(0), z.int().min(0)]).optional(),
-    faults: commands.optional(),
-    frames: z.array(z.array(z.number().min(0))).optional(),
-    delays: z.array(ticks).optional(),
-    history: z.array(z.strictObject(match)).optional(),
-    plan: value.optional(),
+    localPlayers: z
+      .tuple([z.int().min(0), z.int().min(0)])
+      .optional()
+      .describe('Under `local-player`, who the peers are. Default: 0 and 1.'),
+    faults: commands.optional().describe("The subject's own faults, which one peer gets."),
+    frames: z
+      .array(z.array(z.number().min(0)))
+      .optional()
+      .describe("The second peer's frame times after each tick, in seconds. The list repeats."),
+    delays: z
+      .array(ticks)
+      .optional()
+      .describe('Extra ticks in transit for what is sent on each tick. The list repeats.'),
+    history: z
+      .array(z.strictObject(match))
+      .optional()
+      .describe('Earlier matches on the second peer.'),
+    plan: value.optional().describe("The property's own choices."),
   })
   .meta({ title: 'A lockcheck case' });
 

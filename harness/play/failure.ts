@@ -16,14 +16,14 @@ export const failureSchema = z.object({
   property: z.string(),
   kind: z.enum(['desync', 'hash-only', 'blind-spot', 'no-convergence', 'crash', 'hang', 'flaky']),
   tick: z.int(),
-  path: z.string().nullable(),
+  path: z.string().nullable().describe('Where state differs; null if there is no such place.'),
   pattern: z.string().nullable().describe('The path, with * for each index, id and label.'),
   patterns: z
     .array(z.string())
     .optional()
     .describe('The pattern of every path that differs on that tick.'),
-  system: z.string(),
-  message: z.string().optional(),
+  system: z.string().describe('The mark, or the call, after which it showed.'),
+  message: z.string().optional().describe('What was thrown, or what the other keys cannot say.'),
   values: z.array(sideSchema).describe('Both values at the path; both hashes for hash-only.'),
   otherPaths: z.array(z.string()).describe('Some further paths that differ on that tick.'),
   hashNoticedTick: z

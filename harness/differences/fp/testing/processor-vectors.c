@@ -5,7 +5,10 @@
 //   ./a.out SEED COUNT   random operands, most of them aimed at an edge
 //
 // A vector is 37 doubles: operation, 1 for a float or 0 for a double, three operands, and the
-// result in each of the 32 modes.
+// result in each of the 32 modes. After a change, record the committed vectors again:
+//
+//   (./a.out edges; ./a.out 0 2000) |
+//     node -e 'process.stdout.write(zlib.brotliCompressSync(fs.readFileSync(0)))' > ../fixtures/processor-vectors.br
 #include <float.h>
 #include <immintrin.h>
 #include <math.h>
