@@ -1,8 +1,11 @@
 // The first desync of docs/native.md, as that page tells it.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Project } from './testing/project.js';
+
+// A default run compiles the game five times.
+vi.setConfig({ testTimeout: 600_000 });
 
 const PAGE = readFileSync(new URL('../docs/native.md', import.meta.url), 'utf8');
 const sampleOf = (language) => PAGE.split(`\`\`\`${language}\n`)[1].split('```')[0];

@@ -38,7 +38,8 @@ const prepared = shared[PREPARED];
 
 async function once<Result>(from: unknown[], link: RuntimeLink, prepare: () => Promise<Result>) {
   const key = JSON.stringify(from);
-  if (!prepared.has(key)) prepared.set(key, await link.waitFor(prepare()));
+  // It starts only once the link waits, or what it meets would count as the game's.
+  if (!prepared.has(key)) prepared.set(key, await link.waitFor(Promise.resolve().then(prepare)));
   return prepared.get(key) as Result;
 }
 

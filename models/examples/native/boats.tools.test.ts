@@ -1,6 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { check } from '../../../cli/library.js';
 import { BUILD_DIFFERENCES } from '../../../harness/contract/differences.js';
+
+// A default run compiles the game five times.
+vi.setConfig({ testTimeout: 600_000 });
 
 const BOATS = new URL('boats.ts', import.meta.url);
 const OPTIONS = { seed: 1, explore: 0, workers: 1, corpus: false, property: 'hash-equality' };
