@@ -1,6 +1,8 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { check } from '../cli/library.js';
 import { describeFailure } from '../harness/report/describe-failure.js';
+import { searchInProcess } from '../harness/run/testing/in-process.js';
 import { checkSkirmish, onlyFailure } from './fixtures/check-skirmish.js';
 
 const options = { property: 'repair-convergence', differences: 'none', runs: 40 };
@@ -35,4 +37,19 @@ test('faults that leave no difference are counted apart from those that are repa
   expect(faults.ineffective).toBeGreaterThan(0);
   expect(faults.repaired).toBeGreaterThan(0);
   expect(faults.ineffective + faults.repaired).toBe(40);
+});
+
+test('a fault that changes only the order of a Set is no blind spot', async () => {
+  const create = () => {
+    const recent = new Set([0, 1, 2]);
+    return {
+      apply: ({ args }) => recent.delete(args) && recent.add(args),
+      step() {},
+      state: () => ({ recent }),
+      hash: () => recent.size,
+    };
+  };
+  const game = { ticks: 9, commands: { touch: fc.nat(2) }, create };
+  const { totals } = await searchInProcess(game, { properties: [options.property] });
+  expect(totals.faults).toMatchObject({ ineffective: 20, knownBlindSpots: 0 });
 });

@@ -74,7 +74,9 @@ async function checkRepairByHarness(peers: Peers, scenario: Scenario, faultyPeer
     await repair(peers, faulty, healthy);
   }
   const deadlineTick = checkpoint + 2 * interval;
-  await match.advanceTo(Math.max(deadlineTick, scenario.ticks));
+  // Even a dear state is read where a stretch ends.
+  await match.advanceTo(deadlineTick);
+  await match.advanceTo(scenario.ticks);
 
   // The tick on which the lasting difference began says more than the deadline would.
   let onset: Violation | undefined;

@@ -12,6 +12,7 @@ import type {
 } from '../harness/contract/property.js';
 import type { Scenario } from '../harness/contract/scenario.js';
 import { hasRoles } from '../harness/contract/simulation.js';
+import { isRead } from '../harness/runtime/protocol.js';
 
 interface Restore {
   /** When the snapshot is taken. */
@@ -98,8 +99,12 @@ async function checkAcrossPeers(peers: Peers, match: Match, scenario: Scenario, 
   const snapshots = new Map<number, unknown>();
   for (const tick of new Set(plan.restores.map(({ tick }) => tick).sort((a, b) => a - b))) {
     if (await source.follow(twin, tick)) return match.firstViolation();
+    // Of a dear state, only the source is sure to have been read here.
+    if (!isRead(twin[tick])) twin[tick] = source.latest;
     snapshots.set(tick, await source.snapshot());
     await source.observe();
+    const change = differsNow(source);
+    if (change) return change;
   }
   await source.follow(twin, ticks);
   const sideEffect = match.firstViolation();

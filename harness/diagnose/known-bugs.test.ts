@@ -70,3 +70,9 @@ test('a run that never gets past a known bug is inconclusive', async () => {
   const report = await runAfter({ step }, { step }, 'hash-equality');
   expect(report.inconclusive).toEqual([expect.stringMatching(/20 of 20 .* past a known bug/)]);
 });
+
+test('a case that has come to show another field does not make that a known bug', async () => {
+  const [known, today] = [{ forgets: ['flour'] }, { forgets: ['debt'] }];
+  const { failures } = await runAfter(known, today, 'snapshot-round-trip');
+  expect(failures).toMatchObject([{ path: 'debt' }]);
+});

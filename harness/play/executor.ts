@@ -65,6 +65,9 @@ export interface PlayOptions extends Partial<Watchdog>, Watching {
   newFirstPeer?: boolean;
 }
 
+/** A subject's own property may look at any digest, play a match twice, and compare any two moments. */
+const FOR_OWN_PROPERTY = { skim: undefined, sharesTraces: false, ignoresOrder: true };
+
 type Drive = (peers: TrialPeers) => Promise<Violation | undefined>;
 
 /** Plays trials of one subject, one after another, on warm or new peers. */
@@ -95,9 +98,8 @@ export class Executor {
     const { earlier } = this.loaded;
     const passedOver = earlier?.passedOver.length;
     const property = propertyNamed(this.loaded, trial.property);
-    // A subject's own property may look at any observation's digest.
-    const skim = this.loaded.subject.properties?.includes(property) ? undefined : options.skim;
-    const outcome = await this.use(trial, { ...options, skim }, (peers) =>
+    const own = this.loaded.subject.properties?.includes(property) ? FOR_OWN_PROPERTY : {};
+    const outcome = await this.use(trial, { ...options, ...own }, (peers) =>
       property.check(peers, trial.scenario, structuredClone(trial.plan)),
     );
     // Whoever keeps the states may report the failure, so it must not be one of layout alone.

@@ -22,7 +22,7 @@ const MATCHES_PER_STATE_SAMPLE = 4;
 
 /** What a trial's matches are played with, beside what its property asks. */
 export interface Watching
-  extends Pick<MatchOptions, 'observesFromTick' | 'skim'>,
+  extends Pick<MatchOptions, 'observesFromTick' | 'skim' | 'ignoresOrder'>,
     Omit<Manner, 'onDifference'> {
   focus?: readonly Focus[];
   /**
@@ -111,8 +111,8 @@ export class TrialPeers implements Peers {
       const match = { ...scenario, localCommands };
       if (index !== faultyPeer) return this.playerFor(this.sides[index], machine, match);
       const commands = asMisapplied(this.loaded.subject, scenario.commands);
-      const faultTick = Math.min(...faultTicksOf(scenario));
-      return this.playerFor(this.sides[index], machine, { ...match, commands }, { faultTick });
+      const own = { faultTick: Math.min(...faultTicksOf(scenario)), ignoresOrder: true };
+      return this.playerFor(this.sides[index], machine, { ...match, commands }, own);
     });
     this.players = [...players];
     await allPeers(players.map((player) => player.create()));
@@ -193,11 +193,12 @@ export class TrialPeers implements Peers {
     const { seed, setup, mode, ticks, inputs = {}, localCommands = [], stream = 0 } = match;
     const { passedOver } = this;
     const { defect, exact } = this.trial;
-    const { observesFromTick, skim, focus = [] } = this.watching;
+    const { observesFromTick, skim, ignoresOrder, focus = [] } = this.watching;
     const options = {
       ...{ index, differences, localPlayer, seed, setup, mode, defect, exact, passedOver },
       observesFromTick,
       skim,
+      ignoresOrder,
       draws: { ...this.draws, stream },
       focus: focus.filter(({ peer }) => peer === index),
       sampleTick: seed % MATCHES_PER_STATE_SAMPLE === 0 ? ticks : undefined,

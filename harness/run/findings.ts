@@ -65,15 +65,20 @@ export class Findings {
   async keep(executor: Executor, confirmed: Failure, place: Place): Promise<void> {
     const { known } = this;
     const remainder = await unlessInterrupted(known.subtract(executor, confirmed));
-    if (remainder?.failure === undefined) return;
-    const isNew = (failure: Failure) => {
-      if (known.has(failure)) return false;
-      this.admit(failure, place);
+    const failure = remainder ? remainder.failure : confirmed;
+    // With no time left to tell two failures apart, each property keeps its first.
+    const isLate =
+      this.settings.signal?.aborted &&
+      this.failures.some(({ property }) => property === confirmed.property);
+    if (failure === undefined || isLate) return;
+    const isNew = (diagnosed: Failure) => {
+      if (known.has(diagnosed)) return false;
+      this.admit(diagnosed, place);
       return true;
     };
-    const isKnown = async (lane: Executor, failure: Failure) =>
-      (await known.subtract(lane, failure)).failure === undefined;
-    const kept = await keepFailure(executor, remainder.failure, this.settings, isNew, isKnown);
+    const isKnown = async (lane: Executor, candidate: Failure) =>
+      (await known.subtract(lane, candidate)).failure === undefined;
+    const kept = await keepFailure(executor, failure, this.settings, isNew, isKnown);
     if (kept) this.report({ ...kept.failure, search: { ...place, ...kept.effort } });
   }
 

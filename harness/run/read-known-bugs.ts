@@ -37,14 +37,10 @@ export async function readKnownBugs(
       }
       const confirmed = await confirm(executor, trial, { announce: recorded?.kind === 'hang' });
       if (!confirmed) continue;
-      // What differs beside the recorded fields is a bug that has come since.
       const bug = await diagnoseAsStored(executor, confirmed);
-      const isRecorded = recorded?.patterns?.some((pattern) => bug.patterns?.includes(pattern));
-      known.add(
-        isRecorded
-          ? { ...bug, pattern: recorded?.pattern ?? null, patterns: recorded?.patterns }
-          : bug,
-      );
+      // What differs beside the recorded fields, or in their place, is a bug that has come since.
+      const { pattern = null, patterns } = recorded?.patterns ? recorded : bug;
+      known.add({ ...bug, pattern, patterns });
     }
   });
   return known;

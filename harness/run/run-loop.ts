@@ -68,9 +68,14 @@ export class BatchRun implements RunLink {
         this.count({});
       }
       for (const turn of search.builds.keys()) await this.repeatInBuild(turn);
-      await this.finish();
     };
-    await unlessInterrupted(loop()).finally(() => this.fresh.close());
+    try {
+      await unlessInterrupted(loop());
+      await this.keepUnrepeated();
+      await unlessInterrupted(this.countEffects());
+    } finally {
+      this.fresh.close();
+    }
     cost.allMs += lap();
     search.tally.showProgress(batch, 1);
     // The source worked for whichever property went on longest.
@@ -167,15 +172,20 @@ export class BatchRun implements RunLink {
       await this.search.findings.keep(this.fresh, failure, this.places.get(failure.trial) ?? place);
   }
 
-  private async finish(): Promise<void> {
-    const { batch, fresh, parts } = this;
-    const { builder, findings } = this.search;
+  private async keepUnrepeated(): Promise<void> {
+    const { findings } = this.search;
     const { unrepeated } = this.triage;
     const place = unrepeated && this.places.get(unrepeated.trial);
-    if (place) {
-      const keep = async () => findings.keep(fresh, await withoutCause(fresh, unrepeated), place);
-      await findings.inTurn(this.turn, place, keep);
-    }
+    if (!place) return;
+    await findings.inTurn(this.turn, place, async () => {
+      const counted = await unlessInterrupted(withoutCause(this.fresh, unrepeated));
+      await findings.keep(this.fresh, counted ?? unrepeated, place);
+    });
+  }
+
+  private async countEffects(): Promise<void> {
+    const { batch, parts } = this;
+    const { builder, findings } = this.search;
     if (batch.endScenario > findings.lastScenario(parts[0].property)) return;
     const isHeavy = parts[0].work > HEAVY_TRIAL_WORK * this.passed.length;
     const dice = new Dice(`${builder.settings.seed}/effects ${batch.number}`);

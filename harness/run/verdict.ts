@@ -68,7 +68,7 @@ function doubtsAbout(subject: SubjectReport, { shard, seed, soak }: Draft): stri
   const types = Object.keys(subject.reach.commands);
   if (
     soak &&
-    types.length > 0 &&
+    subject.reach.hasCommands &&
     Object.values(subject.reach.commands).every(({ played }) => played === 0)
   )
     return ['no time was left to learn whether its commands have an effect.'];

@@ -230,7 +230,8 @@ export class Observer {
 
   /** Only peers that have played the same calls need have their Maps and Sets in the same order. */
   private get countsOrder(): boolean {
-    return !this.reader.mayBePlain && !this.instance.environment.hasReordered;
+    const { options, reader, instance } = this;
+    return !options.ignoresOrder && !reader.mayBePlain && !instance.environment.hasReordered;
   }
 
   /** The cheapest thing that is equal whenever the state is. */

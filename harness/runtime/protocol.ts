@@ -78,6 +78,8 @@ export interface MatchOptions {
   observesFromTick?: number;
   /** Without it, even a dear state is read on every tick. */
   skim?: Skim;
+  /** It may get other calls than what it is compared with, and so order its Maps and Sets otherwise. */
+  ignoresOrder?: boolean;
   /** Path patterns that are not read, beside those of the subject's `ignore`. */
   passedOver?: readonly string[];
   exact: boolean;

@@ -68,3 +68,12 @@ test("a huge state is cut, and keeps the failure's path and a late difference", 
     'heights.999999',
   ]);
 });
+
+test('a Map whose order is the failure is marked, and no other failure marks one', () => {
+  const [ab, ba] = ['ab', 'ba'].map((keys) => ({
+    queue: new Map([...keys].map((key) => [key, 1])),
+  }));
+  const marks = (path) => opened(ab, ba, { path }).table.rows.filter(({ differs }) => differs);
+  expect(marks('queue.(order)').map(({ key }) => key)).toEqual(['queue', 'state']);
+  expect(marks('gold')).toEqual([]);
+});

@@ -58,7 +58,8 @@ export class StateRows {
   }
 
   private differences([first, second]: Sides<unknown>, countMax: number) {
-    return diffState(first, second, { exact: this.exact, countMax });
+    const order = this.path?.endsWith('(order)');
+    return diffState(first, second, { exact: this.exact, order, countMax });
   }
 
   private differs(values: Sides<unknown>): boolean {

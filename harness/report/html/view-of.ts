@@ -207,7 +207,8 @@ function pointOf(value: unknown): Point | null {
 export function differenceCount(failure: ReportedFailure, captured: CapturedStates | undefined) {
   const pair = captured?.comparisons.at(0)?.pair;
   if (!pair || tickOfPair(pair) !== failure.tick) return undefined;
-  const options = { exact: failure.caseData.exact ?? false, countMax: DIFFERENCES_MAX };
+  const order = pair.every((seen) => seen.order !== undefined);
+  const options = { exact: failure.caseData.exact ?? false, order, countMax: DIFFERENCES_MAX };
   const { length } = diffState(pair[0].capture?.state, pair[1].capture?.state, options);
   return length < DIFFERENCES_MAX ? length : undefined;
 }
