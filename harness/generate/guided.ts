@@ -97,7 +97,7 @@ export class GuidedSource implements TrialSource {
     let number = batch.firstScenario;
     try {
       for await (const find of this.finds(batch, explorer, run, () => number)) {
-        const { match, notableTicks, trouble, isUrgent, isQuiet } = find;
+        const { match, notableTicks, trouble, isQuiet, isUrgent = trouble !== undefined } = find;
         if (!isQuiet || earlier.length === 0) earlier.push(match);
         let scenario = builder.scenarioAt(batch, run, number, { match, notableTicks, earlier });
         // A match that was cut off may end in a choice that was never ruled on.

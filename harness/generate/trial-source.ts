@@ -27,7 +27,7 @@ export interface TrialSettings extends Pick<Trial, 'defect' | 'exact' | 'engine'
 export interface NumberedScenario {
   scenario: Scenario;
   number: number;
-  /** It calls something that machines differ in for the first time, so it is compared at any cost. */
+  /** It has thrown, or is the first to call what machines differ in, so it is compared at any cost. */
   isUrgent?: boolean;
   warningIfItPasses?: string;
 }

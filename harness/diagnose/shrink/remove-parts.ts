@@ -139,6 +139,8 @@ export async function removeDifferences(shrinker: Shrinker): Promise<void> {
   // A peer that hung or died has told nothing of what it met.
   if (outcome && (!isInCall(failure) || failure.peerError?.trace !== undefined))
     await keeping((difference) => outcome.effects.has(difference));
+  // An earlier match also moves a generator or a clock on, and then the call is the better answer.
+  await keeping((difference) => difference !== 'history');
   await keeping((difference) => !isProcessDifference(difference));
   await removeFromScenario(shrinker, 'differences');
   await shrinker.attempt({ engine: undefined });

@@ -153,7 +153,9 @@ export default class Explorer {
       await play.improvise(3 * busy, drawOdds(subject, dice));
     });
     const notableTicks = [WRAP.tick + dice.between(1, busy)];
-    return match.ticks > WRAP.tick ? [{ match: scriptOf(match), notableTicks, isQuiet: true }] : [];
+    const quiet = { match: scriptOf(match), notableTicks, isQuiet: true };
+    // Exploring may be over, and then nothing else would tell of a throw on the way.
+    return match.ticks > WRAP.tick ? [quiet] : this.crashes.splice(0);
   }
 
   /** The scenario that is most worth comparing next, and the work of playing it once. */
