@@ -85,7 +85,8 @@ export class Triage {
       sharesTraces: true,
       skim: { seeksNewCode: true },
     });
-    this.work = (newFirstPeer ? 0 : this.work) + outcome.cost.work;
+    // Whether a later property still plays can depend on timing, so only the first counts.
+    if (isNext) this.work = (newFirstPeer ? 0 : this.work) + outcome.cost.work;
     // The next property's first peer is a used one again, and need not play as the new one did.
     if (newFirstPeer) this.warm.forgetTraces();
     this.repeats = isNext ? 0 : this.repeats + 1;

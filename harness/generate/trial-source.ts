@@ -38,7 +38,7 @@ export interface RunLink {
   executor: Executor;
   /** Whether some property still wants this scenario. It waits while a failure is diagnosed. */
   wants(number: number): Promise<boolean>;
-  /** The least share of its work that any property has used up in this batch. */
+  /** The share of its work that the first property has used up in this batch. */
   spent(): number;
   /** In how many of this batch's scenarios the game has met a difference. */
   timesMet(difference: string): number;

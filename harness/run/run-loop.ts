@@ -90,11 +90,7 @@ export class BatchRun implements RunLink {
   }
 
   spent(): number {
-    const scenario = this.batch.firstScenario + this.done;
-    const open = this.parts.filter(({ property }) =>
-      this.search.findings.isOpen({ property, scenario }),
-    );
-    return Math.min(1, ...open.map(({ work }) => work / this.batch.work));
+    return Math.min(1, this.parts[0].work / this.batch.work);
   }
 
   timesMet(difference: string): number {

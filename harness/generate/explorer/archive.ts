@@ -9,6 +9,9 @@ export type SavedArchive = Pick<
   'key' | 'isMajor' | 'isSite' | 'depth' | 'hits' | 'picks' | 'comparisons' | 'moment'
 >[];
 
+/** The counter of each risky call, with those of the branches that lead up to it. */
+export type Leads = [site: number, before: number[]][];
+
 /** Scenarios between two updates of the odds. */
 const GENERATION = 16;
 /** These bound the memory, at some 50 MB. */
@@ -18,8 +21,11 @@ const PAIRS_PER_FEATURE_MAX = 4000;
 const TIME_SLOTS = 24;
 /** The rarest of this many pairs is gone on from, which spares keeping them all in order. */
 const TOURNAMENT = 12;
-/** The ways to pick a moment, as running sums: a rare feature, a rare pair, a leader. Else a new match. */
-const WAYS = { feature: 0.35, pair: 0.72, leader: 0.97 };
+/** The ways to pick a moment, as running sums: the nearest to a risky call that has not been
+ * reached, a rare feature, a rare pair, a leader. Else a new match. */
+const WAYS = { lead: 0.08, feature: 0.35, pair: 0.72, leader: 0.97 };
+/** One step is mostly found within this many tries, if it can be. */
+const LEAD_TRIES = 20;
 /** How much less a feature asks to be compared for each time that it has been, */
 const COMPARED_FACTOR = 8;
 /** and if it is only a new amount. */
@@ -84,6 +90,7 @@ export class Archive {
   constructor(
     private readonly reader: FeatureReader,
     private readonly usualTicks: number,
+    private readonly leads: Leads,
     saved: SavedArchive = [],
   ) {
     for (const feature of saved)
@@ -161,7 +168,8 @@ export class Archive {
     for (;;) {
       const way = dice.fraction();
       let cell: Pick<Cell, 'moment'> | undefined;
-      if (way < WAYS.feature) cell = this.featureOdds.draw(dice);
+      if (way < WAYS.feature)
+        cell = (way < WAYS.lead && this.pickLead(dice)) || this.featureOdds.draw(dice);
       else if (way < WAYS.pair) cell = this.pickPair(dice);
       else if (way < WAYS.leader) cell = dice.pick(this.leaders) ?? this.pickPair(dice);
       const moment = cell?.moment;
@@ -200,6 +208,16 @@ export class Archive {
       ({ comparisons, moment }) => comparisons === 0 && isUsable(moment),
     );
     return new Set(waiting.map(({ moment }) => moment?.match)).size;
+  }
+
+  /** A call may be out of reach for good, so each try makes the next less likely. */
+  private pickLead(dice: Dice): Feature | undefined {
+    const unreached = this.leads.filter(([site]) => !this.reader.taken(site));
+    const [, before = []] = dice.pick(unreached) ?? [];
+    const [rarest] = before
+      .flatMap((index) => this.reader.taken(index) ?? [])
+      .sort((a, b) => a.hits - b.hits);
+    return rarest && dice.chance(LEAD_TRIES / (1 + rarest.picks)) ? rarest : undefined;
   }
 
   private pickPair(dice: Dice): Cell | undefined {

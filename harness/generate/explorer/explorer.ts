@@ -14,7 +14,7 @@ import { withLabels } from '../command-writer.js';
 import { matchStart } from '../generate-scenario.js';
 import { LiveValues } from '../live-values.js';
 import { drawOdds, type Odds, varyOdds } from '../odds.js';
-import { Archive, type SavedArchive } from './archive.js';
+import { Archive, type Leads, type SavedArchive } from './archive.js';
 import { type Feature, FeatureReader, type Moment } from './features.js';
 import { type Look, type MatchStart, Playthrough, scriptOf, type Workshop } from './playthrough.js';
 import { WorkMeter } from './work-meter.js';
@@ -25,6 +25,7 @@ export interface ExplorerOptions {
   defect: string | undefined;
   /** The subject runs WebAssembly, whose branches are not counted. */
   hasUncountedCode: boolean;
+  leads: Leads;
   archive?: SavedArchive;
 }
 
@@ -81,7 +82,7 @@ export default class Explorer {
 
   constructor({ subject, startMatch }: ExtensionHost, options: ExplorerOptions) {
     const reader = new FeatureReader(Object.keys(subject.ignore ?? {}));
-    this.archive = new Archive(reader, ticksOf(subject), options.archive);
+    this.archive = new Archive(reader, ticksOf(subject), options.leads, options.archive);
     this.dice = new Dice(options.key);
     this.shop = {
       subject,

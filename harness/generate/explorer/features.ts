@@ -225,6 +225,11 @@ export class FeatureReader {
     }
   }
 
+  /** A branch's feature, if any match has taken it. */
+  taken(index: number): Feature | undefined {
+    return this.byKey.get(`branch ${index} ×1`);
+  }
+
   private branch(index: number, bucket: number): Feature {
     while (this.branches.length <= index) this.branches.push([]);
     const known = this.branches[index];

@@ -13,6 +13,7 @@ import type { Subject } from '../../contract/subject.js';
 import type { Environment } from '../../differences/environment.js';
 import type { PeerDriver } from '../../drivers/peer-driver.js';
 import * as explorer from '../../generate/explorer/explorer.js';
+import { emptyTable } from '../../instrument/count-branches.js';
 import { checkSubject } from '../../load/check-subject.js';
 import { LabelSlots } from '../../load/label-slots.js';
 import type { PlayableSubject } from '../../play/executor.js';
@@ -66,6 +67,7 @@ export function inProcess(definition: object): PlayableSubject {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const bundlePath = join(folder, 'subject.mjs');
   writeFileSync(bundlePath, '');
+  writeFileSync(`${bundlePath}.notes`, JSON.stringify({ table: emptyTable(), insertions: {} }));
   const subject = checkSubject({ name: 'game', ...definition }, 'game');
   return {
     subject,
