@@ -49,7 +49,11 @@ class Repository extends Project {
   }
 
   git(words: string, ...paths: string[]): string {
-    const settings = ['user.name=test', 'user.email=test@example.com', 'protocol.file.allow=always'];
+    const settings = [
+      'user.name=test',
+      'user.email=test@example.com',
+      'protocol.file.allow=always',
+    ];
     const args = [...settings.flatMap((one) => ['-c', one]), ...words.split(' '), ...paths];
     return execFileSync('git', args, { cwd: this.folder, encoding: 'utf8', stdio: 'pipe' });
   }
@@ -76,14 +80,23 @@ const endingIn = (text: string) => expect.stringMatching(new RegExp(`${text}$`))
 test('a refactor passes, names what only one version has, and leaves the repository alone', async () => {
   const repository = new Repository();
   repository.edit('game/rules.mjs', 'Mill', 'Windmill');
-  repository.edit('game/rules.mjs', '  sell() {', '  sacks = 0;\n  rest() {\n    this.coins--;\n  }\n  sell() {\n    this.sacks++;');
+  repository.edit(
+    'game/rules.mjs',
+    '  sell() {',
+    '  sacks = 0;\n  rest() {\n    this.coins--;\n  }\n  sell() {\n    this.sacks++;',
+  );
   repository.edit('game/subject.mjs', 'Mill', 'Windmill');
   repository.edit('game/subject.mjs', 'commands: {', 'commands: { rest: fc.constant(0),');
-  const gitFiles = () => [readdirSync(repository.path('.git'), { recursive: true }), readFileSync(repository.path('.git/index'))];
+  const gitFiles = () => [
+    readdirSync(repository.path('.git'), { recursive: true }),
+    readFileSync(repository.path('.git/index')),
+  ];
   const before = gitFiles();
   const { verdict, subjects } = await repository.against('HEAD', undefined, { explore: 20 });
   expect(verdict).toBe('pass');
-  expect(subjects[0].warnings.join('\n')).toMatch(/command rest.*field sacks.*other classes.*hash\(\)/s);
+  expect(subjects[0].warnings.join('\n')).toMatch(
+    /command rest.*field sacks.*other classes.*hash\(\)/s,
+  );
   expect(subjects[0].against.linesRun).toContainEqual(endingIn('rules.mjs:12'));
   expect(subjects[0].against.linesNotRun).toContainEqual(endingIn('rules.mjs:9'));
   expect(gitFiles()).toEqual(before);
@@ -106,9 +119,16 @@ test('a change is shrunk and names its line, and passes with a new version', asy
 
 test('a field that both versions set at times is compared', async () => {
   const repository = new Repository({
-    'game/rules.mjs': RULES.replace('+= sacks;', '+= sacks;\n    if (sacks > 3) this.jammed = true;'),
+    'game/rules.mjs': RULES.replace(
+      '+= sacks;',
+      '+= sacks;\n    if (sacks > 3) this.jammed = true;',
+    ),
   });
-  repository.edit('game/rules.mjs', '    this.flour = 0;', '    this.flour = 0;\n    this.jammed = true;');
+  repository.edit(
+    'game/rules.mjs',
+    '    this.flour = 0;',
+    '    this.flour = 0;\n    this.jammed = true;',
+  );
   expect((await repository.against()).failures).toMatchObject([{ path: 'jammed', commands: 1 }]);
 });
 
@@ -116,7 +136,9 @@ test('versions with no field in common prove nothing', async () => {
   const repository = new Repository();
   repository.edit('game/rules.mjs', 'flour', 'meal');
   repository.edit('game/rules.mjs', 'coins', 'money');
-  expect((await repository.against()).inconclusive).toEqual([expect.stringMatching(/no field in common/)]);
+  expect((await repository.against()).inconclusive).toEqual([
+    expect.stringMatching(/no field in common/),
+  ]);
 });
 
 test('an old save must load, but need not load better than it did', async () => {
@@ -125,7 +147,9 @@ test('an old save must load, but need not load better than it did', async () => 
   expect((await repository.against()).verdict).toBe('pass');
   repository.edit('game/subject.mjs', '{ flour: mill.flour }', '{ sacks: mill.flour }');
   repository.edit('game/subject.mjs', 'mill, saved', 'mill, { flour: saved.sacks ?? 0 }');
-  expect((await repository.against()).failures).toMatchObject([{ property: 'old-saves-load', path: 'flour' }]);
+  expect((await repository.against()).failures).toMatchObject([
+    { property: 'old-saves-load', path: 'flour' },
+  ]);
 });
 
 test('a data file that is read from the working folder is the old one, and the case replays', async () => {
@@ -134,7 +158,9 @@ test('a data file that is read from the working folder is the old one, and the c
     'game/rules.mjs': `import { readFileSync } from 'node:fs';\n${RULES.replace('* 3', "* JSON.parse(readFileSync('prices.json'))")}`,
   });
   repository.write('prices.json', '4');
-  const run = await repository.lockcheck('run game/subject.mjs --against HEAD --seed 1 --workers 1');
+  const run = await repository.lockcheck(
+    'run game/subject.mjs --against HEAD --seed 1 --workers 1',
+  );
   expect(run).toMatchObject({ status: 1, stdout: expect.stringMatching(/changed +prices\.json/) });
   repository.commit();
   expect((await repository.lockcheck('replay corpus')).status).toBe(1);
@@ -194,6 +220,15 @@ test("build output that git ignores is never taken from today's", async () => {
     'game/rules.mjs': "export * from '../dist/rules.mjs';",
   });
   await expect(repository.against()).rejects.toThrow(/dist\/rules\.mjs.*build it there/s);
+});
+
+test('nor is an ignored file that the game reads as it plays', async () => {
+  const repository = new Repository({
+    '.gitignore': 'price',
+    'game/price': '3',
+    'game/rules.mjs': `import { readFileSync } from 'node:fs';\n${RULES.replace('* 3', "* readFileSync(new URL('price', import.meta.url))")}`,
+  });
+  await expect(repository.against()).rejects.toThrow(/HEAD.game.price.*build it there/s);
 });
 
 test('an unknown revision is refused by name, with the remedy for a shallow clone', async () => {

@@ -22,7 +22,14 @@ export default {
     };
   },
 };`;
-const QUICK = { seed: 1, runs: 0, explore: 0, workers: 1, differences: 'none', corpus: false } as const;
+const QUICK = {
+  seed: 1,
+  runs: 0,
+  explore: 0,
+  workers: 1,
+  differences: 'none',
+  corpus: false,
+} as const;
 
 function herd(source = GAME) {
   const project = new Project();
@@ -45,18 +52,26 @@ test('each recording is held to its hashes, whatever becomes of the others', asy
   project.write('replays/b.jsonl', '{"tick":');
   project.write('replays/c.jsonl', replay(1));
   const first = await run({ from: project.path('replays') });
-  expect(first.subjects[0].recordings.map(({ status }) => status)).toEqual(['passed', 'not-run', 'passed']);
+  expect(first.subjects[0].recordings.map(({ status }) => status)).toEqual([
+    'passed',
+    'not-run',
+    'passed',
+  ]);
   expect(first.inconclusive).toEqual([expect.stringMatching(/b\.jsonl:1: is not a line of JSON/)]);
 
   project.write('feed', '2');
   const { failures } = await run({ from: project.path('replays/c.jsonl') });
   const message = expect.stringMatching(/hash of tick 8 is not met.* tick 4\..*on no difference/s);
-  expect(failures).toMatchObject([{ recording: project.path('replays/c.jsonl'), tick: 8, message }]);
+  expect(failures).toMatchObject([
+    { recording: project.path('replays/c.jsonl'), tick: 8, message },
+  ]);
 });
 
 test('hashes that nothing can check are refused', async () => {
   const { project, run } = herd(GAME.replace('hash:', 'unused:'));
-  await expect(run({ from: project.write('a.jsonl', replay()) })).rejects.toThrow(/has no hash\(\)/);
+  await expect(run({ from: project.write('a.jsonl', replay()) })).rejects.toThrow(
+    /has no hash\(\)/,
+  );
 });
 
 test("a subject reads its game's own replays, of any name", async () => {
@@ -87,7 +102,10 @@ test('what is recorded names the tick and the field elsewhere, and outlives a ne
   const from = here.project.write('one.jsonl', files[0].replaceAll('\n', '\r\n'));
   there.project.write('herd.mjs', GAME.replace('age: args,', 'horns: 2, age: args,'));
   const { verdict, subjects } = await there.run({ from });
-  expect([verdict, subjects[0].warnings.join()]).toEqual(['pass', expect.stringContaining('goats.*.horns')]);
+  expect([verdict, subjects[0].warnings.join()]).toEqual([
+    'pass',
+    expect.stringContaining('goats.*.horns'),
+  ]);
   there.project.write('feed', '2');
   expect((await there.run({ from })).failures).toMatchObject([{ tick: 7, path: 'goats.*.weight' }]);
 });
@@ -96,7 +114,11 @@ test('a recording of format 1 is still met, and still tells a change', async () 
   const folder = 'harness/recordings/fixtures';
   const options = { ...QUICK, from: `${folder}/kinds-01.lockcheck.jsonl` };
   const { verdict, subjects } = await check(`${folder}/kinds.ts`, options);
-  expect([verdict, subjects[0].recordings, subjects[0].warnings]).toMatchObject(['pass', [{ status: 'passed' }], []]);
+  expect([verdict, subjects[0].recordings, subjects[0].warnings]).toMatchObject([
+    'pass',
+    [{ status: 'passed' }],
+    [],
+  ]);
   const { failures } = await check(`${folder}/kinds.ts`, { ...options, defect: 'last-bit' });
   expect(failures).toMatchObject([{ tick: 2, path: 'floats' }]);
 });

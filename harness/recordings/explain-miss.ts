@@ -14,15 +14,25 @@ import { followRecording, type Miss, trialOfMatch } from './follow-recording.js'
 import type { Recording } from './parse-recording.js';
 
 /** The programs to look for on the PATH, those that start soonest first. */
-const ENGINES = ['node', 'node20', 'node22', 'node24', 'node26', 'bun', 'chromium', 'firefox'];
+const ENGINES = ['node', 'node20', 'node22', 'node24', 'node26', 'bun'];
+/** These take seconds to start, so they are tried only where the match depends on a difference. */
+const BROWSERS = ['chromium', 'firefox'];
 
-export function missText({ tick, metTick, hashes }: Miss, { shift }: Recording): string {
+function missText({ tick, metTick, hashes }: Miss, { shift }: Recording): string {
   const what = hashes ? 'hash' : 'state';
   const last =
     metTick === undefined
       ? 'It is the first that was recorded.'
       : `The last that is met is that of tick ${metTick - shift}.`;
   return `The recorded ${what} of tick ${tick - shift} is not met. ${last}`;
+}
+
+function dependenceText(found: Failure | undefined, { shift }: Recording): string {
+  if (!found) return 'the match depends on no difference, so its rules or data may have changed';
+  const parting = `two peers part on tick ${found.tick - shift}`;
+  return found.differences.length > 0
+    ? `the match depends on ${found.differences.join(' and ')}, with which ${parting}`
+    : `${parting}, and no difference is to blame`;
 }
 
 /** The recording's match, as far as the miss. */
@@ -47,6 +57,11 @@ export function failureOfMiss(trial: Trial, miss: Miss, recording: Recording): F
   );
 }
 
+/** A subject need not run on every engine that happens to be installed. */
+function unlessRefused(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error;
+}
+
 async function causeOf(executor: Executor, trial: Trial): Promise<Failure | undefined> {
   const confirmed = await confirm(executor, trial);
   const brief = confirmed && (await explain(executor, confirmed, 'brief'));
@@ -58,25 +73,23 @@ async function engineThatMeets(
   executor: Executor,
   trial: Trial,
   recording: Recording,
-  settings: TrialSettings,
+  programs: string[],
 ) {
   const { loaded } = executor;
   const own = `node${Number.parseInt(process.versions.node, 10)}`;
   const tried: string[] = [];
-  for (const program of [settings.engine?.path ?? [], ENGINES].flat()) {
+  for (const program of programs) {
     if (missingFor(program).length > 0) continue;
-    const engine = await findEngine(program, loaded.driver).catch((error) => {
-      if (!(error instanceof InputError)) throw error;
-    });
+    const engine = await findEngine(program, loaded.driver).catch(unlessRefused);
     if (!engine || [own, ...tried].includes(engine.name)) continue;
-    tried.push(engine.name);
     let isMet = false;
     const options = { isolation: 'process', timeoutMs: PATIENCE * executor.timeoutMs } as const;
-    await executor.use({ ...trial, engine }, options, async (peers) => {
+    const played = executor.use({ ...trial, engine }, options, async (peers) => {
       const match = await peers.start(trial.scenario);
       isMet = !(await followRecording(match, 1, recording, loaded)).miss;
       return undefined;
     });
+    if (await played.catch(unlessRefused)) tried.push(engine.name);
     if (isMet) return { engine, tried };
   }
   return { tried };
@@ -101,19 +114,12 @@ export async function explainMiss(
     trialOfMatch(loaded, upTo(miss, recording), settings, recipe),
   );
   const cause = found?.differences.length ? found : undefined;
-  const sentences = [
-    failure.message,
-    cause
-      ? `Up to there the match depends on ${cause.differences.join(' and ')}: with it, peers part on tick ${cause.tick - recording.shift}.`
-      : found
-        ? 'Up to there two peers part with no difference between them.'
-        : 'Up to there the match depends on no difference, so the rules or the data may have changed.',
-  ];
-  const { engine, tried } = await engineThatMeets(executor, whole, recording, settings);
+  const sentences = [failure.message, `Up to there, ${dependenceText(found, recording)}.`];
+  const programs = [settings.engine?.path ?? [], ENGINES, cause ? BROWSERS : []].flat();
+  const { engine, tried } = await engineThatMeets(executor, whole, recording, programs);
   const onEngine = engine && (await causeOf(executor, { ...failure.trial, engine }));
   if (engine) sentences.push(`On ${engine.name} the game plays as recorded.`);
   else if (tried.length > 0) sentences.push(`Nor does it play as recorded on ${tried.join(', ')}.`);
-  else sentences.push('No other engine is installed to try it on.');
   return {
     ...failure,
     message: sentences.join('\n'),

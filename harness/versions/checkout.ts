@@ -1,6 +1,14 @@
 // Writes a revision's files into a temporary folder. It only ever reads the user's repository.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { findProgram } from '../drivers/find-engine.js';
@@ -94,8 +102,12 @@ async function writeCommit(trees: Trees, repository: string, commit: string, scr
     if (mode === SUBMODULE_MODE && existsSync(join(submodule, '.git')))
       await writeCommit(trees, submodule, await commitOf(submodule, id), scratch);
   }
-  for (const path of await list(['--others', '--directory']))
+  for (const path of await list(['--others', '--directory'])) {
     if (basename(path) === 'node_modules') linkPackages(trees, resolve(repository, path));
+    // These are the machine's settings, and no part of a version.
+    if (/^\.env(\.|$)/.test(basename(path)) && !path.endsWith('/'))
+      cpSync(join(repository, path), join(folder, path));
+  }
 }
 
 /** The folders that hold a path, from the nearest to the root. */

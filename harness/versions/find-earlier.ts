@@ -36,6 +36,15 @@ export interface Earlier extends Trees {
 /** A file that imports one of these describes a game, and is no part of it. */
 const DESCRIBES = /['"](lockcheck|fast-check)(\/\w+)?['"]/;
 
+const ADVICE =
+  'If it needs other packages, or files that git does not track, such as build output, check it out in a folder, install and build it there, and give that folder to --against.';
+
+/** The temporary folder's name would mean nothing to the reader. */
+export function refusal(against: string, { earlier }: Trees, cause: string): InputError {
+  const told = cause.split(earlier).join(against);
+  return new InputError(`Cannot play the game as it is in ${against}: ${told}\n  ${ADVICE}`);
+}
+
 export const filesIn = (cwd: string, pattern = '**') =>
   globSync(pattern, { cwd, ignore: '**/node_modules/**', followSymbolicLinks: false })
     .sort()
@@ -92,6 +101,12 @@ async function inFolder(folder: string, today: Today, scratch: string): Promise<
   const subjectPath = subjectIn(given, today);
   if (subjectPath) return { ...given, id: folder, subjectPath, borrowed: [] };
 
+  const isThere = (file: string) =>
+    isWithin(given.today, file) && existsSync(inEarlier(given, file));
+  if (!today.sources.some(isThere))
+    throw new InputError(
+      `The folder ${folder} holds neither ${shownPath(today.path)} nor any file that it imports.`,
+    );
   const trees = treesIn(scratch, given.today);
   const filter = (path: string, place: string) => {
     if (basename(path) === 'node_modules') linkPackages({ ...trees, today: folder }, path, place);

@@ -17,7 +17,7 @@ import { BRANCHES } from '../runtime/branches.js';
 import { type ChangedLine, changedLines } from './changes.js';
 import { inEarlier } from './checkout.js';
 import { otherDependencies } from './dependencies.js';
-import { type Earlier, findEarlier } from './find-earlier.js';
+import { type Earlier, findEarlier, refusal } from './find-earlier.js';
 import { VersionPair } from './version-pair.js';
 
 /** What the command line supplies. */
@@ -29,8 +29,6 @@ interface Means {
 }
 
 const TABLES = { commands: 'command', inputs: 'input', modes: 'mode' } as const;
-const ADVICE =
-  'If it needs other packages, or files that git does not track, such as build output, check it out in a folder, install and build it there, and give that folder to --against.';
 
 /** A game, its build's config and its compiler may all take paths from the working folder. */
 async function workingIn<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
@@ -63,15 +61,13 @@ async function loadEarlier(earlier: Earlier, against: string, { load }: Means) {
   const folder =
     isWithin(earlier.earlier, mirrored) && existsSync(mirrored) ? mirrored : earlier.earlier;
   const here = isWithin(earlier.today, realpathSync('.')) ? folder : '.';
-  const refusal = (cause: string) =>
-    new InputError(`Cannot play the game as it is in ${against}: ${cause}\n  ${ADVICE}`);
   const loaded = await workingIn(here, () => load(earlier.subjectPath)).catch((error) => {
     if (!(error instanceof InputError)) throw error;
-    throw refusal(error.message.replaceAll(earlier.earlier, against));
+    throw refusal(against, earlier, error.message);
   });
   for (const peer of loaded.unusedPeers ?? []) peer.kill();
   const flaw = flawOf(earlier, loaded);
-  if (flaw) throw refusal(`${flaw}.`);
+  if (flaw) throw refusal(against, earlier, `${flaw}.`);
   // Only peers import it from now on. Its first line holds none of the game, so no place moves.
   const code = await readFile(loaded.bundlePath, 'utf8');
   await writeFile(loaded.bundlePath, `globalThis.process.chdir(${JSON.stringify(here)});${code}`);

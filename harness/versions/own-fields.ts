@@ -65,7 +65,7 @@ export class OwnFields {
    *
    * @param isRestored A restore can lose a field, so then only a name that is new in the source counts.
    */
-  compare(states: readonly unknown[], isRestored = false) {
+  compare(states: readonly unknown[], isRestored: boolean) {
     const copies = states.map(openCopy);
     const fields = new Map<string, OwnField>();
     let hasOwnClass = false;

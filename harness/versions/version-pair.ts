@@ -12,10 +12,33 @@ import { shownPath } from '../plumbing/files.js';
 import { diffState } from '../state/diff-state.js';
 import { type ChangedLine, changedFiles } from './changes.js';
 import { inEarlier, type Trees } from './checkout.js';
+import { refusal } from './find-earlier.js';
 import { OwnFields } from './own-fields.js';
 
 /** Enough play to meet a game's usual objects, with and without their optional fields. */
-const SURVEY = { matches: 8, statesEach: 4 };
+const SURVEY = { matches: 8, shares: [0, 0.1, 0.4, 1] };
+
+/** Plays the same few matches in every run, to see which fields each version has. */
+async function surveyFields(executor: Executor, like: Trial, sources: string[]) {
+  const { loaded } = executor;
+  const own = new OwnFields(sources);
+  const modes = Object.keys(loaded.subject.modes ?? {});
+  const options = { isolation: 'warm', observesFromTick: Infinity } as const;
+  for (let number = 0; number < SURVEY.matches; number++) {
+    const recipe = { differences: [], mode: modes[number % modes.length], isFirst: number === 0 };
+    const trial = plainTrial(like, generateScenario(loaded, recipe, new Dice(`survey ${number}`)));
+    const scenario = await playedOut(executor, trial);
+    await executor.use({ ...trial, scenario }, options, async (peers) => {
+      const match = await peers.start(scenario);
+      for (const share of SURVEY.shares) {
+        await match.advanceTo(Math.ceil(share * scenario.ticks));
+        own.see([await match.players[0].state(), await match.players[1].state()]);
+      }
+      return undefined;
+    });
+  }
+  return own;
+}
 
 type Facts = Pick<EarlierVersion, 'id' | 'name' | 'versions' | 'passedOver' | 'notes' | 'doubts'>;
 
@@ -52,60 +75,57 @@ export class VersionPair implements EarlierVersion {
   }
 
   async learnFrom(executor: Executor, failure: Failure, { skim }: PlayOptions): Promise<void> {
-    const { between, trial } = failure;
-    if (between === undefined || between[0].peer === between[1].peer) return;
+    const { between, trial, peerError } = failure;
+    if (peerError?.peer === 0 && peerError.message.includes('ENOENT'))
+      throw refusal(this.name, this.trees, peerError.message);
+    if (between?.filter(({ peer }) => peer === 0).length !== 1) return;
     const known = this.passedOver.length;
-    const again = (await executor.play(trial, { isolation: 'warm', skim, focus: focusOn(between) }))
-      .failure;
+    const options = { isolation: 'warm', skim } as const;
+    const isRestored = between.some((seen) => originOf(failure.logs, seen) !== 'create');
+    // A restore can lose a field, so plain play tells more of which fields there are.
+    if (isRestored) await executor.play(plainTrial(trial), { ...options, keepsStates: 'at-end' });
+    const again = (await executor.play(trial, { ...options, focus: focusOn(between) })).failure;
     const pair = again?.between?.toSorted((a, b) => a.peer - b.peer);
-    if (!again || !pair?.every(({ capture }) => capture) || this.passedOver.length > known) return;
-    const states = pair.map(({ capture }) => capture?.state);
+    if (!pair?.every(({ capture }) => capture) || this.passedOver.length > known) return;
 
+    const [then, now] = pair.map(({ capture }) => capture?.state);
     const ignore = (keys: readonly string[]) =>
       keys.at(-1) === CLASSES && this.passedOver.includes(CLASSES);
-    if (
-      diffState(states[0], states[1], { exact: trial.exact, order: true, countMax: 1, ignore })
-        .length === 0
-    ) {
-      const lacksHash = pair.some(({ hash, digest }) => hash === digest);
-      if (again.kind === 'desync')
-        this.passOver(
-          STATE_BYTES,
-          'The versions lay their bytes out differently, so state() was compared.',
-        );
-      else if (lacksHash || this.hasOwnFields)
-        this.passOver(
-          OWN_HASH,
-          'hash() was not compared, since it covers other fields in each version.',
-        );
-      return;
+    const manner = { exact: trial.exact, order: true, countMax: 1, ignore };
+    if (diffState(then, now, manner).length > 0) {
+      this.survey ??= surveyFields(executor, trial, this.sourceTexts());
+      this.adopt(await this.survey, [then, now], isRestored);
+    } else if (again?.kind === 'desync') {
+      this.passOver(STATE_BYTES, 'The versions have other stateBytes(), so state() was compared.');
+    } else if (this.hasOwnFields || pair.some(({ hash, digest }) => hash === digest)) {
+      this.passOver(
+        OWN_HASH,
+        'hash() covers other fields in each version, so it was not compared.',
+      );
     }
-    this.survey ??= this.surveyFields(executor, trial);
-    const isRestored = pair.some((seen) => originOf(again.logs, seen) !== 'create');
-    this.adopt(await this.survey, states, isRestored);
   }
 
   async changesBehind(executor: Executor, { trial, between }: Failure): Promise<string[]> {
     const focus = focusOn(between);
     const { failure, branches } = await executor.play(trial, { isolation: 'instance', focus });
-    const among = (lines: readonly ChangedLine[], ran: (counter: number) => unknown) =>
-      lines.filter(({ counters }) => counters.some(ran)).map(({ place }) => place);
+    const placesOf = (version: number, counters: readonly number[], remark = '') =>
+      counters.flatMap((counter) =>
+        this.lines[version].flatMap((line) =>
+          line.counters.includes(counter) ? line.place + remark : [],
+        ),
+      );
     const onTick = (failure?.between ?? [])
       .toSorted((a, b) => b.peer - a.peer)
-      .flatMap(({ peer, capture }) =>
-        among(this.lines[Math.min(peer, 1)], (counter) => capture?.branches.includes(counter)),
-      );
-    const files = this.changedFiles().map(shownPath);
-    if (onTick.length > 0) return [...new Set(onTick), ...files];
-    // Then it lies in a constant, or in something that state() does not show.
-    const earlier = [
-      ...among(this.lines[1], (counter) => branches.some((taken) => taken[counter])),
-      ...among(this.lines[1], (counter) => counter === AT_IMPORT),
+      .flatMap(({ peer, capture }) => placesOf(Math.min(peer, 1), capture?.branches ?? []));
+    // With no line on that tick, the cause may lie in something that state() does not show.
+    const taken = branches.flatMap((all) => [...all.keys()].filter((counter) => all[counter]));
+    const places = [
+      ...onTick,
+      ...this.changedFiles().map(shownPath),
+      ...placesOf(1, [AT_IMPORT], ' (at import)'),
+      ...placesOf(1, onTick.length > 0 ? [] : taken, ' (on an earlier tick)'),
     ];
-    return [
-      ...files,
-      ...Array.from(new Set(earlier), (place) => `${place} (ran before this tick)`),
-    ];
+    return [...new Set(places)];
   }
 
   private changedFiles(): string[] {
@@ -119,7 +139,7 @@ export class VersionPair implements EarlierVersion {
     this.notes.push(note);
   }
 
-  private adopt(own: OwnFields, states: unknown[], isRestored = false): void {
+  private adopt(own: OwnFields, states: unknown[], isRestored: boolean): void {
     const { fields, hasOwnClass } = own.compare(states, isRestored);
     for (const { pattern, owner } of fields) {
       const version = owner === 0 ? this.name : 'the working tree';
@@ -135,41 +155,11 @@ export class VersionPair implements EarlierVersion {
       this.doubts.push(`its state has no field in common with that of ${this.name}.`);
   }
 
-  /** Plays the same few matches in every run, to see which fields each version has. */
-  private async surveyFields(executor: Executor, like: Trial): Promise<OwnFields> {
-    const data = [
-      this.changedFiles().map((file) => inEarlier(this.trees, file)),
-      this.changedFiles(),
-    ];
-    const own = new OwnFields(
-      this.bundles.map((bundle, version) =>
-        [...new Set([...sourcesOf(bundle), ...data[version]])].map(contentOf).join('\n'),
-      ),
+  private sourceTexts(): string[] {
+    const now = this.changedFiles();
+    const data = [now.map((file) => inEarlier(this.trees, file)), now];
+    return this.bundles.map((bundle, version) =>
+      [...new Set([...sourcesOf(bundle), ...data[version]])].map(contentOf).join('\n'),
     );
-    const { loaded } = executor;
-    const modes = Object.keys(loaded.subject.modes ?? {});
-    for (let number = 0; number < SURVEY.matches; number++) {
-      const recipe = { differences: [], mode: modes[number % modes.length], isFirst: number === 0 };
-      const drawn = plainTrial(
-        like,
-        generateScenario(loaded, recipe, new Dice(`survey ${number}`)),
-      );
-      const trial = { ...drawn, scenario: await playedOut(executor, drawn) };
-      await executor.use(
-        trial,
-        { isolation: 'warm', observesFromTick: Infinity },
-        async (peers) => {
-          const match = await peers.start(trial.scenario);
-          for (let step = 0; step < SURVEY.statesEach; step++) {
-            await match.advanceTo(
-              Math.ceil(trial.scenario.ticks * (step / (SURVEY.statesEach - 1)) ** 2),
-            );
-            own.see([await match.players[0].state(), await match.players[1].state()]);
-          }
-          return undefined;
-        },
-      );
-    }
-    return own;
   }
 }

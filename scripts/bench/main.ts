@@ -10,6 +10,7 @@ type Row = { measure(folder: string): Comparison[] | Promise<Comparison[]> };
 const ROWS: Record<string, () => Promise<Row>> = {
   cores: () => import('../../cli/bench/cores.bench.js'),
   'plain-game': () => import('../../cli/bench/plain-game.bench.js'),
+  against: () => import('../../cli/bench/against.bench.js'),
   browsers: () => import('../../cli/bench/browsers.bench.js'),
   deep: () => import('../../cli/bench/deep.bench.js'),
   heavy: () => import('../../cli/bench/heavy.bench.js'),
