@@ -1,21 +1,23 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { readKnownBugs } from '../run/read-known-bugs.js';
 import { blankSubjectReport } from '../run/run-subject.js';
 import { searchSubject } from '../run/search-subject.js';
 import { inProcess, settingsOf } from '../run/testing/in-process.js';
 import { settle } from '../run/verdict.js';
+import { BRANCHES } from '../runtime/branches.js';
 
 /** Each delivery changes both fields, so a bug in one always comes with a bug in the other. */
-const mill = ({ forgets = [], skews = [], step = (_world) => {} }) => ({
+const mill = ({ forgets = [], skews = [], step = (_world) => {}, deliver = () => {} }) => ({
   ticks: 20,
   commands: { deliver: fc.integer({ min: 1, max: 9 }) },
   create(peer) {
     const world = { flour: 0, debt: 0, age: 0 };
     return {
       apply({ args }) {
+        deliver();
         for (const field of ['flour', 'debt'])
           world[field] += args + (skews.includes(field) ? peer.localPlayer : 0);
       },
@@ -28,7 +30,7 @@ const mill = ({ forgets = [], skews = [], step = (_world) => {} }) => ({
 });
 
 /** Finds the first game's bug and marks it as known. Then runs the second game. */
-async function runAfter(known, today, property) {
+async function runAfter(known, today, property, changes = {}) {
   const loaded = inProcess(mill(known));
   const corpus = join(dirname(loaded.bundlePath), 'corpus');
   await searchSubject(loaded, settingsOf({ corpus, properties: [property] }));
@@ -40,7 +42,7 @@ async function runAfter(known, today, property) {
     );
 
   const changed = inProcess(mill(today));
-  const settings = settingsOf({ properties: [property] });
+  const settings = settingsOf({ properties: [property], ...changes });
   const found = await searchSubject(
     changed,
     settings,
@@ -75,4 +77,23 @@ test('a case that has come to show another field does not make that a known bug'
   const [known, today] = [{ forgets: ['flour'] }, { forgets: ['debt'] }];
   const { failures } = await runAfter(known, today, 'snapshot-round-trip');
   expect(failures).toMatchObject([{ path: 'debt' }]);
+});
+
+test('a case that has come to throw in another call does not make that a known bug', async () => {
+  const jam = () => expect.unreachable();
+  const step = ({ flour }) => flour > 0 && jam();
+  const { failures } = await runAfter({ step }, { deliver: jam }, 'hash-equality');
+  expect(failures).toMatchObject([{ kind: 'crash', system: 'apply:deliver' }]);
+});
+
+test("the plays that look past a known bug count against a heavy game's budget", async () => {
+  const counters = new Int32Array(1);
+  Reflect.set(globalThis, Symbol.for(BRANCHES), counters);
+  onTestFinished(() => void Reflect.deleteProperty(globalThis, Symbol.for(BRANCHES)));
+  const step = () => counters.fill(counters[0] + 1e6);
+  const runsOf = async (skews) => {
+    const known = { skews: ['flour'] };
+    return (await runAfter(known, { skews, step }, 'hash-equality', { isWorkBounded: true })).runs;
+  };
+  expect(await runsOf(['flour'])).toBeLessThan(await runsOf([]));
 });

@@ -4,6 +4,7 @@ import { withoutUnusedParts } from '../generate/without-unused-parts.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure, FailureFacts } from '../play/failure.js';
 import { bugKey, failureSchema, isInCall, looksLike } from '../play/failure.js';
+import type { Skim } from '../runtime/skimmer.js';
 import { confirm } from './confirm.js';
 import { explain, withPath } from './explain.js';
 
@@ -13,6 +14,9 @@ export interface Remainder {
   /** It is a known bug, and the executor's latest play went on past it to the end. */
   isPast?: boolean;
 }
+
+/** A play that goes past a known bug stands in for the search's own. */
+const AS_IN_SEARCH: Skim = { seeksNewCode: true };
 
 const siteKey = ({ file, line, column }: FailureFacts['callSites'][number]) =>
   `${file}:${line}:${column}`;
@@ -41,7 +45,8 @@ export class KnownBugs {
   }
 
   /** A common bug fails most scenarios, so this is asked of warm peers, and nothing is shrunk. */
-  async subtract(executor: Executor, failure: Failure): Promise<Remainder> {
+  async subtract(executor: Executor, failure: Failure | undefined): Promise<Remainder> {
+    if (failure === undefined) return {};
     const { trial } = failure;
     const { differences } = trial.scenario;
     const possible = this.bugs.filter((bug) =>
@@ -53,12 +58,12 @@ export class KnownBugs {
         continue;
       }
       const isolation = bug.differences.includes('history') ? 'instance' : 'warm';
-      const playWith = (on: string[], change: Partial<Trial> = {}) => {
+      const playWith = (on: string[], change: Partial<Trial> = {}, skim?: Skim) => {
         const scenario = withoutUnusedParts({ ...trial.scenario, differences: on });
         return confirm(
           executor,
           { ...trial, scenario, ...change },
-          { isolation, traceCallSites: true },
+          { isolation, traceCallSites: true, skim },
         );
       };
       const alone = await playWith(bug.differences);
@@ -80,7 +85,11 @@ export class KnownBugs {
       }
 
       for (const needed of bug.differences) {
-        const other = await playWith(differences.filter((one) => one !== needed));
+        const other = await playWith(
+          differences.filter((one) => one !== needed),
+          {},
+          AS_IN_SEARCH,
+        );
         if (other) return this.subtract(executor, other);
       }
       // With all its differences on, the trial may have met another bug first.
@@ -88,7 +97,7 @@ export class KnownBugs {
       if (bug.differences.length > 0) return { isPast: true };
       // No difference turns this one off. What differs later may follow from it, and so proves nothing.
       if (isInCall(bug) || trial.passedOver) return {};
-      return { isPast: (await playWith(differences, { passedOver })) === undefined };
+      return { isPast: (await playWith(differences, { passedOver }, AS_IN_SEARCH)) === undefined };
     }
     return { failure };
   }

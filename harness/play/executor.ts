@@ -72,8 +72,9 @@ type Drive = (peers: TrialPeers) => Promise<Violation | undefined>;
 
 /** Plays trials of one subject, one after another, on warm or new peers. */
 export class Executor {
-  /** How many trials have been played here. */
+  /** How many trials have been played here, and what they have cost. */
   plays = 0;
+  work = 0;
   /** The slowest call that has returned here. */
   slowestCallMs = 0;
   latest = new Outcome();
@@ -197,6 +198,7 @@ export class Executor {
       this.newcomers.close();
     }
     if (outcome.failure && outcome.methods.includes(IS_NATIVE)) outcome.failure.native = true;
+    this.work += outcome.cost.work;
     this.slowestCallMs = Math.max(this.slowestCallMs, outcome.slowestCallMs);
     return outcome;
   }

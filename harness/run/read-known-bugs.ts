@@ -5,7 +5,7 @@ import { confirm } from '../diagnose/confirm.js';
 import { KnownBugs } from '../diagnose/known-bugs.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { withExecutor } from '../play/executor.js';
-import { failureOf } from '../play/failure.js';
+import { failureOf, isInCall } from '../play/failure.js';
 import { diagnoseAsStored } from './replay-case.js';
 import type { RunSettings } from './settings.js';
 
@@ -37,6 +37,8 @@ export async function readKnownBugs(
       }
       const confirmed = await confirm(executor, trial, { announce: recorded?.kind === 'hang' });
       if (!confirmed) continue;
+      // A throw's line moves with every edit, so only its call can tell that it is the one that was seen.
+      if (isInCall(confirmed) && recorded && confirmed.system !== recorded.system) continue;
       const bug = await diagnoseAsStored(executor, confirmed);
       // What differs beside the recorded fields, or in their place, is a bug that has come since.
       const { pattern = null, patterns } = recorded?.patterns ? recorded : bug;

@@ -43,9 +43,10 @@ export async function replayCorpus(
     if (reason && !isRenewable(stored)) throw misfitError(stored, reason);
     const engine =
       settings.engine?.name === stored.data.requires?.engine ? settings.engine : undefined;
-    const trial = await meetRequirements(stored, loaded.driver, engine);
-    if ('missing' in trial) {
-      replayed.set(stored, unplayed(stored.path, 'not-run', `needs ${trial.missing.join(', ')}`));
+    const trial = await unlessInterrupted(meetRequirements(stored, loaded.driver, engine));
+    if (trial === undefined || 'missing' in trial) {
+      const why = trial ? `needs ${trial.missing.join(', ')}` : NO_TIME;
+      replayed.set(stored, unplayed(stored.path, 'not-run', why));
       continue;
     }
     trials.set(stored, trial);
@@ -75,7 +76,8 @@ export async function replayCorpus(
     if (!isRenewable(stored) || !(misfits.has(stored) || replayed.get(stored)?.failure)) continue;
     const path = await unlessInterrupted(renewCase(loaded, stored, engine, settings));
     if (path === undefined) {
-      if (!misfits.has(stored)) noteNotRenewed(replayed.get(stored) as Replayed);
+      if (!misfits.has(stored) && !settings.signal?.aborted)
+        noteNotRenewed(replayed.get(stored) as Replayed);
       continue;
     }
     misfits.delete(stored);

@@ -122,9 +122,9 @@ export class BatchRun implements RunLink {
     tally.charge(part, played);
     if (builds.length > 0) this.checked.push([numbered, part]);
     if (isFirst) for (const one of played.effects) this.met.set(one, this.timesMet(one) + 1);
-    const { failure, isPast } = played.failure
-      ? await findings.known.subtract(this.fresh, played.failure)
-      : {};
+    const workBefore = this.fresh.work;
+    const { failure, isPast } = await findings.known.subtract(this.fresh, played.failure);
+    part.work += this.fresh.work - workBefore;
     const isKnown = played.failure !== undefined && failure === undefined;
     const known = { knownFailures: +isKnown, endedAtKnownBugs: +(isKnown && !isPast) };
     part.add(trial.scenario, isPast ? this.fresh.latest : played, known);
@@ -149,9 +149,7 @@ export class BatchRun implements RunLink {
       // It is no further run.
       const { differences, warnings, unplayed } = totalsOf(scenario, played);
       part.totals.push({ ...sumTotals([]), differences, warnings, unplayed });
-      const { failure } = played.failure
-        ? await findings.known.subtract(this.fresh, played.failure)
-        : {};
+      const { failure } = await findings.known.subtract(this.fresh, played.failure);
       const place = { property, scenario: number };
       if (failure) await findings.inTurn(this.turn, place, () => this.rule(failure, place));
       if (builds[turn].every((build) => played.unreached.has(build))) return;

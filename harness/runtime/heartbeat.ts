@@ -1,7 +1,7 @@
 import type { Place } from './protocol.js';
 
 // Taken before the clocks are replaced.
-const realNowMs = performance.now.bind(performance);
+export const realNowMs = performance.now.bind(performance);
 
 /** Knows which call the peer is in, and tells the watchdog that calls still return. */
 export class Heartbeat {

@@ -11,10 +11,11 @@ import {
   requireMethods,
 } from './check-simulation.js';
 import { andThen, eagerly, type Pending, pendingOf } from './eagerly.js';
+import { realNowMs } from './heartbeat.js';
 import { ruleOn } from './legal.js';
 import { NativeLink } from './native-link.js';
 import type { ModuleInstance } from './observer.js';
-import { Observer, realNowMs } from './observer.js';
+import { Observer } from './observer.js';
 import { PeerHandle } from './peer-handle.js';
 import type { MatchOptions, PlayRequest, PlayResult, Ruling, Usage } from './protocol.js';
 import { playWithRollback } from './rollback.js';

@@ -8,7 +8,7 @@ import { type StateDigest, StateReader } from '../state/state-reader.js';
 import { branchCounters } from './branches.js';
 import { checkHash, checkPosition } from './check-simulation.js';
 import { eagerly, type Pending, pendingOf } from './eagerly.js';
-import type { Heartbeat } from './heartbeat.js';
+import { type Heartbeat, realNowMs } from './heartbeat.js';
 import type { PeerHandle } from './peer-handle.js';
 import type {
   Capture,
@@ -22,9 +22,6 @@ import type {
 import { Skimmer, SMALL_STATE_WORK } from './skimmer.js';
 import { STAGE } from './tick.js';
 import { WORK } from './work.js';
-
-// Taken before the clocks are replaced.
-export const realNowMs = performance.now.bind(performance);
 
 /** What lasts through all the matches of one import of the subject. */
 export interface ModuleInstance {
