@@ -96,12 +96,7 @@ async function checkRepairByProtocol(peers: Peers, scenario: Scenario) {
   const match = await peers.start(scenario, { faultyPeer: 1 });
   await match.finish();
   const tookEffect = match.firstViolation() !== undefined;
-  const [first, second] = latestOf(match);
-  if (first.position !== second.position) {
-    const message = `The peers end at positions ${first.position} and ${second.position}.`;
-    return { kind: 'no-convergence', tick: second.tick, message } satisfies Violation;
-  }
-  const remaining = peers.compare(first, second);
+  const remaining = match.lastingViolation();
   if (remaining) return { ...remaining, kind: 'no-convergence' } satisfies Violation;
   return void peers.recordFault({ outcome: tookEffect ? 'repaired' : 'ineffective' });
 }

@@ -134,6 +134,7 @@ async function checkWithinRoles(peers: Peers, plain: Match, scenario: Scenario, 
   for (const restore of plan.restores.toSorted((a, b) => a.tick - b.tick)) {
     const player = match.players[restore.peer];
     await match.advanceTo(restore.tick);
+    if (player.isAway) continue;
     const snapshot = await player.snapshot();
     await player.observe();
     const before = player.observations.length;

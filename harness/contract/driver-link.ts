@@ -41,8 +41,8 @@ export interface PlannedCall {
   tick: number;
   method: string;
   argument?: unknown;
-  /** The sender, for a `receive` in a session. */
-  from?: number;
+  /** The second argument of `receive` or `connection`. */
+  second?: unknown;
 }
 
 /** Cheaper ways to the same results. They are not taken once a user has wrapped the simulation. */

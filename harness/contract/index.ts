@@ -5,5 +5,6 @@ export { fresh, ref } from './labels.js';
 export type { Match, Observation, Peers, Player, Property, Violation } from './property.js';
 export type { FieldSurvey, RegistryListing } from './registry.js';
 export type { Scenario } from './scenario.js';
-export type { Command, Peer, Simulation } from './simulation.js';
+export type { NetworkFault, Session } from './session.js';
+export type { Command, Message, Peer, Simulation } from './simulation.js';
 export { type CommandOf, defineSubject, type Subject } from './subject.js';

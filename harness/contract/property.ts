@@ -27,7 +27,7 @@ export interface Observation {
 
 /** A property does not hold. */
 export interface Violation {
-  kind: 'desync' | 'hash-only' | 'blind-spot' | 'no-convergence';
+  kind: 'desync' | 'hash-only' | 'blind-spot' | 'no-convergence' | 'stuck';
   tick: number;
   /** Two observations that should agree. The harness finds the path, the values and the system. */
   between?: readonly [Observation, Observation];
@@ -38,6 +38,8 @@ export interface Violation {
 /** One peer's simulation of a match. */
 export interface Player {
   readonly tick: number;
+  /** In a session: it has not joined yet, is restarting or has left, and so has no simulation. */
+  readonly isAway: boolean;
   /** Every observation so far, one for each tick played and each restore or repair. */
   readonly observations: readonly Observation[];
   readonly latest: Observation;
@@ -72,10 +74,12 @@ export interface Match {
   readonly players: readonly [Player, Player, ...Player[]];
   /** Plays all peers, and carries their messages. */
   advanceTo(tick: number): Promise<void>;
-  /** Plays to the scenario's end, then drains peers that exchange messages. */
+  /** Plays to the scenario's end, and on until peers that exchange messages have settled. */
   finish(): Promise<void>;
   /** The first disagreement so far, at equal ticks or at equal positions. */
   firstViolation(): Violation | undefined;
+  /** After `finish`: what is still wrong at the end, whatever went before. */
+  lastingViolation(): Violation | undefined;
   /** Like `finish` and then `firstViolation`, but it plays no further than it takes to find one. */
   check(): Promise<Violation | undefined>;
 }

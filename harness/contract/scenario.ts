@@ -1,9 +1,12 @@
 import type { EnvironmentSettings } from './differences.js';
+import type { NetworkFault } from './session.js';
 import type { Command } from './simulation.js';
 
 export interface TimedCommand extends Command {
   /** From 1. Lists are in tick order. */
   tick: number;
+  /** In a session, the one peer that gets it. Without this, all do. */
+  peer?: number;
   /** Set where the faulty peer of `repair-convergence` misses this command, or applies it twice. */
   fault?: 'missed' | 'doubled';
   /** Chooses a legal move to take its place, if it is not one. No trial that is checked has this. */
@@ -32,6 +35,8 @@ export interface MatchScript {
   localCommands?: TimedCommand[];
   /** Gives an earlier match other randomness than a later one of the same seed. Default: 0. */
   stream?: number;
+  /** Given if, and only if, the match is a session. */
+  peers?: number;
 }
 
 /** One test, as plain data. Nothing in it depends on the generator that made it. */
@@ -52,6 +57,8 @@ export interface Scenario extends MatchScript {
   faults: TimedCommand[];
   /** Extra ticks in transit for what is sent on each tick. Repeats; empty for none. */
   delays: number[];
+  /** A session's faults, in tick order. The type of each is among the `differences`. */
+  network?: NetworkFault[];
 }
 
 /** Replicated, local and earlier-match commands together. */

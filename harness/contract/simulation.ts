@@ -15,7 +15,10 @@ export interface Peer<Setup = unknown> {
   readonly seed: number;
   /** The match's settings, equal on both peers. */
   readonly setup: Setup;
-  /** 0, but under `local-player` the two peers are different ones of the subject's `players`. */
+  /**
+   * 0, but under `local-player` the two peers are different ones of the subject's `players`. In a
+   * session each peer has its own, and a server has −1.
+   */
   readonly localPlayer: number;
   /** The differences that are on for this peer, built-in and the subject's own. The first has none. */
   readonly differences: ReadonlySet<string>;
@@ -25,6 +28,8 @@ export interface Peer<Setup = unknown> {
   readonly mode: string | undefined;
   /** Which peer this is, for subjects whose peers have different roles. */
   readonly index: number;
+  /** How many peers the match has, whether they are there or not. */
+  readonly count: number;
   readonly fp: FloatUnit;
   /** Call after each system in `step`, so that a report can name the system. */
   mark(system: string): void;
@@ -87,12 +92,17 @@ interface Repair<Fault> {
   applyRepair?(response: never): unknown;
 }
 
-/** Messages between the peers, which `play/match.ts` carries. None counts without the first two. */
+/** Bytes for every link, or for one peer. */
+export type Message = Uint8Array | { to: number; bytes: Uint8Array };
+
+/** Messages between the peers, which `runtime/network.ts` carries. None counts without the first two. */
 interface Protocol {
-  /** Hands over the messages for the other peer. Called after each `step`. */
-  send?(): Awaitable<readonly Uint8Array[]>;
-  /** One message, before the tick's commands. Messages arrive in order, at least a tick later. */
-  receive?(message: Uint8Array): unknown;
+  /** Hands over what has been written. Called after each `step`, and before a connection changes. */
+  send?(): Awaitable<readonly Message[]>;
+  /** One message, before the tick's commands and at least a tick late. Only a session gives `from`. */
+  receive?(message: Uint8Array, from: number): unknown;
+  /** In a session: a link has come up or gone down. The first connection is announced too. */
+  connection?(other: number, isUp: boolean): unknown;
   /**
    * How far into the shared log `state()` is, or undefined while there is nothing to compare.
    * Peers that have it are compared at equal positions instead of equal ticks.
@@ -100,7 +110,7 @@ interface Protocol {
   position?(): Awaitable<number | undefined>;
   /**
    * Tells a simulation that sends messages that the scenario is over. Ticks go on without
-   * commands until the peers are at one position and have been silent for a checkpoint interval.
+   * commands until the peers have come to rest at one position.
    */
   drain?(): unknown;
 }

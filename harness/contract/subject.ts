@@ -3,6 +3,7 @@ import type { Difference } from './differences.js';
 import { DEFAULT_DIFFERENCES, DIFFERENCES } from './differences.js';
 import type { Property } from './property.js';
 import type { RegistryListing } from './registry.js';
+import { NETWORK_FAULTS, type Session, sessionOf } from './session.js';
 import type { Awaitable, Command, Peer, Simulation } from './simulation.js';
 
 /** Command type → arbitrary of its arguments. */
@@ -64,6 +65,8 @@ interface SubjectDefinition<
   isOver?(simulation: Untyped): Awaitable<boolean>;
   /** Turns one of the game's own replay files into the lines of a recording, for `--from`. */
   readRecording?(bytes: Uint8Array, fileName: string): Awaitable<Iterable<RecordingLine> | string>;
+  /** Tests the game's own netcode: each command goes to one peer, and the network has faults. */
+  session?: Session;
   /** Under `local-player`, the peers are any two of this many players. Default: 2. */
   players?: number;
   /** Match settings, equal on both peers. */
@@ -78,7 +81,7 @@ interface SubjectDefinition<
   ticks?: number;
   /** Ticks between checkpoints. Default: 10. */
   checkpointTicks?: number;
-  /** Scenarios per property, shared among the modes. Default: 200, or fewer for a heavy game. */
+  /** Scenarios per property, shared among the modes. Default: 200, 2,000 for a session, or fewer for a heavy game. */
   runs?: number;
   /** Scenarios that the guided search may try. Default: it grows with the runs. */
   explore?: number;
@@ -143,18 +146,23 @@ export const isInput = ({ inputs = {} }: Subject, { type }: Command) => Object.h
 /** How long a match is where nothing calls for a longer one. */
 export const ticksOf = (subject: Subject): number => subject.ticks ?? 300;
 export const checkpointTicksOf = (subject: Subject): number => subject.checkpointTicks ?? 10;
-export const runsOf = (subject: Subject): number => subject.runs ?? 200;
+/** A netcode bug may show in only one session of 200, and ten times as many will hardly miss it. */
+export const runsOf = ({ runs, session }: Subject): number => runs ?? (session ? 2000 : 200);
 
 /** The differences that the subject claims to tolerate. */
-export function differencesOf({ differences = { except: [] }, ownDifferences }: Subject): string[] {
-  if (!('except' in differences)) return [...differences];
-  const usual = [...DEFAULT_DIFFERENCES, ...Object.keys(ownDifferences ?? {})];
-  return usual.filter((difference) => !differences.except.includes(difference));
+export function differencesOf(subject: Subject): string[] {
+  const { differences = { except: [] }, ownDifferences, session } = subject;
+  const faults = session ? sessionOf(subject).network : [];
+  if (!('except' in differences)) return [...new Set([...differences, ...faults])];
+  // A session's peers are always different players.
+  const left = [...differences.except, ...(session ? ['local-player'] : [])];
+  const usual = [...DEFAULT_DIFFERENCES, ...Object.keys(ownDifferences ?? {}), ...faults];
+  return usual.filter((difference) => !left.includes(difference));
 }
 
 /** Every difference that a run of the subject can have. */
-export function knownDifferencesOf({ ownDifferences }: Subject): string[] {
-  return [...DIFFERENCES, ...Object.keys(ownDifferences ?? {})];
+export function knownDifferencesOf({ ownDifferences, session }: Subject): string[] {
+  return [...DIFFERENCES, ...Object.keys(ownDifferences ?? {}), ...(session ? NETWORK_FAULTS : [])];
 }
 
 export function tolerates(subject: Subject, differences: readonly string[]): boolean {

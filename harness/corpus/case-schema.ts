@@ -1,6 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import { TICKS_MAX } from '../contract/scenario.js';
+import { NETWORK_FAULTS, PEERS_MAX } from '../contract/session.js';
 import { settingsSchema } from '../differences/table.js';
 import { failureSchema } from '../play/failure.js';
 
@@ -8,20 +9,35 @@ export const CASE_FORMAT = 3;
 
 const ticks = z.int().min(0).max(TICKS_MAX);
 const value = z.unknown().describe('JSON, with tags such as { "$bigint": "1" } for the rest.');
+const peer = z
+  .int()
+  .min(0)
+  .max(PEERS_MAX - 1);
 const commands = z.array(
   z.strictObject({
     tick: ticks.min(1),
+    peer: peer.optional().describe('In a session, the one peer that gets it.'),
     type: z.string(),
     args: value.optional(),
     fault: z.enum(['missed', 'doubled']).optional().describe('What the faulty peer does with it.'),
   }),
 );
+const networkFault = z.strictObject({
+  tick: ticks.min(1),
+  type: z.enum(NETWORK_FAULTS),
+  peer,
+  to: peer.optional(),
+  ticks: ticks.min(1).optional(),
+  by: ticks.optional(),
+  every: ticks.min(1).optional(),
+});
 const match = {
   mode: z.string().optional(),
   seed: z.int().min(0).max(0xffffffff),
   stream: z.int().min(0).max(0xffff).optional().describe('Gives the match its own randomness.'),
   setup: value.optional(),
   ticks,
+  peers: z.int().min(2).max(PEERS_MAX).optional().describe('Given if the match is a session.'),
   inputs: z
     .record(z.string(), value)
     .optional()
@@ -75,6 +91,7 @@ export const caseSchema = z
       .array(ticks)
       .optional()
       .describe('Extra ticks in transit for what is sent on each tick. The list repeats.'),
+    network: z.array(networkFault).optional().describe("A session's network faults."),
     history: z
       .array(z.strictObject(match))
       .optional()

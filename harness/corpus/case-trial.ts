@@ -1,4 +1,4 @@
-import type { MatchScript, TimedCommand, Trial } from '../contract/scenario.js';
+import { byTick, type MatchScript, type TimedCommand, type Trial } from '../contract/scenario.js';
 import { tolerates } from '../contract/subject.js';
 import { fromTagged, mapValues, toTagged } from '../contract/tagged-json.js';
 import { programsFor } from '../differences/builds.js';
@@ -13,13 +13,20 @@ const tagged = (value: unknown) => (value === undefined ? undefined : toTagged(v
 const unlessEmpty = <List extends object>(list: List) =>
   Object.values(list).some((item) => item !== undefined) ? list : undefined;
 const stored = (commands: TimedCommand[]) =>
-  commands.map(({ tick, type, args, fault }) => ({ tick, type, args: tagged(args), fault }));
+  commands.map(({ tick, peer, type, args, fault }) => ({
+    tick,
+    peer,
+    type,
+    args: tagged(args),
+    fault,
+  }));
 
 function storedMatch({
   mode,
   seed,
   setup,
   ticks,
+  peers,
   inputs,
   commands,
   localCommands = [],
@@ -31,6 +38,7 @@ function storedMatch({
     stream,
     setup: tagged(setup),
     ticks,
+    peers,
     inputs: inputs && mapValues(inputs, (value) => toTagged(value)),
     commands: stored(commands),
     localCommands: unlessEmpty(stored(localCommands)),
@@ -69,6 +77,7 @@ export function caseOf(
     faults: unlessEmpty(stored(scenario.faults)),
     frames: unlessEmpty(scenario.frames),
     delays: unlessEmpty(scenario.delays),
+    network: unlessEmpty(scenario.network ?? []),
     history: unlessEmpty(scenario.history.map(storedMatch)),
     plan: tagged(trial.plan),
   };
@@ -98,7 +107,7 @@ function commandsOf(stored: CaseData['commands'], ticks: number, place: string):
 }
 
 function matchOf(
-  { mode, seed, setup, ticks, inputs, commands, localCommands, stream }: StoredMatch,
+  { mode, seed, setup, ticks, peers, inputs, commands, localCommands, stream }: StoredMatch,
   prefix: string,
 ): MatchScript {
   return {
@@ -107,6 +116,7 @@ function matchOf(
     stream,
     setup: untagged(setup, `${prefix}setup`),
     ticks,
+    peers,
     inputs: inputs && mapValues(inputs, (value) => untagged(value, `${prefix}inputs`)),
     commands: commandsOf(commands, ticks, `${prefix}commands`),
     localCommands: localCommands && commandsOf(localCommands, ticks, `${prefix}localCommands`),
@@ -131,6 +141,7 @@ export function trialOfCase(data: CaseData): Trial {
       localPlayers: data.localPlayers,
       frames: data.frames ?? [],
       delays: data.delays ?? [],
+      network: data.network?.toSorted(byTick),
       history: (data.history ?? []).map((earlier, index) => matchOf(earlier, `history.${index}.`)),
     },
   };

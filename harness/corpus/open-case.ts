@@ -1,4 +1,5 @@
 import type { Engine, MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
+import { flawInNetwork, sessionOf } from '../contract/session.js';
 import type { CommandList, CommandTable, Subject } from '../contract/subject.js';
 import { COMMAND_LISTS, isInput, knownDifferencesOf, tableOf } from '../contract/subject.js';
 import { findEngine, findProgram, missingFor } from '../drivers/find-engine.js';
@@ -46,6 +47,21 @@ function misfitOfStart(subject: Subject, { mode, setup, inputs }: MatchScript): 
     : undefined;
 }
 
+function misfitOfSession(subject: Subject, scenario: Scenario): string | undefined {
+  const { peers, network = [], commands, differences, ticks } = scenario;
+  const stray = commands.find(({ peer }) => peer !== undefined && peer >= (peers ?? 0));
+  if (stray)
+    return `${stray.type}, on tick ${stray.tick}, is for peer ${stray.peer}, which its "peers" do not have`;
+  if (peers === undefined)
+    return network.length > 0 ? 'it has a "network" and no "peers"' : undefined;
+  if (!subject.session) return 'it is a session, and the subject has none';
+  const unlisted = network.find(({ type }) => !differences.includes(type));
+  if (unlisted) return `${unlisted.type} is not among its "differences"`;
+  const late = network.find((fault) => fault.tick + (fault.ticks ?? 1) - 1 > ticks);
+  if (late) return `its ${late.type} on tick ${late.tick} lasts beyond the last tick`;
+  return flawInNetwork(sessionOf(subject), scenario);
+}
+
 export function misfitOfMatch(
   { subject, labels }: LoadedSubject,
   match: MatchScript & Partial<Pick<Scenario, CommandList>>,
@@ -89,9 +105,10 @@ export function misfit(
   if (isBuiltIn && !planArbitrary(loaded, property, scenario).canShrinkWithoutContext(plan)) {
     return `its plan is not one that ${property} can follow`;
   }
-  return [scenario, ...scenario.history]
-    .map((match) => misfitOfMatch(loaded, match)?.reason)
-    .find(Boolean);
+  const reasons = [scenario, ...scenario.history].map(
+    (match) => misfitOfMatch(loaded, match)?.reason,
+  );
+  return misfitOfSession(subject, scenario) ?? reasons.find(Boolean);
 }
 
 /**

@@ -28,7 +28,8 @@ export async function confirm(
     if (peerError?.historyIndex !== undefined) {
       const history = trial.scenario.history.slice(0, peerError.historyIndex + 1);
       const { localCommands = [], ...earlier } = history.pop() as MatchScript;
-      basic = { ...trial.scenario, ...earlier, localCommands, history };
+      const calm = earlier.peers && { network: [], delays: [] };
+      basic = { ...trial.scenario, ...earlier, ...calm, localCommands, history };
     } else if (candidate.property !== plain.property && ticks > trial.scenario.ticks) {
       // A repair is followed beyond the scenario's end, where plain play may diverge as well.
       basic = { ...trial.scenario, ticks };

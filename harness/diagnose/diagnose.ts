@@ -5,6 +5,7 @@ import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import { blameEngine } from './blame-engine.js';
 import { blameHistory } from './blame-history.js';
+import { blameSession } from './blame-session.js';
 import { confirm } from './confirm.js';
 import { explain, focusOn, withPath } from './explain.js';
 import { shrink } from './shrink/passes.js';
@@ -63,7 +64,8 @@ async function establish(executor: Executor, shrinker: Shrinker): Promise<Failur
   if (!isProven) return explained;
   const { differences } = explained.trial.scenario;
   const changed = await executor.loaded.earlier?.changesBehind(executor, explained);
-  return blameEngine(executor, { ...explained, differences, changed, unexplained: undefined });
+  const proven = { ...explained, differences, changed, unexplained: undefined };
+  return blameEngine(executor, await blameSession(executor, proven));
 }
 
 /** Warm peers are fastest, but they carry module state from one candidate to the next. */

@@ -29,8 +29,8 @@ interface Ruling {
 const NEW_FIRST_PEER = { scenarios: [4, 32], work: 1e8 };
 
 function matchesOf(scenario: Scenario): MatchScript[] {
-  const { seed, setup, mode, ticks, inputs, commands, localCommands, stream } = scenario;
-  const match = { seed, setup, mode, ticks, inputs, localCommands, stream };
+  const { seed, setup, mode, ticks, inputs, commands, localCommands, stream, peers } = scenario;
+  const match = { seed, setup, mode, ticks, inputs, localCommands, stream, peers };
   return [...scenario.history, { ...match, commands: withoutFaults(commands) }];
 }
 

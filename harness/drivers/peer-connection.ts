@@ -1,6 +1,6 @@
 import type { SourcePlace } from '../contract/driver-link.js';
 import { InputError } from '../plumbing/input-error.js';
-import type { PeerCalls, PeerObservation, Place, Reply } from '../runtime/protocol.js';
+import type { PeerCalls, PeerObservation, Place, Reply, Request } from '../runtime/protocol.js';
 import { unflatten } from '../runtime/protocol.js';
 import { startCallTimer } from './call-timer.js';
 import type { Launch, PeerChannel, PeerDriver } from './peer-driver.js';
@@ -72,6 +72,7 @@ export class PeerConnection {
   isSound = true;
   private isAlive = true;
   private readonly channel: PeerChannel;
+  private latest: Promise<unknown> = Promise.resolve();
   private announced: Place | undefined;
   private onReply: ((reply: Reply | Error) => void) | undefined;
 
@@ -89,13 +90,26 @@ export class PeerConnection {
   request<Name extends keyof PeerCalls>(
     name: Name,
     argument: Parameters<PeerCalls[Name]>[0],
-    { timeoutMs, announce, hangsIn }: Watchdog,
+    watchdog: Watchdog,
     log: PeerObservation[] = [],
+    seat?: number,
   ): Promise<ReturnType<PeerCalls[Name]>> {
+    // Peers that share a process wait their turn.
+    const again = () => this.request(name, argument, watchdog, log, seat);
+    if (this.onReply) return this.latest.then(again, again);
+    this.latest = this.ask({ name, argument, seat }, watchdog, log);
+    return this.latest as Promise<ReturnType<PeerCalls[Name]>>;
+  }
+
+  private ask(
+    { name, argument, seat }: Omit<Request, 'heartbeatMs'>,
+    { timeoutMs, announce, hangsIn }: Watchdog,
+    log: PeerObservation[],
+  ): Promise<unknown> {
     if (this.error && !(name === 'dispose' && this.isAlive)) return Promise.reject(this.error);
     const heartbeatMs = announce ? 0 : timeoutMs / HEARTBEATS_PER_TIMEOUT;
     this.announced = undefined;
-    this.channel.send({ name, argument, heartbeatMs });
+    this.channel.send({ name, argument, seat, heartbeatMs });
 
     return new Promise((resolve, reject) => {
       const watch = (limitMs: number) =>
@@ -117,7 +131,7 @@ export class PeerConnection {
         // After a stray error, this may be the late answer to the request that it interrupted.
         const tellsUsage = name === 'dispose' && this.isSound;
         if (reply.type === 'thrown' || (this.error && !tellsUsage)) return reject(this.error);
-        resolve(reply.value as ReturnType<PeerCalls[Name]>);
+        resolve(reply.value);
       };
     });
   }
@@ -151,7 +165,7 @@ export class PeerConnection {
   }
 
   private errorOf(details: Omit<Details, 'peer'>): PeerError {
-    const { peer } = this.launch;
+    const peer = details.place?.peer ?? this.launch.peer;
     if (!OUT_OF_MEMORY.test(details.message)) return new PeerError({ ...details, peer });
     this.isSound = false;
     const message = `The peer ran out of memory: either one match needs too much, or the game leaks memory from match to match.\n${details.message}`;

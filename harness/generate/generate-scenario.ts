@@ -7,12 +7,14 @@ import {
   type Scenario,
   type TimedCommand,
 } from '../contract/scenario.js';
+import { isNetworkFault, sessionOf } from '../contract/session.js';
 import type { Subject } from '../contract/subject.js';
 import { isInput, tableOf, ticksOf } from '../contract/subject.js';
 import { mapValues } from '../contract/tagged-json.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { Chooser } from './chooser.js';
 import { plainCommand, type WrittenCommand, withLabels } from './command-writer.js';
+import { drawLatency, drawNetwork, withPeers } from './network.js';
 import { drawOdds, swarmOf } from './odds.js';
 import { withoutUnusedParts } from './without-unused-parts.js';
 
@@ -33,7 +35,8 @@ export interface Recipe {
 
 /** A match that was recorded or found by playing, for a scenario to be built around. */
 export interface GivenMatch {
-  match: MatchScript;
+  /** A session may come with its network too. */
+  match: MatchScript & Partial<Pick<Scenario, 'delays' | 'network'>>;
   notableTicks?: number[];
   /** Matches that may serve as its history. */
   earlier?: readonly MatchScript[];
@@ -212,6 +215,22 @@ function generateFrames(dice: Dice): number[][] {
   return times(dice.between(1, 7), () => times(dice.pick([0, 1, 1, 2, 4]), seconds));
 }
 
+/** The scenario as a session, with whatever the given match does not say of that. */
+function asSession(
+  subject: Subject,
+  plain: Scenario,
+  given: GivenMatch['match'],
+  dice: Dice,
+): Scenario {
+  const session = sessionOf(subject);
+  const seated = <Match extends MatchScript>(match: Match) =>
+    match.peers ? match : withPeers(session, match, dice);
+  const scenario = { ...seated(plain), delays: given.delays ?? drawLatency(session, dice) };
+  const network =
+    given.network ?? drawNetwork(session, scenario, plain.differences.filter(isNetworkFault), dice);
+  return { ...scenario, network, history: plain.history.map(seated) };
+}
+
 /** A match with all that the second machine has beside it, and no faults. */
 export function generateScenario(
   source: Source,
@@ -236,7 +255,7 @@ export function generateScenario(
   const delayMax = dice.pick([0, 2, 5, 15]);
   const delayCount = recipe.hasRoles && delayMax > 0 ? dice.between(1, 9) : 0;
 
-  return withoutUnusedParts({
+  const scenario: Scenario = {
     ...match,
     differences: [...recipe.differences],
     environment: recipe.environment ?? {},
@@ -247,5 +266,6 @@ export function generateScenario(
     history,
     faults: [],
     delays: times(delayCount, () => dice.between(0, delayMax)),
-  });
+  };
+  return withoutUnusedParts(subject.session ? asSession(subject, scenario, match, dice) : scenario);
 }

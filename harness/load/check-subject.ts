@@ -2,6 +2,7 @@ import leven from 'leven';
 import * as z from 'zod';
 import { DIFFERENCES } from '../contract/differences.js';
 import { TICKS_MAX } from '../contract/scenario.js';
+import { isNetworkFault, NETWORK_FAULTS, PEERS_MAX } from '../contract/session.js';
 import type { Subject } from '../contract/subject.js';
 import { knownDifferencesOf } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
@@ -18,6 +19,19 @@ const count = z.int().positive();
 const differences = z.array(z.string());
 const texts = z.record(z.string(), z.string());
 
+const peerCount = z.int().min(2).max(PEERS_MAX);
+const session = z.strictObject({
+  peers: z
+    .tuple([peerCount, peerCount], 'must be the fewest and the most, such as [2, 4]')
+    .refine(([fewest, most]) => fewest <= most, 'must have the fewest first')
+    .optional(),
+  server: z.boolean().optional(),
+  serverCommands: z.array(z.string()).optional(),
+  network: z.array(z.enum(NETWORK_FAULTS)).optional(),
+  outageTicks: count.max(TICKS_MAX).optional(),
+  settleTicks: count.max(TICKS_MAX).optional(),
+});
+
 const subjectSchema = z.looseObject({
   name: z.string().min(1),
   version: z.union([z.string(), z.number()], 'must be text or a number').optional(),
@@ -27,6 +41,7 @@ const subjectSchema = z.looseObject({
   inputs: table.optional(),
   legalCommands: method.optional(),
   isOver: method.optional(),
+  session: session.optional(),
   players: z.int().min(2).optional(),
   explore: z.int().min(0).optional(),
   ownDifferences: texts.optional(),
@@ -71,7 +86,11 @@ function misspellingIn(subject: object): string | undefined {
   const absent = members.filter((member) => !(member in subject));
   for (const [key, value] of Object.entries(subject)) {
     // Singulars such as `player` and `input` are ordinary names for a game's own data.
-    if (members.includes(key) || ['player', 'input', 'layers', 'versions'].includes(key)) continue;
+    if (
+      members.includes(key) ||
+      ['player', 'input', 'layers', 'versions', 'sessions'].includes(key)
+    )
+      continue;
     const meant = absent.find(
       // A function is a helper, unless it is nearly one of the hooks.
       (member) =>
@@ -81,6 +100,16 @@ function misspellingIn(subject: object): string | undefined {
     if (meant) return `${key} is not a member. Did you mean ${meant}?`;
   }
   return undefined;
+}
+
+function conflictInSession({ session, commands = {}, ownDifferences = {} }: Subject) {
+  if (!session) return undefined;
+  const { server, serverCommands = [] } = session;
+  const unknown = serverCommands.find((type) => !Object.hasOwn(commands, type));
+  if (unknown !== undefined) return `session.serverCommands: ${unknown} is not among the commands.`;
+  if (serverCommands.length > 0 && !server) return 'session.serverCommands needs server: true.';
+  const taken = Object.keys(ownDifferences).find(isNetworkFault);
+  return taken && `ownDifferences: ${taken} is a network fault. Choose another name.`;
 }
 
 /** What is wrong between members that are each right by themselves. */
@@ -98,7 +127,7 @@ function conflictIn(subject: Subject): string | undefined {
   if (taken) return `ownDifferences: ${taken} is a built-in difference. Choose another name.`;
   if (unspeakable !== undefined)
     return `ownDifferences: "${unspeakable}" cannot be given to --differences.`;
-  return twice && `${twice} is both a command and an input.`;
+  return twice ? `${twice} is both a command and an input.` : conflictInSession(subject);
 }
 
 /** @param shownPath The module's path, for the message. */

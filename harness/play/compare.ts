@@ -49,29 +49,48 @@ const isBefore = (one: PeerObservation, other: PeerObservation) =>
   one.tick < other.tick ||
   (one.tick === other.tick && one.cause === 'step' && other.cause !== 'step');
 
-/** The one pairing: each observation meets the other side's latest at its tick, or at its position. */
-export class Pairer {
-  private readonly read = [0, 0];
-  private readonly latestAt = [0, 1].map(() => new Map<number, PeerObservation>());
+/** Whether an earlier observation still binds a later one. */
+type Binds = (earlier: PeerObservation, later: PeerObservation) => boolean;
 
-  constructor(private readonly key: 'tick' | 'position') {}
+/** The one pairing: each observation meets another side's latest at its tick, or at its position. */
+export class Pairer {
+  private readonly read: number[] = [];
+  /** Tick or position → each side's latest there. */
+  private readonly latestAt = new Map<number, PeerObservation[]>();
+
+  /** @param binds Given for a session, where a peer is held to its own earlier word too. */
+  constructor(
+    private readonly key: 'tick' | 'position',
+    private readonly binds?: Binds,
+  ) {}
 
   /** The pairs that are new since the last call, in the order in which they came about. */
-  *newPairs(reference: Timeline, other: Timeline): Generator<ObservationPair> {
-    const { read, latestAt } = this;
-    while (read[0] < reference.length || read[1] < other.length) {
-      const [first, second] = [reference[read[0]], other[read[1]]] as PeerObservation[];
-      const side = first && !(second && isBefore(second, first)) ? 0 : 1;
-      const seen = side === 0 ? first : second;
-      read[side]++;
+  *newPairs(timelines: readonly Timeline[]): Generator<ObservationPair> {
+    const { read, latestAt, binds } = this;
+    for (let side = this.nextSide(timelines); side >= 0; side = this.nextSide(timelines)) {
+      const seen = timelines[side][read[side]++] as PeerObservation;
       const at = seen[this.key];
       if (at === undefined) continue;
-      const opposite = latestAt[1 - side].get(at);
-      latestAt[side].set(at, seen);
-      if (opposite) yield side === 0 ? [seen, opposite] : [opposite, seen];
+      const latest = latestAt.get(at) ?? [];
+      if (latest.length === 0) latestAt.set(at, latest);
+      const own = latest[side];
+      latest[side] = seen;
+      const other = latest.findIndex((one) => one && one !== seen && (binds?.(one, seen) ?? true));
+      if (other >= 0) yield other < side ? [latest[other], seen] : [seen, latest[other]];
+      else if (own && binds?.(own, seen) && !sameState(own, seen)) yield [own, seen];
     }
+  }
+
+  private nextSide(timelines: readonly Timeline[]): number {
+    let [next, earliest]: [number, PeerObservation?] = [-1];
+    for (let side = 0; side < timelines.length; side++) {
+      this.read[side] ??= 0;
+      const seen = timelines[side][this.read[side]] as PeerObservation | undefined;
+      if (seen && (!earliest || isBefore(seen, earliest))) [next, earliest] = [side, seen];
+    }
+    return next;
   }
 }
 
 export const pairsOf = (reference: Timeline, other: Timeline, key: 'tick' | 'position' = 'tick') =>
-  new Pairer(key).newPairs(reference, other);
+  new Pairer(key).newPairs([reference, other]);

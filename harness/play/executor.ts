@@ -2,6 +2,7 @@ import { IS_NATIVE } from '../contract/driver-link.js';
 import type { Violation } from '../contract/property.js';
 import type { Trial } from '../contract/scenario.js';
 import { hasRoles } from '../contract/simulation.js';
+import type { EnvironmentOptions } from '../differences/environment.js';
 import type { PeerConnection, Watchdog } from '../drivers/peer-connection.js';
 import { allPeers, PeerError } from '../drivers/peer-connection.js';
 import type { PeerDriver } from '../drivers/peer-driver.js';
@@ -58,6 +59,7 @@ export interface PlayOptions extends Partial<Watchdog>, Watching {
   /** In warm peers, use the traces that the trials before have left of the same match. */
   sharesTraces?: boolean;
   traceCallSites?: boolean;
+  pinned?: EnvironmentOptions['pinned'];
   /** For each peer, how its calls of built-ins are watched. It needs the isolation `process`. */
   engineCalls?: readonly (EngineCallOptions | undefined)[];
   showOutput?: boolean;
@@ -116,7 +118,11 @@ export class Executor {
    * @param count How many of the trial's machines take part, from the first.
    */
   async use(trial: Trial, options: PlayOptions, drive: Drive, count = Infinity): Promise<Outcome> {
-    const machines = machinesOf(this.loaded, trial, trial.scenario).slice(0, count);
+    // Further machines are like one of these two, and share its process.
+    const machines = machinesOf(this.loaded, trial, trial.scenario).slice(
+      0,
+      trial.scenario.peers ? 2 : Math.min(count, 2),
+    );
     const outcome = await this.useOnce(trial, machines, options, drive, true);
     if (!outcome.failure?.peerError?.drewAgain) return outcome;
     // Real randomness never repeats, so a subject may rightly throw when it meets an id twice.
@@ -181,7 +187,7 @@ export class Executor {
       outcome.failure ??= { ...this.failureOfError(trial, outcome, error), events: events() };
     };
     try {
-      const sides = machines.map((machine) => this.sideFor(machine, options, { outcome, traces }));
+      const sides = this.sidesFor(trial, machines, options, { outcome, traces });
       peers = new TrialPeers(this.loaded, trial, await allPeers(sides), options, draws);
       await peers.playHistory();
       const violation = await drive(peers);
@@ -203,6 +209,19 @@ export class Executor {
     return outcome;
   }
 
+  /** A session's peers all share one process, unless they differ in engine or in version. */
+  private sidesFor(
+    { scenario, engine }: Trial,
+    machines: Machine[],
+    options: PlayOptions,
+    shared: Pick<Side, 'outcome' | 'traces'>,
+  ): Promise<Side>[] {
+    if (!scenario.peers || engine || this.loaded.earlier)
+      return machines.map((machine) => this.sideFor(machine, options, shared));
+    const side = this.sideFor(machines[1], options, shared);
+    return [side, side];
+  }
+
   private async sideFor(
     machine: Machine,
     options: PlayOptions,
@@ -212,6 +231,7 @@ export class Executor {
     const { index, build } = machine;
     const launch = { ...launchOf(machine), showOutput };
     launch.environment.traceCallSites = index > 0 && options.traceCallSites === true;
+    launch.environment.pinned = options.pinned;
     launch.environment.engineCalls = options.engineCalls?.[index];
     const startNewPeer = () => this.newcomers.take(launch, build, 'process', timeoutMs);
     const peer = await (index === 0 && options.newFirstPeer

@@ -14,7 +14,16 @@ const placeSchema = z.object({ file: z.string(), line: z.int(), column: z.int() 
 /** The part of a failure that a report holds. */
 export const failureSchema = z.object({
   property: z.string(),
-  kind: z.enum(['desync', 'hash-only', 'blind-spot', 'no-convergence', 'crash', 'hang', 'flaky']),
+  kind: z.enum([
+    'desync',
+    'hash-only',
+    'blind-spot',
+    'no-convergence',
+    'stuck',
+    'crash',
+    'hang',
+    'flaky',
+  ]),
   tick: z.int(),
   path: z.string().nullable().describe('Where state differs; null if there is no such place.'),
   pattern: z.string().nullable().describe('The path, with * for each index, id and label.'),

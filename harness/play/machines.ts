@@ -1,5 +1,6 @@
 import { DIFFERENCES, isProcessDifference } from '../contract/differences.js';
 import type { Engine, MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
+import { sessionOf } from '../contract/session.js';
 import type { Launch } from '../drivers/peer-driver.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 
@@ -9,7 +10,7 @@ export type Builds = LoadedSubject & {
 };
 
 export const buildOf = ({ bundlePath, earlier }: Builds, index: number) =>
-  index === 0 && earlier ? earlier.bundlePath : bundlePath;
+  index % 2 === 0 && earlier ? earlier.bundlePath : bundlePath;
 
 /** All that one peer has and the others need not. */
 export interface Machine {
@@ -28,20 +29,28 @@ export interface Machine {
 
 /**
  * A trial's machines. The first is the reference, and has no difference. Only here does the harness
- * know whose a scenario's differences are.
+ * know whose a scenario's differences are: in a session, every second machine has them.
  */
 export function machinesOf(loaded: Builds, { engine }: Trial, scenario: Scenario): Machine[] {
-  const { differences, environment, localPlayers } = scenario;
-  const machine = (index: number, own: readonly string[]): Machine => {
+  const { differences, localPlayers, peers } = scenario;
+  // A session's peers take turns tick by tick, and a clock that raced would rightly time them out.
+  const environment = { ...scenario.environment, ...(peers && { clockRate: 1, ticksPerTurn: 1 }) };
+  const playerOf = (index: number) => {
+    if (peers) return index - Number(sessionOf(loaded.subject).server);
+    return differences.includes('local-player') ? (localPlayers?.[index] ?? index) : 0;
+  };
+  return Array.from({ length: peers ?? 2 }, (_, index): Machine => {
+    const differs = index % 2 === 1;
+    const own = differs ? differences : [];
     const under = <Item>(difference: string, items: Item[] = []) =>
       own.includes(difference) ? items : [];
     return {
       index,
       build: buildOf(loaded, index),
-      engine: index === 0 ? undefined : engine,
+      engine: differs ? engine : undefined,
       differences: own,
-      environment: index === 0 ? {} : environment,
-      localPlayer: differences.includes('local-player') ? (localPlayers?.[index] ?? index) : 0,
+      environment: differs ? environment : {},
+      localPlayer: playerOf(index),
       frames: under('frames', scenario.frames),
       localCommands: under('local-commands', scenario.localCommands),
       history: under('history', scenario.history).map((earlier) => ({
@@ -49,8 +58,7 @@ export function machinesOf(loaded: Builds, { engine }: Trial, scenario: Scenario
         localCommands: under('local-commands', earlier.localCommands),
       })),
     };
-  };
-  return [machine(0, []), machine(1, differences)];
+  });
 }
 
 /** The part of a machine that is fixed for the life of its process. */

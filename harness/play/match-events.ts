@@ -25,8 +25,13 @@ export function matchEvents(
       });
   };
   const said: Events = [];
+  // A session's check fires on every tick from then on, and only the first of those is news.
+  const alarmed = new Set<number>();
   for (const { tick, peer, detected, repaired } of observations) {
-    if (detected !== undefined) said.push({ tick, peer, kind: 'detection', action: detected });
+    if (detected !== undefined && !alarmed.has(peer))
+      said.push({ tick, peer, kind: 'detection', action: detected });
+    if (detected !== undefined && scenario.peers) alarmed.add(peer);
+    if (repaired !== undefined) alarmed.delete(peer);
     if (repaired !== undefined) said.push({ tick, peer, kind: 'repair', action: repaired });
   }
   return [

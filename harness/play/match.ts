@@ -2,15 +2,15 @@ import type { Match, Peers, Violation } from '../contract/property.js';
 import type { Scenario } from '../contract/scenario.js';
 import { hasRoles } from '../contract/simulation.js';
 import { allPeers } from '../drivers/peer-connection.js';
+import { Network } from '../runtime/network.js';
 import type { PlayRequest } from '../runtime/protocol.js';
 import { Pairer } from './compare.js';
-import { Link } from './link.js';
+import { drain, findDeadlock } from './drain.js';
+import type { ObservationPair } from './failure.js';
 import type { RemotePlayer } from './player.js';
 
-/** Ten seconds of a usual game, which is time for any repair or resync. */
-const DRAIN_CHECKPOINTS_MAX = 100;
 /** The leader plays this far, and then as far again as it has come, before the others follow. */
-const FIRST_LEG_TICKS = 300;
+export const FIRST_LEG_TICKS = 300;
 
 /** How a match is to be played, beyond what its property asks. */
 export interface Manner {
@@ -18,27 +18,29 @@ export interface Manner {
   rulesOn?: PlayRequest['rulesOn'];
   /** Play on after a disagreement, even in `check`. */
   playsOn?: boolean;
+  /** The subject has `isOver`. */
+  canEnd?: boolean;
+  /** Keep the way of each message in a session. */
+  keepsTrips?: boolean;
   /** Play one tick at a time, and call this whenever the states differ. */
   onDifference?: () => Promise<unknown>;
 }
 
 /** Peers playing one scenario. The first leads, and each of the others is compared with it. */
 export class PlayedMatch implements Match {
-  private readonly links: Link[];
-  private readonly pairers: Pairer[];
+  protected unsettled: Violation | undefined;
+  private readonly network: Network;
+  private pairer: Pairer | undefined;
   private disagreement: Violation | undefined;
-  private unsettled: Violation | undefined;
 
   constructor(
     readonly players: readonly [RemotePlayer, RemotePlayer, ...RemotePlayer[]],
-    private readonly scenario: Scenario,
-    private readonly peers: Peers,
-    private readonly manner: Manner,
+    protected readonly scenario: Scenario,
+    protected readonly peers: Peers,
+    protected readonly manner: Manner,
   ) {
-    this.links = players.map(() => new Link(scenario.delays));
-    this.pairers = players
-      .slice(1)
-      .map(() => new Pairer(peers.has('position') ? 'position' : 'tick'));
+    this.network = new Network({ delays: scenario.delays });
+    this.network.turnTo(1);
   }
 
   async advanceTo(tick: number, stops = false): Promise<void> {
@@ -54,14 +56,14 @@ export class PlayedMatch implements Match {
 
   async finish(): Promise<void> {
     await this.advanceTo(this.scenario.ticks);
-    if (hasRoles(this.peers)) await this.drain();
+    await this.settle(false);
   }
 
   async check(): Promise<Violation | undefined> {
     const stops = !this.manner.playsOn;
     try {
       await this.advanceTo(this.scenario.ticks, stops);
-      if (!(stops && this.firstViolation())) await this.finish();
+      if (!(stops && this.firstViolation())) await this.settle(true);
     } catch (error) {
       // A throw that follows a desync is a symptom of it.
       if (!this.firstViolation()) throw error;
@@ -70,38 +72,54 @@ export class PlayedMatch implements Match {
   }
 
   firstViolation(): Violation | undefined {
-    const [leader, ...others] = this.players;
-    for (const [at, { observations }] of this.disagreement ? [] : others.entries()) {
-      for (const pair of this.pairers[at].newPairs(leader.observations, observations)) {
-        const violation = this.peers.compare(...pair);
-        if (violation && violation.tick < (this.disagreement?.tick ?? Infinity))
-          this.disagreement = violation;
-        if (violation) break;
-      }
+    for (const pair of this.disagreement ? [] : this.newPairs()) {
+      this.disagreement = this.peers.compare(...pair);
+      if (this.disagreement) break;
     }
     return this.disagreement ?? this.firstDetection() ?? this.unsettled;
   }
 
+  lastingViolation(): Violation | undefined {
+    const [first, second] = this.players.map(({ latest }) => latest);
+    if (first.position === second.position) return this.peers.compare(first, second);
+    const message = `The peers end at positions ${first.position} and ${second.position}.`;
+    return { kind: 'no-convergence', tick: second.tick, message };
+  }
+
+  protected newPairs(): Iterable<ObservationPair> {
+    this.pairer ??= new Pairer(this.peers.has('position') ? 'position' : 'tick');
+    return this.pairer.newPairs(this.players.map(({ observations }) => observations));
+  }
+
+  /** @param isLast Nothing but the verdict is wanted of the match, so it may be left in any state. */
+  protected async settle(isLast: boolean): Promise<void> {
+    const { peers, scenario } = this;
+    if (!hasRoles(peers)) return;
+    this.unsettled = await drain(this, peers, this.network);
+    // A game that can be over may stand still.
+    if (isLast && !this.manner.canEnd && !this.firstViolation())
+      this.unsettled = await findDeadlock(this, peers, scenario);
+  }
+
   /** How far all can play from a tick before one of them needs something of another. */
-  private horizonFrom(now: number): number {
+  protected horizonFrom(now: number): number {
     // Where the others wait for each ruling, a throw must not hide what they would have shown by then.
     if (this.manner.onDifference || this.players[0].rulesOn) return now + 1;
-    if (hasRoles(this.peers)) return this.links[0].horizonFrom(now);
+    if (hasRoles(this.peers)) return this.network.horizonFrom(now);
     return now + Math.max(FIRST_LEG_TICKS, now);
   }
 
-  private async playLeg(toTick: number, stops: boolean): Promise<void> {
-    const { players, links } = this;
+  protected async playLeg(toTick: number, stops: boolean): Promise<void> {
+    const { players, network } = this;
     const [leader, ...others] = players;
     const play = async (
       player: RemotePlayer,
       tick: number,
       given: Parameters<RemotePlayer['play']>[1],
     ) => {
-      const link = links[players.indexOf(player)];
-      const inbox = player.tick < tick ? link.takeUntil(tick) : [];
-      const sent = await player.play(tick, { inbox, ...given });
-      for (const other of links) if (other !== link) other.post(sent);
+      const index = players.indexOf(player);
+      const inbox = player.tick < tick ? network.takeUntil(index, tick) : [];
+      network.post(index, await player.play(tick, { inbox, ...given }));
     };
     const rulesOn = this.manner.rulesOn ?? leader.rulesOn;
     const led = play(leader, toTick, { rulesOn });
@@ -128,24 +146,5 @@ export class PlayedMatch implements Match {
     if (first === undefined) return undefined;
     const message = `The simulation's own check fired on peer ${first.peer}: ${first.detected}`;
     return { kind: 'desync', tick: first.tick, message };
-  }
-
-  private async drain(): Promise<void> {
-    const { players, links, peers } = this;
-    if (peers.has('drain')) await allPeers(players.map((player) => player.call('drain')));
-    // A game that is not told of the end would pass its inputs on for ever.
-    else for (const player of players) player.stopInputs();
-    for (let round = 0; round < DRAIN_CHECKPOINTS_MAX; round++) {
-      const fromTick = Math.max(...players.map(({ tick }) => tick));
-      await this.advanceTo(fromTick + peers.checkpointTicks);
-      const isSilent = links.every((link) => link.busyUntilTick <= fromTick);
-      if (isSilent && new Set(players.map(({ latest }) => latest.position)).size === 1) return;
-    }
-    const positions = players.map(({ latest }) => latest.position ?? 'none').join(' and ');
-    this.unsettled = {
-      kind: 'desync',
-      tick: players[0].tick,
-      message: `The peers did not settle within ${DRAIN_CHECKPOINTS_MAX} checkpoints of the end: their positions are ${positions}.`,
-    };
   }
 }

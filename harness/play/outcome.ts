@@ -1,17 +1,23 @@
 import type { FaultOutcome } from '../contract/property.js';
 import type { EngineCalls } from '../runtime/engine-calls.js';
-import type { Usage } from '../runtime/protocol.js';
-import type { Failure, Logs } from './failure.js';
+import type { Trip } from '../runtime/network.js';
+import type { PeerObservation, Usage } from '../runtime/protocol.js';
+import type { Failure } from './failure.js';
 
 /** What happened in one trial. */
 export class Outcome {
   failure: Failure | undefined;
-  readonly logs: Logs;
+  readonly logs: PeerObservation[][];
   /** The simulation's methods, once one has been created. */
   methods: readonly string[] = [];
   ticksCompared = 0;
   /** Those that were read, and those that were not. */
   ticksPlayed = 0;
+  /** In sessions: the positions at which two observations met, and what each type of fault hit. */
+  positionsCompared = 0;
+  readonly hits = new Map<string, number>();
+  /** The last session's, under `keepsTrips`. */
+  trips: Trip[] | undefined;
   /** What was really played. A trace that an earlier trial has left costs nothing. */
   readonly cost = { work: 0, gameMs: 0, readingMs: 0 };
   heaviest: Usage['heaviest'] = [];

@@ -2,6 +2,7 @@ import { HAS_DIGEST } from '../contract/driver-link.js';
 import type { FaultOutcome, Match, Observation, Peers, Violation } from '../contract/property.js';
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
 import { byTick, faultTicksOf, withoutFaults } from '../contract/scenario.js';
+import { PEERS_MAX, sessionOf } from '../contract/session.js';
 import type { Subject } from '../contract/subject.js';
 import { checkpointTicksOf, isInput, unhashedOf } from '../contract/subject.js';
 import type { Draws } from '../differences/shim.js';
@@ -16,6 +17,7 @@ import { type Manner, PlayedMatch } from './match.js';
 import { matchEvents } from './match-events.js';
 import type { Outcome } from './outcome.js';
 import { RemotePlayer, type Side } from './player.js';
+import { SessionMatch } from './session-match.js';
 
 /** Building named state is dear for a subject with `stateBytes()`, so one match in this many does. */
 const MATCHES_PER_STATE_SAMPLE = 4;
@@ -23,7 +25,7 @@ const MATCHES_PER_STATE_SAMPLE = 4;
 /** What a trial's matches are played with, beside what its property asks. */
 export interface Watching
   extends Pick<MatchOptions, 'observesFromTick' | 'skim' | 'ignoresOrder'>,
-    Omit<Manner, 'onDifference'> {
+    Omit<Manner, 'onDifference' | 'canEnd'> {
   focus?: readonly Focus[];
   /**
    * For a failure that may not repeat, read the states while they are there: at the end of the
@@ -59,9 +61,10 @@ export class TrialPeers implements Peers {
   private readonly passedOver: readonly string[];
   private players: RemotePlayer[] = [];
   private match: { scenario: Scenario; faultyPeer?: number } | undefined;
+  private session: SessionMatch | undefined;
   private keptStates: unknown[] | undefined;
 
-  /** @param sides Those of the trial's machines that take part, from the first. */
+  /** @param sides That of the even machines, and that of the odd ones if they take part. */
   constructor(
     private readonly loaded: Builds,
     private readonly trial: Trial,
@@ -82,23 +85,16 @@ export class TrialPeers implements Peers {
   }
 
   async playHistory(): Promise<void> {
-    for (const machine of this.machinesFor(this.trial.scenario)) {
-      const side = this.sides[machine.index];
-      if (machine.history.length > 0) this.outcome.effects.add('history');
-      if (side.traces?.needsHistory(machine) === false) continue;
-      for (const [index, earlier] of machine.history.entries()) {
-        // Nothing is compared with it, so it has no place in the logs, and its state is hardly read.
-        const aside = { ...side, traces: undefined, outcome: this.outcome.withOwnLogs() };
-        const player = this.playerFor(aside, machine, earlier, { focus: [], skim: {} });
-        this.players = [player];
-        try {
-          await player.create();
-          await player.play(earlier.ticks, { reference: [], rulesOn: player.rulesOn });
-          await player.dispose(false);
-        } catch (error) {
-          if (error instanceof PeerError) error.details.historyIndex = index;
-          throw error;
-        }
+    const [, machine] = this.machinesFor(this.trial.scenario);
+    if (!machine?.history.length) return;
+    this.outcome.effects.add('history');
+    if (this.sides[1].traces?.needsHistory(machine) === false) return;
+    for (const [index, earlier] of machine.history.entries()) {
+      try {
+        await this.playEarlier(machine, earlier);
+      } catch (error) {
+        if (error instanceof PeerError) error.details.historyIndex = index;
+        throw error;
       }
     }
   }
@@ -108,13 +104,30 @@ export class TrialPeers implements Peers {
     this.match = { scenario, faultyPeer };
     const players = this.machinesFor(scenario).map((machine) => {
       const { index, localCommands } = machine;
-      const match = { ...scenario, localCommands };
-      if (index !== faultyPeer) return this.playerFor(this.sides[index], machine, match);
+      const [match, side] = [{ ...scenario, localCommands }, this.sideOf(index, scenario)];
+      if (index !== faultyPeer) return this.playerFor(side, machine, match);
       const commands = asMisapplied(this.loaded.subject, scenario.commands);
       const own = { faultTick: Math.min(...faultTicksOf(scenario)), ignoresOrder: true };
-      return this.playerFor(this.sides[index], machine, { ...match, commands }, own);
-    });
+      return this.playerFor(side, machine, { ...match, commands }, own);
+    }) as [RemotePlayer, RemotePlayer];
     this.players = [...players];
+    const { subject } = this.loaded;
+    const { keepsStates, rulesOn, playsOn, keepsTrips } = this.watching;
+    const manner = { rulesOn, playsOn, keepsTrips, canEnd: subject.isOver !== undefined };
+    if (scenario.peers) {
+      const isDamaged = faultyPeer !== undefined;
+      this.session = new SessionMatch(
+        players,
+        scenario,
+        this,
+        manner,
+        sessionOf(subject),
+        isDamaged,
+      );
+      await this.session.takeSeats();
+      this.outcome.methods = this.session.commonMethods;
+      return this.session;
+    }
     await allPeers(players.map((player) => player.create()));
     this.outcome.methods = players[0].methods;
     if (new Set(players.map(({ methods }) => methods.includes(HAS_DIGEST))).size > 1) {
@@ -122,13 +135,13 @@ export class TrialPeers implements Peers {
         'One peer\'s program offers "digest" and the other\'s does not. To compare their states instead, return { ...game, state: () => game.state() } from create.',
       );
     }
-    const { keepsStates, rulesOn, playsOn } = this.watching;
     const onDifference = keepsStates === 'at-once' ? () => this.keepStates() : undefined;
-    const all = players as [RemotePlayer, RemotePlayer];
-    return new PlayedMatch(all, scenario, this, { rulesOn, playsOn, onDifference });
+    return new PlayedMatch(players, scenario, this, { ...manner, onDifference });
   }
 
   async endMatch(): Promise<void> {
+    this.session?.addTo(this.outcome);
+    this.session = undefined;
     await allPeers(this.players.splice(0).map((player) => player.dispose()));
   }
 
@@ -148,7 +161,8 @@ export class TrialPeers implements Peers {
 
   /** The states of two peers that differ, as they were when this was first called while they did. */
   async keepStates(): Promise<unknown[] | undefined> {
-    const [leader, ...others] = this.players;
+    // A session's peers have moved on from the position at which they differed.
+    const [leader, ...others] = this.session ? [] : this.players;
     for (const other of this.keptStates ? [] : others) {
       // One that has stopped at its departure is behind, and the difference may not last.
       const { tick } = other;
@@ -181,7 +195,38 @@ export class TrialPeers implements Peers {
   }
 
   private machinesFor(scenario: Scenario): Machine[] {
-    return machinesOf(this.loaded, this.trial, scenario).slice(0, this.sides.length);
+    const machines = machinesOf(this.loaded, this.trial, scenario);
+    return this.sides.length > 1 ? machines : machines.slice(0, 1);
+  }
+
+  private sideOf(seat: number, { peers }: MatchScript): Side {
+    const side = this.sides[seat % 2];
+    return (peers ?? this.trial.scenario.peers) ? { ...side, seat } : side;
+  }
+
+  /** Nothing is compared with it, so it has no place in the logs, and its state is hardly read. */
+  private async playEarlier(second: Machine, earlier: MatchScript): Promise<void> {
+    const aside = { traces: undefined, outcome: this.outcome.withOwnLogs() };
+    const playerFor = (machine: Machine) => {
+      // The even machines must stay without a history, so others stand in for them.
+      const isOdd = machine.index % 2 === 1;
+      const side = { ...this.sideOf(machine.index + (isOdd ? 0 : PEERS_MAX), earlier), ...aside };
+      const match = isOdd ? earlier : { ...earlier, localCommands: [] };
+      return this.playerFor(side, machine, match, { focus: [], skim: {} });
+    };
+    const scenario = { ...this.trial.scenario, ...earlier, network: [], delays: [] };
+    const players = (earlier.peers ? this.machinesFor(scenario) : [second]).map(playerFor);
+    this.players = [...players];
+    if (earlier.peers) {
+      const all = players as [RemotePlayer, RemotePlayer];
+      await new SessionMatch(all, scenario, this, {}, sessionOf(this.loaded.subject)).advanceTo(
+        earlier.ticks,
+      );
+    } else {
+      await players[0].create();
+      await players[0].play(earlier.ticks, { reference: [], rulesOn: players[0].rulesOn });
+    }
+    await allPeers(players.map((player) => player.dispose(false)));
   }
 
   private playerFor(
@@ -190,7 +235,7 @@ export class TrialPeers implements Peers {
     match: MatchScript & { faults?: TimedCommand[] },
     own: Partial<MatchOptions> = {},
   ) {
-    const { seed, setup, mode, ticks, inputs = {}, localCommands = [], stream = 0 } = match;
+    const { seed, setup, mode, ticks, peers, localCommands = [], stream = 0 } = match;
     const { passedOver } = this;
     const { defect, exact } = this.trial;
     const { observesFromTick, skim, ignoresOrder, focus = [] } = this.watching;
@@ -199,13 +244,17 @@ export class TrialPeers implements Peers {
       observesFromTick,
       skim,
       ignoresOrder,
-      draws: { ...this.draws, stream },
+      peers,
+      draws: { ...this.draws, stream, peer: peers && index },
       focus: focus.filter(({ peer }) => peer === index),
       sampleTick: seed % MATCHES_PER_STATE_SAMPLE === 0 ? ticks : undefined,
       ...own,
     };
     const faults = (own.faultTick !== undefined && match.faults) || [];
-    const commands = withoutFaults(match.commands);
+    const all = withoutFaults(match.commands);
+    const commands = peers ? all.filter(({ peer = index }) => peer === index) : all;
+    // A server has no player to hold an input.
+    const inputs = (localPlayer >= 0 && match.inputs) || {};
     const script = { ticks, inputs, commands, localCommands, faults, frames };
     return new RemotePlayer(side, options, script, this.loaded.subject.legalCommands !== undefined);
   }

@@ -2,6 +2,7 @@ import type { Observation, Player, Violation } from '../contract/property.js';
 import type { TimedCommand } from '../contract/scenario.js';
 import { hasRoles } from '../contract/simulation.js';
 import { type PeerConnection, PeerError, type Watchdog } from '../drivers/peer-connection.js';
+import { InputError } from '../plumbing/input-error.js';
 import { counted } from '../plumbing/text.js';
 import type {
   MatchOptions,
@@ -11,7 +12,7 @@ import type {
   Ruling,
 } from '../runtime/protocol.js';
 import { isRead } from '../runtime/protocol.js';
-import { type Script, stretchOf, type TimedMessage } from '../runtime/tick.js';
+import { type Arrival, type Script, type SentMessage, stretchOf } from '../runtime/tick.js';
 import { firstViolationOf, pairsOf } from './compare.js';
 import type { Outcome } from './outcome.js';
 import type { Trace, Traces } from './traces.js';
@@ -19,6 +20,8 @@ import type { Trace, Traces } from './traces.js';
 /** One machine's part in a trial: its peer, and where its results go. */
 export interface Side {
   peer: PeerConnection;
+  /** Given where it shares that process with other peers. */
+  seat?: number;
   watchdog: Watchdog;
   outcome: Outcome;
   /** Given if the trial may use the traces of earlier ones. */
@@ -35,7 +38,7 @@ export interface Side {
 export type Rulings = Map<TimedCommand, TimedCommand | undefined>;
 
 interface Circumstances extends Pick<PlayRequest, 'rulesOn' | 'rollbackTicks' | 'stops'> {
-  inbox?: TimedMessage[];
+  inbox?: Arrival[];
   /** In place of the player's own. */
   script?: Script;
   /** The leader's, which this one obeys. */
@@ -53,6 +56,7 @@ export class RemotePlayer implements Player {
   readonly observations: PeerObservation[] = [];
   readonly rulings: Rulings = new Map();
   methods: string[] = [];
+  getsInputs = true;
   private isLive = false;
   /** Until something other than playing on is done to it. */
   private isPlain = true;
@@ -61,9 +65,9 @@ export class RemotePlayer implements Player {
 
   /** @param hasLegalCommands Whether the subject has. */
   constructor(
-    private readonly side: Side,
+    readonly side: Side,
     private readonly options: Omit<MatchOptions, 'firstSerial'>,
-    private script: Script & { ticks: number },
+    readonly script: Script & { ticks: number },
     private readonly hasLegalCommands: boolean,
   ) {
     this.key = [side.peer.launch, options, script];
@@ -73,16 +77,21 @@ export class RemotePlayer implements Player {
     return this.observations[this.observations.length - 1];
   }
 
+  get isAway(): boolean {
+    return !this.isLive && !this.trace;
+  }
+
   /** What is legal depends on the messages that have come, so it is asked in every play. */
   get rulesOn(): 'legality' | undefined {
     return this.hasLegalCommands && hasRoles(new Set(this.methods)) ? 'legality' : undefined;
   }
 
-  async create(): Promise<void> {
-    this.tick = 0;
+  /** @param tick The one after which it joins a session. */
+  async create(tick = 0): Promise<void> {
+    this.tick = tick;
     this.trace = this.isPlain ? this.side.traces?.find(this.key) : undefined;
-    if (this.trace) this.record(this.trace.observations.slice(0, 1));
-    this.methods = this.trace?.methods ?? (await this.createLive(this.log.length));
+    if (this.trace) this.record(this.trace.observations[0]);
+    this.methods = this.trace?.methods ?? (await this.createLive(this.log.length, tick));
   }
 
   async advanceTo(tick: number, commands?: TimedCommand[]): Promise<void> {
@@ -116,19 +125,15 @@ export class RemotePlayer implements Player {
     return departure();
   }
 
-  stopInputs(): void {
-    this.script = { ...this.script, inputs: {} };
-  }
-
   /** Gives the messages that the simulation sent. */
-  async play(toTick: number, given: Circumstances): Promise<TimedMessage[]> {
+  async play(toTick: number, given: Circumstances): Promise<SentMessage[]> {
     const { inbox = [], script = this.script, reference, rulings: obeyed, ...manner } = given;
     const { tick: fromTick, trace } = this;
     if (toTick <= fromTick) return [];
     const isPlain = script === this.script && !manner.rollbackTicks && !manner.rulesOn;
     const last = trace?.observations[toTick];
     if (trace && isPlain && last && isRead(last)) {
-      this.record(trace.observations.slice(fromTick + 1, toTick + 1));
+      for (const seen of trace.observations.slice(fromTick + 1, toTick + 1)) this.record(seen);
       this.tick = toTick;
       return [];
     }
@@ -136,6 +141,7 @@ export class RemotePlayer implements Player {
     if (manner.rollbackTicks)
       this.note(`rollback by ${counted(manner.rollbackTicks, 'tick')} on every tick`);
     const stretch = { ...stretchOf(script, fromTick, toTick), inbox };
+    if (!this.getsInputs) stretch.inputs = {};
     for (const command of stretch.commands) this.rulings.delete(command);
     if (obeyed?.size)
       stretch.commands = stretch.commands.flatMap((one) =>
@@ -181,7 +187,9 @@ export class RemotePlayer implements Player {
   async restart(instance: 'same' | 'new'): Promise<void> {
     await this.dispose();
     this.isPlain = false;
-    if (instance === 'new') this.side.peer = await this.side.startNewPeer();
+    if (instance === 'new' && this.side.seat !== undefined)
+      await this.request('forgetInstance', undefined);
+    else if (instance === 'new') this.side.peer = await this.side.startNewPeer();
     await this.create();
     this.note(instance === 'new' ? 'new module instance' : 'new simulation');
   }
@@ -217,20 +225,30 @@ export class RemotePlayer implements Player {
   }
 
   private get log(): PeerObservation[] {
-    return this.side.outcome.logs[this.options.index];
+    const { logs } = this.side.outcome;
+    while (logs.length <= this.options.index) logs.push([]);
+    return logs[this.options.index];
   }
 
-  private createLive(firstSerial: number, log?: PeerObservation[]): Promise<string[]> {
+  private createLive(
+    firstSerial: number,
+    startTick: number,
+    log?: PeerObservation[],
+  ): Promise<string[]> {
     this.isLive = true;
-    return this.request('create', { ...this.options, firstSerial }, log);
+    return this.request('create', { ...this.options, firstSerial, startTick }, log);
   }
 
   /** Has the peer play what has so far been served from a trace. */
   private async goLive(staysPlain = false): Promise<void> {
+    if (this.isAway)
+      throw new InputError(
+        `A property uses peer ${this.options.index} on tick ${this.tick}, when it is away. Check isAway first.`,
+      );
     this.isPlain &&= staysPlain;
     if (!this.trace) return;
     this.trace = undefined;
-    await this.createLive(this.observations[0].serial, []);
+    await this.createLive(this.observations[0].serial, 0, []);
     const stretch = stretchOf(this.script, 0, this.tick);
     await this.request('play', { stretch, expect: new Float64Array() }, []);
   }
@@ -239,12 +257,11 @@ export class RemotePlayer implements Player {
     this.side.outcome.events.push({ tick: this.tick, peer: this.options.index, action });
   }
 
-  private record(observations: readonly PeerObservation[]): void {
-    for (const seen of observations) {
-      const serial = this.log.length;
-      this.log.push(seen.serial === serial ? seen : { ...seen, serial });
-      this.observations.push(this.log[serial]);
-    }
+  record(seen: PeerObservation): void {
+    const { log } = this;
+    const serial = log.length;
+    log.push(seen.serial === serial ? seen : { ...seen, serial });
+    this.observations.push(log[serial]);
   }
 
   private async ask<Name extends keyof PeerCalls>(
@@ -256,16 +273,17 @@ export class RemotePlayer implements Player {
   }
 
   /** @param aside Takes the observations, if they are known already. */
-  private async request<Name extends keyof PeerCalls>(
+  async request<Name extends keyof PeerCalls>(
     name: Name,
     argument: Parameters<PeerCalls[Name]>[0],
     aside?: PeerObservation[],
   ): Promise<ReturnType<PeerCalls[Name]>> {
     const made: PeerObservation[] = [];
     try {
-      return await this.side.peer.request(name, argument, this.side.watchdog, aside ?? made);
+      const { peer, watchdog, seat } = this.side;
+      return await peer.request(name, argument, watchdog, aside ?? made, seat);
     } finally {
-      this.record(made);
+      for (const seen of made) this.record(seen);
     }
   }
 }

@@ -1,6 +1,7 @@
 // Has a first peer rule on a trial's commands, for whatever makes, changes or reads a trial.
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
 import { withoutFaults } from '../contract/scenario.js';
+import { fitNetwork, sessionOf } from '../contract/session.js';
 import { noteRun } from '../instrument/coverage.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { Executor } from './executor.js';
@@ -8,7 +9,7 @@ import type { Rulings } from './player.js';
 
 async function ruleOnMatch(executor: Executor, trial: Trial, match: MatchScript, isSlow = false) {
   const commands = withoutFaults(match.commands);
-  const scenario = { ...trial.scenario, ...match, commands, differences: [] };
+  const scenario = { ...trial.scenario, network: [], ...match, commands, differences: [] };
   let rulings: Rulings = new Map();
   // In peers of its own, so that the history of the others stays as the trial says.
   const referee = executor.assistant('referee');
@@ -70,9 +71,13 @@ export async function withLegalMoves(executor: Executor, trial: Trial) {
 export async function playedOut(executor: Executor, trial: Trial): Promise<Scenario> {
   const { legalCommands, isOver } = executor.loaded.subject;
   if (!legalCommands && !isOver) return trial.scenario;
-  return mapMatches(trial.scenario, async (match) => {
+  const played = await mapMatches(trial.scenario, async (match) => {
     const { commands, endTick: ticks = match.ticks } = await ruleOnMatch(executor, trial, match);
     const untilEnd = (list: TimedCommand[] = []) => list.filter(({ tick }) => tick <= ticks);
     return { ticks, commands: untilEnd(commands), localCommands: untilEnd(match.localCommands) };
   });
+  return {
+    ...played,
+    network: played.network && fitNetwork(sessionOf(executor.loaded.subject), played),
+  };
 }

@@ -3,6 +3,7 @@ import { remediesOf } from '../differences/table.js';
 import type { Kind } from '../play/failure.js';
 import { counted, inlineJson, plainText, shellWord } from '../plumbing/text.js';
 import type { ReportedFailure } from '../run/report-schema.js';
+import { faultText, needsOf } from './describe-session.js';
 import { listed } from './reach.js';
 
 type Row = readonly [label: string, text: string];
@@ -12,6 +13,7 @@ const MEANINGS: Record<Kind, string> = {
   'hash-only': 'the hashes differ, and state does not',
   'blind-spot': 'a fault changed state, and the hashes still agree',
   'no-convergence': 'the peers differ after repair',
+  stuck: 'a peer makes no progress',
   crash: 'the simulation threw or died',
   hang: 'a call did not return',
   flaky: 'it comes and goes',
@@ -57,8 +59,13 @@ export function failureHeadline(failure: ReportedFailure): string {
   }
   if (failure.recording && kind === 'desync')
     return plainText(`${subject}: ${failure.recording} does not play as recorded on tick ${tick}`);
-  const meaning = (isReportedOnly(failure) ? MEANINGS_OF_MESSAGE : MEANINGS)[kind];
-  return plainText(`${subject}: ${property} failed on tick ${tick} (${kind}: ${meaning})`);
+  const isUnsettled =
+    kind === 'no-convergence' && failure.peers && !caseData.faults && !caseData.plan;
+  const meaning = isUnsettled
+    ? 'the peers differ after the network has healed'
+    : (isReportedOnly(failure) ? MEANINGS_OF_MESSAGE : MEANINGS)[kind];
+  const place = failure.position === undefined ? '' : `, at position ${failure.position}`;
+  return plainText(`${subject}: ${property} failed on tick ${tick}${place} (${kind}: ${meaning})`);
 }
 
 export function eventText({ peer, action, kind }: ReportedFailure['events'][number]): string {
@@ -69,8 +76,9 @@ export function eventText({ peer, action, kind }: ReportedFailure['events'][numb
   return `peer ${peer}: ${action}${/^(?:snapshot|restore)$| /.test(action) ? '' : '()'}`;
 }
 
-function commandText({ type, args, fault }: CaseData['commands'][number]): string {
-  const text = args === undefined ? type : `${type} ${inlineJson(args)}`;
+function commandText({ peer, type, args, fault }: CaseData['commands'][number]): string {
+  const given = args === undefined ? type : `${type} ${inlineJson(args)}`;
+  const text = peer === undefined ? given : `peer ${peer}: ${given}`;
   return fault ? `${text}  (${fault} by the faulty peer)` : text;
 }
 
@@ -78,6 +86,7 @@ function stepsOf({ caseData, events }: ReportedFailure): string[] {
   const timed = (commands: CaseData['commands'] = [], prefix = '') =>
     commands.map((command) => ({ tick: command.tick, text: `${prefix}${commandText(command)}` }));
   const own = [
+    ...(caseData.network ?? []).map((fault) => ({ tick: fault.tick, text: faultText(fault) })),
     ...timed(caseData.commands),
     ...timed(caseData.localCommands, 'peer 1 only: '),
     ...timed(caseData.faults, 'fault: '),
@@ -187,14 +196,18 @@ export function rowsOf(failure: ReportedFailure): Row[] {
     ...labelled('also', otherPaths.length > 0 ? [otherPaths.join(', ')] : []),
     ...labelled(
       'system',
-      isReportedOnly(failure) && failure.system === 'step' ? [] : [failure.system],
+      (isReportedOnly(failure) || failure.kind === 'stuck') && failure.system === 'step'
+        ? []
+        : [failure.system],
     ),
     ...labelled(
       'changed',
       failure.changed?.length ? [listed(failure.changed, CHANGES_SHOWN_MAX)] : [],
     ),
     ...labelled('hash', hashNoticedTick === undefined ? [] : [noticed]),
-    ['differences', differences.join(', ') || unblamed],
+    failure.peers
+      ? ['needs', needsOf(failure)]
+      : ['differences', differences.join(', ') || unblamed],
     ...Object.entries(failure.ownDifferences ?? {}).map(
       ([name, text]): Row => ['', `${name}: ${text}`],
     ),

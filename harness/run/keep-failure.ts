@@ -19,11 +19,14 @@ export function reported(loaded: LoadedSubject, failure: Failure): ReportedFailu
   const own = Object.entries(loaded.subject.ownDifferences ?? {}).filter(([name]) =>
     failure.differences.includes(name),
   );
+  const { peers, network = [] } = failure.trial.scenario;
   return {
     subject: loaded.subject.name,
     ...failureSchema.parse(failure),
     ownDifferences: own.length > 0 ? Object.fromEntries(own) : undefined,
     commands: commandCount(failure.trial.scenario),
+    ...(peers && { peers, network: network.length }),
+    position: failure.between?.[0].position,
     case: null,
     caseData: caseOf(loaded, failure),
   };

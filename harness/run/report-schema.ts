@@ -48,6 +48,13 @@ const totalsSchema = z.object({
   runs: count.describe('Scenarios played; for a replay, cases.'),
   ticksCompared: count,
   ticksPlayed,
+  positionsCompared: count.default(0).describe('In sessions: those at which two observations met.'),
+  networkHits: z
+    .record(z.string(), count)
+    .default({})
+    .describe(
+      "By type of network fault: the messages that it hit, or a peer's ticks, links or peers.",
+    ),
   probes: z.record(z.string(), count),
   differences: z.record(
     z.string(),
@@ -88,6 +95,9 @@ const reportedFailureSchema = z.object({
     .optional()
     .describe('The descriptions of those among `differences`.'),
   commands: count.describe('Replicated, local and earlier-match commands together.'),
+  peers: count.optional().describe('In a session: how many peers its case has.'),
+  network: count.optional().describe('In a session: how many network faults its case has.'),
+  position: z.number().optional().describe('The position at which the peers differ.'),
   case: z.string().nullable().describe('The case file; null where none was written.'),
   caseData: caseSchema.describe('The case, with its subject named from the working folder.'),
   recording: z.string().optional().describe('The file of a recording that the game does not meet.'),

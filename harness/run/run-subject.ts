@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isNetworkFault } from '../contract/session.js';
 import { differencesOf, runsOf, tableOf } from '../contract/subject.js';
 import { subjectSeenFrom } from '../corpus/case-schema.js';
 import { findCases, readCases } from '../corpus/read-cases.js';
@@ -97,10 +98,19 @@ export async function runSubject(
   );
   warnings.push(...(earlier?.notes ?? []));
   unplayed.push(...(earlier?.doubts ?? []));
+  const listed = subject.session ? settings.differences.filter(isNetworkFault) : [];
+  const networkHits = Object.fromEntries(listed.map((type) => [type, 0]));
   const blank = blankSubjectReport(loaded);
   const sums = sumTotals([
     totals,
-    { ...blank, warnings, unplayed, ignored, reach: { ...blank.reach, commands: unused } },
+    {
+      ...blank,
+      warnings,
+      unplayed,
+      ignored,
+      networkHits,
+      reach: { ...blank.reach, commands: unused },
+    },
   ]);
 
   const played = properties.filter(({ reason }) => reason === undefined).map(({ runs }) => runs);

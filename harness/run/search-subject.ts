@@ -11,6 +11,7 @@ import { turnsOf } from '../differences/builds.js';
 import { findProgram } from '../drivers/find-engine.js';
 import { BlindSource } from '../generate/blind.js';
 import { GuidedSource } from '../generate/guided.js';
+import { GuidedSessions } from '../generate/guided-sessions.js';
 import { RecordedSource } from '../generate/recorded.js';
 import { TrialBuilder } from '../generate/trial-builder.js';
 import type { Batch, TrialSource } from '../generate/trial-source.js';
@@ -129,7 +130,9 @@ function playBatches(
   return inWorkers(builder.loaded, settings, batches(), (batch, executor) => {
     const source =
       sources.get(batch.source) ??
-      legalInBoth(new GuidedSource(builder, budgetOf, recordings), builder);
+      (builder.loaded.subject.session
+        ? new GuidedSessions(builder)
+        : legalInBoth(new GuidedSource(builder, budgetOf, recordings), builder));
     sources.set(batch.source, source);
     return findings
       .inOrder((turn) =>

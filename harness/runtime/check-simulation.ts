@@ -2,6 +2,8 @@ import type { Command, Simulation } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
 import { showValue } from '../state/show-value.js';
+import { FLOOD, floodError } from './network.js';
+import type { SentMessage } from './tick.js';
 
 const PROTOCOL_HOOKS = ['send', 'position', 'drain'];
 const TAKE_NO_ARGUMENT = [...PROTOCOL_HOOKS, 'positions', 'stateBytes'];
@@ -35,12 +37,20 @@ export function requireMethods(methods: ReadonlySet<string>, needed: string[]): 
 }
 
 /** The names of the simulation's methods, once it is known to have those that it needs. */
-export function checkSimulation(simulation: Simulation, subject: Subject): string[] {
+export function checkSimulation(
+  simulation: Simulation,
+  subject: Subject,
+  isInSession: boolean,
+): string[] {
   if (typeof simulation !== 'object' || simulation === null) {
     throw new InputError(`create() must return a simulation, not ${showValue(simulation).text}.`);
   }
-  const methods = contractMethodsOf(simulation);
+  const methods = contractMethodsOf(simulation).filter(
+    (name) => isInSession || name !== 'connection',
+  );
   const needed = ['apply', 'step', 'state'];
+  // Without `receive`, a `send` is not taken for the contract's.
+  if (isInSession) needed.push(methods.includes('receive') ? 'send' : 'receive');
   if (Object.keys(subject.localCommands ?? {}).length > 0) needed.push('applyLocal');
   if (Object.keys(subject.faults ?? {}).length > 0) needed.push('injectFault');
   requireMethods(new Set(methods), needed);
@@ -54,13 +64,32 @@ export function checkPosition(position: unknown): number | undefined {
   );
 }
 
-export function checkMessages(messages: unknown): Iterable<Uint8Array> {
-  if (typeof messages === 'object' && messages !== null && Symbol.iterator in messages) {
-    return messages as Iterable<Uint8Array>;
+function bytesIn(value: unknown): Uint8Array | undefined {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value.slice(0));
+  if (value instanceof Uint8Array || (Array.isArray(value) && value.every(Number.isInteger)))
+    return new Uint8Array(value);
+  if (!ArrayBuffer.isView(value)) return undefined;
+  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength).slice();
+}
+
+/** Adds a copy of each message to `sent`, since the game may use its buffers again. */
+export function checkMessages(messages: unknown, tick: number, sent: SentMessage[]): void {
+  const isList = typeof messages === 'object' && messages !== null && Symbol.iterator in messages;
+  if (!isList || ArrayBuffer.isView(messages)) {
+    throw new InputError(
+      `send() must return a list of messages, not ${showValue(messages).text}. Rename it if it is the game's own.`,
+    );
   }
-  throw new InputError(
-    `send() must return a list of messages, not ${showValue(messages).text}. Rename it if it is the game's own.`,
-  );
+  for (const message of messages as Iterable<{ to?: number; bytes?: unknown }>) {
+    const to = message?.to;
+    const bytes = bytesIn(message?.bytes ?? message);
+    if (!bytes || !(to === undefined || Number.isInteger(to))) {
+      throw new InputError(
+        `Each message of send() must be bytes (a Uint8Array), or { to, bytes } with a peer's index, not ${showValue(message).text}.`,
+      );
+    }
+    if (sent.push({ tick, bytes, to }) > FLOOD.messages) throw floodError('send()');
+  }
 }
 
 export function checkHash(hash: unknown): number | bigint | string {

@@ -1,7 +1,8 @@
 import { CRASH_PLACE } from '../contract/driver-link.js';
+import { PEERS_MAX } from '../contract/session.js';
 import type { Awaitable } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
-import type { Environment, EnvironmentOptions } from '../differences/environment.js';
+import { type Environment, type EnvironmentOptions, OWN_SEAT } from '../differences/environment.js';
 import { InputError } from '../plumbing/input-error.js';
 import { showValue } from '../state/show-value.js';
 import { branchCounters } from './branches.js';
@@ -11,6 +12,8 @@ import { PeerMatch } from './match.js';
 import type { ModuleInstance } from './observer.js';
 import type { FlatObservations, MatchOptions, PeerCalls, Reply, Request } from './protocol.js';
 import { flatten } from './protocol.js';
+import { SeatGlobals } from './seat-globals.js';
+import { SessionPlay } from './session.js';
 
 /** What a driver's program supplies, so that the runtime needs no particular engine. */
 export interface Platform {
@@ -48,11 +51,21 @@ type Handlers = {
   ) => Awaitable<ReturnType<PeerCalls[Name]>>;
 };
 
-/** The inside of one peer: its environment, its module instance and its one live match. */
+/** One peer's module instance and its one live match. */
+interface Seat {
+  instance?: ModuleInstance;
+  match?: PeerMatch;
+}
+
+/** The inside of a process or a page. It has one seat, or one for each of a session's peers. */
 export class PeerHost {
-  private instance!: ModuleInstance;
+  private readonly seats: Seat[] = [];
+  private seatNumber = OWN_SEAT;
+  private url = '';
+  private imports = 0;
   private environment!: Environment;
-  private match!: PeerMatch;
+  private globals!: SeatGlobals;
+  private session!: SessionPlay;
   private takeEngineCalls: (() => EngineCalls) | undefined;
   private extension!: Extension;
   /** The request that has not been answered yet. A stray error answers it early. */
@@ -63,21 +76,38 @@ export class PeerHost {
     boot: (options) => {
       this.takeEngineCalls = options.engineCalls && watchEngineCalls(options.engineCalls);
       this.environment = this.platform.installEnvironment(options);
+      this.globals = new SeatGlobals();
       return { engine: this.platform.engine };
     },
     load: async (url) => {
-      const { environment, heartbeat } = this;
-      await heartbeat.enter(0, 'import');
-      environment.startImport();
-      const subject = (await this.platform.importModule(url)).default as Subject;
-      const taken = new Uint8Array(branchCounters().length);
-      this.instance = { subject, environment, heartbeat, earlierCallSites: new Map(), taken };
+      this.url = url;
+      for (const seat of Object.values(this.seats)) seat.instance = undefined;
+      this.seat.instance = await this.importInstance(url);
     },
-    create: (options) => {
-      this.match = new PeerMatch(this.instance, options);
-      return this.match.create();
+    forgetInstance: () => {
+      this.seat.instance = undefined;
+    },
+    create: async (options) => {
+      const { seat, url } = this;
+      seat.instance ??= await this.importInstance(
+        `${url}${url.includes('?') ? '&' : '?'}seat=${this.imports++}`,
+      );
+      seat.match = new PeerMatch(seat.instance, options);
+      this.globals.mayHaveNew = true;
+      return seat.match.create();
     },
     play: (request) => this.match.play(request),
+    playSession: ({ leg, plan, seats }) => {
+      if (plan) {
+        this.session = new SessionPlay(plan, async (peer, request) => {
+          this.turnTo(seats[peer]);
+          const result = await this.match.play(request);
+          await this.environment.leave();
+          return result;
+        });
+      }
+      return this.session.playTo(leg);
+    },
     call: ({ method, args }) => this.match.call(method, args),
     restore: ({ snapshot, tick }) => this.match.restore(snapshot, tick),
     observe: () => this.match.observeAfter(),
@@ -88,7 +118,7 @@ export class PeerHost {
       engineCalls: this.takeEngineCalls?.(),
     }),
     extend: async ({ url, options }) => {
-      const { instance } = this;
+      const instance = this.seat.instance as ModuleInstance;
       let round = 0;
       const host: ExtensionHost = {
         subject: instance.subject,
@@ -120,8 +150,7 @@ export class PeerHost {
   async answer(request: Request): Promise<void> {
     this.open = request;
     this.heartbeat.restart(request.heartbeatMs);
-    this.heartbeat.place.ruling = undefined;
-    this.environment?.setInSubject(true);
+    this.turnTo(request.seat);
     let send: () => void;
     try {
       send = this.packValue(await this.handlers[request.name](request.argument as never));
@@ -140,6 +169,38 @@ export class PeerHost {
     this.packThrown(error, true)();
   }
 
+  private get seat(): Seat {
+    this.seats[this.seatNumber] ??= {};
+    return this.seats[this.seatNumber];
+  }
+
+  private get match(): PeerMatch {
+    return this.seat.match as PeerMatch;
+  }
+
+  private turnTo(seat: number | undefined): void {
+    const next = seat ?? OWN_SEAT;
+    if (next !== this.seatNumber) {
+      this.globals.change(this.seatNumber, next);
+      this.environment.turnTo(next);
+      this.seatNumber = next;
+    }
+    this.heartbeat.place.peer = seat === undefined ? undefined : seat % PEERS_MAX;
+    this.heartbeat.place.ruling = undefined;
+    this.environment?.setInSubject(true);
+  }
+
+  private async importInstance(url: string): Promise<ModuleInstance> {
+    const { environment, heartbeat } = this;
+    await heartbeat.enter(0, 'import');
+    heartbeat.askForTime();
+    environment.startImport();
+    const subject = (await this.platform.importModule(url)).default as Subject;
+    const taken = new Uint8Array(branchCounters().length);
+    this.globals.mayHaveNew = true;
+    return { subject, environment, heartbeat, earlierCallSites: new Map(), taken };
+  }
+
   private packValue(value: unknown): () => void {
     try {
       return this.platform.pack({ type: 'done', value, observations: this.takeObservations() });
@@ -155,21 +216,21 @@ export class PeerHost {
     // By name, since a subject is bundled with its own copy of the class.
     const isInputError = name === 'InputError';
     const described = typeof message === 'string' ? `${name}: ${message}` : showValue(error).text;
-    const { tick, system, ruling } = this.heartbeat.place;
+    const { tick, system, ruling, peer } = this.heartbeat.place;
     const thrown = {
       // The call that the peer happens to be in is not the one that caused a stray error.
-      place: { tick, system: isStray ? 'step' : system, ruling },
+      place: { tick, system: isStray ? 'step' : system, ruling, peer },
       message: isInputError ? `${message}` : described + (isStray ? ' (nothing awaited it)' : ''),
       stack: String(stack ?? ''),
       thrownAt: Reflect.get(Object(error), CRASH_PLACE),
       isInputError,
       isStray,
-      drewAgain: this.instance?.environment.drewAgain ?? false,
+      drewAgain: this.environment?.drewAgain ?? false,
     };
     return this.platform.pack({ type: 'thrown', thrown, observations: this.takeObservations() });
   }
 
   private takeObservations(): FlatObservations {
-    return flatten(this.match?.observer.observations.splice(0) ?? []);
+    return flatten(this.seats.flatMap(({ match }) => match?.observer.observations.splice(0) ?? []));
   }
 }

@@ -19,7 +19,7 @@ import { Observer } from './observer.js';
 import { PeerHandle } from './peer-handle.js';
 import type { MatchOptions, PlayRequest, PlayResult, Ruling, Usage } from './protocol.js';
 import { playWithRollback } from './rollback.js';
-import { type Op, opsOf, STAGE, type Stretch, type TimedMessage } from './tick.js';
+import { type Arrival, type Op, opsOf, type SentMessage, STAGE, type Stretch } from './tick.js';
 import { branchWork, WORK } from './work.js';
 
 /** Lets a short chain of promises that a call has left behind run to its end. */
@@ -31,7 +31,7 @@ async function giveMicrotasksTheirTurn(): Promise<void> {
 export class PeerMatch {
   simulation!: Required<Simulation>;
   methods = new Set<string>();
-  tick = 0;
+  tick: number;
   readonly handle: PeerHandle;
   readonly observer: Observer;
   readonly native: NativeLink;
@@ -44,7 +44,7 @@ export class PeerMatch {
   /** What no count of branches shows. */
   private ownWork = WORK.match;
   private playingMs = 0;
-  private readonly sent: TimedMessage[] = [];
+  private readonly sent: SentMessage[] = [];
   /** The state's digest, if it has been made since the last call. */
   private knownDigest: number | undefined;
   private readonly groupsDone = new Set<number | undefined>();
@@ -55,6 +55,7 @@ export class PeerMatch {
     private readonly instance: ModuleInstance,
     private readonly options: MatchOptions,
   ) {
+    this.tick = options.startTick ?? 0;
     const observer = new Observer(this, instance, options);
     this.observer = observer;
     this.handle = new PeerHandle(options, {
@@ -71,6 +72,11 @@ export class PeerMatch {
     return this.endTick !== undefined;
   }
 
+  /** A session's netcode goes on after the end, since the others may still need it to get there. */
+  private get isIdle(): boolean {
+    return this.hasEnded && this.options.peers === undefined;
+  }
+
   /** What the match has cost so far. */
   get work(): number {
     return this.ownWork + branchWork() + this.observer.work + this.native.work;
@@ -84,7 +90,9 @@ export class PeerMatch {
     const created = subject.create(this.handle.peer);
     if (pendingOf(created)) this.ownWork += WORK.loading;
     this.simulation = (await created) as Required<Simulation>;
-    this.methods = new Set(checkSimulation(this.simulation, subject));
+    this.methods = new Set(
+      checkSimulation(this.simulation, subject, this.options.peers !== undefined),
+    );
     this.observer.reader.mayBePlain = hasRoles(this.methods);
     await this.observeAfter('create');
     this.playingMs += realNowMs() - startMs;
@@ -122,17 +130,18 @@ export class PeerMatch {
     this.ownWork += WORK.op;
     if (method === 'callbacks') return this.beginTick(tick);
     if (method === 'observe') return pendingOf(this.observer.observeTick());
-    if (method === 'send') return pendingOf(eagerly(this.send()));
+    if (method === 'send') return pendingOf(eagerly(this.send(order)));
     if (method === 'apply') {
       const command = argument as TimedCommand;
-      if (!this.rulesOn || place === undefined) return this.apply(command);
+      if (place === undefined) return this.isIdle ? undefined : this.apply(command);
+      if (!this.rulesOn) return this.hasEnded ? undefined : this.apply(command);
       const steps = this.rulesOn === 'legality' ? this.applyIfLegal : this.applyAndWatch;
       return pendingOf(eagerly(steps.call(this, command, place)));
     }
     const { simulation } = this;
-    if (method === 'receive')
-      return this.run(method, order, () => simulation.receive(argument as Uint8Array));
-    if (this.hasEnded) return undefined;
+    if (method === 'receive' || method === 'connection')
+      return this.run(method, order, () => this.deliver(argument as Arrival));
+    if (this.isIdle) return undefined;
     if (method === 'step') return this.run(method, order, () => simulation.step());
     if (method === 'frame')
       return this.run(method, order, () => simulation.frame(Number(argument)));
@@ -208,16 +217,16 @@ export class PeerMatch {
   }
 
   private beginTick(tick: number): Pending {
+    if (tick > this.tick + 1) this.instance.environment.sleep(tick - this.tick - 1);
     this.tick = tick;
     this.applied = this.marks = 0;
     const runCallbacks = this.instance.environment.beforeTick(tick);
-    if (!runCallbacks || this.hasEnded) return undefined;
+    if (!runCallbacks || this.isIdle) return undefined;
     this.ownWork += WORK.callbacks;
     return this.run('callbacks', STAGE.callbacks, runCallbacks);
   }
 
   private apply({ type, args }: Command): Pending {
-    if (this.hasEnded) return undefined;
     const run = () =>
       this.run(`apply:${type}`, STAGE.apply + this.applied++, () =>
         this.simulation.apply({ type, args: copyOfArguments(args) }),
@@ -245,17 +254,25 @@ export class PeerMatch {
     if (this.groupsDone.has(command.group))
       return void this.rulings.push({ place, instead: undefined });
     const before = this.knownDigest ?? (yield this.observer.digestInMidTick());
-    yield this.apply(command);
+    if (!this.hasEnded) yield this.apply(command);
     this.knownDigest = (yield this.observer.digestInMidTick()) as number | undefined;
     if (before !== undefined && before === this.knownDigest)
       this.rulings.push({ place, instead: undefined });
     else if (command.group !== undefined) this.groupsDone.add(command.group);
   }
 
-  private *send(): Generator<unknown, void> {
-    yield this.enter('send', STAGE.send);
-    for (const bytes of checkMessages(yield this.simulation.send()))
-      this.sent.push({ tick: this.tick, bytes: new Uint8Array(bytes) });
+  private deliver({ from, bytes, isUp }: Arrival): unknown {
+    const { simulation } = this;
+    if (bytes && this.options.peers) return simulation.receive(bytes, from);
+    // Without a session it has one argument, and a second could mean something else to it.
+    if (bytes) return Reflect.apply(simulation.receive, simulation, [bytes]);
+    for (const sent of this.sent) sent.staleFor = [...(sent.staleFor ?? []), from];
+    return simulation.connection(from, isUp as boolean);
+  }
+
+  private *send(order: number): Generator<unknown, void> {
+    yield this.enter('send', order);
+    checkMessages(yield this.simulation.send(), this.tick, this.sent);
   }
 
   private run(system: string, order: number, call: () => unknown): Pending {

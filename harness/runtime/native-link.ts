@@ -3,7 +3,7 @@ import type { PlannedCall, RuntimeLink, Shortcuts } from '../contract/driver-lin
 import { SHORTCUTS } from '../contract/driver-link.js';
 import type { ModuleInstance } from './observer.js';
 import type { MatchOptions } from './protocol.js';
-import { opsOf, type Stretch } from './tick.js';
+import { type Arrival, opsOf, type Stretch } from './tick.js';
 import { WORK } from './work.js';
 
 // Taken before the timers are replaced.
@@ -100,6 +100,11 @@ export class NativeLink {
     const { methods } = this.match;
     const { observesFromTick = 0, exact } = this.options;
     return [...opsOf(stretch, methods)].flatMap(({ method, tick, argument }): PlannedCall[] => {
+      const arrival = argument as Arrival;
+      if (method === 'receive')
+        return [{ tick, method, argument: arrival.bytes, second: arrival.from }];
+      if (method === 'connection')
+        return [{ tick, method, argument: arrival.from, second: arrival.isUp }];
       if (method !== 'observe') return methods.has(method) ? [{ tick, method, argument }] : [];
       if (tick < observesFromTick) return [];
       const asked = ['position', 'hash'].filter((name) => methods.has(name));

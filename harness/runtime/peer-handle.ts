@@ -20,7 +20,7 @@ export class PeerHandle {
   private readonly effects = new Set<string>();
 
   constructor(options: MatchOptions, marks: Marks) {
-    const { seed, setup, mode, defect, index, differences, localPlayer } = options;
+    const { seed, setup, mode, defect, index, differences, localPlayer, peers = 2 } = options;
     const { effects, probes } = this;
     const told = new Set(differences);
     // Asking for one of its own differences is all that shows that a subject has met it.
@@ -36,6 +36,7 @@ export class PeerHandle {
       mode,
       defect,
       index,
+      count: peers,
       fp: this.fp,
       differences: told,
       get localPlayer() {

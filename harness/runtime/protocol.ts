@@ -1,13 +1,15 @@
 import type { SourcePlace } from '../contract/driver-link.js';
 import type { Observation, PeerIndex } from '../contract/property.js';
+import type { NetworkPlan } from '../contract/session.js';
 import type { Command } from '../contract/simulation.js';
 import type { EnvironmentOptions } from '../differences/environment.js';
 import type { Draws } from '../differences/shim.js';
 import type { RawCallSite } from '../differences/usage-log.js';
 import type { OrderedState } from '../state/compare-classes.js';
 import type { EngineCallOptions, EngineCalls } from './engine-calls.js';
+import type { Network, Trip } from './network.js';
 import type { Skim } from './skimmer.js';
-import type { Stretch, TimedMessage } from './tick.js';
+import type { Script, SentMessage, Stretch } from './tick.js';
 
 /** Asks a peer for more than a digest at one of its observations. */
 export interface Focus {
@@ -65,6 +67,10 @@ export const isRead = ({ digest }: Pick<Observation, 'digest'>) => !Number.isNaN
 
 export interface MatchOptions {
   index: PeerIndex;
+  /** How many its session has, if it is in one. */
+  peers?: number;
+  /** The tick after which it is created. Default: 0. */
+  startTick?: number;
   seed: number;
   draws: Draws;
   setup: unknown;
@@ -110,8 +116,32 @@ export interface Ruling {
 
 export interface PlayResult {
   tick: number;
-  sent: TimedMessage[];
+  sent: SentMessage[];
   rulings: Ruling[];
+}
+
+export interface SessionPlan extends NetworkPlan {
+  server: boolean;
+  /** By peer. */
+  scripts: Script[];
+  /** Each peer rules on its own commands. */
+  rulesOn: 'legality' | undefined;
+  keepsTrips: boolean;
+}
+
+/** What a leg of a session tells, beside the peers' observations. */
+export interface SessionNews {
+  /** A ruling's place is among the commands of its peer's script. */
+  rulings: (Ruling & { peer: number })[];
+  /** These two are of the whole session so far. */
+  hits: Network['hits'];
+  trips: Trip[] | undefined;
+}
+
+export interface Leg {
+  toTick: number;
+  /** On this tick each input is let go, and after it there are none. */
+  restTick: number;
 }
 
 /** What one simulation met in its life. */
@@ -152,9 +182,13 @@ export interface PeerCalls {
   boot(options: BootOptions): { engine: string };
   /** Imports a module instance, which all later matches use. */
   load(url: string): void;
+  /** Has the seat's next match import a module instance of its own. */
+  forgetInstance(nothing: undefined): void;
   /** Gives the names of the simulation's methods. */
   create(options: MatchOptions): string[];
   play(request: PlayRequest): PlayResult;
+  /** Plays the matches in these seats together. A plan starts a new session. */
+  playSession(request: { leg: Leg; plan?: SessionPlan; seats: number[] }): SessionNews;
   call(request: { method: string; args: unknown[] }): unknown;
   restore(request: { snapshot: unknown; tick: number }): void;
   observe(nothing: undefined): void;
@@ -171,6 +205,8 @@ export interface PeerCalls {
 export interface Request {
   name: keyof PeerCalls;
   argument: unknown;
+  /** Which of the peers that share the process is meant. Its index is this modulo `PEERS_MAX`. */
+  seat?: number;
   /** A busy peer shows that it is alive this often. At 0 it announces every call. */
   heartbeatMs: number;
 }
@@ -179,6 +215,8 @@ export interface Request {
 export interface Place {
   tick: number;
   system: string;
+  /** Given where peers share the process. */
+  peer?: number;
   /** The call has returned a large state, which the harness is reading. */
   needsTime?: boolean;
   /** The latest, so that a peer that dies of a move has said which move it was. */

@@ -2,9 +2,23 @@
 // native program is sent them ahead.
 import { commandsBetween, type TimedCommand } from '../contract/scenario.js';
 
-export interface TimedMessage {
+export interface SentMessage {
   tick: number;
   bytes: Uint8Array;
+  /** Default: every link. */
+  to: number | undefined;
+  /** The peers whose connection changed after it was written. */
+  staleFor?: number[];
+}
+
+/** A message, or the news that a link has come up or gone down. */
+export interface Arrival {
+  tick: number;
+  from: number;
+  bytes?: Uint8Array;
+  isUp?: boolean;
+  /** It is the first news of its link. */
+  isFirst?: boolean;
 }
 
 /** What one peer is given in a match. Each list is in tick order. */
@@ -22,7 +36,9 @@ export interface Script {
 export interface Stretch extends Script {
   fromTick: number;
   toTick: number;
-  inbox: readonly TimedMessage[];
+  inbox: readonly Arrival[];
+  /** The place of its first command. Default: 0. */
+  firstPlace?: number;
 }
 
 /** One call into the simulation, or one of the runtime's own two steps. */
@@ -47,6 +63,7 @@ export const STAGE = {
   frame: 3 * STAGE_SIZE,
   callbacks: 3.5 * STAGE_SIZE,
   receive: 4 * STAGE_SIZE,
+  connection: 4 * STAGE_SIZE,
   apply: 5 * STAGE_SIZE,
   applyLocal: 6 * STAGE_SIZE,
   injectFault: 7 * STAGE_SIZE,
@@ -85,11 +102,13 @@ export function stretchOf(
     faults: commandsBetween(script.faults, fromTick, toTick),
     frames: script.frames,
     inbox: [],
+    firstPlace: 0,
   };
 }
 
-function hold(inputs: Record<string, unknown>, commands: readonly TimedCommand[]): void {
+export function hold(inputs: Record<string, unknown>, commands: readonly TimedCommand[]) {
   for (const { type, args } of commands) if (Object.hasOwn(inputs, type)) inputs[type] = args;
+  return inputs;
 }
 
 /** Where the items of a tick end, in a list whose earlier ones end at `start`. */
@@ -100,7 +119,7 @@ function endOfTick(list: readonly { tick: number }[], start: number, tick: numbe
 }
 
 export function* opsOf(stretch: Stretch, methods: ReadonlySet<string>): Generator<Op> {
-  const { commands, frames, inbox } = stretch;
+  const { commands, frames, inbox, firstPlace = 0 } = stretch;
   const inputs = { ...stretch.inputs };
   const inputNames = Object.keys(inputs);
   const [renders, sends] = [methods.has('frame'), methods.has('send')];
@@ -118,8 +137,15 @@ export function* opsOf(stretch: Stretch, methods: ReadonlySet<string>): Generato
         yield { method: 'frame', tick: tick - 1, argument: times[place], place };
     }
     yield { method: 'callbacks', tick };
-    for (let place = 0; inbox[nextMessage]?.tick <= tick; place++)
-      yield { method: 'receive', tick, argument: inbox[nextMessage++].bytes, place };
+    for (let place = 0; inbox[nextMessage]?.tick <= tick; place++) {
+      const argument = inbox[nextMessage++];
+      if (argument.bytes) yield { method: 'receive', tick, argument, place };
+      else if (methods.has('connection')) {
+        // What was written for the old connection must not leave on the new one.
+        if (!argument.isFirst) yield { method: 'send', tick, place: place + 1 };
+        yield { method: 'connection', tick, argument, place };
+      }
+    }
 
     const end = endOfTick(commands, nextCommand, tick);
     if (inputNames.length > 0) hold(inputs, commands.slice(nextCommand, end));
@@ -128,7 +154,7 @@ export function* opsOf(stretch: Stretch, methods: ReadonlySet<string>): Generato
     for (; nextCommand < end; nextCommand++) {
       const argument = commands[nextCommand];
       if (!Object.hasOwn(inputs, argument.type))
-        yield { method: 'apply', tick, argument, place: nextCommand };
+        yield { method: 'apply', tick, argument, place: firstPlace + nextCommand };
     }
     for (const side of oneSided) {
       for (let place = 0; side.list[side.next]?.tick <= tick; place++)

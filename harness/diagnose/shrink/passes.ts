@@ -5,10 +5,19 @@ import { searchShorter } from './search-shorter.js';
 import { cutTailLoosely, shortenTime } from './shorten-time.js';
 import type { Pass, Shrinker } from './shrinker.js';
 import { mergeLabels, renumberLabels } from './simplify-labels.js';
+import { removeFaults, removePeers, retimeFaults, simplifyFaults } from './simplify-network.js';
 import { aimPlan, simplifyArguments, simplifyPlan, simplifySettings } from './simplify-values.js';
 
 /** These make every later play cheaper, so they come first. */
-const CUTS: Pass[] = [cutTailLoosely, aimPlan, simplifyPlan, removeCommands, mergeLabels];
+const CUTS: Pass[] = [
+  cutTailLoosely,
+  removePeers,
+  removeFaults,
+  aimPlan,
+  simplifyPlan,
+  removeCommands,
+  mergeLabels,
+];
 
 async function cut(shrinker: Shrinker): Promise<void> {
   for (const pass of CUTS) await pass(shrinker);
@@ -41,6 +50,8 @@ export function shrink(shrinker: Shrinker): Promise<void> {
     rationed(searching(rearrange), 4),
     rationed(simplifySettings),
     rationed(simplifyArguments),
+    rationed(retimeFaults),
+    rationed(simplifyFaults),
     rationed(shortenTime),
     (one) =>
       one.attemptScenario({ ticks: Math.min(one.scenario.ticks, Math.max(1, one.failure.tick)) }),

@@ -40,7 +40,7 @@ export async function removeChunks<Item>(
 }
 
 /** Removes items from a list in the best trial. */
-function removeFrom<Item>(
+export function removeFrom<Item>(
   shrinker: Shrinker,
   current: (trial: Trial) => readonly Item[],
   keeping: (trial: Trial, items: Item[]) => Trial,

@@ -8,24 +8,30 @@ const SLACK_TICKS = 30;
 /** Enough for the exact tick in a usual match. A longer one gets closer in each round. */
 const BISECTIONS_MAX = 12;
 
-const moved = (commands: TimedCommand[], move: (tick: number) => number) =>
+const moved = <Timed extends { tick: number }>(commands: Timed[], move: (tick: number) => number) =>
   commands.map((command) => ({ ...command, tick: Math.max(1, move(command.tick)) }));
 
 function eventTicks({ scenario, plan }: Trial): number[] {
   const ticks = COMMAND_LISTS.flatMap((list) => scenario[list].map(({ tick }) => tick));
-  return [...new Set([...ticks, ...planTicks(plan)])].sort((a, b) => a - b);
+  const faults = scenario.network?.map(({ tick }) => tick) ?? [];
+  return [...new Set([...ticks, ...faults, ...planTicks(plan)])].sort((a, b) => a - b);
 }
 
 function withTicksMoved({ scenario, plan }: Trial, move: (tick: number) => number): Partial<Trial> {
   const lists = COMMAND_LISTS.map((list) => [list, moved(scenario[list], move)]);
+  const network = scenario.network && moved(scenario.network, move);
   return {
-    scenario: { ...scenario, ...Object.fromEntries(lists) },
+    scenario: { ...scenario, ...Object.fromEntries(lists), network },
     plan: mapPlanTicks(plan, move),
   };
 }
 
 /** Looks for the least number that works, given that `works` does. */
-async function lower(least: number, works: number, attempt: (value: number) => Promise<boolean>) {
+export async function lower(
+  least: number,
+  works: number,
+  attempt: (value: number) => Promise<boolean>,
+) {
   if (works <= least || (await attempt(least))) return;
   let [fails, best] = [least, works];
   for (let step = 0; step < BISECTIONS_MAX && best - fails > 1; step++) {
@@ -84,8 +90,10 @@ export async function shortenTime(shrinker: Shrinker): Promise<void> {
   const lastEventTick = Math.max(1, ...eventTicks(shrinker.best));
   // A repair is followed beyond the scenario's end, so its failure can come after that.
   if (shrinker.failure.tick > lastEventTick) await attemptTicks(lastEventTick);
+  // So can a session's, which is judged once it has had time to settle.
+  const isJudgedLater = shrinker.scenario.peers && shrinker.failure.tick > shrinker.scenario.ticks;
   await lower(
-    Math.max(lastEventTick, shrinker.failure.tick),
+    isJudgedLater ? lastEventTick : Math.max(lastEventTick, shrinker.failure.tick),
     shrinker.scenario.ticks,
     attemptTicks,
   );

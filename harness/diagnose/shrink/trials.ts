@@ -2,6 +2,7 @@
 import { mapLeaves } from '../../contract/map-leaves.js';
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../../contract/scenario.js';
 import { commandCount } from '../../contract/scenario.js';
+import { fitNetwork, sessionOf } from '../../contract/session.js';
 import { COMMAND_LISTS, type CommandList, isInput } from '../../contract/subject.js';
 import { withoutUnusedParts } from '../../generate/without-unused-parts.js';
 import { danglingLabels } from '../../load/label-slots.js';
@@ -16,14 +17,17 @@ export const partsOf = (plan: unknown) => Object.keys(Object(plan)).length;
 
 /** First what there is to understand, and then how long it takes. Values are for their arbitraries to order. */
 function sizeOf({ scenario, plan, engine }: Trial, which: 'whole' | 'in its parts'): number[] {
+  const { peers = 2, network = [] } = scenario;
   const parts = [
-    scenario.differences.length + (engine ? 1 : 0),
+    peers,
+    network.length + scenario.differences.length + (engine ? 1 : 0),
     scenario.history.length,
     commandCount(scenario) + scenario.faults.length,
   ];
   if (which === 'in its parts') return parts;
   const ticks = COMMAND_LISTS.flatMap((list) => scenario[list].map(({ tick }) => tick));
-  return [...parts, partsOf(plan), ticksIn(scenario), sum(ticks)];
+  const outages = network.map(({ ticks = 0, by = 0 }) => ticks + by);
+  return [...parts, partsOf(plan), sum(outages), ticksIn(scenario), sum(ticks)];
 }
 
 /** The one order of trials. */
@@ -119,7 +123,8 @@ export function tidy(trial: Trial, loaded: LoadedSubject, first: Trial): Trial {
     ]);
     return { ...match, ...Object.fromEntries(lists) } as Match;
   };
-  const scenario = tidyMatch(withoutUnusedParts(trial.scenario));
+  const network = trial.scenario.network && fitNetwork(sessionOf(loaded.subject), trial.scenario);
+  const scenario = tidyMatch(withoutUnusedParts({ ...trial.scenario, network }));
   return {
     ...trial,
     scenario: { ...scenario, history: scenario.history.map(tidyMatch) },

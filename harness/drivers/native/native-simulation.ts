@@ -144,16 +144,15 @@ export async function nativeSimulation(
   }
 
   function expect(calls: readonly PlannedCall[]): void {
-    const requests = calls.map(({ tick, method, argument, from }) => ({
-      ...requestOf(method, [argument, from]),
+    const requests = calls.map(({ tick, method, argument, second }) => ({
+      ...requestOf(method, [argument, second]),
       tick,
     }));
     connection.send(requests, peer.seed);
     sentAhead = calls.map(({ method }) => method).reverse();
   }
 
-  const { seed, setup, localPlayer, index, mode, defect } = peer;
-  const { count = 2 } = peer as { count?: number };
+  const { seed, setup, localPlayer, index, count = 2, mode, defect } = peer;
   await tell({ call: 'create', seed, setup, localPlayer, index, count, mode, defect });
 
   const names = Object.keys(CALLS).filter((name) => REQUIRED.includes(name) || offers(name));

@@ -28,6 +28,7 @@ const FLAGS: Record<Kind, string> = {
   'hash-only': 'hashes differ',
   'blind-spot': 'missed by the hash',
   'no-convergence': 'differs after repair',
+  stuck: 'stuck',
   crash: 'crash',
   hang: 'hang',
   flaky: 'seen once',

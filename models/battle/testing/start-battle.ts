@@ -34,6 +34,7 @@ export function startBattle(options: RigOptions = {}) {
     setup: undefined,
     defect: undefined,
     index: 0,
+    count: 2,
     watchesMarks: false,
     differences: new Set(),
     fp: createFloatUnit(fp),

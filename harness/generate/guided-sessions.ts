@@ -1,0 +1,119 @@
+// The guided search for sessions. One peer alone shows nothing of its netcode, so there is no explorer:
+// each scenario is compared, and one that reached something new is varied.
+import { Dice } from '../contract/dice.js';
+import type { Scenario } from '../contract/scenario.js';
+import { fitNetwork, isNetworkFault, sessionOf } from '../contract/session.js';
+import type { Outcome } from '../play/outcome.js';
+import type { GivenMatch } from './generate-scenario.js';
+import { type Moment, withAnotherFault, withFaultMoved } from './network.js';
+import type { TrialBuilder } from './trial-builder.js';
+import type { Batch, NumberedScenario, RunLink, TrialSource } from './trial-source.js';
+
+/** A batch starts with this many new scenarios, and goes on with this share, so as not to stay in a rut. */
+const FRESH = { first: 12, rate: 0.25 };
+/** A position that has stood for longer than this many of its usual steps was waiting for something. */
+const STALL_STEPS = 3;
+/** The rarest of this many features is gone on from. */
+const TOURNAMENT = 6;
+
+interface Kept {
+  scenario: Scenario;
+  recoveries: Moment[];
+}
+
+const sizeOf = (count: number) => Math.ceil(Math.log2(1 + Math.abs(count)));
+
+/** Where a peer's position moves again after a stall, and by how much. */
+function recoveriesIn({ logs }: Outcome): (Moment & { stall: number; jump: number })[] {
+  return logs.flatMap((log, peer) => {
+    const moves = log.filter(({ position }, at) => at === 0 || position !== log[at - 1].position);
+    const gaps = moves.slice(1).map(({ tick, position = 0 }, at) => ({
+      ...{ tick, peer },
+      stall: tick - moves[at].tick,
+      jump: position - (moves[at].position ?? 0),
+    }));
+    const usual = gaps.map(({ stall }) => stall).sort((a, b) => a - b)[gaps.length >> 1];
+    return gaps.filter(({ stall }) => stall > STALL_STEPS * usual);
+  });
+}
+
+/** What tells sessions apart: the code that ran, how often each probe fired, and how each fault was got over. */
+function featuresOf(
+  { network = [] }: Scenario,
+  outcome: Outcome,
+  recoveries: ReturnType<typeof recoveriesIn>,
+) {
+  const features = new Set<string | number>();
+  for (const taken of outcome.branches)
+    for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1)) features.add(at);
+  for (const [probe, times] of outcome.probes) features.add(`${probe} ${sizeOf(times)}`);
+  for (const { tick, stall, jump } of recoveries) {
+    const causes = network.filter((fault) => fault.tick <= tick).slice(-2);
+    features.add(`${causes.map(({ type }) => type)} ${sizeOf(stall) >> 1} ${sizeOf(jump) >> 1}`);
+  }
+  return features;
+}
+
+export class GuidedSessions implements TrialSource {
+  constructor(private readonly builder: TrialBuilder) {}
+
+  async *scenarios(batch: Batch, run: RunLink): AsyncIterable<NumberedScenario> {
+    const { builder } = this;
+    const dice = new Dice(`${builder.settings.seed}/sessions ${batch.number}`);
+    const cells = new Map<string | number, { uses: number; kept: Kept }>();
+    for (let number = batch.firstScenario; number < batch.endScenario; number++) {
+      if (!(await run.wants(number)) || run.spent() >= 1) return;
+      const fresh = () => builder.scenarioAt(batch, run, number);
+      let given: GivenMatch | undefined;
+      if (
+        number >= batch.firstScenario + FRESH.first &&
+        cells.size > 0 &&
+        !dice.chance(FRESH.rate)
+      ) {
+        const all = [...cells.values()];
+        const rivals = Array.from({ length: TOURNAMENT }, () => dice.pick(all));
+        const cell = rivals.reduce((rarest, one) => (one.uses < rarest.uses ? one : rarest));
+        cell.uses++;
+        given = { match: this.vary(cell.kept, fresh, dice) };
+      }
+      const scenario = await builder.playOut(
+        given ? builder.scenarioAt(batch, run, number, given) : fresh(),
+        run,
+      );
+      yield { scenario, number };
+
+      const { latest } = run.executor;
+      const recoveries = recoveriesIn(latest);
+      for (const feature of featuresOf(scenario, latest, recoveries)) {
+        const cell = cells.get(feature) ?? { uses: 0, kept: { scenario, recoveries } };
+        cells.set(feature, cell);
+        cell.uses++;
+      }
+    }
+  }
+
+  private vary(
+    { scenario, recoveries }: Kept,
+    fresh: () => Scenario,
+    dice: Dice,
+  ): GivenMatch['match'] {
+    const session = sessionOf(this.builder.loaded.subject);
+    const types = this.builder.settings.differences.filter(isNetworkFault);
+    const { seed, setup, mode, ticks, inputs, commands, peers, delays, network } = scenario;
+    let match = { seed, setup, mode, ticks, inputs, commands, peers, delays, network };
+    for (let left = dice.between(1, 4); left > 0; left--) {
+      const way = dice.pick(['add', 'add', 'add', 'move', 'move', 'drop', 'commands']);
+      const { network: faults = [] } = match;
+      if (way === 'commands' || types.length === 0) {
+        // Another match's commands, start and peers meet the same faults.
+        const { seed, setup, mode, ticks, inputs, commands, peers } = fresh();
+        match = { ...match, seed, setup, mode, ticks, inputs, commands, peers };
+        match.network = fitNetwork(session, match);
+      } else if (way === 'add')
+        match.network = withAnotherFault(session, match, types, dice, recoveries);
+      else if (way === 'move') match.network = withFaultMoved(session, match, dice);
+      else match.network = faults.toSpliced(dice.between(0, faults.length - 1), 1);
+    }
+    return match;
+  }
+}
