@@ -6,7 +6,7 @@ import { lateJoin } from './properties/late-join.js';
 import { sameHead } from './properties/same-head.js';
 import { scheduleIndependence } from './properties/schedule-independence.js';
 import type { Operations } from './sculpt/operation.js';
-import { commands, operationCommands } from './session/commands.js';
+import { commands, EDIT_TYPES, operationCommands } from './session/commands.js';
 import { faults } from './session/faults.js';
 import { PROBES } from './session/probes.js';
 import { setup } from './session/setup.js';
@@ -24,6 +24,12 @@ export function defineTerrain(options: TerrainOptions = {}) {
   const { name = 'terrain', operations = {}, ticks = 60, runs = 60 } = options;
   return defineSubject({
     name,
+    session: {
+      peers: [2, 4],
+      server: true,
+      serverCommands: [...EDIT_TYPES, ...Object.keys(operations)],
+      network: ['delay', 'pause', 'disconnect', 'late-join', 'restart', 'leave'],
+    },
     setup,
     commands: { ...commands, ...operationCommands(operations) },
     faults,

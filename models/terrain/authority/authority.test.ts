@@ -92,7 +92,7 @@ describe('the host', () => {
 
   it('refuses a message that it cannot read, and answers nothing', () => {
     const { host } = new Link();
-    expect(host.receive(Uint8Array.of(1, 0)).reason).toBe('truncated');
+    expect(host.receive(Uint8Array.of(1, 0), 1).reason).toBe('truncated');
     expect(host.send()).toEqual([]);
   });
 });

@@ -8,6 +8,8 @@ export const authorityMessage = variant({
   repair: repairRecord,
   repairUnavailable: struct({ seq: u32 }),
   join: struct({ stream: blob }),
+  /** Starts a connection. The records that follow are those after `seq`. */
+  welcome: struct({ seq: u32 }),
 });
 export type AuthorityMessage = ValueOf<typeof authorityMessage>;
 

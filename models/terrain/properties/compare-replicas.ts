@@ -1,4 +1,5 @@
 import type { Peers, Scenario, Violation } from '../../../harness/contract/index.js';
+import { withOneReplica } from './with-one-replica.js';
 
 /** Plays one session in two ways. Each replica must follow its authority, and both end alike. */
 export async function compareReplicas(
@@ -8,7 +9,7 @@ export async function compareReplicas(
 ): Promise<Violation | undefined> {
   const ends = [];
   for (const scenario of [reference, variant]) {
-    const match = await peers.start(scenario);
+    const match = await peers.start(withOneReplica(scenario));
     await match.finish();
     const violation = match.firstViolation();
     if (violation) return violation;

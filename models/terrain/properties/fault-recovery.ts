@@ -11,6 +11,7 @@ import { describeRecovery, type Recovery } from '../session/incident.js';
 import type { TimedIncident } from '../session/replica-role.js';
 import { faultAimedAt, type TimedFault } from './fault-aimed-at.js';
 import { RIGHT_RECOVERIES } from './right-recoveries.js';
+import { withOneReplica } from './with-one-replica.js';
 import { withoutJoins } from './without-joins.js';
 
 /**
@@ -26,7 +27,7 @@ export const faultRecovery: Property<{ faults: TimedFault[]; skipsJoins?: boolea
       skipsJoins: fc.constantFrom(false, true, true),
     }),
   async check(peers, generated, plan) {
-    const scenario = plan.skipsJoins ? withoutJoins(generated) : generated;
+    const scenario = withOneReplica(plan.skipsJoins ? withoutJoins(generated) : generated);
     for (const fault of plan.faults) {
       const faults = [{ ...fault, tick: Math.min(fault.tick, scenario.ticks) }];
       const match = await peers.start({ ...scenario, faults }, { faultyPeer: 1 });

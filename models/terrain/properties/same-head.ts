@@ -3,6 +3,7 @@ import type { Property, Violation } from '../../../harness/contract/index.js';
 import type { JoinHead } from '../join/join-head.js';
 import { pageTiles } from '../session/setup.js';
 import type { OfferedHead } from '../session/terrain-simulation.js';
+import { withOneReplica } from './with-one-replica.js';
 
 /**
  * The authority and the replica would send a third peer the same head, at every position where
@@ -12,7 +13,7 @@ export const sameHead: Property<{ pageTiles: number }> = {
   name: 'same-head',
   plan: fc.record({ pageTiles }),
   async check(peers, scenario, plan) {
-    const match = await peers.start(scenario);
+    const match = await peers.start(withOneReplica(scenario));
     const [authority, replica] = match.players;
     for (const writer of match.players) {
       await writer.call('watchHeads', { ...plan, heldFileHash: 0n, heldMasks: [] });

@@ -46,12 +46,22 @@ export class Shell {
     this.requestJoin(masks);
   }
 
+  /** Whatever it had asked on an earlier connection is lost, or the answer is. */
+  connect(): void {
+    const { joining, isAwaitingRepair } = this.data;
+    if (joining) {
+      joining.backlog = [];
+      this.requestJoin(joining.masks);
+    } else if (isAwaitingRepair) this.join();
+  }
+
   receive(bytes: Uint8Array): void {
     const message = attempt(() => decode(authorityMessage, bytes));
     if (message instanceof Refusal) this.receiveUnreadable(message);
     else if (message.kind === 'record') this.receiveRecord(message.record);
     else if (message.kind === 'join') this.receiveJoin(message.stream);
-    else this.receiveRepair(message);
+    else if (message.kind !== 'welcome') this.receiveRepair(message);
+    else if (this.replica && this.replica.nextSeq !== message.seq + 1) this.join();
   }
 
   tick(): void {

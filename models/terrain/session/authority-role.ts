@@ -1,4 +1,4 @@
-import type { Peer } from '../../../harness/contract/index.js';
+import type { Message, Peer } from '../../../harness/contract/index.js';
 import { Authority } from '../authority/authority.js';
 import { Host, type HostData } from '../authority/host.js';
 import type { Operations } from '../sculpt/operation.js';
@@ -40,12 +40,16 @@ export class AuthorityRole implements Role {
     this.peer.mark('checkpoint');
   }
 
-  receive(message: Uint8Array): void {
-    const refusal = this.host.receive(message);
+  connection(replica: number, isUp: boolean): void {
+    this.host.connection(replica, isUp);
+  }
+
+  receive(message: Uint8Array, from: number): void {
+    const refusal = this.host.receive(message, from);
     if (refusal) this.peer.detected(`the authority refused a message: ${refusal.message}`);
   }
 
-  send(): Uint8Array[] {
+  send(): Message[] {
     return this.host.send();
   }
 

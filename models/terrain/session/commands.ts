@@ -26,9 +26,7 @@ const footprint = {
   isProtected: fc.constantFrom(false, true, true),
 };
 
-/** Every peer gets every command, and acts on those for its role. */
-export const commands = {
-  // For the authority.
+const edits = {
   beginStroke: fc.record({
     id: fresh('stroke'),
     author,
@@ -75,8 +73,13 @@ export const commands = {
   }),
   checkpoint: fc.record({}),
   reset: fc.record({ seed: fc.nat(3), limits }),
+};
 
-  // For the replica.
+export const EDIT_TYPES = Object.keys(edits);
+
+/** Edits are for the authority, and the rest for a replica. A peer ignores those of the other role. */
+export const commands = {
+  ...edits,
   join: fc.record({ limits, pageTiles, useCache: fc.boolean() }),
   pace: fc.record({ ...pace, evictsPages: fc.boolean() }),
 };

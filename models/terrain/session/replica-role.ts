@@ -65,6 +65,10 @@ export class ReplicaRole implements Role {
     this.data.tick++;
   }
 
+  connection(_: number, isUp: boolean): void {
+    if (isUp) this.shell.connect();
+  }
+
   receive(message: Uint8Array): void {
     this.shell.receive(message);
   }
@@ -106,7 +110,7 @@ export class ReplicaRole implements Role {
   }
 }
 
-/** A replica that is there from the start builds the same world, and is given the same limits. */
+/** A replica builds the world that the authority started from. Its welcome tells if that is out of date. */
 function startingData({ seed, setup }: Peer<Setup>): ReplicaRoleData {
   const world = hillyWorld(setup.world, seed, setup.replica.pageTiles);
   world.pages.evictAll();

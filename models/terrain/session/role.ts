@@ -1,3 +1,4 @@
+import type { Message } from '../../../harness/contract/index.js';
 import type { SculptReplayer } from '../sculpt/sculpt-replayer.js';
 import type { TerrainCommand } from './commands.js';
 
@@ -15,7 +16,8 @@ export interface Role {
   terrain(): TerrainAt | undefined;
   apply(command: TerrainCommand): void;
   step(): void;
-  receive(message: Uint8Array): void;
-  send(): Uint8Array[];
+  connection(other: number, isUp: boolean): void;
+  receive(message: Uint8Array, from: number): void;
+  send(): Message[];
   drain(): void;
 }

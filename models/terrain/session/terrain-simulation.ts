@@ -1,4 +1,4 @@
-import type { Peer, Simulation } from '../../../harness/contract/index.js';
+import type { Message, Peer, Simulation } from '../../../harness/contract/index.js';
 import { encode } from '../bytes/codec.js';
 import { hashBytes } from '../bytes/hash-bytes.js';
 import type { JoinHead, JoinRequest } from '../join/join-head.js';
@@ -18,7 +18,7 @@ export interface OfferedHead {
   head: JoinHead;
 }
 
-/** The authority on the first peer, and a replica on the second. They share nothing but bytes. */
+/** The authority on the first peer, and a replica on each other. They share nothing but bytes. */
 export class TerrainSimulation implements Simulation<TerrainCommand, never, TerrainFault> {
   private role: Role;
   private watch: { request: JoinRequest; tick: number; heads: OfferedHead[] } | undefined;
@@ -40,11 +40,16 @@ export class TerrainSimulation implements Simulation<TerrainCommand, never, Terr
     this.noteHead();
   }
 
-  receive(message: Uint8Array): void {
-    this.role.receive(message);
+  connection(other: number, isUp: boolean): void {
+    this.role.connection(other, isUp);
   }
 
-  send(): Uint8Array[] {
+  /** A case that is no session names no sender, and has one replica. */
+  receive(message: Uint8Array, from = 1): void {
+    this.role.receive(message, from);
+  }
+
+  send(): Message[] {
     return this.role.send();
   }
 

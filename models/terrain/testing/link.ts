@@ -33,11 +33,12 @@ export class Link {
   }
 
   up(): void {
-    for (const message of this.shell.send()) this.host.receive(message);
+    for (const message of this.shell.send()) this.host.receive(message, 1);
   }
 
   down(tamper = (message: Uint8Array) => message): void {
-    for (const message of this.host.send()) this.shell.receive(tamper(message));
+    for (const message of this.host.send())
+      this.shell.receive(tamper('bytes' in message ? message.bytes : message));
     this.shell.tick();
   }
 
