@@ -29,6 +29,7 @@ export interface CapturedStates {
   logs?: Logs;
   /** Those of the play that is shown, which may have gone on for longer than the failure's. */
   events?: FailureFacts['events'];
+  lanes?: Outcome['lanes'];
   notes: string[];
 }
 
@@ -49,7 +50,7 @@ export const noStates = (note: string): CapturedStates => ({
 /** A hang or a death loses the observations before it, so that match stops just short. */
 function playUpTo(executor: Executor, trial: Trial, tick: number): Play {
   return (focus) =>
-    executor.use(trial, { isolation: 'process', focus }, async (peers) => {
+    executor.use(trial, { isolation: 'process', focus, keepsTrips: true }, async (peers) => {
       await (await peers.start(trial.scenario)).advanceTo(tick);
       return undefined;
     });
@@ -73,7 +74,7 @@ async function reproduce(executor: Executor, stored: Trial, failure: FailureFact
   for (const length of new Set([Math.max(longer, ticks), ticks])) {
     const timed = { ...trial, scenario: { ...trial.scenario, ticks: length } };
     const play: Play = (focus) =>
-      executor.play(timed, { isolation: 'process', focus, playsOn: true });
+      executor.play(timed, { isolation: 'process', focus, playsOn: true, keepsTrips: true });
     const outcome = await play([]);
     const again = outcome.failure;
     if (again?.kind === failure.kind && (isStop || again.tick === failure.tick))
@@ -125,6 +126,14 @@ export async function captureStates(
   const reproduced = await reproduce(executor, trial, failure);
   if (reproduced === undefined) return noStates(UNLIKE);
   const { play, outcome } = reproduced;
+  return { ...(await compareAround(failure, play, outcome)), lanes: outcome.lanes };
+}
+
+async function compareAround(
+  failure: FailureFacts,
+  play: Play,
+  outcome: Outcome,
+): Promise<CapturedStates> {
   const [first, second] = outcome.failure?.between ?? outcome.logs.map((log) => log.at(-1));
   const isCompared = outcome.failure?.between !== undefined;
   const pairs = first && second ? comparablePairs(outcome.logs, [first, second], isCompared) : [];

@@ -16,8 +16,8 @@ export class Outcome {
   /** In sessions: the positions at which two observations met, and what each type of fault hit. */
   positionsCompared = 0;
   readonly hits = new Map<string, number>();
-  /** The last session's, under `keepsTrips`. */
-  trips: Trip[] | undefined;
+  /** Under `keepsTrips`: the last session's observations by peer, and its messages. */
+  lanes: { observations: PeerObservation[][]; trips: Trip[] } | undefined;
   /** What was really played. A trace that an earlier trial has left costs nothing. */
   readonly cost = { work: 0, gameMs: 0, readingMs: 0 };
   heaviest: Usage['heaviest'] = [];

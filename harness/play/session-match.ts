@@ -89,7 +89,11 @@ export class SessionMatch extends PlayedMatch {
       outcome.hits.set(type, hits + (outcome.hits.get(type) ?? 0));
     }
     outcome.positionsCompared += this.compared.size;
-    outcome.trips = this.news?.trips;
+    const trips = this.news?.trips;
+    outcome.lanes = trips && {
+      observations: this.players.map((player) => player.observations),
+      trips,
+    };
   }
 
   protected override *newPairs(): Iterable<ObservationPair> {

@@ -5,6 +5,7 @@ import { grouped } from '../../plumbing/text.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
 import { failureHeadline, replayLine, rowsOf } from '../describe-failure.js';
 import { clipped, contrasted, element } from './element.js';
+import { lanesFigure } from './lanes.js';
 import { differenceCount, viewOf } from './view-of.js';
 import { Viewer } from './viewer/viewer.js';
 
@@ -14,9 +15,9 @@ type Value = ReportedFailure['values'][number];
 const MESSAGE_LINES_MAX = 40;
 /** About four lines of a column. What is folded may be long, but must not swell the page. */
 const [UNFOLDED_LENGTH_MAX, FOLDED_LENGTH_MAX] = [300, 20_000];
-/** The left column says what went wrong. From this label on, the right one says why. */
-const FIRST_CAUSE = 'differences';
-const PROSE = new Set(['stored case', 'message', 'hash', 'remedy']);
+/** The left column says what went wrong. From one of these labels on, the right one says why. */
+const FIRST_CAUSES = ['differences', 'needs'];
+const PROSE = new Set(['stored case', 'message', 'needs', 'hash', 'remedy']);
 
 /** The terminal's explanation, with the values contrasted. The viewer has the commands. */
 function factsOf(failure: ReportedFailure, captured: CapturedStates | undefined): Fact[] {
@@ -98,7 +99,7 @@ export function failureSection(failure: ReportedFailure, captured: CapturedState
   // No `<` may be left in the data: a browser would end the script at `</script>`, even in a string.
   const data = shown && { __html: JSON.stringify(shown.view).replaceAll('<', '\\u003c') };
   const facts = factsOf(failure, captured).filter(([label]) => !shown || label !== 'commands');
-  const split = facts.findIndex(([label]) => label === FIRST_CAUSE);
+  const split = facts.findIndex(([label]) => FIRST_CAUSES.includes(label));
   return element(
     'section',
     'failure',
@@ -109,6 +110,7 @@ export function failureSection(failure: ReportedFailure, captured: CapturedState
       factList(facts.slice(0, split)),
       factList([...facts.slice(split), ...replayFacts(failure)]),
     ),
+    captured?.lanes && lanesFigure(failure, captured.lanes),
     shown && element('div', 'viewer', h(Viewer, { view: shown.view })),
     data && h('script', { type: 'application/json', dangerouslySetInnerHTML: data }),
     notes.map((note) => element('p', 'note', note)),

@@ -142,6 +142,25 @@ const STATE_AND_MAP = `
 .entity text { fill: var(--bad); font: bold 11px sans-serif; stroke: var(--card); stroke-width: 3; paint-order: stroke }
 `;
 
+const LANES = `
+/* From the right, so that it opens on the failure. */
+.lanes .scroller { overflow-x: auto; direction: rtl; width: fit-content; max-width: 100% }
+.lanes svg { display: block; direction: ltr; font: 11px system-ui, sans-serif; fill: var(--ink) }
+.lanes :is(.tick, .position) { text-anchor: middle }
+.lanes .tick { fill: var(--faint) }
+.lanes .position { stroke: var(--card); stroke-width: 3px; paint-order: stroke }
+.lanes .position.failed { fill: var(--bad); font-weight: bold; font-size: 14px }
+.lanes .message { stroke: var(--faint); opacity: 0.35; --sample: var(--faint) }
+.lanes .late { stroke: var(--side-1); --sample: var(--side-1) }
+.lanes .lost { stroke: var(--bad); stroke-width: 2px; --sample: var(--bad) }
+.lanes .command { fill: var(--side-0); --sample: var(--side-0) }
+.lanes .outage { fill: var(--warn); --sample: var(--warn-wash) }
+.lanes .away { fill: var(--faint); --sample: var(--wash) }
+.lanes .moment { --sample: var(--bad-wash) }
+.lanes rect { fill: var(--sample) }
+.lanes .legend span { width: 12px; height: 12px; border: 1px solid var(--rule); background: var(--sample) }
+`;
+
 const PHONE = `
 @media (max-width: 600px) {
   body { padding: 8px }
@@ -157,4 +176,4 @@ const PHONE = `
 `;
 
 /** In a module, since the compiler copies no other kind of file into the package. */
-export const STYLES = [PAGE, EXPLANATION, TIMELINE, STATE_AND_MAP, PHONE].join('');
+export const STYLES = [PAGE, EXPLANATION, TIMELINE, STATE_AND_MAP, LANES, PHONE].join('');

@@ -8,6 +8,7 @@ import type { Capture } from '../../runtime/protocol.js';
 import { diffState } from '../../state/diff-state.js';
 import { showValue } from '../../state/show-value.js';
 import { eventText, isReportedOnly } from '../describe-failure.js';
+import { faultText } from '../describe-session.js';
 import { clipped } from './element.js';
 import { StateRows } from './state-rows.js';
 import { type KeptMoment, type Mending, markMending, stopsOf } from './stops-of.js';
@@ -143,8 +144,8 @@ function commandEvents(
   category: TimelineEvent['category'],
   prefix = '',
 ) {
-  return commands.map(({ tick, type, args, fault }): Happening => {
-    const text = `${prefix}${type}${args === undefined ? '' : ` ${inlineJson(args)}`}`;
+  return commands.map(({ tick, peer, type, args, fault }): Happening => {
+    const text = `${peer === undefined ? prefix : `peer ${peer}: `}${type}${args === undefined ? '' : ` ${inlineJson(args)}`}`;
     if (fault) return { tick, category: 'faults', text: `${fault} by the faulty peer: ${text}` };
     return { tick, category, text };
   });
@@ -186,6 +187,9 @@ function timelineEvents(caseData: CaseData, events: ReportedFailure['events']): 
   ]);
   return [
     ...earlier.map((text): Happening => ({ tick: 0, category: 'commands', text })),
+    ...(caseData.network ?? []).map(
+      (fault): Happening => ({ tick: fault.tick, category: 'faults', text: faultText(fault) }),
+    ),
     ...commandEvents(caseData.commands, 'commands'),
     ...commandEvents(caseData.localCommands ?? [], 'commands', 'peer 1 only: '),
     ...commandEvents(caseData.faults ?? [], 'faults', 'fault: '),
