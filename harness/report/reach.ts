@@ -3,7 +3,6 @@
 import { counted, grouped } from '../plumbing/text.js';
 import type { Report, SubjectReport } from '../run/report-schema.js';
 import { idleCommandsOf, unreachedProbesOf } from '../run/verdict.js';
-import { sessionLines } from './describe-session.js';
 
 /** A line names this many things, and counts the rest. The JSON report has them all. */
 const NAMED_MAX = 5;
@@ -66,10 +65,6 @@ export function warningsOf(
       `These commands ${subject.cost ? 'were not seen to have' : 'never had'} an effect`,
       idleCommandsOf(subject),
     ),
-    ...named(
-      'These network faults never hit anything',
-      Object.keys(subject.networkHits).filter((type) => subject.networkHits[type] === 0),
-    ),
     ...named('These probes were never reached', unreachedProbesOf(subject)),
     ...(subject.knownFailures > 0
       ? [
@@ -123,7 +118,6 @@ export function reachLines(subject: SubjectReport): string[] {
   const unreached = properties[0].status === 'passed' ? reach.unreachedSites : [];
   const sites = new Set(unreached.map(({ file, line, builtIn }) => `${file}:${line} (${builtIn})`));
   return [
-    ...sessionLines(subject),
     lines > 0 &&
       `lines run: ${grouped(linesRun)} of ${grouped(lines)} (${percent(linesRun, lines)})`,
     functions.length > 0 && `largest functions never run: ${functions.join(', ')}`,
