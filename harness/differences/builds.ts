@@ -3,6 +3,7 @@ import {
   BUILD_DIFFERENCES,
   type BuildDifference,
   isBuildDifference,
+  isProcessDifference,
 } from '../contract/differences.js';
 
 interface BuildDefinition {
@@ -60,22 +61,23 @@ export const turnsOf = (differences: readonly string[]) =>
     (turn) => turn.length > 0,
   );
 
+/** Further calls move a program's addresses and its place in `rand`, without being the cause. */
+const FURTHER_CALLS = ['history', 'frames', 'local-commands'];
+
 /**
  * Sets of differences to try in place of those with which a native program failed, the best
- * explanation first. Another build changes much at once, and whatever allocates moves addresses.
+ * explanation first. Another build changes much at once, even the maths library.
  */
 export function narrowerCauses(failed: readonly string[], ofRun: readonly string[]): string[][] {
-  const allocates = ['history', 'frames', 'local-commands'].some((name) => failed.includes(name));
   const widest = BUILD_DIFFERENCES.findLastIndex((build) => failed.includes(build));
-  const memory = ofRun.includes('memory') && (allocates || widest >= 0) ? [['memory']] : [];
-  if (widest < 0) return memory;
+  if (widest < 0 && !FURTHER_CALLS.some((name) => failed.includes(name))) return [];
+  const machine = ofRun.filter(isProcessDifference);
   const others = withoutBuilds(failed);
   const builds = BUILD_DIFFERENCES.slice(0, widest + 1)
     .filter((build) => ofRun.includes(build) || failed.includes(build))
     .map((build) => [...others, build]);
-  // Another processor has a maths library of its own, whether or not `libm` was on.
-  const libm = ofRun.includes('libm') ? ['libm'] : [];
-  return [...memory, [...new Set([...others, ...libm])], ...builds];
+  const ofMachine = [machine.filter((name) => name === 'memory'), machine];
+  return [...ofMachine.filter((set) => set.length > 0), ...(widest < 0 ? [] : [others, ...builds])];
 }
 
 export const programsFor = (differences: readonly string[]) =>
