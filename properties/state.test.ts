@@ -31,7 +31,7 @@ const gameWith = (members, simulation) => `import * as fc from 'fast-check';
 test('a report names once the functions that were passed over and the patterns that never matched', async () => {
   const game = gameWith(
     "ignore: { glow: 'drawn only', voices: 'unreadable', shadow: 'misspelt' },",
-    `state: () => ({ army, glow: Math.random(), voices: new WeakMap(), onWin() {} }),
+    `state: () => ({ army, glow: Math.random(), voices: new WeakMap(), onWin: [].pop.bind([]), onLoss() {} }),
      snapshot: () => army,
      restore(saved) { army = saved; },`,
   );

@@ -1,53 +1,31 @@
 // Makes a copy of a bundle that tells runtime/module-variables.ts of each variable which can outlast
 // a match. Ordinary play never loads it, since a variable that may be set from outside is slower.
 import { readFileSync } from 'node:fs';
-import { type AnyNode, type Identifier, type Program, parse } from 'acorn';
+import type { AnyNode } from 'acorn';
 import { ancestor } from 'acorn-walk';
 import { authorOf } from '../instrument/authors.js';
 import { quote } from '../instrument/declare-classes.js';
+import { isAsm, isDirective, scriptIn, wrapsModule } from '../instrument/forms.js';
 import { notesOf } from '../instrument/instrument-bundle.js';
+import { parseScript, Scopes, type Variable } from '../instrument/scopes.js';
 import { ScriptEdits } from '../instrument/script-edits.js';
 import { locateFrame, sourceLine } from '../load/source-maps.js';
 
 /** A function that is rebuilt in a worker finds none. */
 const REGISTRY = 'globalThis.__lockcheckVariables?';
-/** What the bundler wraps a module in, to run it when it is first asked for. */
-const WRAPPER = /^__(esm|commonJS)\d*$/;
 
 /** What follows a name that only stands for another module's value. */
 const REQUIRES = /^[^=;\n]*= *[\w$]*(require|toESM)[\w$]*\(/;
 
-/** The names that a statement or a parameter declares. */
-function namesIn(node?: AnyNode | null): Identifier[] {
-  switch (node?.type) {
-    case 'Identifier':
-      return [node];
-    case 'VariableDeclaration':
-      return node.declarations.flatMap(({ id }) => namesIn(id));
-    case 'FunctionDeclaration':
-    case 'ClassDeclaration':
-      return namesIn(node.id);
-    case 'AssignmentPattern':
-      return namesIn(node.left);
-    case 'ArrayPattern':
-      return node.elements.flatMap(namesIn);
-    case 'ObjectPattern':
-      return node.properties.flatMap((part) =>
-        part.type === 'Property' ? namesIn(part.value) : [],
-      );
-    default:
-      return [];
-  }
-}
-
 /** @param script The file that the text stands for: the bundle, or a script that it carries. */
 function expose(text: string, script: string, bundlePath: string): string {
   const edits = new ScriptEdits(text);
-  const sourceType = script === bundlePath ? 'module' : 'script';
-  const program: Program = parse(text, { ecmaVersion: 'latest', sourceType });
+  const program = parseScript(text, script === bundlePath ? 'module' : 'script');
+  const scopes = new Scopes(program);
   const { authors } = notesOf(bundlePath);
 
-  function entryFor({ name, start }: Identifier, fallback: number): string | [] {
+  function entryFor({ name, identifiers }: Variable, fallback: number): string | [] {
+    const { start } = identifiers[0] as AnyNode;
     const [place] = [start, fallback].flatMap((offset) => {
       const { line, column } = edits.positionOf(offset);
       return locateFrame({ file: script, line, column: column + 1 }, bundlePath) ?? [];
@@ -64,8 +42,8 @@ function expose(text: string, script: string, bundlePath: string): string {
     return `{ ...${facts}, get: () => ${name}, set: ($$value) => { ${write} } }`;
   }
 
-  function register(declaring: AnyNode[], offset: number, fallback: number): void {
-    const entries = declaring.flatMap(namesIn).flatMap((name) => entryFor(name, fallback));
+  function register(owner: AnyNode, offset: number, fallback: number): void {
+    const entries = scopes.declaredBy(owner).flatMap((variable) => entryFor(variable, fallback));
     edits.insert(offset, `;if (${REGISTRY}.isImporting) ${REGISTRY}.addVariables([${entries}]);`);
   }
 
@@ -75,14 +53,13 @@ function expose(text: string, script: string, bundlePath: string): string {
     Function(node, _, ancestors) {
       for (const one of ancestors.slice(0, -1)) outer.add(one);
       const statements = node.body.type === 'BlockStatement' ? node.body.body : [];
-      const first = statements.find((statement) => !('directive' in statement));
-      if (!first || text.startsWith('use asm', statements[0].start + 1)) return;
-      const callee = Reflect.get(ancestors.at(-4) ?? {}, 'callee');
-      const isWrapper = WRAPPER.test(callee?.name);
+      const first = statements.find((statement) => !isDirective(statement));
+      if (!first || isAsm(node.body)) return;
+      const isWrapper = wrapsModule(ancestors);
       if (isWrapper) edits.insert(first.start, `;${REGISTRY}.enter();`);
-      const isModule = node.params.flatMap(namesIn).some(({ name }) => /^exports\d*$/.test(name));
+      const isModule = node.params.some((name) => /^exports\d*$/.test(edits.textOf(name)));
       if (isModule || outer.has(node))
-        register([...node.params, ...statements], first.start, statements.at(-1)?.start ?? 0);
+        register(node as AnyNode, first.start, statements.at(-1)?.start ?? 0);
       if (isWrapper) edits.insert(node.body.end - 1, `;${REGISTRY}.leave();`);
     },
     ClassBody({ body, start }) {
@@ -95,17 +72,13 @@ function expose(text: string, script: string, bundlePath: string): string {
       if (fields.length > 0)
         edits.insert(start + 1, `static { ${REGISTRY}.addFields([${fields}]); }`);
     },
-    CallExpression({ callee, arguments: [code, options] }) {
-      if (script !== bundlePath || !edits.textOf(callee).endsWith('.runInThisContext')) return;
-      const [carried, file] = [
-        Reflect.get(code, 'left') ?? code,
-        Reflect.get(options ?? {}, 'properties')?.[0]?.value,
-      ].map((node) => node?.value ?? node?.quasis?.[0].value.cooked);
-      if (carried && file)
-        edits.insert(code.start, `${quote(expose(carried, file, bundlePath))} ?? `);
+    CallExpression(call) {
+      const carried = script === bundlePath && scriptIn(call);
+      if (!carried) return;
+      edits.insert(carried.offset, `${quote(expose(carried.text, carried.file, bundlePath))} ?? `);
     },
   });
-  if (script === bundlePath) register(program.body, 0, 0);
+  if (script === bundlePath) register(program, 0, 0);
   return edits.apply().text;
 }
 

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import type { AnyNode, Program } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
 import { BUNDLE_HOOKS, type BundleHooks } from '../differences/shim.js';
+import { isAsm } from './forms.js';
 import type { ScriptEdits } from './script-edits.js';
 
 /** What the name of each hook in a bundle starts with. */
@@ -72,11 +73,7 @@ export function callHooks(program: Program, edits: ScriptEdits, origins: Origins
     }
   }
 
-  // An engine compiles asm.js only in its exact form.
   const hasAsm = edits.text.includes('use asm');
-  const isAsm = (node: AnyNode) =>
-    node.type === 'BlockStatement' && Reflect.get(node.body[0] ?? {}, 'directive') === 'use asm';
-
   const body = program.body.filter(({ start }) => !origins.isForeign(start));
   fullAncestor({ ...program, body } as Program, (node, _, ancestors) => {
     const parent = ancestors.at(-2) ?? program;

@@ -2,6 +2,8 @@ import type { AnyNode, Expression, Function as FunctionNode, Program, Statement 
 import { base, type RecursiveVisitors, recursive } from 'acorn-walk';
 import type { Difference } from '../contract/differences.js';
 import { declareClass, declareConstructors } from './declare-classes.js';
+import { isAsm, isDirective } from './forms.js';
+import type { Scopes } from './scopes.js';
 import type { Origin, ScriptEdits } from './script-edits.js';
 import { findUses } from './sites.js';
 
@@ -53,6 +55,7 @@ interface CountedFunction {
 /** A script, and what is known of where its code came from. */
 export interface Script {
   edits: ScriptEdits;
+  scopes: Scopes;
   locate(offset: number): Origin | undefined;
   /** Whether branches are counted in this file. */
   isCounted(file: string): boolean;
@@ -82,8 +85,6 @@ const HOLDS_NO_CODE = /^(Block|Empty)Statement$|^(Function|Import|Export\w+)Decl
 
 /** The bundler's code for a module's exports, whose getters have the names of what is exported. */
 const LISTS_EXPORTS = /^(__export\d*\(|var \w+_exports\d* = \{\};)/;
-
-const isDirective = (node: AnyNode) => node.type === 'ExpressionStatement' && 'directive' in node;
 
 /** Inserts a counter into each branch of the counted files, and declares the classes of all. */
 export function countBranches(program: Program, script: Script, table: BranchTable): void {
@@ -128,7 +129,11 @@ export function countBranches(program: Program, script: Script, table: BranchTab
         type === 'ImportDeclaration' ||
         script.isGame(locate(start)?.file ?? ''),
     );
-    for (const { offset, watch, ...use } of findUses({ ...program, body }, edits.text)) {
+    for (const { offset, watch, ...use } of findUses(
+      { ...program, body },
+      script.scopes,
+      edits.text,
+    )) {
       const origin = countedOrigin(offset);
       if (!origin || !script.isGame(origin.file)) continue;
       const counter = newCounter();
@@ -191,8 +196,7 @@ export function countBranches(program: Program, script: Script, table: BranchTab
   function walkFunction(node: FunctionNode, scope: Scope, walk: Walk): void {
     const { body } = node;
     const statements = body.type === 'BlockStatement' ? body.body : [];
-    // An engine compiles asm.js only in its exact form.
-    if (statements.some((first) => Reflect.get(first, 'directive') === 'use asm')) return;
+    if (isAsm(body)) return;
     const origin = countedOrigin(body.start);
     const before = leaves;
     if (origin) {

@@ -5,28 +5,24 @@ import { DECLARATIONS } from '../state/declarations.js';
 import type { ClassTable } from './class-ids.js';
 import { DECLARE, quote } from './declare-classes.js';
 import { CAPTURE } from './declare-closures.js';
+import { calledName, keyOf } from './forms.js';
 
 /** The names under which the code may put a field on an object that exists already. */
 export function fieldNamesIn(program: Program): string[] {
-  const names: unknown[] = [];
-  const add = (key?: AnyNode) =>
-    key && names.push(Reflect.get(key, 'name') ?? Reflect.get(key, 'value'));
+  const keys: (AnyNode | undefined)[] = [];
+  const add = (key?: AnyNode) => keys.push(key);
   simple(program, {
     AssignmentExpression: ({ left }) => left.type === 'MemberExpression' && add(left.property),
     PropertyDefinition: ({ key }) => add(key),
-    CallExpression({ callee, arguments: args }) {
-      const name = Reflect.get(
-        callee.type === 'MemberExpression' ? callee.property : callee,
-        'name',
-      );
-      if (!/^(assign|definePropert|__publicField)/.test(name)) return;
-      for (const argument of args.slice(1)) {
+    CallExpression(call) {
+      if (!/^(assign|definePropert|__publicField)/.test(calledName(call))) return;
+      for (const argument of call.arguments.slice(1)) {
         if (argument.type !== 'ObjectExpression') add(argument);
         else for (const field of argument.properties) add(Reflect.get(field, 'key'));
       }
     },
   });
-  return names.filter((name) => typeof name === 'string');
+  return keys.flatMap((key) => keyOf(key) ?? []);
 }
 
 /**
@@ -43,10 +39,10 @@ export function declarationsPrelude(classes: ClassTable, fieldNames: string[]): 
         static of = (made) => typeof made === 'function' && #closure in made ? made.#closure : undefined;
       }
       const capture = (names, read, key, holder) => {
-        const made = typeof holder === 'function' ? holder : Object.getOwnPropertyDescriptor(holder, key)?.value;
+        const made = typeof holder === 'function' ? holder : Object.getOwnPropertyDescriptor(holder ?? {}, key)?.value;
         if (typeof made !== 'function' || Marked.of(made)) return holder;
         if (key && !made.name) Object.defineProperty(made, 'name', { value: key });
-        new Marked(made, { names, read, holder: undefined });
+        new Marked(made, { names, read });
         return holder;
       };
       const proxies = new WeakMap();

@@ -6,7 +6,7 @@ import { copyFile, mkdtemp, readFile, realpath, writeFile } from 'node:fs/promis
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { decodedMappings, type TraceMap, traceSegment } from '@jridgewell/trace-mapping';
-import { type AnyNode, parse } from 'acorn';
+import type { AnyNode } from 'acorn';
 import { GENERATOR_FILE } from '../differences/usage-log.js';
 import { InputError } from '../plumbing/input-error.js';
 import { BRANCHES } from '../runtime/branches.js';
@@ -25,6 +25,8 @@ import {
 import { declarationsPrelude, fieldNamesIn } from './declarations-prelude.js';
 import { classesIn, DECLARE, quote } from './declare-classes.js';
 import { CAPTURE, declareClosures } from './declare-closures.js';
+import { type CarriedScript, scriptIn } from './forms.js';
+import { parseScript, Scopes } from './scopes.js';
 import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
 import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
@@ -62,18 +64,6 @@ function preludeFor(counters: number): string {
   })(globalThis);`.replace(/\n\s*/g, ' ');
 }
 
-/** A script that the bundle carries as text, since it is not strict: `runInThisContext(text, { filename })`. */
-function scriptIn({ callee, arguments: [code, options] }: AnyNode & { type: 'CallExpression' }) {
-  if (callee.type !== 'MemberExpression' || options?.type !== 'ObjectExpression') return undefined;
-  if (Reflect.get(callee.property, 'name') !== 'runInThisContext') return undefined;
-  const [text, file] = [code, Reflect.get(options.properties[0] ?? {}, 'value')].map((node) =>
-    node?.quasis?.length === 1 ? node.quasis[0].value.cooked : node?.value,
-  );
-  return typeof text === 'string' && typeof file === 'string'
-    ? { text, file, offset: code.start }
-    : undefined;
-}
-
 function filesOf(map: TraceMap): string[] {
   return map.resolvedSources.map((url) => (url.startsWith('file:') ? fileURLToPath(url) : url));
 }
@@ -97,7 +87,7 @@ function instrument(
   first?: BranchTable,
 ) {
   const notes: Notes = { authors, table: emptyTable(first), insertions: {} };
-  const scripts: { text: string; file: string; offset: number }[] = [];
+  const scripts: CarriedScript[] = [];
   const classes: FoundClass[] = [];
   const fieldNames: string[][] = [];
   const known = new Map<string, string>();
@@ -131,11 +121,12 @@ function instrument(
       return file !== undefined && test(file);
     };
     const body = program.body.filter(({ start }) => !originIs(isForeign)(start));
-    declareClosures({ ...program, body }, edits, locate, isOwn);
-    fieldNames.push(fieldNamesIn({ ...program, body }));
+    const scopes = new Scopes({ ...program, body });
+    declareClosures(scopes, edits, locate, isOwn);
+    fieldNames.push(fieldNamesIn(scopes.program));
     countBranches(
       program,
-      { edits, locate, isCounted, isGame, isOwn, needsWalk, onCall },
+      { edits, scopes, locate, isCounted, isGame, isOwn, needsWalk, onCall },
       notes.table,
     );
     classes.push(...classesIn(edits));
@@ -194,7 +185,7 @@ function instrument(
 
 function parseOrRefuse(edits: ScriptEdits, locate: Script['locate'], isModule: boolean) {
   try {
-    return parse(edits.text, { ecmaVersion: 'latest', sourceType: isModule ? 'module' : 'script' });
+    return parseScript(edits.text, isModule ? 'module' : 'script');
   } catch (error) {
     const { message, pos } = error as SyntaxError & { pos?: number };
     const place = pos === undefined ? undefined : locate(pos);

@@ -2,6 +2,8 @@
 import type { AnyNode, CallExpression, NewExpression, Pattern, Program } from 'acorn';
 import { ancestor } from 'acorn-walk';
 import type { Difference } from '../contract/differences.js';
+import { wrapsModule } from './forms.js';
+import type { Scopes, Variable } from './scopes.js';
 
 /** A use of a built-in, and how to make an expression run exactly when the use does. */
 export interface Use {
@@ -57,17 +59,15 @@ function watchValue({ start, end }: AnyNode): Use['watch'] {
 }
 
 /** @param text The code that was parsed. */
-export function findUses(program: Program, text: string): Use[] {
-  /** Other names for built-ins, each with the function or program that it holds in. */
-  const aliases = new Map<string, { path: string; scope: AnyNode }[]>();
+export function findUses(program: Program, scopes: Scopes, text: string): Use[] {
+  /** Other names for built-ins. */
+  const aliases = new Map<Variable | undefined, string>();
 
   /** Such as `Math.sin`, however the code spells it. */
   function pathOf(node?: AnyNode | null): string {
     if (node?.type === 'Identifier') {
-      const holds = ({ scope }: { scope: AnyNode }) =>
-        scope.start <= node.start && node.end <= scope.end;
       if (/^__pow\d*$/.test(node.name)) return '**';
-      return aliases.get(node.name)?.findLast(holds)?.path ?? node.name;
+      return aliases.get(scopes.variableOf(node)) ?? node.name;
     }
     if (node?.type === 'MemberExpression') {
       const key = Reflect.get(node.property, node.computed ? 'value' : 'name');
@@ -82,33 +82,27 @@ export function findUses(program: Program, text: string): Use[] {
     return isRequire ? String(first.value).replace('node:', '') : '?';
   }
 
-  function alias(target: Pattern, path: string, scope: AnyNode): void {
-    if (target.type === 'Identifier') {
-      const known = aliases.get(target.name) ?? [];
-      aliases.set(target.name, [...known, { path: path.replace(DETOUR, ''), scope }]);
-    }
+  function alias(target: Pattern, path: string): void {
+    const variable = scopes.variableOf(target);
+    if (variable) aliases.set(variable, path.replace(DETOUR, ''));
     for (const part of target.type === 'ObjectPattern' ? target.properties : []) {
-      if (part.type === 'Property')
-        alias(part.value, `${path}.${Reflect.get(part.key, 'name')}`, scope);
+      if (part.type === 'Property') alias(part.value, `${path}.${Reflect.get(part.key, 'name')}`);
     }
   }
 
-  const scopeOf = (ancestors: AnyNode[]) =>
-    ancestors.findLast(({ type }) => type.includes('Function')) ?? program;
   ancestor(program, {
     ImportDeclaration({ source, specifiers }) {
       for (const specifier of specifiers) {
         const name = 'imported' in specifier ? `.${Reflect.get(specifier.imported, 'name')}` : '';
-        alias(specifier.local, String(source.value).replace('node:', '') + name, program);
+        alias(specifier.local, String(source.value).replace('node:', '') + name);
       }
     },
-    VariableDeclarator({ id, init }, _, ancestors) {
-      if (init) alias(id, pathOf(init), scopeOf(ancestors as AnyNode[]));
+    VariableDeclarator({ id, init }) {
+      if (init) alias(id, pathOf(init));
     },
     // So the bundler declares the variables of a module that is imported late.
     AssignmentExpression({ left, right }, _, ancestors) {
-      const { callee } = (ancestors.at(-7) as Partial<CallExpression>) ?? {};
-      if (pathOf(callee) === '__esm') alias(left, pathOf(right), program);
+      if (wrapsModule(ancestors.slice(0, -3))) alias(left, pathOf(right));
     },
   });
 

@@ -46,12 +46,12 @@ export const TOO_MANY_VALUES = new Refusal(
 );
 
 /** A symbol or a class as a text, and a function as its variables. Undefined for a function that has none. */
-export function standInFor(value: unknown): unknown {
-  if (typeof value === 'function') return standInForClass(value) ?? capturesOf(value);
+export function standInFor(value: unknown, owner: object): unknown {
+  if (typeof value === 'function') return standInForClass(value) ?? capturesOf(value, owner);
   if (typeof value !== 'symbol') return value;
   if (value.description) return value.toString();
   throw new Refusal('holds a symbol with no description', 'Give it one that tells it from others.');
 }
 
-export const isAbsent = (value: unknown): boolean =>
-  value === undefined || (typeof value === 'function' && standInFor(value) === undefined);
+export const isAbsent = (value: unknown, owner: object): boolean =>
+  value === undefined || (typeof value === 'function' && standInFor(value, owner) === undefined);

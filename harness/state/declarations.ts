@@ -16,12 +16,16 @@ export interface Declaration {
 }
 
 /** The variables of a function that are state. */
-interface Closure {
+export interface Closure {
   /** With a space between them. */
   names: string;
+  nameList?: string[];
+  /** Their values, and then those of the variables that it shares with other code. */
   read(): unknown[];
   /** Stands for the function in state. */
   holder?: Record<string, unknown>;
+  /** The object in which it was found to have no state, so that it need not be read again there. */
+  statelessIn?: object;
 }
 
 export interface Declarations {

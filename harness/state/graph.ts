@@ -17,8 +17,8 @@ interface GraphOptions {
   ready?: FilteredState['ready'];
   objectsMax?: number;
   onLarge?: () => void;
-  /** Hears of each function that is passed over. A negative `at` stands for a key. */
-  onFunction?: (graph: Graph, node: number, at: number) => void;
+  /** Hears of each function. A negative `at` stands for a key. */
+  onFunction?: (graph: Graph, made: object, node: number, at: number) => void;
 }
 
 /** Each takes some hundred bytes during a reading. */
@@ -91,11 +91,11 @@ export class Graph {
     const contents = this.nodes[node];
     let standIn: unknown;
     try {
-      standIn = standInFor(value);
+      standIn = standInFor(value, this.objects[node]);
     } catch (error) {
       throw this.refuse(error, node, at);
     }
-    if (standIn === undefined) this.options.onFunction?.(this, node, at);
+    if (typeof value === 'function') this.options.onFunction?.(this, value, node, at);
     // As a key or a member it still takes up a place of its own.
     if (at < 0 || contents.kind === 'set') standIn ??= {};
     if (contents.values === this.objects[node]) contents.values = Array.from(contents.values);

@@ -112,7 +112,7 @@ function readFiltered(
       continue;
     }
     const value = contents.values[at];
-    const child = next && typeof value === 'function' ? standInFor(value) : value;
+    const child = next && typeof value === 'function' ? standInFor(value, object) : value;
     if (kind === 'map') keys.push(contents.keys[at]);
     const place = kind === 'map' || kind === 'set' ? values.length : at;
     values[place] = next && isObject(child) ? follow(child, next) : value;

@@ -157,8 +157,9 @@ it('calls no getter that a class has beside data, unless it has a setter', () =>
   expect(deck.cards).toEqual([1, 2]);
 });
 
-it('passes over functions, and names each path once', () => {
-  const bombs = (fuse) => ({ bombs: [1, 2].map(() => ({ fuse, burn() {} })), hooks: [() => fuse] });
+it('passes over functions that it cannot see into, and names each path once', () => {
+  const burn = [].pop.bind([]);
+  const bombs = (fuse) => ({ bombs: [1, 2].map(() => ({ fuse, burn })), hooks: [burn] });
   const { paths, reader } = compareStates(bombs(1), bombs(2));
   expect(paths).toEqual(['bombs.0.fuse', 'bombs.1.fuse']);
   expect([...reader.functions].sort()).toEqual(['bombs.*.burn', 'hooks.*']);

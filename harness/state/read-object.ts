@@ -128,9 +128,17 @@ function joined(content: Contents, names: string[], values: unknown[]): Contents
   return contentsOf('object', [key, ...names], [held, ...values]);
 }
 
-function withFields(content: Contents, { names, lineage }: Fields, values: unknown[]): Contents {
+function withFields(
+  object: object,
+  content: Contents,
+  fields: Fields,
+  values: unknown[],
+): Contents {
+  const { names, lineage } = fields;
   // What a collection adds is often just behaviour, such as a comparator.
-  const contents = values.every(isAbsent) ? content : joined(content, names, values);
+  const contents = values.every((value) => isAbsent(value, object))
+    ? content
+    : joined(content, names, values);
   // A copy holds a date as a text, which can have no class.
   const isText = contents.kind === 'leaf' && typeof contents.values[0] === 'string';
   if (!isText) contents.type = lineage.type;
@@ -144,7 +152,7 @@ function examine(object: object, lineage: Lineage, mayCall: MayCall): Contents {
   if (content && content.values.length > STATE_VALUES_MAX) throw TOO_MANY_VALUES;
   const fields = fieldsOf(object, lineage, !!content);
   const values = valuesOf(object, fields, false, mayCall);
-  if (content) return withFields(content, fields, values);
+  if (content) return withFields(object, content, fields, values);
   const { builtIn, prototypes, type } = lineage;
   const isClosed = builtIn && builtIn !== 'EventTarget' && prototypes.length === 0;
   if (isClosed && values.every((value) => typeof value === 'function')) {

@@ -1,4 +1,5 @@
 import { InputError } from '../plumbing/input-error.js';
+import { sharedBy } from './captures.js';
 import { classPlacesOf } from './class-places.js';
 import type { Classes } from './compare-classes.js';
 import { FIELD_NAME } from './contents.js';
@@ -63,7 +64,7 @@ function isEmpty({ nodes: [list, root] }: Graph): boolean {
 export class StateReader {
   /** Whether a plain object matches any class, as it does after a restore or repair. */
   mayBePlain = false;
-  /** Patterns of the paths at which functions were passed over. */
+  /** Patterns of the paths of functions that may change an object which was not compared. */
   readonly functions = new Set<string>();
   /** The patterns of `ignore` that have covered something. */
   readonly matched = new Set<string>();
@@ -73,6 +74,9 @@ export class StateReader {
   private readings = 0;
   /** Paths are slow to spell, so functions are named only in the reading that first meets their key. */
   private readonly functionKeys = new Map<unknown, number>();
+
+  /** Those of the current walk. */
+  private newFunctions: { made: object; node: number; at: number }[] = [];
 
   constructor(private readonly options: ReadOptions) {
     useHiddenClasses();
@@ -152,22 +156,37 @@ export class StateReader {
       const { filter, matched, skeleton, onFunction } = this;
       const filtered = filter && filterState(state, filter, matched, ignoresByPath);
       const options = { ready: filtered?.ready, onLarge: this.options.onLarge, onFunction };
-      const graph = new Graph(filtered ? filtered.root : state, options);
+      const root = filtered ? filtered.root : state;
+      const graph = new Graph(root, options);
+      this.newFunctions = [];
       skeleton.read(graph, numbersAll);
+      if (this.newFunctions.length > 0) this.namePassedOver(graph, root);
       const { digest, classes, order, isCyclic } = digestGraph(skeleton);
       return { graph, digest, classes, order, isCyclic };
     });
   }
 
-  private readonly onFunction = (graph: Graph, node: number, at: number): void => {
+  private readonly onFunction = (graph: Graph, made: object, node: number, at: number): void => {
     if (this.functions.size >= FUNCTIONS_MAX) return;
     const { kind, keys } = graph.nodes[node];
     const name = kind === 'object' ? (keys[at] as string) : '';
     const key = this.functionKeys.has(name) || FIELD_NAME.test(name) ? name : '';
     if (!this.functionKeys.has(key)) this.functionKeys.set(key, this.readings);
-    if (this.functionKeys.get(key) === this.readings)
-      this.functions.add(patternOf(graph.placeOf(node, at)));
+    if (this.functionKeys.get(key) === this.readings) this.newFunctions.push({ made, node, at });
   };
+
+  private namePassedOver(graph: Graph, root: unknown): void {
+    const lacking = ({ numbers }: Graph) =>
+      this.newFunctions.filter(({ made }) => sharedBy(made).some((one) => !numbers.has(one)));
+    if (lacking(graph).length === 0) return;
+    // The walk leaves small trees without numbers.
+    const whole = new Graph(root, { ready: graph.options.ready });
+    new Skeleton(true).read(whole, true);
+    for (const { node, at } of lacking(whole)) {
+      if (this.functions.size < FUNCTIONS_MAX)
+        this.functions.add(patternOf(graph.placeOf(node, at)));
+    }
+  }
 }
 
 export const digestState = (state: unknown, options: ReadOptions): StateDigest =>
