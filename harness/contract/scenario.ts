@@ -88,7 +88,7 @@ export interface Trial {
   exact: boolean;
   /** What runs the second peer, where that is another engine. */
   engine: Engine | undefined;
-  /** Path patterns that are not compared, to look past a known bug. No case stores them. */
+  /** Path patterns that are not compared, to look past a known bug. */
   passedOver?: readonly string[];
 }
 

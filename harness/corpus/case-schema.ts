@@ -66,6 +66,10 @@ export const caseSchema = z
       .describe('What was seen when the case was found.'),
     defect: z.string().optional(),
     exact: z.boolean().optional().describe('Floats are compared by their bits.'),
+    passedOver: z
+      .array(z.string())
+      .optional()
+      .describe('The fields of known bugs, and `hash()`, which this case does not compare.'),
     requires: z
       .strictObject({
         engine: z

@@ -64,6 +64,7 @@ export function caseOf(
     failure: { kind, tick, path, pattern, patterns, system },
     defect,
     exact: trial.exact || undefined,
+    passedOver: trial.passedOver && [...new Set(trial.passedOver)],
     requires: unlessEmpty({
       engine: trial.engine?.name,
       programs: unlessEmpty([
@@ -130,6 +131,7 @@ export function trialOfCase(data: CaseData): Trial {
     property: data.property,
     defect: data.defect,
     exact: data.exact ?? false,
+    passedOver: data.passedOver,
     engine: undefined,
     plan: untagged(data.plan, 'plan'),
     scenario: {

@@ -2,12 +2,15 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { trialOfCase } from '../corpus/case-trial.js';
+import { withExecutor } from '../play/executor.js';
 import { readKnownBugs } from '../run/read-known-bugs.js';
 import { blankSubjectReport } from '../run/run-subject.js';
 import { searchSubject } from '../run/search-subject.js';
 import { inProcess, settingsOf } from '../run/testing/in-process.js';
 import { settle } from '../run/verdict.js';
 import { BRANCHES } from '../runtime/branches.js';
+import { confirm } from './confirm.js';
 
 /** Each delivery changes both fields, so a bug in one always comes with a bug in the other. */
 const mill = ({ forgets = [], skews = [], step = (_world) => {}, deliver = () => {} }) => ({
@@ -96,4 +99,20 @@ test("the plays that look past a known bug count against a heavy game's budget",
     return (await runAfter(known, { skews, step }, 'hash-equality', { isWorkBounded: true })).runs;
   };
   expect(await runsOf(['flour'])).toBeLessThan(await runsOf([]));
+});
+
+test('the case of a bug that was found beside a known one passes once that bug alone is fixed', async () => {
+  const [known, both] = [{ forgets: ['flour'] }, { forgets: ['flour', 'debt'] }];
+  const [{ caseData }] = (await runAfter(known, both, 'snapshot-round-trip')).failures;
+  const failureIn = (game) =>
+    withExecutor(inProcess(mill(game)), 5000, (executor) =>
+      confirm(executor, trialOfCase(caseData)),
+    );
+  expect(await failureIn(both)).toMatchObject({ kind: 'desync' });
+  expect(await failureIn(known)).toBeUndefined();
+});
+
+test('a bug is still known where only some of its fields differ', async () => {
+  const [known, today] = [{ forgets: ['flour', 'debt'] }, { forgets: ['debt'] }];
+  expect((await runAfter(known, today, 'snapshot-round-trip')).verdict).toBe('pass');
 });

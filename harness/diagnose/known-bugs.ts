@@ -71,7 +71,8 @@ export class KnownBugs {
       const seen = await explain(executor, alone, 'brief', true);
       const sites = seen.callSites.map(siteKey);
       const isAtSite = bug.callSites.slice(0, 1).every((site) => sites.includes(siteKey(site)));
-      if (!looksLike(seen, bug) || !isAtSite) continue;
+      const isInField = seen.patterns?.some((pattern) => bug.patterns?.includes(pattern));
+      if (!(isInField || looksLike(seen, bug)) || !isAtSite) continue;
 
       // Whatever else differs on that tick is another bug, unless only known calls can have caused it.
       const kin = possible.filter(({ property }) => property === bug.property);
