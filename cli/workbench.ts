@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { dirname } from 'node:path';
 import { browserNameOf } from '../harness/drivers/browser/browser.js';
 import { BrowserDriver } from '../harness/drivers/browser/browser-driver.js';
 import { nodeDriver } from '../harness/drivers/node/node-driver.js';
@@ -12,6 +11,7 @@ import { bundlePeerRuntime } from '../harness/load/bundle-peer-runtime.js';
 import { type Installation, loadSubject } from '../harness/load/load-subject.js';
 import type { PlayableSubject } from '../harness/play/executor.js';
 import { makeTempFolder } from '../harness/plumbing/files.js';
+import { ownFile } from '../harness/plumbing/own-files.js';
 import { loadAgainst } from '../harness/versions/load-against.js';
 import { hashEquality } from '../properties/hash-equality.js';
 import { repairConvergence } from '../properties/repair-convergence.js';
@@ -20,15 +20,6 @@ import { versionProperties } from '../properties/versions.js';
 
 /** Loads a subject, given its built-in name or its module's path, and perhaps an earlier version of it. */
 export type Load = (reference: string, against?: string) => Promise<PlayableSubject>;
-
-// This file is .ts in a checkout and .js in the package, and so are the others.
-const ownFile = (path: string) =>
-  join(
-    fileURLToPath(import.meta.url),
-    '..',
-    '..',
-    `${path}${extname(fileURLToPath(import.meta.url))}`,
-  );
 
 export const BUILT_IN_SUBJECTS = new Map([
   ['battle', ownFile('models/battle/subject')],

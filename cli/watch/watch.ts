@@ -3,10 +3,10 @@
 import { fork } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { extname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join, resolve } from 'node:path';
 import { endWithCommand, OWN_GROUP } from '../../harness/drivers/process-groups.js';
 import { makeTempFolder, shownPath } from '../../harness/plumbing/files.js';
+import { ownFile } from '../../harness/plumbing/own-files.js';
 import { plainText } from '../../harness/plumbing/text.js';
 import { parseOptions } from '../check-options.js';
 import { onFirstSignal } from '../signals.js';
@@ -20,8 +20,7 @@ export interface RunOrder {
 export type RunNews =
   { type: 'sources'; paths: string[] } | { type: 'loaded' | 'replayed' | 'done' };
 
-// This file is .ts in a checkout and .js in the package, and so is that one.
-const RUNNER = fileURLToPath(new URL(`runner${extname(import.meta.url)}`, import.meta.url));
+const RUNNER = ownFile('cli/watch/runner');
 /** A save is several writes, and the watcher reports only the first of those within 50 ms. */
 const SETTLE_MS = 60;
 /** For a runner that is too busy to end itself. */

@@ -2,8 +2,7 @@
 // away, when they are put back as they were at import.
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdtemp, writeFile } from 'node:fs/promises';
-import { dirname, extname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { dirname, join } from 'node:path';
 import { unlessInterrupted } from '../drivers/interrupt.js';
 import { bundlePeerRuntime } from '../load/bundle-peer-runtime.js';
 import { sourceListOf } from '../load/digest-sources.js';
@@ -11,13 +10,12 @@ import { type Executor, withExecutor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
 import type { Outcome } from '../play/outcome.js';
 import { shownPath } from '../plumbing/files.js';
+import { ownFile } from '../plumbing/own-files.js';
 import type { VariablePlace } from '../runtime/module-variables.js';
 import { PATIENCE } from './confirm.js';
 import { withVariablesExposed } from './expose-variables.js';
 
-const HERE = fileURLToPath(import.meta.url);
-// This file is .ts in a checkout and .js in the package, and so is that one.
-const RUNTIME = join(dirname(HERE), '..', 'runtime', `module-variables${extname(HERE)}`);
+const RUNTIME = ownFile('harness/runtime/module-variables');
 
 /** Plays the trial with these variables put back. Default: all that have changed. */
 type Control = (chosen?: string[]) => Promise<Outcome>;

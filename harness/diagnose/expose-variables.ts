@@ -5,7 +5,7 @@ import type { AnyNode } from 'acorn';
 import { ancestor } from 'acorn-walk';
 import { authorOf } from '../instrument/authors.js';
 import { quote } from '../instrument/declare-classes.js';
-import { isAsm, isDirective, scriptIn, wrapsModule } from '../instrument/forms.js';
+import { isAsm, isDirective, scriptsIn, wrapsModule } from '../instrument/forms.js';
 import { notesOf } from '../instrument/instrument-bundle.js';
 import { parseScript, Scopes, type Variable } from '../instrument/scopes.js';
 import { ScriptEdits } from '../instrument/script-edits.js';
@@ -72,13 +72,11 @@ function expose(text: string, script: string, bundlePath: string): string {
       if (fields.length > 0)
         edits.insert(start + 1, `static { ${REGISTRY}.addFields([${fields}]); }`);
     },
-    CallExpression(call) {
-      const carried = script === bundlePath && scriptIn(call);
-      if (!carried) return;
-      edits.insert(carried.offset, `${quote(expose(carried.text, carried.file, bundlePath))} ?? `);
-    },
   });
-  if (script === bundlePath) register(program, 0, 0);
+  if (script !== bundlePath) return edits.apply().text;
+  for (const carried of scriptsIn(program))
+    edits.insert(carried.offset, `${quote(expose(carried.text, carried.file, bundlePath))} ?? `);
+  register(program, 0, 0);
   return edits.apply().text;
 }
 

@@ -1,11 +1,10 @@
 // Whose code each file of a bundle is.
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Metafile } from 'esbuild';
 import { isWithin } from '../plumbing/files.js';
+import { LOCKCHECK } from '../plumbing/own-files.js';
 
-export const LOCKCHECK = resolve(dirname(fileURLToPath(import.meta.url)), '..', '..');
 const [HARNESS, MODELS] = [join(LOCKCHECK, 'harness'), join(LOCKCHECK, 'models')];
 const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
 /** A file that imports one of these describes a game to lockcheck. */

@@ -1,10 +1,9 @@
 import type { AnyNode, Expression, Function as FunctionNode, Program, Statement } from 'acorn';
 import { base, type RecursiveVisitors, recursive } from 'acorn-walk';
 import type { Difference } from '../contract/differences.js';
-import { declareClass, declareConstructors } from './declare-classes.js';
 import { isAsm, isDirective } from './forms.js';
 import type { Scopes } from './scopes.js';
-import type { Origin, ScriptEdits } from './script-edits.js';
+import type { Locate, Origin, ScriptEdits } from './script-edits.js';
 import { findUses } from './sites.js';
 
 /** The array that the inserted code counts in. */
@@ -56,16 +55,13 @@ interface CountedFunction {
 export interface Script {
   edits: ScriptEdits;
   scopes: Scopes;
-  locate(offset: number): Origin | undefined;
+  locate: Locate;
   /** Whether branches are counted in this file. */
   isCounted(file: string): boolean;
   /** Whether the file is the subject's own, or of the package that holds its rules. */
   isGame(file: string): boolean;
-  /** Whether the file is the subject's own, and no dependency. */
-  isOwn(file: string): boolean;
-  /** False for code with no class and nothing to count, which then needs no walk. */
+  /** False for code with nothing to count, which then needs no walk. */
   needsWalk(node: AnyNode): boolean;
-  onCall(node: AnyNode & { type: 'CallExpression' }): void;
 }
 
 interface Scope {
@@ -86,7 +82,7 @@ const HOLDS_NO_CODE = /^(Block|Empty)Statement$|^(Function|Import|Export\w+)Decl
 /** The bundler's code for a module's exports, whose getters have the names of what is exported. */
 const LISTS_EXPORTS = /^(__export\d*\(|var \w+_exports\d* = \{\};)/;
 
-/** Inserts a counter into each branch of the counted files, and declares the classes of all. */
+/** Inserts a counter into each branch of the counted files. */
 export function countBranches(program: Program, script: Script, table: BranchTable): void {
   const { edits, locate } = script;
   /** How many statements that leave early the walk has met. */
@@ -188,8 +184,6 @@ export function countBranches(program: Program, script: Script, table: BranchTab
       const before = leaves;
       walk(statement, scope, 'Statement');
       mayHaveLeft = leaves > before;
-      const origin = statement.type.endsWith('Declaration') && locate(statement.start);
-      if (origin && script.isOwn(origin.file)) declareConstructors(statement, edits, locate);
     }
   }
 
@@ -266,12 +260,7 @@ export function countBranches(program: Program, script: Script, table: BranchTab
       walk(node, scope);
     },
     Function: walkFunction,
-    Class(node, scope, walk) {
-      declareClass(node, edits, locate);
-      base.Class?.(node, scope, walk);
-    },
     CallExpression(node, scope, walk) {
-      script.onCall(node);
       keepAsWritten(node.callee);
       // A callback does not take the name of the call's result, as the bundler's naming call does.
       const keepsName = edits.text.startsWith('__name', node.start);

@@ -1,12 +1,14 @@
 // Tells the reader of state where each class was declared, and lets it read private fields.
-import type { AnyNode, Class, Expression, Identifier, PrivateIdentifier } from 'acorn';
+import type { Class, Expression, Identifier, PrivateIdentifier, Program, Statement } from 'acorn';
+import { ancestor } from 'acorn-walk';
 import { type FoundClass, keyOfOrigin } from './class-ids.js';
-import type { Origin, ScriptEdits } from './script-edits.js';
+import { isAsm } from './forms.js';
+import type { Locate, ScriptEdits } from './script-edits.js';
 
 /** The function that the inserted code calls. */
 export const DECLARE = '__lockcheckDeclare';
 
-type Locate = (offset: number) => Origin | undefined;
+const HOLDS_STATEMENTS = /^(Program|BlockStatement|SwitchCase)$/;
 
 /** Text that is safe on one line of any script. */
 export function quote(value: unknown): string {
@@ -14,14 +16,6 @@ export function quote(value: unknown): string {
     /[\u007f-\uffff]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-}
-
-const found = new WeakMap<ScriptEdits, FoundClass[]>();
-
-/** The classes that have been declared in a script. */
-export function classesIn(edits: ScriptEdits): FoundClass[] {
-  if (!found.has(edits)) found.set(edits, []);
-  return found.get(edits) as FoundClass[];
 }
 
 function callsIn(expression: Expression): Expression[] {
@@ -52,15 +46,14 @@ function weakFieldsOf({ body }: Class): Identifier[] {
     });
 }
 
-export function declareClass(node: Class, edits: ScriptEdits, locate: Locate): void {
+function declareClass(node: Class, edits: ScriptEdits, locate: Locate): FoundClass[] {
   const origin = locate(node.body.start);
-  if (!origin) return;
+  if (!origin) return [];
   const methods = node.body.body.flatMap((member) =>
     member.type === 'MethodDefinition' && member.key.type === 'Identifier' && !member.computed
       ? member.key.name
       : [],
   );
-  classesIn(edits).push({ origin, methods });
   const nameOf = (key: Identifier | PrivateIdentifier) => locate(key.start)?.name ?? key.name;
   const fields = node.body.body.flatMap((member) =>
     member.type === 'PropertyDefinition' &&
@@ -78,23 +71,45 @@ export function declareClass(node: Class, edits: ScriptEdits, locate: Locate): v
   const rest = `${names(fields)}, ${read}, ${names(weakFields)}, () => [${maps}]`;
   const call = `${DECLARE}(this, true, ${quote(keyOfOrigin(origin))}, ${rest})`;
   edits.insert(node.body.start + 1, `static { ${call}; }`);
+  return [{ origin, methods }];
 }
 
-/** A function with a capital initial is a class of the older kind. */
-export function declareConstructors(statement: AnyNode, edits: ScriptEdits, locate: Locate): void {
-  const declare = (offset: number, name: Identifier) => {
-    const origin = locate(name.start);
-    if (!origin || !/^[A-Z]/.test(origin.name ?? name.name)) return;
-    classesIn(edits).push({ origin, name: origin.name ?? name.name, methods: [] });
-    edits.insert(offset, `;${DECLARE}(${name.name}, false, ${quote(keyOfOrigin(origin))});`);
-  };
-  if (statement.type === 'FunctionDeclaration' && statement.id)
-    declare(statement.end, statement.id);
-  if (statement.type !== 'VariableDeclaration') return;
-  for (const { id, init } of statement.declarations) {
+/** The names that a statement gives to functions that are not arrows. */
+function functionsNamedBy(statement: Statement): Identifier[] {
+  if (statement.type === 'FunctionDeclaration') return [statement.id];
+  if (statement.type !== 'VariableDeclaration') return [];
+  return statement.declarations.flatMap(({ id, init }) => {
     // The bundler wraps a function in a call that keeps its name.
     const value = init?.type === 'CallExpression' ? init.arguments[0] : init;
-    if (id.type === 'Identifier' && value?.type === 'FunctionExpression')
-      declare(statement.end, id);
-  }
+    return id.type === 'Identifier' && value?.type === 'FunctionExpression' ? id : [];
+  });
+}
+
+/** Call it after the counters are in, whose brackets may close where a statement ends. */
+export function declareClasses(
+  program: Program,
+  edits: ScriptEdits,
+  locate: Locate,
+  isOwn: (file: string) => boolean,
+): FoundClass[] {
+  const found: FoundClass[] = [];
+  ancestor(program, {
+    Class: (node) => found.push(...declareClass(node, edits, locate)),
+    Statement(statement, _, ancestors) {
+      const parent = ancestors.at(-2) ?? program;
+      if (!HOLDS_STATEMENTS.test(parent.type) || isAsm(parent)) return;
+      for (const id of functionsNamedBy(statement)) {
+        const origin = locate(id.start);
+        const name = origin?.name ?? id.name;
+        // A function with a capital initial is a class of the older kind.
+        if (!origin || !isOwn(origin.file) || !/^[A-Z]/.test(name)) continue;
+        found.push({ origin, name, methods: [] });
+        edits.insert(
+          statement.end,
+          `;${DECLARE}(${id.name}, false, ${quote(keyOfOrigin(origin))});`,
+        );
+      }
+    },
+  });
+  return found;
 }

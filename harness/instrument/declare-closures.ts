@@ -5,7 +5,7 @@ import { type Role, rolesOf } from './captured-state.js';
 import { quote } from './declare-classes.js';
 import { calledName, isDirective, keyOf } from './forms.js';
 import type { Scopes } from './scopes.js';
-import type { Origin, ScriptEdits } from './script-edits.js';
+import type { Locate, ScriptEdits } from './script-edits.js';
 import { isBinding, Variables } from './variables.js';
 
 /** The function that the inserted code calls. It returns its last argument. */
@@ -29,8 +29,6 @@ function nameFrom(parent: AnyNode): string | undefined {
     ? keyOf(parent.key)
     : undefined;
 }
-
-type Locate = (offset: number) => Origin | undefined;
 
 function capturesIn(all: Variables, locate: Locate, isOwn: (file: string) => boolean) {
   const byFunction = new Map<AnyNode, Captures>();

@@ -1,5 +1,6 @@
 // Forms of code that several passes must know, most of them the bundler's.
-import type { AnyNode, CallExpression } from 'acorn';
+import type { AnyNode, CallExpression, Program } from 'acorn';
+import { simple } from 'acorn-walk';
 
 const MODULE_WRAPPER = /^__(commonJS|esm)\d*$/;
 
@@ -24,14 +25,14 @@ export function wrapsModule(ancestors: AnyNode[]): boolean {
 }
 
 /** A script that the bundle carries as text, since it is not strict. */
-export interface CarriedScript {
+interface CarriedScript {
   text: string;
   file: string;
   offset: number;
 }
 
 /** Such a script is run by `runInThisContext(text, { filename })`. An edited text stands before `??`. */
-export function scriptIn(call: CallExpression): CarriedScript | undefined {
+function scriptIn(call: CallExpression): CarriedScript | undefined {
   const [code, options] = call.arguments;
   if (calledName(call) !== 'runInThisContext' || options?.type !== 'ObjectExpression') return;
   const [text, file] = [
@@ -41,4 +42,10 @@ export function scriptIn(call: CallExpression): CarriedScript | undefined {
   return typeof text === 'string' && typeof file === 'string'
     ? { text, file, offset: code.start }
     : undefined;
+}
+
+export function scriptsIn(bundle: Program): CarriedScript[] {
+  const scripts: (CarriedScript | undefined)[] = [];
+  simple(bundle, { CallExpression: (call) => scripts.push(scriptIn(call)) });
+  return scripts.filter((script) => script !== undefined);
 }

@@ -20,14 +20,19 @@ import {
   countBranches,
   countersPrelude,
   emptyTable,
-  type Script,
 } from './count-branches.js';
 import { declarationsPrelude, fieldNamesIn } from './declarations-prelude.js';
-import { classesIn, DECLARE, quote } from './declare-classes.js';
+import { DECLARE, declareClasses, quote } from './declare-classes.js';
 import { CAPTURE, declareClosures } from './declare-closures.js';
-import { type CarriedScript, scriptIn } from './forms.js';
+import { scriptsIn } from './forms.js';
 import { parseScript, Scopes } from './scopes.js';
-import { columnBefore, type Insertions, lastAtMost, ScriptEdits } from './script-edits.js';
+import {
+  columnBefore,
+  type Insertions,
+  type Locate,
+  lastAtMost,
+  ScriptEdits,
+} from './script-edits.js';
 import { readSourceMaps, type SourceMaps } from './text-maps.js';
 
 /** The key under which the bundle's own insertions are kept, beside those of the scripts in it. */
@@ -68,7 +73,7 @@ function filesOf(map: TraceMap): string[] {
   return map.resolvedSources.map((url) => (url.startsWith('file:') ? fileURLToPath(url) : url));
 }
 
-function locatorFor(edits: ScriptEdits, map: TraceMap): Script['locate'] {
+function locatorFor(edits: ScriptEdits, map: TraceMap): Locate {
   const files = filesOf(map);
   return (offset) => {
     const position = edits.positionOf(offset);
@@ -87,7 +92,6 @@ function instrument(
   first?: BranchTable,
 ) {
   const notes: Notes = { authors, table: emptyTable(first), insertions: {} };
-  const scripts: CarriedScript[] = [];
   const classes: FoundClass[] = [];
   const fieldNames: string[][] = [];
   const known = new Map<string, string>();
@@ -98,23 +102,9 @@ function instrument(
   const isCounted = first ? (file: string) => author(file) !== 'none' : isGame;
   const isForeign = (file: string) => author(file) === 'none' || GENERATOR_FILE.test(file);
 
-  function edit(
-    edits: ScriptEdits,
-    locate: Script['locate'],
-    counted: number[],
-    isModule: boolean,
-  ) {
-    const words = [...edits.text.matchAll(/\bclass\b|\brunInThisContext\b/g)].map(
-      ({ index }) => index,
-    );
-    const holds = (offsets: number[], { start, end }: AnyNode) =>
-      offsets[lastAtMost(offsets, end - 1)] >= start;
-    const needsWalk = (node: AnyNode) =>
-      holds(words, node) || (isModule ? holds(counted, node) : counted.length > 0);
-    const onCall: Script['onCall'] = (call) => {
-      const script = isModule && scriptIn(call);
-      if (script) scripts.push(script);
-    };
+  function edit(edits: ScriptEdits, locate: Locate, counted: number[], isModule: boolean) {
+    const needsWalk = ({ start, end }: AnyNode) =>
+      isModule ? counted[lastAtMost(counted, end - 1)] >= start : counted.length > 0;
     const program = parseOrRefuse(edits, locate, isModule);
     const originIs = (test: (file: string) => boolean) => (offset: number) => {
       const file = locate(offset)?.file;
@@ -124,17 +114,14 @@ function instrument(
     const scopes = new Scopes({ ...program, body });
     declareClosures(scopes, edits, locate, isOwn);
     fieldNames.push(fieldNamesIn(scopes.program));
-    countBranches(
-      program,
-      { edits, scopes, locate, isCounted, isGame, isOwn, needsWalk, onCall },
-      notes.table,
-    );
-    classes.push(...classesIn(edits));
-    if (!isModule) return;
+    countBranches(program, { edits, scopes, locate, isCounted, isGame, needsWalk }, notes.table);
+    classes.push(...declareClasses(program, edits, locate, isOwn));
+    if (!isModule) return program;
     callHooks(program, edits, {
       isForeign: originIs(isForeign),
       fileAt: (offset) => locate(offset)?.file,
     });
+    return program;
   }
 
   function editScript(text: string, file: string): string | undefined {
@@ -163,8 +150,8 @@ function instrument(
       if (counts[segment[1] ?? -1]) counted.push(edits.lineStarts[line] + segment[0]);
     }
   }
-  edit(edits, locate, counted, true);
-  for (const { text, file, offset } of scripts) {
+  const program = edit(edits, locate, counted, true);
+  for (const { text, file, offset } of scriptsIn(program)) {
     // What the bundle has under this file's name is only the code that loads it.
     delete notes.table.lines[file];
     notes.table.functions = notes.table.functions.filter((found) => found.file !== file);
@@ -183,7 +170,7 @@ function instrument(
   return { text, notes };
 }
 
-function parseOrRefuse(edits: ScriptEdits, locate: Script['locate'], isModule: boolean) {
+function parseOrRefuse(edits: ScriptEdits, locate: Locate, isModule: boolean) {
   try {
     return parseScript(edits.text, isModule ? 'module' : 'script');
   } catch (error) {

@@ -9,6 +9,8 @@ export interface Origin {
   name?: string;
 }
 
+export type Locate = (offset: number) => Origin | undefined;
+
 /** Line → pairs of a column in the edited text and the length of what was inserted there. */
 export type Insertions = Record<number, number[]>;
 

@@ -1,10 +1,9 @@
 import { createRequire } from 'node:module';
-import { dirname, extname, join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ownFile } from '../plumbing/own-files.js';
 
-const HERE = fileURLToPath(import.meta.url);
-// This file is .ts in a checkout and .js in the package, and so is that one.
-export const IN_BUNDLE = join(dirname(HERE), `in-bundle${extname(HERE)}`);
+export const IN_BUNDLE = ownFile('harness/load/in-bundle');
 
 /** Code for the head of a bundle, which `requireFor` relies on. */
 export const REQUIRE_IMPORT =
@@ -16,7 +15,7 @@ export function requireFor(path: string): string {
 }
 
 /** Code for a function that reads a file under Node. */
-export const READ_FILE = `(file) => ${requireFor(HERE)}('node:fs/promises').readFile(file)`;
+export const READ_FILE = `(file) => ${requireFor(IN_BUNDLE)}('node:fs/promises').readFile(file)`;
 
 export interface Identity {
   /** The code of `import.meta.env`, if the file reads it. */
@@ -43,7 +42,7 @@ const imports = importsAt({
   resolved: ${quote(identity.resolved)},
   modules: { ${modules.join('\n')} },
   require: ownRequire,
-  resolverPath: ${quote(createRequire(HERE).resolve('import-meta-resolve'))},
+  resolverPath: ${quote(createRequire(IN_BUNDLE).resolve('import-meta-resolve'))},
 });
 export const load = imports.load;
 export const requireResolve = (...args) => ownRequire.resolve(...args);

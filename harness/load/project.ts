@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { resolve as resolveAsNode } from 'import-meta-resolve';
-import { isLockchecks, LOCKCHECK } from '../instrument/authors.js';
+import { isLockchecks } from '../instrument/authors.js';
+import { LOCKCHECK } from '../plumbing/own-files.js';
 import { Tsconfigs } from './tsconfigs.js';
 import { ViteServer } from './vite-server.js';
 

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
-import { dirname, extname, isAbsolute, join, normalize } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { isAbsolute, normalize } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { OnResolveArgs, OnResolveResult, Plugin } from 'esbuild';
 import { isLockchecks } from '../instrument/authors.js';
+import { LOCKCHECK, ownFile } from '../plumbing/own-files.js';
 import { DEPENDENCY_FILE, type Project } from './project.js';
 
-const HERE = fileURLToPath(import.meta.url);
-// This file is .ts in a checkout and .js in the package, and so is that one.
-const SUBJECT_API = join(dirname(HERE), '..', 'contract', `index${extname(HERE)}`);
+const SUBJECT_API = ownFile('harness/contract/index');
 /** The namespace of the modules that Vite's plugins make up. */
 export const PLUGINS_OWN = 'vite';
 /** Marks the plugin's own questions to esbuild, which it must not answer itself. */
@@ -59,7 +58,7 @@ export function resolveImports(aliases: Record<string, string>, project: Project
       bundler.onResolve({ filter: /^fast-check$/ }, async (request) => {
         if (request.pluginData === ASKED_HERE) return undefined;
         if (request.kind === 'require-call') return { path: 'fast-check', namespace: 'required' };
-        const { path, errors } = await resolve({ ...request, resolveDir: dirname(HERE) });
+        const { path, errors } = await resolve({ ...request, resolveDir: LOCKCHECK });
         return errors.length > 0 ? { errors } : { path: pathToFileURL(path).href, external: true };
       });
       bundler.onLoad({ filter: /^/, namespace: 'required' }, () => ({
