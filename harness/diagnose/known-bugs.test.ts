@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { Dice } from '../contract/dice.js';
 import { trialOfCase } from '../corpus/case-trial.js';
+import { generateScenario } from '../generate/generate-scenario.js';
 import { withExecutor } from '../play/executor.js';
+import { failureOf } from '../play/failure.js';
 import { readKnownBugs } from '../run/read-known-bugs.js';
 import { blankSubjectReport } from '../run/run-subject.js';
 import { searchSubject } from '../run/search-subject.js';
@@ -11,6 +14,7 @@ import { inProcess, settingsOf } from '../run/testing/in-process.js';
 import { settle } from '../run/verdict.js';
 import { BRANCHES } from '../runtime/branches.js';
 import { confirm } from './confirm.js';
+import { KnownBugs } from './known-bugs.js';
 
 /** Each delivery changes both fields, so a bug in one always comes with a bug in the other. */
 const mill = ({ forgets = [], skews = [], step = (_world) => {}, deliver = () => {} }) => ({
@@ -115,4 +119,49 @@ test('the case of a bug that was found beside a known one passes once that bug a
 test('a bug is still known where only some of its fields differ', async () => {
   const [known, today] = [{ forgets: ['flour', 'debt'] }, { forgets: ['debt'] }];
   expect((await runAfter(known, today, 'snapshot-round-trip')).verdict).toBe('pass');
+});
+
+describe('with two known bugs in every scenario', () => {
+  /** Each own difference skews the field of its name. */
+  async function subtractFrom(knownFields, forgets) {
+    const loaded = inProcess({
+      commands: {},
+      ownDifferences: { mod: '', skin: '' },
+      create({ differences }) {
+        const world = { mod: 0, skin: 0, age: 1, gold: 1 };
+        const skewed = () => ({ mod: +differences.has('mod'), skin: +differences.has('skin') });
+        return {
+          apply() {},
+          step: () => Object.assign(world, skewed()),
+          state: () => world,
+          snapshot: () => ({ ...world, [forgets]: 0 }),
+          restore: (saved) => Object.assign(world, saved),
+        };
+      },
+    });
+    const known = new KnownBugs();
+    for (const pattern of knownFields) {
+      const isPlain = pattern !== 'age';
+      const property = isPlain ? 'hash-equality' : 'snapshot-round-trip';
+      const facts = { pattern, patterns: [pattern], differences: isPlain ? [pattern] : [] };
+      known.add(failureOf({ property }, { kind: 'desync', ...facts, unexplained: undefined }));
+    }
+    const differences = knownFields.filter((field) => field !== 'age');
+    const match = { seed: 1, ticks: 3, commands: [] };
+    const scenario = generateScenario(loaded, { differences }, new Dice(''), { match });
+    const plan = { from: 0, restores: [{ tick: 0, peer: 0, into: 'new' }] };
+    return withExecutor(loaded, 5000, async (executor) => {
+      const trial = { property: 'snapshot-round-trip', scenario, plan };
+      return known.subtract(executor, (await executor.play(trial, { isolation: 'warm' })).failure);
+    });
+  }
+
+  test("a property's own claim is still checked", async () => {
+    const { failure } = await subtractFrom(['mod', 'skin'], 'gold');
+    expect(failure).toMatchObject({ property: 'snapshot-round-trip' });
+  });
+
+  test('the search gets past both, though only one has a difference', async () => {
+    expect(await subtractFrom(['age', 'mod'], 'age')).toEqual({ isPast: true });
+  });
 });

@@ -44,29 +44,35 @@ export class KnownBugs {
     return this.bugs.some((bug) => bugKey(bug) === bugKey(failure));
   }
 
-  /** A common bug fails most scenarios, so this is asked of warm peers, and nothing is shrunk. */
-  async subtract(executor: Executor, failure: Failure | undefined): Promise<Remainder> {
-    if (failure === undefined) return {};
-    const { trial } = failure;
+  /**
+   * A common bug fails most scenarios, so this is asked of warm peers, and nothing is shrunk.
+   *
+   * @param trial What is to be checked. The failure may be that of its plain play.
+   */
+  async subtract(
+    executor: Executor,
+    failure: Failure | undefined,
+    trial = failure?.trial,
+  ): Promise<Remainder> {
+    if (!failure || !trial) return {};
     const { differences } = trial.scenario;
-    const possible = this.bugs.filter((bug) =>
-      bug.differences.every((one) => differences.includes(one)),
-    );
+    const withOnly = (on: string[]): Trial => ({
+      ...trial,
+      scenario: withoutUnusedParts({ ...trial.scenario, differences: on }),
+    });
+    // Those that can be turned off go first, or they would stand in the way of the others.
+    const possible = this.bugs
+      .filter((bug) => bug.differences.every((one) => differences.includes(one)))
+      .sort((a, b) => b.differences.length - a.differences.length);
     for (const bug of possible) {
       if (bug.unexplained) {
         if (isSameFlake(withPath(executor.loaded, failure), bug)) return {};
         continue;
       }
       const isolation = bug.differences.includes('history') ? 'instance' : 'warm';
-      const playWith = (on: string[], change: Partial<Trial> = {}, skim?: Skim) => {
-        const scenario = withoutUnusedParts({ ...trial.scenario, differences: on });
-        return confirm(
-          executor,
-          { ...trial, scenario, ...change },
-          { isolation, traceCallSites: true, skim },
-        );
-      };
-      const alone = await playWith(bug.differences);
+      const play = (changed: Trial, skim?: Skim) =>
+        confirm(executor, changed, { isolation, traceCallSites: true, skim });
+      const alone = await play(withOnly(bug.differences));
       if (alone?.property !== bug.property || alone.kind !== bug.kind) continue;
       const seen = await explain(executor, alone, 'brief', true);
       const sites = seen.callSites.map(siteKey);
@@ -81,24 +87,21 @@ export class KnownBugs {
       const knownSites = kin.flatMap(({ callSites }) => callSites.map(siteKey));
       const isVouchedFor = sites.length > 0 && sites.every((site) => knownSites.includes(site));
       if (!isVouchedFor && seen.patterns?.some((pattern) => !patterns.includes(pattern))) {
-        const rest = await playWith(bug.differences, { passedOver });
+        const rest = await play({ ...withOnly(bug.differences), passedOver });
         if (rest) return { failure: rest };
       }
 
       for (const needed of bug.differences) {
-        const other = await playWith(
-          differences.filter((one) => one !== needed),
-          {},
-          AS_IN_SEARCH,
-        );
-        if (other) return this.subtract(executor, other);
+        const without = withOnly(differences.filter((one) => one !== needed));
+        const other = await play(without, AS_IN_SEARCH);
+        if (other) return this.subtract(executor, other, without);
       }
       // With all its differences on, the trial may have met another bug first.
       if (seen.tick > failure.tick) continue;
       if (bug.differences.length > 0) return { isPast: true };
       // No difference turns this one off. What differs later may follow from it, and so proves nothing.
       if (isInCall(bug) || trial.passedOver) return {};
-      return { isPast: (await playWith(differences, { passedOver }, AS_IN_SEARCH)) === undefined };
+      return { isPast: (await play({ ...trial, passedOver }, AS_IN_SEARCH)) === undefined };
     }
     return { failure };
   }
