@@ -14,7 +14,7 @@ import { codeOf, sumsAt, trialOfMatch } from './follow-recording.js';
 import { isRecordedFor, RECORDING_FORMAT, recordedName } from './parse-recording.js';
 
 /** What a repository takes without complaint, and what is checked in about a minute. */
-const BUDGET = { files: 40, bytes: 500_000, values: 5e7 };
+const BUDGET = { files: 40, bytes: 1_000_000, values: 2e7 };
 /** A soak has more scenarios than can be kept to choose from. */
 const CANDIDATES_MAX = 2000;
 
@@ -115,18 +115,19 @@ export class Recorder {
     return written.length;
   }
 
-  /** Each next one adds the most code to those before it. After that, the busiest come first. */
+  /** Each next one adds the most code for its size to those before it. After that, the busiest come first. */
   private inOrderOfWorth(): MatchScript[] {
     const rest = this.candidates
       .filter(Boolean)
       .map(({ match, branches }) => {
         const taken = branches.flatMap((all) => [...all.keys()].filter((at) => all[at]));
-        return { match, novel: new Set(taken) };
+        return { match, novel: new Set(taken), size: 1 + match.ticks + match.commands.length };
       })
       .sort((a, b) => b.match.commands.length - a.match.commands.length);
+    const worth = ({ novel, size }: (typeof rest)[0]) => novel.size / size;
     const ordered: MatchScript[] = [];
     while (rest.length > 0 && ordered.length < BUDGET.files) {
-      const best = rest.reduce((one, other) => (other.novel.size > one.novel.size ? other : one));
+      const best = rest.reduce((one, other) => (worth(other) > worth(one) ? other : one));
       ordered.push(best.match);
       rest.splice(rest.indexOf(best), 1);
       for (const { novel } of rest) for (const branch of best.novel) novel.delete(branch);

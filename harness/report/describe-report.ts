@@ -85,7 +85,7 @@ function changedLines({ against }: SubjectReport): string[] {
   const { name, linesRun, linesNotRun } = against;
   const count = linesRun.length + linesNotRun.length;
   return [
-    `against ${name}: ${counted(count, 'changed line')}`,
+    `against ${name}${count > 0 ? `: ${counted(count, 'changed line')}` : ''}`,
     ...(linesRun.length > 0 ? [`changed lines that ran: ${listed(linesRun)}`] : []),
     ...(linesNotRun.length > 0 ? [`changed lines that never ran: ${listed(linesNotRun)}`] : []),
   ];

@@ -297,7 +297,9 @@ export class Observer {
     const earlier = [...earlierCallSites.values(), ...environment.takeCallSites()];
     const counts = branchCounters();
     return {
-      branches: [...counts.keys()].filter((at) => counts[at] !== this.countsBeforeFocus[at]),
+      branches: [...counts.keys()]
+        .filter((at) => counts[at] !== this.countsBeforeFocus[at])
+        .sort((a, b) => counts[a] - counts[b]),
       positions: wantsPositions
         ? (structuredClone(yield simulation.positions()) as Capture['positions'])
         : undefined,

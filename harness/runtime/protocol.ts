@@ -41,7 +41,7 @@ export interface Capture {
   stateAtOrder?: unknown;
   /** Shims that were used before these phases, latest first. */
   earlierCallSites: RawCallSite[];
-  /** The counters of the branches that were taken since the observation before. */
+  /** The counters of the branches that were taken since the observation before, rarest first. */
   branches: number[];
 }
 
