@@ -509,7 +509,7 @@ describe('the guided search', () => {
     expect(totals.warnings).toEqual([expect.stringMatching(/while exploring.*jammed/)]);
   });
 
-  test('is not stopped by a getter that throws', async () => {
+  test('is not stopped by an ignored getter that throws', async () => {
     const opened = lock(desync);
     const create = (peer) => {
       const simulation = opened.create(peer);
@@ -517,9 +517,10 @@ describe('the guided search', () => {
       Object.defineProperty(simulation.state(), 'view', { get, enumerable: true });
       return simulation;
     };
-    expect((await searchInProcess({ ...opened, create }, GUIDED)).failures).toMatchObject([
-      { kind: 'desync' },
-    ]);
+    expect(
+      (await searchInProcess({ ...opened, create, ignore: { view: 'It draws.' } }, GUIDED))
+        .failures,
+    ).toMatchObject([{ kind: 'desync' }]);
   });
 });
 
