@@ -7,6 +7,7 @@ import { instrumentBundle } from '../instrument/instrument-bundle.js';
 import { bundleSubject } from '../load/bundle-subject.js';
 import { writeProject } from '../load/testing/write-project.js';
 import { compareStates } from './testing/compare-states.js';
+import { MANY } from './testing/many.js';
 
 const folder = await writeProject(scratchFolder, {
   'game.ts': `import { Compiled } from 'compiled';
@@ -49,8 +50,9 @@ describe.each([
     ['#gold', (n) => new Purse(n)],
     ['#_Compiled_seed', (n) => new Compiled(n)],
   ])('the private field %s is compared', (name, make) => {
-    const army = (last) => Array.from({ length: 100 }, (_, at) => make(at === 99 ? last : 0));
-    expect(pathsOf(army(1), army(2))).toEqual([`army.99.${name}`]);
+    const army = (last) =>
+      Array.from({ length: MANY }, (_, at) => make(at === MANY - 1 ? last : 0));
+    expect(pathsOf(army(1), army(2))).toEqual([`army.${MANY - 1}.${name}`]);
     expect(pathsOf(army(1), army(1))).toEqual([]);
   });
 

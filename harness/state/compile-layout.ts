@@ -23,8 +23,8 @@ function fieldSource({ keys, keyWords }: Layout, at: number): string {
         const below = (Math.imul(path, ${PATH_FACTOR}) + ${keyLow}) | 0;
         const hint = hints[${at}];
         const isObject = typeof value === 'object' && value !== null;
-        const fits = isObject && hint?.shortcut !== undefined && areAlike(value, hint.example) && !trees.excepted?.has(value);
-        if (fits ? !hint.shortcut(trees, value, Math.imul(factor, ${PATH_FACTOR}), below) : !trees.readValue(value, hints, ${at}, factor, below)) return false;
+        const fits = isObject && hint?.compiled !== undefined && hint.example !== undefined && areAlike(value, hint.example) && !trees.excepted?.has(value);
+        if (fits ? !hint.compiled(trees, value, Math.imul(factor, ${PATH_FACTOR}), below) : !trees.readValue(value, hints, ${at}, factor, below)) return false;
         low = sums[0];
         high = isObject ? ~sums[1] : sums[1];
         if (sums[2] !== 0) classes = (classes + mix(blend(${keyLow}, low) ^ sums[2])) | 0;

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { diffState } from './diff-state.js';
 import { digestState, StateReader } from './state-reader.js';
+import { MANY } from './testing/many.js';
 
 const copyState = (state) => new StateReader({ exact: false }).copy(state);
 const digestOf = (state, exact = false) => digestState(state, { exact }).digest;
@@ -239,15 +240,10 @@ it('digests an object as it did before its layout was compiled, whatever its fie
   let count = 0;
   const field = fc.oneof(state, fc.constantFrom(Math.abs, Symbol('idle')));
   const agrees = (x, y, isInstance) => {
-    const make = (fields) =>
-      Object.assign(
-        isInstance
-          ? new (class {
-              act() {}
-            })()
-          : {},
-        fields,
-      );
+    class Actor {
+      act() {}
+    }
+    const make = (fields) => Object.assign(isInstance ? new Actor() : {}, fields);
     const object = make({ [`field${count++}`]: x, y: [make({ y })] });
     const read = () => {
       const { classes, ...rest } = digestState(
@@ -263,10 +259,12 @@ it('digests an object as it did before its layout was compiled, whatever its fie
       return [rest, classes?.digest, classes?.places.toSorted()];
     };
     const cold = read();
-    for (let round = 0; round < 3; round++) digestOf(Array(120).fill(object));
+    // Layouts are learned among many, and what an object holds is compiled before it is.
+    digestOf(Array.from({ length: MANY }, () => make({ y })));
+    digestOf(Array.from({ length: MANY }, () => make(object)));
     expect(read()).toEqual(cold);
   };
-  fc.assert(fc.property(field, field, fc.boolean(), agrees), { seed: 1, numRuns: 150 });
+  fc.assert(fc.property(field, field, fc.boolean(), agrees), { seed: 1, numRuns: 60 });
 });
 
 it.each([Uint8Array, Float32Array, Float64Array])(

@@ -2,6 +2,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { areAlike } from './hidden-class.js';
 import { digestState } from './state-reader.js';
+import { MANY } from './testing/many.js';
 
 vi.mock('./hidden-class.js', async (original) => ({
   ...(await original()),
@@ -23,7 +24,7 @@ describe.each([
   ['a plain object', () => ({ x: 1, y: 2 })],
   ['an instance', () => new Point()],
 ])('%s among many of its layout', (_, make) => {
-  const digestAmongMany = (odd) => digestOf([...Array.from({ length: 200 }, make), odd]);
+  const digestAmongMany = (odd) => digestOf([...Array.from({ length: MANY }, make), odd]);
 
   it.each([
     ['a symbol', (object) => Object.assign(object, { [Symbol.for('mark')]: 3 })],

@@ -9,7 +9,7 @@ let isAsked = false;
 /** True only if both have the same prototype and the same named properties, of the same sorts. */
 export let areAlike: (first: object, second: object) => boolean = () => false;
 /** A proxy, or an object that is kept as a hash table, is like no other, whatever `areAlike` says. */
-export let canCompare: (object: object) => boolean = () => false;
+export let isUnique: (object: object) => boolean = () => false;
 
 /** Not done at import: once a flag is changed, Node compiles its own modules afresh. */
 export function useHiddenClasses(): void {
@@ -22,5 +22,24 @@ export function useHiddenClasses(): void {
   const hasFastProperties = new Function('object', 'return %HasFastProperties(object)');
   areAlike = new Function('first', 'second', 'return %HaveSameMap(first, second)') as never;
   // From V8 13 on, asking this of a proxy ends the process.
-  canCompare = (object) => !isProxy(object) && hasFastProperties(object);
+  isUnique = (object) => isProxy(object) || !hasFastProperties(object);
+}
+
+/** A plain object of the same hidden class that nobody else can change, if one can be built. */
+export function replicaOf(object: object, names: string[]): object | undefined {
+  const fields = names.map((name) => {
+    const value = Reflect.get(object, name);
+    // A field of another sort would change how the engine stores the game's own objects.
+    return [
+      name,
+      typeof value !== 'number' ? null : Object.is(value | 0, value) ? 0 : 0.5,
+    ] as const;
+  });
+  // The hidden class depends on how many of the fields were in the literal, and how many came later.
+  for (let count = fields.length; count >= 0; count--) {
+    const literal = JSON.parse(JSON.stringify(Object.fromEntries(fields.slice(0, count))));
+    const replica = Object.assign(literal, Object.fromEntries(fields.slice(count)));
+    if (areAlike(object, replica)) return replica;
+  }
+  return undefined;
 }

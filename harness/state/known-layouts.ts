@@ -1,7 +1,7 @@
 // Remembers which fields objects have, so that only the first of many alike is examined.
 import type { Lineage } from './class-of.js';
 import { getterOf } from './getters.js';
-import { areAlike, canCompare } from './hidden-class.js';
+import { areAlike, isUnique, replicaOf } from './hidden-class.js';
 import type { Fields, Layout } from './layout.js';
 import { textDigest } from './text-digest.js';
 import { keyLowOf } from './words.js';
@@ -9,12 +9,16 @@ import { keyLowOf } from './words.js';
 /** Tables of ids seldom come back as they were, so what is remembered needs bounds. */
 const FIRST_KEYS_MAX = 1000;
 const LAYOUTS_MAX = 16;
+/** Objects of one layout come from a literal, from a restored copy, and seldom from much else. */
+const REPLICAS_MAX = 4;
+/** To build a replica costs as much as some tens of misses, and more with each field. */
+const REPLICA = { misses: 32, fieldsMax: 40 };
 const INDEX = /^\d+$/;
 
 /** By lineage and first key. */
 const layouts = new WeakMap<Lineage, Map<string | undefined, Layout[]>>();
-/** Undefined between readings. */
-let withExamples: Layout[] | undefined;
+const withLiveExamples: Layout[] = [];
+let isReading = false;
 export let readingNumber = 0;
 let latest: Layout | undefined;
 
@@ -29,7 +33,7 @@ function areSame(keys: PropertyKey[], others: PropertyKey[]): boolean {
   return true;
 }
 
-function hasGetter(object: object, keys: PropertyKey[]): boolean {
+export function hasGetter(object: object, keys: PropertyKey[]): boolean {
   for (let at = 0; at < keys.length; at++) if (getterOf.call(object, keys[at])) return true;
   return false;
 }
@@ -45,11 +49,33 @@ function findByKeys(object: object, candidates: Layout[]): Layout | undefined {
   }
   if (!layout || hasGetter(object, names) || hasGetter(object, symbols)) return undefined;
   // A hidden class says nothing of numbered keys.
-  if (withExamples && canCompare(object) && !INDEX.test(names[0])) {
-    if (!layout.example) withExamples.push(layout);
-    layout.example = object;
-  }
+  if (isReading && !isUnique(object) && !INDEX.test(names[0])) takeExample(layout, object);
   return layout;
+}
+
+function takeExample(layout: Layout, object: object): void {
+  const { lineage, ownNames, replicas } = layout;
+  const misses = ++layout.misses;
+  // Ever more seldom, since some objects have no replica.
+  const isDue = misses >= REPLICA.misses && (misses & (misses - 1)) === 0;
+  if (isDue && lineage.prototypes.length === 0 && ownNames.length <= REPLICA.fieldsMax) {
+    const replica = replicaOf(object, ownNames);
+    if (replica && replicas.unshift(replica) > REPLICAS_MAX) replicas.pop();
+  }
+  withLiveExamples.push(layout);
+  layout.example = object;
+}
+
+function findByExample(object: object, candidates: Layout[]): Layout | undefined {
+  for (const layout of candidates) {
+    if (layout.example && areAlike(object, layout.example)) return layout;
+    for (const replica of layout.replicas) {
+      if (replica === layout.example || !areAlike(object, replica)) continue;
+      layout.example = replica;
+      return layout;
+    }
+  }
+  return undefined;
 }
 
 /** Objects come in a rhythm, such as a position and a velocity for each unit. */
@@ -64,12 +90,7 @@ export function expectedLayout(object: object): Layout | undefined {
 export function knownLayout(object: object, lineage: Lineage): Layout | undefined {
   const candidates = layouts.get(lineage)?.get(firstKeyOf(object));
   if (!candidates) return undefined;
-  let layout: Layout | undefined;
-  for (let at = 0; !layout && at < candidates.length; at++) {
-    const { example } = candidates[at];
-    if (example && areAlike(object, example)) layout = candidates[at];
-  }
-  layout ??= findByKeys(object, candidates);
+  const layout = findByExample(object, candidates) ?? findByKeys(object, candidates);
   if (layout?.isListed) {
     if (latest) latest.next = layout;
     latest = layout;
@@ -102,11 +123,12 @@ export function learnLayout(object: object, fields: Fields): void {
     keyWords,
     isListed,
     hints: names.map(() => undefined),
-    notSmallIn: 0,
+    notSmallUntil: 0,
     uses: 0,
     compiled: undefined,
-    shortcut: undefined,
     example: undefined,
+    replicas: [],
+    misses: 0,
     next: undefined,
   };
   byFirstKey.set(firstKey, [layout, ...(byFirstKey.get(firstKey) ?? [])].slice(0, LAYOUTS_MAX));
@@ -115,13 +137,16 @@ export function learnLayout(object: object, fields: Fields): void {
 /** Wraps one reading of a state, during which the state does not change. */
 export function reading<Result>(read: () => Result): Result {
   // A getter can lead here again, through a shim that digests its arguments.
-  if (withExamples) throw new Error('A state is being read already.');
-  withExamples = [];
+  if (isReading) throw new Error('A state is being read already.');
+  isReading = true;
   readingNumber++;
   try {
     return read();
   } finally {
-    for (const layout of withExamples) layout.example = layout.shortcut = undefined;
-    withExamples = latest = undefined;
+    for (let layout = withLiveExamples.pop(); layout; layout = withLiveExamples.pop()) {
+      layout.example = layout.replicas[0];
+    }
+    isReading = false;
+    latest = undefined;
   }
 }

@@ -22,14 +22,16 @@ export interface Layout extends Fields {
   isListed: boolean;
   /** For each field, the layout of what it held last. */
   hints: (Layout | undefined)[];
-  /** The latest reading in which an object of it was no small tree. */
-  notSmallIn: number;
+  /** Before this reading its objects are not tried as small trees, since one was none. */
+  notSmallUntil: number;
   uses: number;
   compiled: ReadFields | undefined;
-  /** The same, while there is an example. */
-  shortcut: ReadFields | undefined;
-  /** An object that has it. It can change, so it serves during one reading only. */
+  /** An object that has it. One of the game's own can change, so it serves during one reading only. */
   example: object | undefined;
+  /** Examples that last, one for each way in which such objects were built. */
+  replicas: object[];
+  /** How often no example fitted. */
+  misses: number;
   /** That of the object that was read after this one, the last time. */
   next: Layout | undefined;
 }

@@ -9,6 +9,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { InputError } from '../plumbing/input-error.js';
 import { digestState, forEachChild, StateReader } from './state-reader.js';
 import { compareStates } from './testing/compare-states.js';
+import { MANY } from './testing/many.js';
 
 const MANA = Symbol('mana');
 const hidden = new WeakMap();
@@ -104,20 +105,37 @@ it.each(HOLDERS)('sees a difference at %s (%#), and none in an equal value', (pa
 
 it.each(HOLDERS)('sees %s (%#) among many plain objects that look like it', (_, make) => {
   const crowd = (n) => [
-    ...Array.from({ length: 400 }, (_, at) => (at % 2 ? { x: 1 } : [4])),
+    ...Array.from({ length: 2 * MANY }, (_, at) => (at % 2 ? { x: 1 } : [4])),
     make(n),
   ];
   expect(compareStates(crowd(1), crowd(2)).paths).toHaveLength(1);
 });
 
-it('sees a field that an object gains between two readings', () => {
-  const units = Array.from({ length: 200 }, () => new Sealed()).map((unit) =>
-    Object.assign(unit, { x: 1 }),
-  );
+describe.each([
+  ['instances', () => Object.assign(new Sealed(), { x: 1, y: 2 })],
+  ['literals', () => ({ x: 1, y: 0.5 })],
+  ['objects that grew', () => Object.assign({ x: 1 }, { label: 'a' })],
+])('%s that were read many times', (_, make) => {
+  const digestOf = (state) => new StateReader({ exact: false }).digest(state);
+
+  it.each([
+    ['a symbol', MANA, { value: 1, enumerable: true }],
+    ['a hidden field', 'z', { value: 1 }],
+    ['a numbered key', 7, { value: 1, enumerable: true, writable: true, configurable: true }],
+    ['a hidden getter in place of a field', 'x', { get: () => 1, enumerable: false }],
+  ])('show %s that they gain', (_, key, descriptor) => {
+    const units = [make(), make()];
+    const first = digestOf(units);
+    for (let reading = 0; reading < MANY; reading++) digestOf(units);
+    expect(digestOf(units)).toEqual(first);
+    for (const unit of units) Object.defineProperty(unit, key, descriptor);
+    expect(digestOf(units).digest).not.toBe(first.digest);
+  });
+});
+
+it.each([[[]], [{ gone: undefined }]])('finds %o empty however often it is read', (state) => {
   const reader = new StateReader({ exact: false });
-  const before = reader.digest(units).digest;
-  for (const unit of units) unit[MANA] = 1;
-  expect(reader.digest(units).digest).not.toBe(before);
+  expect(Array.from({ length: MANY }, () => reader.digest(state).empty)).not.toContain(false);
 });
 
 it('takes no notice of what a library or the engine keeps for itself', () => {

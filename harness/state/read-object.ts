@@ -11,14 +11,18 @@ import {
 } from './contents.js';
 import { isBareTypedArray } from './digest-typed-array.js';
 import { callGetter, getterOf } from './getters.js';
-import { areAlike } from './hidden-class.js';
-import { expectedLayout, knownLayout, learnLayout } from './known-layouts.js';
+import { areAlike, isUnique } from './hidden-class.js';
+import { expectedLayout, hasGetter, knownLayout, learnLayout } from './known-layouts.js';
 import type { Fields, Layout } from './layout.js';
 import { isEnumerable, ownKeysOf } from './named-fields.js';
 import { builtInContent, checkProxy, libraryContent, unreadable } from './special-objects.js';
 
 /** Whether the getter of this name may be called. Otherwise its value is null. */
 type MayCall = (name: string) => boolean;
+
+/** A table of ids seldom keeps its layout for long, so only some of the unknown ones are learned. */
+const MISSES_PER_LESSON = 31;
+let misses = 0;
 
 const ERROR_FIELDS = ['name', 'message', 'cause', 'errors'];
 
@@ -187,6 +191,19 @@ function readBare(object: object): Contents | undefined {
   return isBare ? contentsOf('leaf', NO_KEYS, [object]) : undefined;
 }
 
+/** Needs no layout, for a plain object with nothing but data under names. */
+function readTable(object: object, { prototypes, builtIn }: Lineage): Contents | undefined {
+  if (builtIn || prototypes.length > 0) return undefined;
+  const names = Object.getOwnPropertyNames(object);
+  if (Object.getOwnPropertySymbols(object).length > 0 || hasGetter(object, names)) return undefined;
+  if (names.length === 0) checkProxy(object);
+  return contentsOf(
+    'object',
+    names,
+    names.map((name) => (object as Record<string, unknown>)[name]),
+  );
+}
+
 const always = () => true;
 
 /** Throws a Refusal for what cannot be read. The values of an array are that array itself. */
@@ -200,6 +217,10 @@ export function readObject(object: object, mayCall: MayCall = always): Contents 
   const contents = (expected && readByLayout(object, expected, mayCall)) ?? readBare(object);
   if (contents) return contents;
   const lineage = lineageOf(Object.getPrototypeOf(object));
+  const table = isUnique(object) && readTable(object, lineage);
+  if (table) return table;
   const layout = lineage.builtIn ? undefined : knownLayout(object, lineage);
-  return (layout && readByLayout(object, layout, mayCall)) ?? examine(object, lineage, mayCall);
+  if (layout) return readByLayout(object, layout, mayCall) ?? examine(object, lineage, mayCall);
+  const isLearned = ++misses % MISSES_PER_LESSON === 0;
+  return (!isLearned && readTable(object, lineage)) || examine(object, lineage, mayCall);
 }

@@ -24,6 +24,9 @@ export const NODE = { classes: 2, order: 3, work: 4, firstEdge: 5, size: 6 } as 
 /** An edge's words start with the node that it leads to. Only a member has a position, from 1. */
 export const EDGE = { keyLow: 1, keyHigh: 2, position: 3, size: 4 } as const;
 
+/** Later nodes share them, which costs no more than a search for the layout. */
+const HINTS = 64;
+
 /** Adds a child that leads to no cycle, whose words start at `to`, to the node whose words start at `from`. */
 export function foldChild(
   nodes: Int32Array,
@@ -63,8 +66,8 @@ export class Skeleton {
   hiddenDoubles = 0;
   readonly smallTrees: SmallTrees;
   private numbersAll = false;
-  /** For the items and entries of any collection. */
-  private readonly hints: (Layout | undefined)[] = [undefined];
+  /** For each node with no layout, by its number, which is mostly the same from reading to reading. */
+  private readonly hints: (Layout | undefined)[] = Array.from({ length: HINTS }, () => undefined);
   private edgesEnd = 0;
   private readonly typedArrays: TypedArrayDigester;
 
@@ -115,7 +118,7 @@ export class Skeleton {
     const { kind, keys, values, layout } = contents;
     const { nodes, smallTrees, exact } = this;
     const hints = layout ? layout.hints : this.hints;
-    this.hints[0] = undefined;
+    const node = this.count - 1;
     const { length } = values;
     const isOrdered = length > 1 && (kind === 'map' || kind === 'set');
     let main = saltOf(kind, length);
@@ -155,8 +158,8 @@ export class Skeleton {
       } else if (typeof value === 'object' && value !== null) {
         const position = isOrdered ? at + 1 : 0;
         // A member's path is made of its data, which is not known yet.
-        const maySkip = !this.numbersAll && keyLow !== MEMBER && start > 0;
-        if (!maySkip || !smallTrees.read(value, hints, layout ? at : 0, this.count - 1, keyLow)) {
+        const maySkip = !this.numbersAll && keyLow !== MEMBER;
+        if (!maySkip || !smallTrees.read(value, hints, layout ? at : node % HINTS, node, keyLow)) {
           this.addEdge(graph.link(value, at), keyLow, keyHigh, position);
           continue;
         }

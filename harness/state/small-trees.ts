@@ -10,7 +10,7 @@ import {
   type TypedArrayDigester,
   workOfTypedArray,
 } from './digest-typed-array.js';
-import { areAlike } from './hidden-class.js';
+import { areAlike, isUnique } from './hidden-class.js';
 import { knownLayout, readingNumber } from './known-layouts.js';
 import type { Layout } from './layout.js';
 import { blend, extraOf, mix, PATH_FACTOR } from './mixing.js';
@@ -21,7 +21,9 @@ import { double, doubleWords, indexLowOf, saltOf, WORK, wordsOf } from './words.
 type Hints = (Layout | undefined)[];
 
 /** Compiling costs about as much as reading this many objects the general way. */
-const USES_BEFORE_COMPILING = 100;
+export const USES_BEFORE_COMPILING = 1000;
+/** What was no small tree mostly stays so, and each try is wasted. */
+const READINGS_BETWEEN_TRIES = 16;
 
 export class SmallTrees {
   /** Of the latest tree: the two words of its data, one of its classes, and 0 for its order. */
@@ -44,7 +46,9 @@ export class SmallTrees {
     this.work = 0;
     this.node = node;
     try {
-      if (this.readTree(object, hints, at, PATH_FACTOR, keyLow)) return true;
+      // An empty state, whose second sum is 0, is the walk's to notice.
+      if (this.readTree(object, hints, at, PATH_FACTOR, keyLow) && (node | this.sums[1]) !== 0)
+        return true;
     } catch {
       // The walk meets this again, and knows the path.
     }
@@ -60,18 +64,22 @@ export class SmallTrees {
     path: number,
   ): boolean {
     let layout = hints[at];
-    if (layout?.notSmallIn === readingNumber || this.excepted?.has(object)) return false;
-    if (layout?.shortcut === undefined || !areAlike(object, layout.example as object)) {
+    if (this.excepted?.has(object)) return false;
+    if (layout?.example === undefined || !areAlike(object, layout.example)) {
       if (Array.isArray(object)) return this.readItems(object, hints, at, factor, path);
       if (isTypedArray(object)) return this.readElements(object);
+      if (isUnique(object)) return false;
       layout = knownLayout(object, lineageOf(Object.getPrototypeOf(object)));
       hints[at] = layout;
-      if (!layout || layout.notSmallIn === readingNumber) return false;
-      if (++layout.uses === USES_BEFORE_COMPILING) layout.compiled = compileLayout(layout);
-      if (layout.example) layout.shortcut = layout.compiled;
+      if (!layout) return false;
+    }
+    if (layout.notSmallUntil > readingNumber) return false;
+    if (layout.compiled === undefined) {
+      if (++layout.uses < USES_BEFORE_COMPILING) return false;
+      if (layout.uses === USES_BEFORE_COMPILING) layout.compiled = compileLayout(layout);
     }
     if (layout.compiled?.(this, object, factor, path)) return true;
-    if (layout.uses >= USES_BEFORE_COMPILING) layout.notSmallIn = readingNumber;
+    layout.notSmallUntil = readingNumber + READINGS_BETWEEN_TRIES;
     return false;
   }
 
