@@ -1,7 +1,7 @@
 // Two states are equal if no walk from the root can tell them apart: sharing, and where a cycle closes,
 // do not count. So an object that leads to no cycle is folded into those that hold it, and the rest
 // are coloured by what lies ever further below them, until that tells no more of them apart.
-import { addShare, joinSums, mix } from './mixing.js';
+import { blend, extraOf, joinSums, mix } from './mixing.js';
 import { finalColours, type Network } from './refine.js';
 import { EDGE, foldChild, NODE, type Skeleton } from './skeleton.js';
 import { WORK } from './words.js';
@@ -107,21 +107,15 @@ export function networkOf(skeleton: Skeleton, listed: number[], hasPositions: bo
 
 /** Colours that take in what lies one step further below each node. */
 export function nextColours(colours: Int32Array, edges: Int32Array): Int32Array {
-  const next = new Int32Array(colours.length);
-  for (let at = 0; at < colours.length; at += 2) {
-    addShare(next, at, 1, 1, 1, colours[at], colours[at + 1]);
-  }
+  const next = colours.slice();
   for (let edge = 0; edge < edges.length; edge += 4) {
+    const from = 2 * edges[edge];
     const to = 2 * edges[edge + 1];
-    addShare(
-      next,
-      2 * edges[edge],
-      1,
-      edges[edge + 2],
-      edges[edge + 3],
-      colours[to],
-      colours[to + 1],
-    );
+    // `addShare`, which is too long for a peer to inline.
+    const blended = blend(edges[edge + 2], colours[to]);
+    const share = mix(((colours[to + 1] ^ edges[edge + 3]) + blended) | 0);
+    next[from] += share;
+    next[from + 1] += extraOf(blended, share);
   }
   return next;
 }
@@ -130,7 +124,9 @@ export function nextColours(colours: Int32Array, edges: Int32Array): Int32Array 
 function tally(colours: Int32Array): { count: number; main: number; extra: number } {
   const table = new Int32Array(1 << (32 - Math.clz32(colours.length)));
   const mask = table.length - 1;
-  let [count, main, extra] = [0, 0, 0];
+  let count = 0;
+  let main = 0;
+  let extra = 0;
   for (let at = 0; at < colours.length; at += 2) {
     for (let slot = colours[at] & mask; ; slot = (slot + 1) & mask) {
       const known = table[slot] - 1;
@@ -139,8 +135,10 @@ function tally(colours: Int32Array): { count: number; main: number; extra: numbe
       if (known >= 0) break;
       table[slot] = at + 1;
       count++;
-      main = (main + colours[at]) | 0;
-      extra = (extra + colours[at + 1]) | 0;
+      // A colour is a sum itself. Unmixed, two nodes could swap edges and leave the total as it was.
+      const share = mix(colours[at]);
+      main = (main + share) | 0;
+      extra = (extra + mix(colours[at + 1] ^ share)) | 0;
       break;
     }
   }

@@ -150,6 +150,16 @@ it.each([
   expect(compareStates(make(1), make(2)).paths).toHaveLength(1);
 });
 
+it('sees that two objects in cycles have swapped their targets', () => {
+  const fight = (targets) => {
+    const units = targets.map((_, id) => ({ id }));
+    for (const unit of units) unit.target = units[targets[unit.id]];
+    return { units };
+  };
+  const { paths } = compareStates(fight([2, 3, 0, 1]), fight([3, 2, 0, 1]));
+  expect(paths).not.toEqual([]);
+});
+
 function houses(skill, glow = 0) {
   const house = { units: [] };
   house.units.push({ owner: house, skill, glow });
