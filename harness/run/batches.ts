@@ -91,7 +91,9 @@ export function* batchesOf(
   for (const batch of allBatches(settings, recordings)) {
     const { source } = batch;
     const owner = typeof source === 'number' ? count - 1 - (source % count) : turn++ % count;
-    const each = COMPARING_WORK[source === 'blind' ? 'blind' : 'guided'] / propertyCount;
+    // A session has more scenarios by default, and no more work for them.
+    const share = FIRST_ROUND_SIZE / settings.runs / propertyCount;
+    const each = COMPARING_WORK[source === 'blind' ? 'blind' : 'guided'] * share;
     const isBounded = settings.isWorkBounded && source !== 'recorded';
     const work = isBounded ? each * (batch.endScenario - batch.firstScenario) : Infinity;
     if (owner === index - 1)
