@@ -27,7 +27,10 @@ export interface Followed {
   uncompared: string[];
 }
 
-/** A match, played plainly. */
+/** The peer whose state is recorded of a session. Peer 0 may be a server that holds no game. */
+export const FIRST_PLAYER = 1;
+
+/** A match, played plainly, and with no message late or lost. */
 export function trialOfMatch(
   loaded: LoadedSubject,
   match: MatchScript,
@@ -35,7 +38,7 @@ export function trialOfMatch(
   recipe: Recipe = { differences: [] },
 ): Trial {
   const scenario = generateScenario(loaded, recipe, new Dice('recording'), {
-    match,
+    match: { ...match, delays: [], network: [] },
     earlier: [match],
   });
   const { name: property } = loaded.properties[0];
@@ -135,6 +138,12 @@ export async function followRecording(
   loaded: LoadedSubject,
 ): Promise<Followed> {
   const { origin } = recording;
-  if (origin) return followFields(match, peer, { ...recording, origin }, loaded);
+  if (origin)
+    return followFields(
+      match,
+      recording.match.peers ? FIRST_PLAYER : peer,
+      { ...recording, origin },
+      loaded,
+    );
   return { miss: await followHashes(match, peer, recording), uncompared: [] };
 }

@@ -5,6 +5,7 @@ import { glob } from 'tinyglobby';
 import * as z from 'zod';
 import type { MatchScript, TimedCommand } from '../contract/scenario.js';
 import { byTick, TICKS_MAX } from '../contract/scenario.js';
+import { PEERS_MAX } from '../contract/session.js';
 import type { Subject } from '../contract/subject.js';
 import { asStored, fromTagged } from '../contract/tagged-json.js';
 import { subjectFolder } from '../corpus/save-case.js';
@@ -57,6 +58,7 @@ const originSchema = z.object({
   code: z.string(),
   exact: z.boolean().default(false),
   ticks: z.int().min(0).max(TICKS_MAX),
+  peers: z.int().min(2).max(PEERS_MAX).optional(),
   inputs: z.record(z.string(), z.unknown()).optional(),
   fields: z.array(z.string()),
 });
@@ -202,7 +204,8 @@ export function parseRecording(
       const { type, args } = checked(commandSchema, json);
       if (tick < latestTick) throw new InputError(`tick ${tick} comes after tick ${latestTick}`);
       latestTick = tick;
-      places.set({ tick, type, args }, `${path}:${line}`);
+      const from = origin?.peers && { peer: checked(z.int().min(0).lt(origin.peers), json.peer) };
+      places.set({ tick, type, args, ...from }, `${path}:${line}`);
     } catch (error) {
       const prefix = error instanceof SyntaxError ? 'is not a line of JSON: ' : '';
       throw new InputError(`${path}:${line}: ${prefix}${(error as Error).message}.`);
@@ -225,6 +228,6 @@ export function parseRecording(
   const ends = [(commands.at(-1)?.tick ?? 0) + TAIL_TICKS, checkpoints.at(-1)?.tick ?? 0];
   const ticks = origin?.ticks ?? Math.max(...ends);
   const inputs = subject.inputs && { ...restingInputs(subject), ...origin?.inputs };
-  const match = { ...start, mode, ticks, inputs, commands };
+  const match = { ...start, mode, ticks, peers: origin?.peers, inputs, commands };
   return { path, match, places, checkpoints, shift, origin };
 }

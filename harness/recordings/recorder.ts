@@ -10,7 +10,7 @@ import { withLegalMoves } from '../play/referee.js';
 import { writeText } from '../plumbing/files.js';
 import { counted } from '../plumbing/text.js';
 import { encodeSums, type FieldSums } from './field-sums.js';
-import { codeOf, sumsAt, trialOfMatch } from './follow-recording.js';
+import { codeOf, FIRST_PLAYER, sumsAt, trialOfMatch } from './follow-recording.js';
 import { isRecordedFor, RECORDING_FORMAT, recordedName } from './parse-recording.js';
 
 /** What a repository takes without complaint, and what is checked in about a minute. */
@@ -22,13 +22,13 @@ const tagged = (value: unknown) => (value === undefined ? undefined : toTagged(v
 
 /** Undefined for a match in which the game fails. */
 async function recordingOf(executor: Executor, trial: Trial, exact: boolean) {
-  const { seed, setup, mode, ticks, inputs, commands } = trial.scenario;
+  const { seed, setup, mode, ticks, peers, inputs, commands } = trial.scenario;
   const states: FieldSums[] = [];
   let values = 0;
   const { failure } = await executor.lead(trial, { isolation: 'instance' }, async (match) => {
     states.length = 0;
     for (let tick = 0; tick <= ticks; tick++) {
-      const read = await sumsAt(match, 0, tick, exact);
+      const read = await sumsAt(match, peers ? FIRST_PLAYER : 0, tick, exact);
       states.push(read.sums);
       values += read.values;
     }
@@ -45,8 +45,13 @@ async function recordingOf(executor: Executor, trial: Trial, exact: boolean) {
     subject: loaded.subject.name,
     code: codeOf(loaded),
   };
-  const start = { seed, setup: tagged(setup), mode, ticks, inputs: tagged(inputs) };
-  const moves = commands.map(({ tick, type, args }) => ({ tick, type, args: tagged(args) }));
+  const start = { seed, setup: tagged(setup), mode, ticks, peers, inputs: tagged(inputs) };
+  const moves = commands.map(({ tick, peer, type, args }) => ({
+    tick,
+    peer,
+    type,
+    args: tagged(args),
+  }));
   const lines = [
     { ...origin, exact: exact || undefined, ...start, fields },
     ...[...moves, ...checkpoints].sort(byTick),
@@ -67,8 +72,8 @@ export class Recorder {
       async *scenarios(batch, run) {
         for await (const numbered of source.scenarios(batch, run)) {
           yield numbered;
-          const { seed, setup, mode, ticks, inputs, commands } = numbered.scenario;
-          const match = { seed, setup, mode, ticks, inputs, commands };
+          const { seed, setup, mode, ticks, peers, inputs, commands } = numbered.scenario;
+          const match = { seed, setup, mode, ticks, peers, inputs, commands };
           if (numbered.number < CANDIDATES_MAX)
             candidates[numbered.number] = { match, branches: run.executor.latest.branches };
         }

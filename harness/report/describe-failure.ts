@@ -182,7 +182,9 @@ export function rowsOf(failure: ReportedFailure): Row[] {
   const isOpen = failure.unexplained || failure.kind === 'flaky';
   const { against } = failure.caseData;
   const sideText = (side: string) =>
-    against ? side.replace('peer 0', 'before').replace('peer 1', 'now') : side;
+    against && !failure.caseData.peers
+      ? side.replace('peer 0', 'before').replace('peer 1', 'now')
+      : side;
   const unblamed = isOpen ? 'none blamed: the cause was not established' : 'none needed';
   return [
     ...labelled('stored case', failure.unmet ? [failure.unmet] : []),

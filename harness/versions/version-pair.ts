@@ -18,6 +18,9 @@ import { OwnFields } from './own-fields.js';
 /** Enough play to meet a game's usual objects, with and without their optional fields. */
 const SURVEY = { matches: 8, shares: [0, 0.1, 0.4, 1] };
 
+/** In a session, every second peer plays today's version. */
+const versionOf = ({ peer }: { peer: number }) => peer % 2;
+
 /** Plays the same few matches in every run, to see which fields each version has. */
 async function surveyFields(executor: Executor, like: Trial, sources: string[]) {
   const { loaded } = executor;
@@ -76,16 +79,16 @@ export class VersionPair implements EarlierVersion {
 
   async learnFrom(executor: Executor, failure: Failure, { skim }: PlayOptions): Promise<void> {
     const { between, trial, peerError } = failure;
-    if (peerError?.peer === 0 && peerError.message.includes('ENOENT'))
+    if (peerError && versionOf(peerError) === 0 && peerError.message.includes('ENOENT'))
       throw refusal(this.name, this.trees, peerError.message);
-    if (between?.filter(({ peer }) => peer === 0).length !== 1) return;
+    if (between?.filter((seen) => versionOf(seen) === 0).length !== 1) return;
     const known = this.passedOver.length;
     const options = { isolation: 'warm', skim } as const;
     const isRestored = between.some((seen) => originOf(failure.logs, seen) !== 'create');
     // A restore can lose a field, so plain play tells more of which fields there are.
     if (isRestored) await executor.play(plainTrial(trial), { ...options, keepsStates: 'at-end' });
     const again = (await executor.play(trial, { ...options, focus: focusOn(between) })).failure;
-    const pair = again?.between?.toSorted((a, b) => a.peer - b.peer);
+    const pair = again?.between?.toSorted((a, b) => versionOf(a) - versionOf(b));
     if (!pair?.every(({ capture }) => capture) || this.passedOver.length > known) return;
 
     const [then, now] = pair.map(({ capture }) => capture?.state);
@@ -115,8 +118,8 @@ export class VersionPair implements EarlierVersion {
         ),
       );
     const onTick = (failure?.between ?? [])
-      .toSorted((a, b) => b.peer - a.peer)
-      .flatMap(({ peer, capture }) => placesOf(Math.min(peer, 1), capture?.branches ?? []));
+      .toSorted((a, b) => versionOf(b) - versionOf(a))
+      .flatMap((seen) => placesOf(versionOf(seen), seen.capture?.branches ?? []));
     // With no line on that tick, the cause may lie in something that state() does not show.
     const taken = branches.flatMap((all) => [...all.keys()].filter((counter) => all[counter]));
     const places = [

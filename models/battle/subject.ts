@@ -1,3 +1,3 @@
 import { defineBattle } from './define-battle.js';
 
-export default defineBattle();
+export default { ...defineBattle(), version: 1 };
