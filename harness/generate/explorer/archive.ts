@@ -161,8 +161,10 @@ export class Archive {
   /**
    * Where to go on from, or nothing for a new match.
    *
-   * @param isWhole Whether play will go on for long. If not, a moment that is dear to get back to is
-   * picked less often, so that it gets no more than its share of the work.
+   * A moment that is dear to get back to is picked less often: new code so that it gets no more than
+   * its share of the work, and a new amount still less, since time alone brings those.
+   *
+   * @param isWhole Whether play will go on for long, which repays any way to new code.
    */
   pick(dice: Dice, isWhole: boolean): Moment | undefined {
     for (;;) {
@@ -173,7 +175,9 @@ export class Archive {
       else if (way < WAYS.pair) cell = this.pickPair(dice);
       else if (way < WAYS.leader) cell = dice.pick(this.leaders) ?? this.pickPair(dice);
       const moment = cell?.moment;
-      if (!isWhole && moment && !dice.chance(this.usualTicks / moment.tick)) continue;
+      const dearness = (moment?.tick ?? 0) / this.usualTicks;
+      const power = (cell as Feature | undefined)?.isMajor ? (isWhole ? 0 : 1) : 2;
+      if (!dice.chance(1 / dearness ** power)) continue;
       if (cell && 'picks' in cell) (cell as Cell).picks++;
       return isUsable(moment) ? moment : undefined;
     }
@@ -189,7 +193,7 @@ export class Archive {
     };
     let [best, least]: [Feature | undefined, number] = [undefined, Infinity];
     for (const feature of this.reader.all) {
-      if (isUsable(feature.moment) && plenty(feature) < least)
+      if (this.isWorthComparing(feature) && plenty(feature) < least)
         [best, least] = [feature, plenty(feature)];
     }
     return best;
@@ -205,9 +209,15 @@ export class Archive {
   /** How many matches are kept for a feature that no compared scenario has had. */
   uncompared(): number {
     const waiting = this.reader.all.filter(
-      ({ comparisons, moment }) => comparisons === 0 && isUsable(moment),
+      (feature) => feature.comparisons === 0 && this.isWorthComparing(feature),
     );
     return new Set(waiting.map(({ moment }) => moment?.match)).size;
+  }
+
+  /** A long match is compared only for new code or a new kind of thing, and a risky call thrice. */
+  private isWorthComparing({ moment, isMajor, isSite, comparisons }: Feature): boolean {
+    if (!isUsable(moment)) return false;
+    return moment.tick <= 2 * this.usualTicks || (isMajor && comparisons < (isSite ? 3 : 1));
   }
 
   /** A call may be out of reach for good, so each try makes the next less likely. */

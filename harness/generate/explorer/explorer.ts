@@ -49,6 +49,8 @@ const LENGTH_SHARES = [0.01, 0.015, 0.02, 0.03, 0.06, 0.12, 0.25];
 const WHOLE_MATCHES = { rate: 0.02, atFirst: 30 };
 /** With no `ticks`, a whole match ends after this long with nothing new, or a third of its age. */
 const PATIENCE_TICKS = 600;
+/** Up to here a new amount is new enough, as savings grow. Later, that is only a clock. */
+const GROWING_TICKS_MAX = 4000;
 /** The rest start afresh, so that a manner of play that has run dry is left. */
 const INHERITED_ODDS_RATE = 0.85;
 /** The way to a moment is seldom the shortest, and what follows it may need the time. */
@@ -241,14 +243,15 @@ export default class Explorer {
   /** Goes on, with other odds every so often, while the match reaches something new. */
   private async playWhileNew(play: Playthrough, first: Odds, workMax: number): Promise<void> {
     const { reader, meter, subject } = this.shop;
-    const news = () => reader.all.length + reader.takenSoFar.length;
+    const news = () => this.archive.majors + reader.takenSoFar.length;
     const length = ticksOf(subject);
     let [odds, newTick] = [first, play.match.ticks];
     while (play.canGoOn && meter.workOf(play) < workMax) {
-      const before = news();
+      const [before, features] = [news(), reader.all.length];
       await play.improvise(length, odds, this.everyFew(length));
       const { ticks } = play.match;
-      if (news() > before) newTick = ticks;
+      const hasGrown = ticks <= GROWING_TICKS_MAX && reader.all.length > features;
+      if (hasGrown || news() > before) newTick = ticks;
       if (ticks - newTick >= Math.max(PATIENCE_TICKS, ticks / 3)) return;
       odds = this.odds(newTick === ticks && this.dice.chance(0.5) ? odds : undefined);
     }
