@@ -141,6 +141,19 @@ test('versions with no field in common prove nothing', async () => {
   ]);
 });
 
+test("a change to the first peer's role, which today's version never plays, is no pass", async () => {
+  const roles = `send: () => [], receive() {}, step() {
+    if (peer.index > 0) return;
+    globalThis.served = 1;
+  },`;
+  const subject = SUBJECT.replace('create()', 'create(peer)').replace('step() {},', roles);
+  const repository = new Repository({ 'game/subject.mjs': subject });
+  repository.edit('game/subject.mjs', 'served = 1', 'served = 2');
+  expect((await repository.against()).inconclusive).toEqual([
+    expect.stringMatching(/first peer's role/),
+  ]);
+});
+
 test('an old save must load, but need not load better than it did', async () => {
   const lossy = SUBJECT.replace('({ ...mill })', '({ flour: mill.flour })');
   const repository = new Repository({ 'game/subject.mjs': lossy });

@@ -93,6 +93,9 @@ export function countBranches(program: Program, script: Script, table: BranchTab
   /** An engine quotes these in errors such as "… is not a function", so they stay as written. */
   const quoted = new Set<AnyNode>();
 
+  /** What follows `if (…) return;` runs under its `else`. The walk misses a `return` with no value. */
+  const pastGuards = new Map<AnyNode, Scope>();
+
   function keepAsWritten(node: AnyNode | null | undefined): void {
     if (node?.type === 'LogicalExpression') {
       quoted.add(node);
@@ -184,6 +187,7 @@ export function countBranches(program: Program, script: Script, table: BranchTab
       const before = leaves;
       walk(statement, scope, 'Statement');
       mayHaveLeft = leaves > before;
+      scope = pastGuards.get(statement) ?? scope;
     }
   }
 
@@ -277,7 +281,11 @@ export function countBranches(program: Program, script: Script, table: BranchTab
       // A long chain of `else if` is walked, and stays, flat.
       while (link.type === 'IfStatement') {
         countStatement(link.consequent, walk);
-        if (!link.alternate) return void count(link.end, ' else ', ';');
+        if (!link.alternate) {
+          const otherwise = count(link.end, ' else ', ';');
+          if (link === node && LEAVES.test(node.consequent.type)) pastGuards.set(node, otherwise);
+          return;
+        }
         link = link.alternate;
         if (link.type === 'IfStatement') countExpression(link.test, walk);
       }

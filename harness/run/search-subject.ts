@@ -106,6 +106,14 @@ function legalInBoth(source: TrialSource, builder: TrialBuilder): TrialSource {
   };
 }
 
+/** The earlier version alone plays the first peer's role, so a change to that role would pass unseen. */
+function unplayedRoles({ loaded, hasRoles }: TrialBuilder, tally: Tally, { shard }: RunSettings) {
+  const { earlier } = loaded;
+  if (!earlier || !hasRoles || shard || earlier.versions[0] !== earlier.versions[1]) return [];
+  const [line] = earlier.linesRun(tally.branches()).linesNotRun;
+  return line ? [`the changed line ${line} never ran, and may be of the first peer's role.`] : [];
+}
+
 /** Plays batches on all workers, until each property has failed or spent its budget. */
 function playBatches(
   search: Search,
@@ -192,7 +200,7 @@ export async function searchSubject(
   const failures = [...recordings.failures, ...inReportOrder(findings.failures, properties)];
   const unplayed = lack
     ? [`it ${lack}, so ${settings.shard ? 'a shard' : 'the run'} played nothing.`]
-    : [...recordings.unplayed, ...(unrecorded ?? [])];
+    : [...recordings.unplayed, ...(unrecorded ?? []), ...unplayedRoles(builder, tally, settings)];
   return {
     properties,
     failures,

@@ -4,7 +4,7 @@ import { FIELD_NAME } from '../state/contents.js';
 import { openCopy } from '../state/copies.js';
 
 /** A field, and the version that has it: 0 for the earlier one. */
-export interface OwnField {
+interface OwnField {
   pattern: string;
   owner: number;
 }
