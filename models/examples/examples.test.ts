@@ -19,6 +19,25 @@ it('Rapier passes every property', async () => {
   );
 });
 
+describe('Telegraph', () => {
+  const play = (more) =>
+    check(example('telegraph/tug-of-war.ts'), { ...options, corpus: false, runs: 20, ...more });
+
+  it('passes where packets are late or lost', async () => {
+    expect((await play({})).verdict).toBe('pass');
+  });
+
+  it.each([
+    [
+      { defect: 'stamina-not-loaded', differences: ['delay'] },
+      { kind: 'desync', pattern: 'stamina.*', peers: 2 },
+    ],
+    [{ differences: ['reorder'] }, { kind: 'crash', differences: ['reorder'], network: 1 }],
+  ])('fails with %j', async (more, failure) => {
+    expect((await play(more)).failures).toMatchObject([failure]);
+  });
+});
+
 describe.each([
   ['planck', 'planck/pile.ts', 'planck-portable', 'planck/portable-pile.ts'],
   ['bitecs', 'bitecs/herd.ts', 'bitecs-sorted', 'bitecs/sorted-herd.ts'],
