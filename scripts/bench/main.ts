@@ -14,6 +14,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   browsers: () => import('../../cli/bench/browsers.bench.js'),
   deep: () => import('../../cli/bench/deep.bench.js'),
   heavy: () => import('../../cli/bench/heavy.bench.js'),
+  sessions: () => import('../../cli/bench/sessions.bench.js'),
   rapier: () => import('../../cli/bench/rapier.bench.js'),
   native: () => import('../../cli/bench/native.bench.js'),
   world: () => import('../../models/battle/audit/world-speed.bench.js'),
