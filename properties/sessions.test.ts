@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { check } from '../cli/library.js';
@@ -9,11 +10,12 @@ import { gossip, turns } from './fixtures/turns.js';
 
 const FIXTURE = JSON.stringify(fileURLToPath(new URL('fixtures/turns.js', import.meta.url)));
 
+const OPTIONS = { seed: 1, runs: 24, workers: 1, corpus: false };
+
 /** In real peers, with module instances, timers and machine differences. */
 function checkSource(subject, options = {}, preamble = '') {
   const source = `import { gossip, turns } from ${FIXTURE};\n${preamble}\nexport default ${subject};`;
-  const defaults = { seed: 1, runs: 24, workers: 1, corpus: false };
-  return check(new Project().write('game.js', source), { ...defaults, ...options });
+  return check(new Project().write('game.js', source), { ...OPTIONS, ...options });
 }
 
 const search = (subject, changes = {}) =>
@@ -29,6 +31,12 @@ describe('a correct session passes', () => {
       /positions compared: \d.*\n.*faults hit: delay \d+ messages/,
     );
     expect(describeReport(report)).toContain('These network faults never hit anything: leave.');
+  });
+
+  test('as the manual has it', async () => {
+    const page = readFileSync(new URL('../docs/sessions.md', import.meta.url), 'utf8');
+    const path = new Project().write('auction.ts', page.split('```ts\n')[1].split('```')[0]);
+    expect((await check(path, OPTIONS)).verdict).toBe('pass');
   });
 
   test('in a mesh, with timers, promises and random names', async () => {

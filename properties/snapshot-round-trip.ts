@@ -154,6 +154,8 @@ export const snapshotRoundTrip: Property<Plan> = {
   name: 'snapshot-round-trip',
   plan: planFor,
   needs: () => ['snapshot', 'restore'],
+  // Most snapshots leave out the queues and connections that a restored peer would need to go on.
+  obstacleIn: ({ snapshots }) => (snapshots ? undefined : 'needs session.snapshots'),
   async check(peers, scenario, plan) {
     const match = await peers.start(scenario);
     const check = hasRoles(peers) ? checkWithinRoles : checkAcrossPeers;

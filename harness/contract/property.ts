@@ -1,5 +1,6 @@
 import type * as fc from 'fast-check';
 import { type Scenario, type Trial, withoutFaults } from './scenario.js';
+import type { Session } from './session.js';
 
 /** A peer's place among a match's players. */
 export type PeerIndex = number;
@@ -120,6 +121,8 @@ export interface Property<Plan = unknown> {
   plan: fc.Arbitrary<Plan> | ((scenario: Scenario) => fc.Arbitrary<Plan>);
   /** Simulation methods without which the property is skipped. */
   needs?(has: (method: string) => boolean): readonly string[];
+  /** Why it does not apply to a session, if it does not. It is then skipped. */
+  obstacleIn?(session: Session): string | undefined;
   /** Whether its scenarios carry faults. Default: false. */
   injectsFaults?: boolean;
   /** Must make the same calls whenever it gets the same answers: it is run again to explain. */

@@ -26,6 +26,8 @@ export interface Session {
   serverCommands?: readonly string[];
   /** What the netcode must survive. Default: `delay` and `pause`. */
   network?: readonly NetworkFaultName[];
+  /** `snapshot` and `restore` cover the netcode's own state too, and not only the rules'. */
+  snapshots?: boolean;
   /** The longest outage. Keep it below the game's own timeout. Default: 60. */
   outageTicks?: number;
   /** The time to recover once the faults have ended. Default: 600. */
@@ -33,9 +35,9 @@ export interface Session {
 }
 
 export function sessionOf({ session = {} }: { session?: Session }): Required<Session> {
-  const { peers = [2, 2], server = false, serverCommands = [] } = session;
+  const { peers = [2, 2], server = false, serverCommands = [], snapshots = false } = session;
   const { network = ['delay', 'pause'], outageTicks = 60, settleTicks = 600 } = session;
-  return { peers, server, serverCommands, network, outageTicks, settleTicks };
+  return { peers, server, serverCommands, network, snapshots, outageTicks, settleTicks };
 }
 
 /** A window of ticks in which something is wrong with a peer or its links. */

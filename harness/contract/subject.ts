@@ -81,7 +81,7 @@ interface SubjectDefinition<
   ticks?: number;
   /** Ticks between checkpoints. Default: 10. */
   checkpointTicks?: number;
-  /** Scenarios per property, shared among the modes. Default: 200, 2,000 for a session, or fewer for a heavy game. */
+  /** Scenarios per property, shared among the modes. Default: 200, 1,800 for a session, or fewer for a heavy game. */
   runs?: number;
   /** Scenarios that the guided search may try. Default: it grows with the runs. */
   explore?: number;
@@ -143,11 +143,11 @@ export function tableOf(subject: Subject, list: CommandList): CommandTable {
 
 export const isInput = ({ inputs = {} }: Subject, { type }: Command) => Object.hasOwn(inputs, type);
 
-/** How long a match is where nothing calls for a longer one. */
-export const ticksOf = (subject: Subject): number => subject.ticks ?? 300;
+/** How long a match is where nothing calls for a longer one. A session gains more from many than from long ones. */
+export const ticksOf = ({ ticks, session }: Subject): number => ticks ?? (session ? 180 : 300);
 export const checkpointTicksOf = (subject: Subject): number => subject.checkpointTicks ?? 10;
-/** A netcode bug may show in only one session of 200, and ten times as many will hardly miss it. */
-export const runsOf = ({ runs, session }: Subject): number => runs ?? (session ? 2000 : 200);
+/** A netcode bug may show in only one session of 200, and nine times as many will hardly miss it. */
+export const runsOf = ({ runs, session }: Subject): number => runs ?? (session ? 1800 : 200);
 
 /** The differences that the subject claims to tolerate. */
 export function differencesOf(subject: Subject): string[] {

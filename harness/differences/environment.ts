@@ -132,7 +132,7 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
     },
     // A callback of `nextTick` waits for every microtask, and costs far less than a turn.
     leave: () =>
-      loop.needsTurn || !nextTick ? loop.takeTurn() : new Promise((end) => nextTick(end)),
+      loop.needsTurn || !nextTick ? loop.takeTurns() : new Promise((end) => nextTick(end)),
     sleep(ticks) {
       loop.nowMs += ticks * tickMs;
     },

@@ -106,8 +106,13 @@ export class EventLoop {
     ({ nowMs: this.nowMs, timers: this.timers, leftovers: this.leftovers, work: this.work } = next);
   }
 
-  takeTurn(): Promise<void> {
-    return this.alone(() => this.turn());
+  /** Runs what is queued for the next turn, and what that queues in its turn. */
+  takeTurns(): Promise<void> {
+    return this.alone(async () => {
+      let round = 0;
+      do await this.turn();
+      while (this.needsTurn && ++round < CLOSING_ROUNDS_MAX);
+    });
   }
 
   addTimer(timer: Timer): void {

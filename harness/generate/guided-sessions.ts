@@ -16,9 +16,33 @@ const STALL_STEPS = 3;
 /** The rarest of this many features is gone on from. */
 const TOURNAMENT = 6;
 
+/** With no `ticks`, a session is at times played on for this long, since counters wrap and buffers fill. */
+const LONG = { rate: 0.01, ticks: [600, 1200, 4500] };
+
 interface Kept {
   scenario: Scenario;
   recoveries: Moment[];
+}
+
+/** The first session that had a feature, and how many have had it or been varied from that one. */
+interface Cell {
+  kept: Kept;
+  uses: number;
+}
+
+type Match = GivenMatch['match'];
+
+function matchOf(scenario: Scenario): Match {
+  const { seed, setup, mode, ticks, inputs, commands, peers, delays, network } = scenario;
+  return { seed, setup, mode, ticks, inputs, commands, peers, delays, network };
+}
+
+function pickRare(cells: Map<unknown, Cell>, dice: Dice): Kept {
+  const all = [...cells.values()];
+  const rivals = Array.from({ length: TOURNAMENT }, () => dice.pick(all));
+  const cell = rivals.reduce((rarest, one) => (one.uses < rarest.uses ? one : rarest));
+  cell.uses++;
+  return cell.kept;
 }
 
 const sizeOf = (count: number) => Math.ceil(Math.log2(1 + Math.abs(count)));
@@ -54,34 +78,44 @@ function featuresOf(
   return features;
 }
 
+/** The match with its second half, and the faults of that, so much later. */
+function postponed(match: Match, gap: number): Match {
+  const moved = <Timed extends { tick: number }>(list: Timed[] = []) =>
+    list.map((one) =>
+      one.tick > Math.ceil(match.ticks / 2) ? { ...one, tick: one.tick + gap } : one,
+    );
+  return {
+    ...match,
+    ticks: match.ticks + gap,
+    commands: moved(match.commands),
+    network: moved(match.network),
+  };
+}
+
 export class GuidedSessions implements TrialSource {
   constructor(private readonly builder: TrialBuilder) {}
 
   async *scenarios(batch: Batch, run: RunLink): AsyncIterable<NumberedScenario> {
     const { builder } = this;
     const dice = new Dice(`${builder.settings.seed}/sessions ${batch.number}`);
-    const cells = new Map<string | number, { uses: number; kept: Kept }>();
+    const cells = new Map<string | number, Cell>();
     for (let number = batch.firstScenario; number < batch.endScenario; number++) {
       if (!(await run.wants(number)) || run.spent() >= 1) return;
       const fresh = () => builder.scenarioAt(batch, run, number);
-      let given: GivenMatch | undefined;
-      if (
-        number >= batch.firstScenario + FRESH.first &&
-        cells.size > 0 &&
-        !dice.chance(FRESH.rate)
-      ) {
-        const all = [...cells.values()];
-        const rivals = Array.from({ length: TOURNAMENT }, () => dice.pick(all));
-        const cell = rivals.reduce((rarest, one) => (one.uses < rarest.uses ? one : rarest));
-        cell.uses++;
-        given = { match: this.vary(cell.kept, fresh, dice) };
-      }
+      const isFresh =
+        number < batch.firstScenario + FRESH.first || cells.size === 0 || dice.chance(FRESH.rate);
+      const usual = isFresh ? matchOf(fresh()) : this.vary(pickRare(cells, dice), fresh, dice);
+      const isLong = builder.loaded.subject.ticks === undefined && dice.chance(LONG.rate);
+      const match = isLong ? postponed(usual, dice.pick(LONG.ticks)) : usual;
+      // As a given match, each has the same machine differences, and so needs no other process.
       const scenario = await builder.playOut(
-        given ? builder.scenarioAt(batch, run, number, given) : fresh(),
+        builder.scenarioAt(batch, run, number, { match }),
         run,
       );
       yield { scenario, number };
 
+      // To go on from a long one would make most of the batch long.
+      if (isLong) continue;
       const { latest } = run.executor;
       const recoveries = recoveriesIn(latest);
       for (const feature of featuresOf(scenario, latest, recoveries)) {
@@ -92,22 +126,16 @@ export class GuidedSessions implements TrialSource {
     }
   }
 
-  private vary(
-    { scenario, recoveries }: Kept,
-    fresh: () => Scenario,
-    dice: Dice,
-  ): GivenMatch['match'] {
+  private vary({ scenario, recoveries }: Kept, fresh: () => Scenario, dice: Dice): Match {
     const session = sessionOf(this.builder.loaded.subject);
     const types = this.builder.settings.differences.filter(isNetworkFault);
-    const { seed, setup, mode, ticks, inputs, commands, peers, delays, network } = scenario;
-    let match = { seed, setup, mode, ticks, inputs, commands, peers, delays, network };
+    let match = { ...matchOf(scenario), delays: scenario.delays };
     for (let left = dice.between(1, 4); left > 0; left--) {
       const way = dice.pick(['add', 'add', 'add', 'move', 'move', 'drop', 'commands']);
       const { network: faults = [] } = match;
       if (way === 'commands' || types.length === 0) {
         // Another match's commands, start and peers meet the same faults.
-        const { seed, setup, mode, ticks, inputs, commands, peers } = fresh();
-        match = { ...match, seed, setup, mode, ticks, inputs, commands, peers };
+        match = { ...matchOf(fresh()), delays: match.delays, network: faults };
         match.network = fitNetwork(session, match);
       } else if (way === 'add')
         match.network = withAnotherFault(session, match, types, dice, recoveries);

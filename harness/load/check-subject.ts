@@ -28,6 +28,7 @@ const session = z.strictObject({
   server: z.boolean().optional(),
   serverCommands: z.array(z.string()).optional(),
   network: z.array(z.enum(NETWORK_FAULTS)).optional(),
+  snapshots: z.boolean().optional(),
   outageTicks: count.max(TICKS_MAX).optional(),
   settleTicks: count.max(TICKS_MAX).optional(),
 });

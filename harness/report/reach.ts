@@ -3,6 +3,7 @@
 import { counted, grouped } from '../plumbing/text.js';
 import type { Report, SubjectReport } from '../run/report-schema.js';
 import { idleCommandsOf, unreachedProbesOf } from '../run/verdict.js';
+import { sessionLines } from './describe-session.js';
 
 /** A line names this many things, and counts the rest. The JSON report has them all. */
 const NAMED_MAX = 5;
@@ -56,6 +57,7 @@ export function warningsOf(
   const unmatched = Object.keys(subject.ignored).filter(
     (pattern) => subject.ignored[pattern] === 0,
   );
+  const unhit = Object.keys(subject.networkHits).filter((type) => subject.networkHits[type] === 0);
   return [
     ...subject.warnings,
     ...functionsNote(subject.functionsPassedOver),
@@ -65,6 +67,7 @@ export function warningsOf(
       `These commands ${subject.cost ? 'were not seen to have' : 'never had'} an effect`,
       idleCommandsOf(subject),
     ),
+    ...named('These network faults never hit anything', unhit),
     ...named('These probes were never reached', unreachedProbesOf(subject)),
     ...(subject.knownFailures > 0
       ? [
@@ -118,6 +121,7 @@ export function reachLines(subject: SubjectReport): string[] {
   const unreached = properties[0].status === 'passed' ? reach.unreachedSites : [];
   const sites = new Set(unreached.map(({ file, line, builtIn }) => `${file}:${line} (${builtIn})`));
   return [
+    ...sessionLines(subject),
     lines > 0 &&
       `lines run: ${grouped(linesRun)} of ${grouped(lines)} (${percent(linesRun, lines)})`,
     functions.length > 0 && `largest functions never run: ${functions.join(', ')}`,

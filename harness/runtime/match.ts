@@ -22,10 +22,8 @@ import { playWithRollback } from './rollback.js';
 import { type Arrival, type Op, opsOf, type SentMessage, STAGE, type Stretch } from './tick.js';
 import { branchWork, WORK } from './work.js';
 
-/** Lets a short chain of promises that a call has left behind run to its end. */
-async function giveMicrotasksTheirTurn(): Promise<void> {
-  for (let link = 0; link < 4; link++) await undefined;
-}
+/** A chain of promises this short, which a call has left behind, runs to its end before the next call. */
+const MICROTASK_LINKS = 5;
 
 /** One simulation inside a peer, from `create` to `dispose`. Every call into it is made here. */
 export class PeerMatch {
@@ -120,8 +118,8 @@ export class PeerMatch {
       if (mayStop && this.observer.hasDeparted) return;
       const pending = this.perform(op);
       if (pending) await pending;
-      if (op.method !== 'callbacks' && !this.instance.environment.isCatchingUp)
-        await giveMicrotasksTheirTurn();
+      if (this.mayDefer(op) && !this.instance.environment.isCatchingUp)
+        for (let link = 0; link < MICROTASK_LINKS; link++) await undefined;
     }
   }
 
@@ -216,6 +214,12 @@ export class PeerMatch {
     return this.instance.heartbeat.enter(this.tick, system);
   }
 
+  /** Callbacks take turns of their own, and a session runs all that is left when the peer's tick ends. */
+  private mayDefer({ method }: Op): boolean {
+    const endsTick = method === 'send' || method === 'observe';
+    return method !== 'callbacks' && !(endsTick && this.options.peers);
+  }
+
   private beginTick(tick: number): Pending {
     if (tick > this.tick + 1) this.instance.environment.sleep(tick - this.tick - 1);
     this.tick = tick;
@@ -263,7 +267,7 @@ export class PeerMatch {
 
   private deliver({ from, bytes, isUp }: Arrival): unknown {
     const { simulation } = this;
-    if (bytes && this.options.peers) return simulation.receive(bytes, from);
+    if (bytes && this.instance.subject.session) return simulation.receive(bytes, from);
     // Without a session it has one argument, and a second could mean something else to it.
     if (bytes) return Reflect.apply(simulation.receive, simulation, [bytes]);
     for (const sent of this.sent) sent.staleFor = [...(sent.staleFor ?? []), from];

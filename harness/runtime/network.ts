@@ -131,7 +131,7 @@ export class Network {
     return sentTick + 1 + (delays.length > 0 ? delays[(sentTick - 1) % delays.length] : 0);
   }
 
-  private carry(from: number, to: number, { tick, bytes, staleFor }: SentMessage): void {
+  private carry(from: number, to: number, { tick, bytes, to: only, staleFor }: SentMessage): void {
     const link = this.links[from][to];
     const trip = this.trips && { from, to, tick, size: bytes.length };
     if (trip) this.trips?.push(trip);
@@ -148,7 +148,9 @@ export class Network {
     link.dueTick = Math.max(link.dueTick, link.newsTick, usualTick + (by.delay ?? 0));
     const dueTick = Math.max(link.dueTick, usualTick + (by.reorder ?? 0));
     this.busyUntilTick = Math.max(this.busyUntilTick, dueTick);
-    this.put(to, { tick: dueTick, from, bytes: bytes.slice(), trip });
+    // A receiver may write into what it gets, so no two get the same bytes.
+    const isShared = only === undefined && this.links.length > 2;
+    this.put(to, { tick: dueTick, from, bytes: isShared ? bytes.slice() : bytes, trip });
     if (by.duplicate === undefined) return;
     const again = trip && { ...trip };
     if (again) this.trips?.push(again);

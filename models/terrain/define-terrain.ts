@@ -27,6 +27,7 @@ export function defineTerrain(options: TerrainOptions = {}) {
     session: {
       peers: [2, 4],
       server: true,
+      snapshots: true,
       serverCommands: [...EDIT_TYPES, ...Object.keys(operations)],
       network: ['delay', 'pause', 'disconnect', 'late-join', 'restart', 'leave'],
     },

@@ -44,8 +44,7 @@ export class TerrainSimulation implements Simulation<TerrainCommand, never, Terr
     this.role.connection(other, isUp);
   }
 
-  /** A case that is no session names no sender, and has one replica. */
-  receive(message: Uint8Array, from = 1): void {
+  receive(message: Uint8Array, from: number): void {
     this.role.receive(message, from);
   }
 
