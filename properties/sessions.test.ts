@@ -183,15 +183,20 @@ describe('a broken session fails', () => {
     expect(failures).toMatchObject([{ path: 'extra', differences: ['history'] }]);
   });
 
-  test('and its stored case fails again', async () => {
-    const corpus = new Project().path('corpus');
+  test('and its stored case fails again, with a lane for each peer on the page', async () => {
+    const project = new Project();
     const source = `import { turns } from ${FIXTURE};
       export default turns({ greets: (log) => log.length === 0, network: ['restart'] });`;
-    const game = new Project().write('game.js', source);
-    const options = { seed: 1, workers: 1, corpus, differences: ['restart'] };
-    const [found] = (await check(game, { ...options, runs: 24 })).failures;
-    const [again] = (await check(game, { ...options, runs: 1, differences: [] })).failures;
-    expect(again).toMatchObject({ kind: 'stuck', case: found.case, tick: found.tick });
+    const options = { ...OPTIONS, corpus: project.path('corpus'), differences: ['restart'] };
+    const [found] = (await check(project.write('game.js', source), options)).failures;
+    const { status, stdout } = await project.lockcheck('replay corpus --html page.html');
+    expect([status, stdout]).toEqual([1, expect.stringContaining(`tick ${found.tick} (stuck`)]);
+    const [lanes] = /<div class="lanes">.*?<\/svg>/s.exec(
+      readFileSync(project.path('page.html'), 'utf8'),
+    );
+    expect(lanes).toMatch(
+      /restart: peer 1 is gone.*bytes from peer 0 to peer 1.*>peer 0<.*>peer 1</s,
+    );
   });
 });
 

@@ -168,13 +168,13 @@ async function compareAround(
 export const tickOfPair = ([first, second]: ObservationPair) => Math.max(first.tick, second.tick);
 const isSamePair = (a: ObservationPair, b: ObservationPair) => a[0] === b[0] && a[1] === b[1];
 
-/** Whether `later` is the same simulation one tick on, or just after a repair. */
+/** Whether `later` is the same simulation on its next tick, even after a pause, or just after a repair. */
 function follows(
   earlier: PeerObservation | undefined,
   later: PeerObservation | undefined,
 ): boolean {
   if (!earlier || !later || later.cause === 'create') return false;
-  return later.tick === earlier.tick + (later.cause === 'step' ? 1 : 0);
+  return later.cause === 'step' ? later.tick > earlier.tick : later.tick === earlier.tick;
 }
 
 /** The unbroken run of one peer's observations around this one. */
