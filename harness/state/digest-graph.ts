@@ -171,7 +171,7 @@ export interface GraphDigest {
 
 /** Afterwards, the first words of each node are a digest of all that it leads to. */
 export function digestGraph(skeleton: Skeleton): GraphDigest {
-  const cyclic = foldTrees(skeleton);
+  const cyclic = skeleton.count > 1 ? foldTrees(skeleton) : [];
   const { nodes } = skeleton;
   if (cyclic.length === 0) {
     const digest = joinSums(nodes[0], nodes[1]);
