@@ -30,15 +30,14 @@ export function replicaOf(object: object, names: string[]): object | undefined {
   const fields = names.map((name) => {
     const value = Reflect.get(object, name);
     // A field of another sort would change how the engine stores the game's own objects.
-    return [
-      name,
-      typeof value !== 'number' ? null : Object.is(value | 0, value) ? 0 : 0.5,
-    ] as const;
+    if (typeof value !== 'number') return [name, null];
+    return [name, Object.is(value | 0, value) ? 0 : 0.5];
   });
   // The hidden class depends on how many of the fields were in the literal, and how many came later.
   for (let count = fields.length; count >= 0; count--) {
     const literal = JSON.parse(JSON.stringify(Object.fromEntries(fields.slice(0, count))));
-    const replica = Object.assign(literal, Object.fromEntries(fields.slice(count)));
+    const later = Object.getOwnPropertyDescriptors(Object.fromEntries(fields.slice(count)));
+    const replica = Object.defineProperties(literal, later);
     if (areAlike(object, replica)) return replica;
   }
   return undefined;

@@ -48,8 +48,9 @@ function findByKeys(object: object, candidates: Layout[]): Layout | undefined {
     if (areSame(names, ownNames) && areSame(symbols, ownSymbols)) layout = candidates[at];
   }
   if (!layout || hasGetter(object, names) || hasGetter(object, symbols)) return undefined;
-  // A hidden class says nothing of numbered keys.
-  if (isReading && !isUnique(object) && !INDEX.test(names[0])) takeExample(layout, object);
+  // Some engines show no hidden class, and none says anything of numbered keys.
+  const isExample = areAlike(object, object) && !isUnique(object) && !INDEX.test(names[0]);
+  if (isReading && isExample) takeExample(layout, object);
   return layout;
 }
 
