@@ -6,7 +6,7 @@ import { sized } from '../../scripts/bench/size.js';
 
 const GAME = 'cli/bench/fixtures';
 
-/** Both runs compare the same scenarios. The earlier version is a copy, so that no git is needed. */
+/** The game has no snapshots, so each run checks one property. The earlier version is a copy, so that no git is needed. */
 export async function measure(folder: string): Promise<Comparison[]> {
   const earlier = join(folder, 'earlier');
   cpSync(GAME, join(earlier, GAME), { recursive: true });

@@ -1,7 +1,7 @@
 // Makes one subject of two versions: its first peer plays the earlier one.
 import { existsSync, realpathSync } from 'node:fs';
 import { appendFile, readFile, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import type { Property } from '../contract/property.js';
 import type { Subject } from '../contract/subject.js';
@@ -40,7 +40,10 @@ async function workingIn<Result>(folder: string, work: () => Promise<Result>): P
 
 /** Why the earlier bundle would not be the earlier version, if it would not. */
 function flawOf(earlier: Earlier, { bundlePath, subject }: PlayableSubject): string | undefined {
-  const sources = sourcesOf(bundlePath).filter((file) => !isLockchecks(file));
+  // The bundle's sources hold lockcheck's own files, and the tsconfig that applies to them.
+  const sources = sourcesOf(bundlePath).filter(
+    (file) => !isLockchecks(file) && basename(file) !== 'tsconfig.json',
+  );
   const isOld = (file: string) => isWithin(earlier.earlier, file);
   const stray = sources.find(
     (file) => isWithin(earlier.today, file) && !isOld(file) && !DEPENDENCY_FILE.test(file),
