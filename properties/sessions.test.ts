@@ -75,6 +75,17 @@ describe('a correct session passes', () => {
     expect(failures).toEqual([]);
   });
 
+  test('with a snapshot of its rules alone, unless it claims more', async () => {
+    const saving = (game) => ({
+      snapshot: game.state,
+      restore: (saved) => Object.assign(game.state(), saved),
+    });
+    const options = { runs: 5, properties: ['snapshot-round-trip'] };
+    const { properties } = await search(changed(saving), options);
+    expect(properties).toMatchObject([{ reason: 'needs session.snapshots' }]);
+    expect((await search(changed(saving, { snapshots: true }), options)).failures).toHaveLength(1);
+  });
+
   test('with legal commands that depend on what has arrived, and an end', async () => {
     const strict = (game) => ({
       apply(command) {

@@ -24,11 +24,11 @@ export async function measure(folder: string): Promise<Comparison[]> {
   for (const peers of some([2, 4, 8])) {
     const subject = join(folder, `convoy-${peers}.js`);
     writeFileSync(subject, subjectFor(peers));
-    const harness = await measureRun(folder, [subject, '--runs', `${sized(1800)}`]);
+    const harness = await measureRun(folder, [subject, '--runs', `${sized(1000)}`]);
     const ticks = Math.round(harness.report.subjects[0].probes.step / peers);
     const bare = await measureProgram([BARE, `${peers}`, `${ticks}`]);
     comparisons.push({
-      work: `a session of ${peers} peers in lockstep, 1,800 scenarios`,
+      work: `a session of ${peers} peers in lockstep, 1,000 scenarios`,
       against: 'the same peers called bare in one process',
       unit: 'ticks per CPU-second',
       measured: ticks / harness.cpuSeconds,

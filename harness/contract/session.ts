@@ -131,6 +131,10 @@ export function flawInNetwork(session: Required<Session>, plan: NetworkPlan): st
     const flaw = flawInFault(fault, session.server, peers);
     if (flaw) return `its ${fault.type} on tick ${fault.tick} ${flaw}`;
   }
+  // Else the others would never hear of it, or a restart would be a late join.
+  const isVain = ({ type, peer, tick }: NetworkFault) =>
+    (type === 'leave' || type === 'restart') && (tick === 1 || isAway(network, peer, tick - 1));
+  if (network.some(isVain)) return 'a peer goes that was not there';
   if (network.filter(({ type }) => type === 'leave').length > 1) return 'more than one peer leaves';
   // Else there might be nobody to tell a newcomer of the match.
   if (new Set(network.filter(isAbsence).map(({ peer }) => peer)).size === peers)

@@ -86,10 +86,14 @@ function methodsOf(loaded: PlayableSubject, settings: RunSettings): Promise<read
 }
 
 /** Why a property cannot be checked, if it cannot. */
-function obstacleTo({ needs }: Property, methods: readonly string[]): string | undefined {
+function obstacleTo(
+  { needs, obstacleIn }: Property,
+  { subject }: PlayableSubject,
+  methods: readonly string[],
+): string | undefined {
   const has = (method: string) => methods.includes(method);
   const missing = needs?.(has).filter((method) => !has(method)) ?? [];
-  if (missing.length === 0) return undefined;
+  if (missing.length === 0) return subject.session && obstacleIn?.(subject.session);
   return methods.length > 0
     ? `needs ${missing.join('() and ')}()`
     : 'no simulation could be created';
@@ -164,7 +168,7 @@ export async function searchSubject(
   const asked = [...new Set([...first, ...given.properties])].map((name) => {
     const property = propertyNamed(loaded, name);
     const { injectsFaults = false } = property;
-    return { name, injectsFaults, reason: lack ?? obstacleTo(property, methods) };
+    return { name, injectsFaults, reason: lack ?? obstacleTo(property, loaded, methods) };
   });
   const possible = asked.filter(({ reason }) => !reason).map(({ name }) => name);
   const settings = { ...given, properties: possible };
@@ -174,7 +178,7 @@ export async function searchSubject(
   const builder = new TrialBuilder(loaded, settings, hasRoles(new Set(methods)));
   const recordings = await readRecordings(loaded, lack ? { ...settings, from: [] } : settings);
   const recorder = settings.record === undefined ? undefined : new Recorder(settings.record);
-  const supported = loaded.properties.filter((property) => !obstacleTo(property, methods));
+  const supported = loaded.properties.filter((property) => !obstacleTo(property, loaded, methods));
   const isNative = methods.includes(IS_NATIVE);
   const builds = isNative ? turnsOf(settings.differences) : [];
   await playBatches(
