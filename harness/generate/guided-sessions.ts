@@ -115,10 +115,9 @@ export class GuidedSessions implements TrialSource {
       yield { scenario, number };
 
       // To go on from a long one would make most of the batch long.
-      if (isLong) continue;
-      const { latest } = run.executor;
-      const recoveries = recoveriesIn(latest);
-      for (const feature of featuresOf(scenario, latest, recoveries)) {
+      if (isLong || !run.firstOutcome) continue;
+      const recoveries = recoveriesIn(run.firstOutcome);
+      for (const feature of featuresOf(scenario, run.firstOutcome, recoveries)) {
         const cell = cells.get(feature) ?? { uses: 0, kept: { scenario, recoveries } };
         cells.set(feature, cell);
         cell.uses++;

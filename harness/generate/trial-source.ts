@@ -1,5 +1,6 @@
 import type { Scenario, Trial } from '../contract/scenario.js';
 import type { Executor } from '../play/executor.js';
+import type { Outcome } from '../play/outcome.js';
 
 /** A range of scenario numbers that is played in order, under every property, in peers of its own. */
 export interface Batch {
@@ -36,6 +37,8 @@ export interface NumberedScenario {
 export interface RunLink {
   /** For what only play can tell. */
   executor: Executor;
+  /** What the first property made of the latest scenario, if it played it. */
+  firstOutcome?: Outcome;
   /** Whether some property still wants this scenario. It waits while a failure is diagnosed. */
   wants(number: number): Promise<boolean>;
   /** The share of its work that the first property has used up in this batch. */

@@ -145,15 +145,13 @@ export class SessionMatch extends PlayedMatch {
     const deadline = healedTick + this.session.settleTicks;
     const restTicks = REST_CHECKPOINTS * peers.checkpointTicks;
     let leg = restTicks + 2 * ROUND_TRIPS_AFTER_HEALING * latencyOf(this.scenario);
-    for (
-      ;
-      this.now < deadline;
-      leg = Math.max(peers.checkpointTicks, (this.now - healedTick) >> 1)
-    ) {
+    while (this.now < deadline) {
       await this.advanceTo(Math.min(this.now + leg, deadline));
       const unsettled = this.judge(present, goal, this.now < deadline ? restTicks : 1);
       if (this.now === deadline) this.unsettled = unsettled;
       if (!unsettled || (isLast && !this.manner.playsOn && this.firstViolation())) return;
+      // Each leg costs a round trip, so they grow.
+      leg = Math.max(peers.checkpointTicks, (this.now - healedTick) >> 1);
     }
   }
 

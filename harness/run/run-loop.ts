@@ -8,6 +8,7 @@ import type { Batch, NumberedScenario, RunLink, TrialSource } from '../generate/
 import { type Played, playedOf } from '../play/effects.js';
 import { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
+import type { Outcome } from '../play/outcome.js';
 import { commandEffects } from './command-effects.js';
 import type { Findings, Place } from './findings.js';
 import type { Totals } from './report-schema.js';
@@ -25,6 +26,7 @@ export interface Search {
 
 /** Plays one batch's scenarios under every property, in warm peers of its own. */
 export class BatchRun implements RunLink {
+  firstOutcome: Outcome | undefined;
   private readonly parts: Part[];
   private readonly triage: Triage;
   /** For confirming and diagnosing, which must not add to the warm peers' history. */
@@ -62,6 +64,7 @@ export class BatchRun implements RunLink {
     const loop = async () => {
       for await (const numbered of source.scenarios(batch, this)) {
         cost.choosingMs += lap();
+        this.firstOutcome = undefined;
         for (const part of parts) await this.check(numbered, part);
         cost.allMs += lap();
         this.done++;
@@ -120,6 +123,7 @@ export class BatchRun implements RunLink {
     const trial = builder.trialOf(scenario, part.property, number);
     const played = await this.triage.play(trial, scenario);
     tally.charge(part, played);
+    if (isFirst) this.firstOutcome = played;
     if (builds.length > 0) this.checked.push([numbered, part]);
     if (isFirst) for (const one of played.effects) this.met.set(one, this.timesMet(one) + 1);
     const workBefore = this.fresh.work;
