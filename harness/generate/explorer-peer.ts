@@ -8,12 +8,11 @@ import type { PeerConnection } from '../drivers/peer-connection.js';
 import { PeerError, patient } from '../drivers/peer-connection.js';
 import { plainLaunch } from '../drivers/peer-driver.js';
 import { PeerPool } from '../drivers/peer-pool.js';
-import { notesOf } from '../instrument/instrument-bundle.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { InputError } from '../plumbing/input-error.js';
-import type { Leads } from './explorer/archive.js';
 import type Explorer from './explorer/explorer.js';
 import type { ExplorerOptions } from './explorer/explorer.js';
+import { targetsOf } from './targets.js';
 
 type Method = 'explore' | 'learn' | 'playQuietly' | 'choose' | 'leftOver' | 'save' | 'keepJournal';
 
@@ -28,21 +27,6 @@ export class ExplorerLost extends Error {
   }
 }
 
-/** For each risky call, its counter and those of the lines before it in its function. */
-function leadsOf(bundlePath: string): Leads {
-  const { sites, functions, lines } = notesOf(bundlePath).table;
-  return sites.map(({ file, line, counter }) => {
-    const around = functions.filter(
-      (one) => one.file === file && one.line <= line && line < one.line + one.size,
-    );
-    const first = Math.max(...around.map((one) => one.line));
-    const pairs = around.length > 0 ? (lines[file] ?? []) : [];
-    const isBefore = (at: number) =>
-      at % 2 === 1 && pairs[at - 1] >= first && pairs[at - 1] <= line;
-    return [counter, [...new Set(pairs.filter((_, at) => isBefore(at)))]];
-  });
-}
-
 /** An explorer, as the harness calls it. */
 export class ExplorerPeer {
   private pool: PeerPool | undefined;
@@ -52,7 +36,7 @@ export class ExplorerPeer {
 
   constructor(
     private readonly loaded: PlayableSubject,
-    private readonly options: Omit<ExplorerOptions, 'hasUncountedCode' | 'leads'>,
+    private readonly options: Omit<ExplorerOptions, 'hasUncountedCode' | 'leads' | 'playable'>,
     private readonly timeoutMs: number,
   ) {}
 
@@ -84,7 +68,7 @@ export class ExplorerPeer {
     this.pool ??= new PeerPool(driver);
     this.peer = await this.pool.take(plainLaunch(), bundlePath, 'process', this.timeoutMs);
     const url = pathToFileURL(programPath).href;
-    const options = { ...this.options, hasUncountedCode, leads: leadsOf(this.loaded.bundlePath) };
+    const options = { ...this.options, hasUncountedCode, ...targetsOf(this.loaded.bundlePath) };
     await this.peer.request('extend', { url, options }, patient(this.timeoutMs));
   }
 

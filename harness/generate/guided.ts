@@ -28,6 +28,8 @@ const HEAVY = { factor: 5, scenarios: 100 };
 const MATCH_SHARE = 1 / 8;
 /** A search that has found nothing in this many scenarios, and in half of all, has seen the game. */
 const IDLE_SCENARIOS_MIN = 500;
+/** So has one that has found no new code or kind of thing in this many times its usual budget. */
+const IDLE_WORK = { usual: 2, withNoCodeLeft: 0.1 };
 
 /** A heavy game has had its blind play, so this fills up only a batch that has cost little. */
 const BLIND_REST_SHARE = 0.2;
@@ -59,10 +61,11 @@ class Exploration {
     const result = await this.explorer.call('explore', { scenarios, work, matchWork });
     spent.scenarios += result.scenarios;
     spent.work += result.work;
+    const idleShare = IDLE_WORK[result.hasRunAll ? 'withNoCodeLeft' : 'usual'];
     this.hasSeenAll =
       budget.work < Infinity &&
       (result.idleScenarios >= Math.max(IDLE_SCENARIOS_MIN, spent.scenarios / 2) ||
-        result.idleWork >= Math.max(2 * budget.work, spent.work / 2));
+        result.idleWork >= Math.max(idleShare * budget.work, spent.work / 2));
     return result;
   }
 }

@@ -26,6 +26,8 @@ export interface ExplorerOptions {
   /** The subject runs WebAssembly, whose branches are not counted. */
   hasUncountedCode: boolean;
   leads: Leads;
+  /** The counters of all of the game's lines that play could run. */
+  playable: number[];
   archive?: SavedArchive;
 }
 
@@ -49,6 +51,10 @@ const LENGTH_SHARES = [0.01, 0.015, 0.02, 0.03, 0.06, 0.12, 0.25];
 const WHOLE_MATCHES = { rate: 0.02, atFirst: 30 };
 /** With no `ticks`, a whole match ends after this long with nothing new, or a third of its age. */
 const PATIENCE_TICKS = 600;
+/** In a light game, long matches get this share of the work. Many short steps get further there. */
+const LONG_SHARE = 0.3;
+/** A twentieth of a millisecond. */
+const HEAVY_TICK_WORK = 5000;
 /** Up to here a new amount is new enough, as savings grow. Later, that is only a clock. */
 const GROWING_TICKS_MAX = 4000;
 /** The rest start afresh, so that a manner of play that has run dry is left. */
@@ -74,11 +80,16 @@ export default class Explorer {
   private readonly shop: Workshop;
   private readonly archive: Archive;
   private readonly dice: Dice;
+  private untaken: number[];
+  private readonly countsAll: boolean;
   private printedStateMax = 0;
   private checks = 0;
   private misled = 0;
   /** Since the last new branch or kind of thing. */
   private idleWork = 0;
+  private allWork = 0;
+  /** Of the matches that went on while they reached something new. */
+  private readonly long = { work: 0, ticks: 0 };
   private readonly crashSites = new Set<string>();
   private readonly crashes: Find[] = [];
 
@@ -86,6 +97,8 @@ export default class Explorer {
     const reader = new FeatureReader(Object.keys(subject.ignore ?? {}));
     this.archive = new Archive(reader, ticksOf(subject), options.leads, options.archive);
     this.dice = new Dice(options.key);
+    this.untaken = options.playable;
+    this.countsAll = !options.hasUncountedCode && options.playable.length > 0;
     this.shop = {
       subject,
       reader,
@@ -109,18 +122,28 @@ export default class Explorer {
   /** Explores until either limit is met. */
   async explore(limits: { scenarios: number; work: number; matchWork: number }) {
     const { archive } = this;
-    const { meter } = this.shop;
+    const { meter, reader } = this.shop;
     let scenarios = 0;
     meter.reset();
     for (; scenarios < limits.scenarios && meter.spent < limits.work; scenarios++) {
       const [before, majors] = [meter.spent, archive.majors];
       archive.startScenario();
       await this.playScenario(limits.matchWork);
+      this.allWork += meter.spent - before;
       this.idleWork = archive.majors > majors ? 0 : this.idleWork + meter.spent - before;
     }
     const idleScenarios = archive.scenario - archive.foundIn;
     const { idleWork, crashes } = this;
-    return { scenarios, work: meter.spent, idleScenarios, idleWork, crashes: crashes.splice(0) };
+    this.untaken = this.untaken.filter((counter) => !reader.taken(counter));
+    const hasRunAll = this.countsAll && this.untaken.length === 0 && !meter.isRemote;
+    return {
+      scenarios,
+      work: meter.spent,
+      idleScenarios,
+      idleWork,
+      hasRunAll,
+      crashes: crashes.splice(0),
+    };
   }
 
   /** Takes the moments of a recorded match into the archive. */
@@ -222,9 +245,14 @@ export default class Explorer {
 
   private async playScenario(matchWork: number): Promise<void> {
     const { dice, archive } = this;
-    const { subject } = this.shop;
+    const { subject, meter } = this.shop;
+    const before = meter.spent;
     const { rate, atFirst } = WHOLE_MATCHES;
-    const isWhole = dice.chance(rate + atFirst / (2 * atFirst + archive.scenario));
+    const { long } = this;
+    const share = long.work > HEAVY_TICK_WORK * long.ticks ? 1 : LONG_SHARE;
+    const isWhole =
+      long.work <= share * this.allWork &&
+      dice.chance(rate + atFirst / (2 * atFirst + archive.scenario));
     const moment = archive.pick(dice, isWhole);
     const start = moment?.match ?? this.newStart();
     await this.inMatch(start, async (play) => {
@@ -232,10 +260,15 @@ export default class Explorer {
       if (moment) await (mutates ? this.mutate(play, moment) : this.retrace(play, moment));
       else await play.read();
       const odds = this.odds(moment?.match.odds);
-      if (isWhole && subject.ticks === undefined) return this.playWhileNew(play, odds, matchWork);
-      const share = isWhole ? 1 : dice.pick(LENGTH_SHARES);
+      if (isWhole && subject.ticks === undefined) {
+        await this.playWhileNew(play, odds, matchWork);
+        long.work += meter.workOf(play) + meter.spent - before;
+        long.ticks += play.match.ticks;
+        return;
+      }
+      const part = isWhole ? 1 : dice.pick(LENGTH_SHARES);
       const ticks = Math.max(ticksOf(subject), moment?.tick ?? 0);
-      const length = Math.ceil(ticks * share) + dice.between(0, 4);
+      const length = Math.ceil(ticks * part) + dice.between(0, 4);
       await play.improvise(length, odds, this.everyFew(length));
     });
   }
