@@ -6,9 +6,10 @@ import { homeOf, isFunction, rootOf, type Use, type Variables } from './variable
 /**
  * What a variable is to a function that uses it. A `shared` one is not compared: it is an object
  * that other code holds too, such as a world, of which `state()` may show only a part. Or it is a
- * function, which may have state of its own.
+ * function, which may have state of its own. A `helper` is a function of the module. The state
+ * of a helper is not compared, since it is mostly caches and scratch space.
  */
-export type Role = 'state' | 'shared';
+export type Role = 'state' | 'shared' | 'helper';
 
 const NEW_OBJECT = /^(Object|Array|New)Expression$/;
 const MAKES_OBJECT = /^(Map|Set|DataView|\w*Array|Object|structuredClone)$/;
@@ -118,6 +119,7 @@ export function rolesOf(
     if (isAssigned && isFunction(use.within.at(-1) as AnyNode)) return 'state';
     // A log that the function only adds to changes nothing that it does.
     if (isState && use.action !== 'adds') return 'state';
+    if (level === 'module' && use.action === 'calls') return 'helper';
     if (level === 'module') return mayWrite(use) ? 'shared' : undefined;
     return mayChange || use.action === 'calls' ? 'shared' : undefined;
   };

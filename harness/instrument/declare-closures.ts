@@ -6,7 +6,7 @@ import { quote } from './declare-classes.js';
 import { calledName, isDirective, keyOf } from './forms.js';
 import type { Scopes } from './scopes.js';
 import type { Locate, ScriptEdits } from './script-edits.js';
-import { isBinding, Variables } from './variables.js';
+import { append, isBinding, Variables } from './variables.js';
 
 /** The function that the inserted code calls. It returns its last argument. */
 export const CAPTURE = '__lockcheckCapture';
@@ -16,6 +16,9 @@ const CALLS_AT_ONCE =
   /^(map|flatMap|filter|forEach|some|every|find(Last)?(Index)?|reduce(Right)?|sort|toSorted|from|replace(All)?)$/;
 /** A computed key that can be read twice, with no effect. */
 const PLAIN_KEY = /^[\w$.]+$/;
+
+/** Code for an object that no state holds, so that the report names the function. */
+const UNSEEN = '[]';
 
 /** By a variable's name in the bundle: its name in the source, and its role. */
 type Captures = Map<string, { name: string; role: Role }>;
@@ -32,6 +35,8 @@ function nameFrom(parent: AnyNode): string | undefined {
 
 function capturesIn(all: Variables, locate: Locate, isOwn: (file: string) => boolean) {
   const byFunction = new Map<AnyNode, Captures>();
+  /** By helper. Undefined stands for those that a call has made, such as a generator. */
+  const callers = new Map<AnyNode | undefined, AnyNode[]>();
   function add(node: AnyNode, code: string, name: string, role: Role): void {
     const captures: Captures = byFunction.get(node) ?? new Map();
     if (all.levelOf(node) !== 'local' || captures.get(code)?.role === 'state') return;
@@ -51,8 +56,19 @@ function capturesIn(all: Variables, locate: Locate, isOwn: (file: string) => boo
     for (const use of captured) {
       const role = roleAt(use);
       if (!role) continue;
-      for (const node of use.within.filter(isInside))
-        add(node, variable.name, origin.name ?? variable.name, role);
+      const users = use.within.filter(isInside);
+      if (role === 'helper') {
+        const helper = all.functionIn(id);
+        const isMade = all.sourcesOf(variable).some(({ type }) => type === 'CallExpression');
+        if (helper || isMade) for (const node of users) append(callers, helper, node);
+      } else for (const node of users) add(node, variable.name, origin.name ?? variable.name, role);
+    }
+  }
+  const withState = new Set([undefined, ...byFunction.keys()]);
+  for (const helper of withState) {
+    for (const caller of callers.get(helper) ?? []) {
+      add(caller, UNSEEN, '', 'shared');
+      withState.add(caller);
     }
   }
   for (const node of all.keepingThis) add(node, 'this', 'this', 'shared');

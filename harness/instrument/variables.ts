@@ -73,7 +73,7 @@ const parameterOf = (called: AnyNode, at: number): AnyNode | undefined =>
   Reflect.get(called, 'params')[at];
 const takesApart = (pattern?: AnyNode) => /^(Object|Array)Pattern$/.test(pattern?.type ?? '');
 
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 

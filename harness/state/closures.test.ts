@@ -54,11 +54,14 @@ const RULES = `let turn = 0;
   const diceOf = (rng) => ({ roll: () => rng.next() });
   const unitIn = (world) => ({ die: () => world.end() });
   function wordsFrom(n) { const made = Uint32Array.of(n); return made; }
+  const stamp = () => turn++, stampTwice = () => stamp() + stamp(), ticket = ((n) => () => n++)(0);
+  const { abs } = Math, double = (n) => 2 * abs(n);
   function advance(s) { return s[0]++; }
   const rules = {
     ${Object.entries(MAKERS).map(([name, [, code]]) => `${name}: ${code}`)},
     inModule: () => ({ roll: () => turn++ }),
     wordsInModule: () => ({ roll: () => words[0]++ }),
+    helped: () => ({ stamp: () => stampTwice(), ticket: () => ticket(), pure: () => double(1) }),
     scratching: (n) => ({ roll() { scratch.x = n; scratch.x *= 2; } }),
     game(seat) {
       const world = new World(seat), view = { seat, frames: 0 }, unit = unitIn(world);
@@ -121,7 +124,12 @@ describe.each([
     expect([...compareStates(state, state).reader.functions]).toEqual(['roll']);
   });
 
-  it('nor is a world of which the state shows a part', () => {
+  it("a function is named whose helper changes the module's variables", () => {
+    const { reader } = compareStates(rules.helped(), rules.helped());
+    expect([...reader.functions]).toEqual(['stamp', 'ticket']);
+  });
+
+  it('a world of which the state shows a part is not compared', () => {
     const { paths, reader } = compareStates(rules.game(0).state(), rules.game(1).state());
     expect(paths).toEqual([]);
     expect([...reader.functions].sort()).toEqual(['draw', 'end', 'timers.*', 'unit.die']);
