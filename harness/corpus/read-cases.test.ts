@@ -50,6 +50,19 @@ test('a case of format 2 opens whole, and is written again as it was', async () 
   });
 });
 
+test('a case of format 3 opens whole, and is written again as it was', async () => {
+  const path = FIXTURE.replace('format-1', 'format-3');
+  const file = JSON.parse(readFileSync(path, 'utf8'));
+  const { data, trial, source } = await readCase(path);
+  expect(data).toEqual(file);
+  const { note: _, against: __, ...stored } = file;
+  const loaded = { subject: { differences: stored.differences }, source };
+  expect(caseOf(loaded, { ...stored.failure, trial })).toMatchObject({
+    ...stored,
+    subject: expect.any(String),
+  });
+});
+
 test.each([
   ['CRLF and blank lines', TEXT.replaceAll('\n', '\r\n\r\n')],
   ['a byte-order mark', `\ufeff${TEXT}`],

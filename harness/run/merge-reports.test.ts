@@ -32,9 +32,10 @@ test('a report of format 1 opens whole', () => {
   });
 });
 
-test('a report of format 2 opens whole', () => {
-  const file = JSON.parse(readFileSync(new URL('fixtures/format-2.json', import.meta.url), 'utf8'));
-  expect(file.format).toBe(2);
+test.each([2, 3])('a report of format %i opens whole', (format) => {
+  const path = new URL(`fixtures/format-${format}.json`, import.meta.url);
+  const file = JSON.parse(readFileSync(path, 'utf8'));
+  expect(file.format).toBe(format);
   expect(reportSchema.parse(file)).toMatchObject(file);
 });
 

@@ -152,7 +152,7 @@ export class Shrinker {
         if (this.tried.has(key)) continue;
         this.tried.add(key);
         this.used.attempts++;
-        this.used.ticks += ticksIn(trial.scenario);
+        if (!isBlame) this.used.ticks += ticksIn(trial.scenario);
         const showing = await showings[lane];
         if (!showing || (!this.isDetour && isLarger(showing.failure.trial, this.best))) continue;
         this.adopt(showing);
@@ -169,7 +169,8 @@ export class Shrinker {
       if ((showing !== undefined) !== (wanted === 'shows')) return false;
       if (!showing || this.outcome) continue;
       ({ failure: this.failure, outcome: this.outcome } = showing);
-      const played = Math.min(ticksIn(candidate.scenario), showing.outcome.logs[0].length);
+      const ticks = Math.min(candidate.scenario.ticks, showing.outcome.logs[0].length);
+      const played = ticksIn({ ...candidate.scenario, ticks });
       this.used.workPerTick = showing.outcome.cost.work / Math.max(1, played);
     }
     return true;
@@ -193,7 +194,7 @@ export class Shrinker {
     return this.used.ticks * this.used.workPerTick;
   }
 
-  /** Blame rests on the differences that are left, so those are tried whatever it costs. */
+  /** Blame rests on the differences that are left, so those are tried outside the budget. */
   private mustStop(isBlame: boolean): boolean {
     const isSpent = !isBlame && (this.spent >= 1 || this.work >= this.workLimit);
     this.isUnfinished ||= isSpent;
