@@ -100,7 +100,8 @@ test("the plays that look past a known bug count against a heavy game's budget",
   const step = () => counters.fill(counters[0] + 1e6);
   const runsOf = async (skews) => {
     const known = { skews: ['flour'] };
-    return (await runAfter(known, { skews, step }, 'hash-equality', { isWorkBounded: true })).runs;
+    const byDefault = { runs: 200, isWorkBounded: true };
+    return (await runAfter(known, { skews, step }, 'hash-equality', byDefault)).runs;
   };
   expect(await runsOf(['flour'])).toBeLessThan(await runsOf([]));
 });

@@ -90,7 +90,7 @@ describe('processes', () => {
     expect(await pidOfMatch(nativeSimulation, build('b'))).not.toBe(first);
     expect(await pidOfMatch(nativeSimulation, build('a'))).toBe(first);
 
-    for (let instance = 0; instance < 8; instance++) {
+    for (let instance = 0; instance < 12; instance++) {
       vi.resetModules();
       const other = await import('./index.js');
       expect(await pidOfMatch(other.nativeSimulation, build('a'))).not.toBe(first);
