@@ -6,6 +6,7 @@ import { nodeHost } from './node-host.js';
 const node = nodeHost();
 const hooks = gc.install({
   differs: true,
+  isOn: () => true,
   moment: { seed: 1 },
   loop: new EventLoop(node),
   note() {},

@@ -36,7 +36,7 @@ export function standingsOf(players: readonly Observed[]): string[] {
 
 export function stuck(players: readonly Observed[], goal: number, healedTick: number): Violation {
   const [{ tick }] = players;
-  const claim = `The network has been sound since tick ${healedTick}, so every peer should have reached position ${goal}.`;
+  const claim = `The network has had no fault after tick ${healedTick}, so every peer should have reached position ${goal}.`;
   return { kind: 'stuck', tick, message: [claim, ...standingsOf(players)].join('\n') };
 }
 

@@ -79,7 +79,7 @@ export async function keepFailure(
     // Peers with roles leave out an illegal move as they play, but a stored case may have none.
     const { trial } = await withLegalMoves(executor, confirmed.trial);
     shrunk = explained = { ...(await explain(executor, confirmed, 'brief')), trial };
-    const what = `${name}: shrinking a ${explained.kind} of ${explained.property}`;
+    const what = `${name}: shrinking a failure of ${explained.property} (${explained.kind})`;
     progress.note(`${what}, from ${counted(effort.commandsBefore, 'command')}`);
     return diagnose(executor, explained, {
       differences,
