@@ -131,7 +131,9 @@ test.for(TEAMS)('$title', INSTALLING, async ({ type, source, node, packages, res
   expect(readdirSync(project.path('node_modules')).join()).not.toMatch(/bitecs|planck|dimforge/);
   await project.shell('npx lockcheck init');
   for (const [resolution, module] of Object.entries(resolutions)) {
-    await project.shell(`npx tsc --moduleResolution ${resolution} --module ${module}`);
+    // fast-check's own declarations import paths that node10 cannot resolve.
+    const skip = resolution === 'node10' ? '--skipLibCheck' : '';
+    await project.shell(`npx tsc --moduleResolution ${resolution} --module ${module} ${skip}`);
   }
 
   await project.shell('npx lockcheck run battle --seed 1 --runs 2');

@@ -4,6 +4,7 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { usageOfTree } from './process-tree.js';
 
+const INCONCLUSIVE = 3;
 const MEMORY_SAMPLE_MS = 100;
 const PRELOAD = new URL('./report-usage.js', import.meta.url).href;
 
@@ -18,7 +19,7 @@ export interface Measurement {
 }
 
 /**
- * Runs a Node program, which must end with status 0.
+ * Runs a Node program, which must pass or be inconclusive: a blind run of a deep game can still be timed.
  *
  * @param cores As `taskset` lists them.
  * @param until The program is measured and interrupted as soon as its progress shows this.
@@ -52,7 +53,7 @@ export async function measureProgram(
     once(child, 'exit').finally(() => clearInterval(sampler)),
     ...[child.stdout, child.stdio[3]].map((stream) => text(stream as Readable)),
   ]);
-  if (status !== 0 && !child.killed)
+  if (status !== 0 && status !== INCONCLUSIVE && !child.killed)
     throw new Error(`${words.join(' ')} ended with ${status}:\n${output}${errors}`);
   const { cpuSeconds, ownPeakBytes } = JSON.parse(usage);
   const wallSeconds = (performance.now() - startMs) / 1000;
