@@ -11,7 +11,7 @@ export interface TimedCommand extends Command {
   fault?: 'missed' | 'doubled';
   /** Chooses a legal move to take its place, if it is not one. No trial that is checked has this. */
   orElse?: Choice;
-  /** Where a peer rules on effects: it is left out once another of its group has had one. */
+  /** A referee leaves it out once the game has accepted another of its group. */
   group?: number;
 }
 

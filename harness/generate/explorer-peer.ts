@@ -9,7 +9,7 @@ import { PeerError, patient } from '../drivers/peer-connection.js';
 import { plainLaunch } from '../drivers/peer-driver.js';
 import { PeerPool } from '../drivers/peer-pool.js';
 import type { PlayableSubject } from '../play/executor.js';
-import { InputError } from '../plumbing/input-error.js';
+import { checkCallOfFailure } from '../runtime/legal.js';
 import type Explorer from './explorer/explorer.js';
 import type { ExplorerOptions } from './explorer/explorer.js';
 import { targetsOf } from './targets.js';
@@ -91,11 +91,7 @@ export class ExplorerPeer {
     } catch (error) {
       if (!(error instanceof PeerError)) throw error;
       const { place } = error.details;
-      if (place?.system === 'legalCommands') {
-        throw new InputError(
-          `legalCommands() failed on tick ${place.tick} of a match: ${error.message}`,
-        );
-      }
+      if (place) checkCallOfFailure(place.system, place.tick, error.message);
       const text = await readFile(journal, 'utf8').catch(() => '');
       const [start, ...commands] = text
         .split('\n')

@@ -1,4 +1,4 @@
-// The end of a match between two peers that exchange messages, where the subject has no `session`.
+// The end of a match between peers that exchange messages, where the subject has no `session`.
 // Such a subject does not say whether it comes to rest or runs for ever, so either will do.
 import type { Match, Peers, Violation } from '../contract/property.js';
 import type { Scenario } from '../contract/scenario.js';
@@ -9,7 +9,7 @@ import type { RemotePlayer } from './player.js';
 
 /** Ten seconds of a usual game, which is time for any repair or resync. */
 const CHECKPOINTS_MAX = 100;
-/** Peers that both still move after this long without a command are not going to stop. */
+/** Peers that all still move after this long without a command are not going to stop. */
 const RESTLESS_CHECKPOINTS = 5;
 
 type Drained = Pick<Match, 'advanceTo'> & { players: readonly RemotePlayer[] };

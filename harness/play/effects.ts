@@ -1,15 +1,9 @@
 // Commands have an effect if the match played without them has another state on some later tick.
 import { type Observation, plainTrial } from '../contract/property.js';
-import {
-  type MatchScript,
-  type TimedCommand,
-  type Trial,
-  withoutFaults,
-} from '../contract/scenario.js';
+import type { TimedCommand, Trial } from '../contract/scenario.js';
 import type { PeerObservation } from '../runtime/protocol.js';
 import { wholeDigest } from '../state/compare-classes.js';
 import type { Executor } from './executor.js';
-import type { Rulings } from './player.js';
 
 /** A trial, with each peer's digest on each tick of its plain play. It is NaN where none was read. */
 export interface Played {
@@ -60,16 +54,4 @@ export async function haveEffect(
     }
   });
   return differs || (failure !== undefined && !hasFailed);
-}
-
-/** The commands that leave the state as it was just before them. They may still act later. */
-export async function idleAtOnce(executor: Executor, trial: Trial, match: MatchScript) {
-  const scenario = { ...trial.scenario, ...match, commands: withoutFaults(match.commands) };
-  const options = { isolation: 'warm', observesFromTick: Infinity, rulesOn: 'effect' } as const;
-  let rulings: Rulings = new Map();
-  await executor.lead({ ...trial, scenario }, options, async (played) => {
-    ({ rulings } = played.players[0]);
-    await played.advanceTo(match.ticks);
-  });
-  return new Set(match.commands.filter((command) => rulings.has(command)));
 }

@@ -118,10 +118,9 @@ export class Executor {
    * @param count How many of the trial's machines take part, from the first.
    */
   async use(trial: Trial, options: PlayOptions, drive: Drive, count = Infinity): Promise<Outcome> {
-    // Further machines are like one of these two, and share its process.
-    const machines = machinesOf(this.loaded, trial, trial.scenario).slice(
+    const machines = machinesOf(this.loaded, trial).slice(
       0,
-      trial.scenario.peers ? 2 : Math.min(count, 2),
+      trial.scenario.peers ? Infinity : count,
     );
     const outcome = await this.useOnce(trial, machines, options, drive, true);
     if (!outcome.failure?.peerError?.drewAgain) return outcome;
@@ -187,8 +186,11 @@ export class Executor {
       outcome.failure ??= { ...this.failureOfError(trial, outcome, error), events: events() };
     };
     try {
-      const sides = this.sidesFor(trial, machines, options, { outcome, traces });
-      peers = new TrialPeers(this.loaded, trial, await allPeers(sides), options, draws);
+      const sides = new Map<number, Side>();
+      const start = async (machine: Machine) =>
+        sides.set(machine.index, await this.sideFor(machine, options, { outcome, traces }));
+      await allPeers(machines.filter(({ index, host }) => index === host).map(start));
+      peers = new TrialPeers(this.loaded, trial, outcome, sides, options, draws);
       await peers.playHistory();
       const violation = await drive(peers);
       if (violation) {
@@ -207,19 +209,6 @@ export class Executor {
     this.work += outcome.cost.work;
     this.slowestCallMs = Math.max(this.slowestCallMs, outcome.slowestCallMs);
     return outcome;
-  }
-
-  /** A session's peers all share one process, unless they differ in engine or in version. */
-  private sidesFor(
-    { scenario, engine }: Trial,
-    machines: Machine[],
-    options: PlayOptions,
-    shared: Pick<Side, 'outcome' | 'traces'>,
-  ): Promise<Side>[] {
-    if (!scenario.peers || engine || this.loaded.earlier)
-      return machines.map((machine) => this.sideFor(machine, options, shared));
-    const side = this.sideFor(machines[1], options, shared);
-    return [side, side];
   }
 
   private async sideFor(

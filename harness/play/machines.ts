@@ -15,6 +15,10 @@ export const buildOf = ({ bundlePath, earlier }: Builds, index: number) =>
 /** All that one peer has and the others need not. */
 export interface Machine {
   index: number;
+  /** The index of the machine whose process it runs in. Only a session's machines share one. */
+  host: number;
+  /** Its place in that process, if it may share it. */
+  seat: number | undefined;
   /** The bundle of the game that it runs. */
   build: string;
   engine: Engine | undefined;
@@ -30,8 +34,13 @@ export interface Machine {
 /**
  * A trial's machines. The first is the reference, and has no difference. Only here does the harness
  * know whose a scenario's differences are: in a session, every second machine has them.
+ *
+ * @param scenario A property may start another than the trial's own, in the same processes.
  */
-export function machinesOf(loaded: Builds, { engine }: Trial, scenario: Scenario): Machine[] {
+export function machinesOf(loaded: Builds, trial: Trial, scenario = trial.scenario): Machine[] {
+  const { engine } = trial;
+  // A tick of a session then costs no round trip.
+  const isShared = trial.scenario.peers && !engine && !loaded.earlier;
   const { differences, localPlayers, peers } = scenario;
   // A session's peers take turns tick by tick, and a clock that raced would rightly time them out.
   const environment = { ...scenario.environment, ...(peers && { clockRate: 1, ticksPerTurn: 1 }) };
@@ -46,6 +55,8 @@ export function machinesOf(loaded: Builds, { engine }: Trial, scenario: Scenario
       own.includes(difference) ? items : [];
     return {
       index,
+      host: isShared ? 1 : index % 2,
+      seat: (peers ?? trial.scenario.peers) ? index : undefined,
       build: buildOf(loaded, index),
       engine: differs ? engine : undefined,
       differences: own,

@@ -3,7 +3,6 @@ import type { Scenario } from '../contract/scenario.js';
 import { hasRoles } from '../contract/simulation.js';
 import { allPeers } from '../drivers/peer-connection.js';
 import { Network } from '../runtime/network.js';
-import type { PlayRequest } from '../runtime/protocol.js';
 import { Pairer } from './compare.js';
 import { drain, findDeadlock } from './drain.js';
 import type { ObservationPair } from './failure.js';
@@ -14,8 +13,8 @@ export const FIRST_LEG_TICKS = 300;
 
 /** How a match is to be played, beyond what its property asks. */
 export interface Manner {
-  /** What the leader is to rule on. */
-  rulesOn?: PlayRequest['rulesOn'];
+  /** The leader rules on each command. */
+  isRefereed?: boolean;
   /** Play on after a disagreement, even in `check`. */
   playsOn?: boolean;
   /** The subject has `isOver`. */
@@ -39,7 +38,7 @@ export class PlayedMatch implements Match {
     protected readonly peers: Peers,
     protected readonly manner: Manner,
   ) {
-    this.network = new Network({ delays: scenario.delays });
+    this.network = new Network({ delays: scenario.delays, peers: players.length });
     this.network.turnTo(1);
   }
 
@@ -80,10 +79,11 @@ export class PlayedMatch implements Match {
   }
 
   lastingViolation(): Violation | undefined {
-    const [first, second] = this.players.map(({ latest }) => latest);
-    if (first.position === second.position) return this.peers.compare(first, second);
-    const message = `The peers end at positions ${first.position} and ${second.position}.`;
-    return { kind: 'no-convergence', tick: second.tick, message };
+    const [first, ...others] = this.players.map(({ latest }) => latest);
+    const apart = others.find(({ position }) => position !== first.position);
+    if (!apart) return others.map((other) => this.peers.compare(first, other)).find(Boolean);
+    const message = `The peers end at positions ${first.position} and ${apart.position}.`;
+    return { kind: 'no-convergence', tick: apart.tick, message };
   }
 
   protected newPairs(): Iterable<ObservationPair> {
@@ -104,7 +104,7 @@ export class PlayedMatch implements Match {
   /** How far all can play from a tick before one of them needs something of another. */
   protected horizonFrom(now: number): number {
     // Where the others wait for each ruling, a throw must not hide what they would have shown by then.
-    if (this.manner.onDifference || this.players[0].rulesOn) return now + 1;
+    if (this.manner.onDifference || this.players[0].isRefereed) return now + 1;
     if (hasRoles(this.peers)) return this.network.horizonFrom(now);
     return now + Math.max(FIRST_LEG_TICKS, now);
   }
@@ -121,9 +121,9 @@ export class PlayedMatch implements Match {
       const inbox = player.tick < tick ? network.takeUntil(index, tick) : [];
       network.post(index, await player.play(tick, { inbox, ...given }));
     };
-    const rulesOn = this.manner.rulesOn ?? leader.rulesOn;
-    const led = play(leader, toTick, { rulesOn });
-    if (hasRoles(this.peers) && !rulesOn) {
+    const isRefereed = this.manner.isRefereed || leader.isRefereed;
+    const led = play(leader, toTick, { isRefereed });
+    if (hasRoles(this.peers) && !isRefereed) {
       return void (await allPeers([led, ...others.map((other) => play(other, toTick, {}))]));
     }
     // After a throw they still follow as far as it got, since an earlier desync would be its cause.

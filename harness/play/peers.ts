@@ -57,23 +57,22 @@ async function differingParts(players: readonly RemotePlayer[]): Promise<unknown
 /** The peers for the length of one trial, as its property drives them. */
 export class TrialPeers implements Peers {
   readonly checkpointTicks: number;
-  private readonly outcome: Outcome;
   private readonly passedOver: readonly string[];
   private players: RemotePlayer[] = [];
   private match: { scenario: Scenario; faultyPeer?: number } | undefined;
   private session: SessionMatch | undefined;
   private keptStates: unknown[] | undefined;
 
-  /** @param sides That of the even machines, and that of the odd ones if they take part. */
+  /** @param sides By host. A machine whose host has none takes no part. */
   constructor(
     private readonly loaded: Builds,
     private readonly trial: Trial,
-    private readonly sides: readonly Side[],
+    private readonly outcome: Outcome,
+    private readonly sides: ReadonlyMap<number, Side>,
     private readonly watching: Watching,
     private readonly draws: Omit<Draws, 'stream'>,
   ) {
     this.checkpointTicks = checkpointTicksOf(loaded.subject);
-    this.outcome = sides[0].outcome;
     this.passedOver = [...(trial.passedOver ?? []), ...(loaded.earlier?.passedOver ?? [])];
   }
 
@@ -85,16 +84,17 @@ export class TrialPeers implements Peers {
   }
 
   async playHistory(): Promise<void> {
-    const [, machine] = this.machinesFor(this.trial.scenario);
-    if (!machine?.history.length) return;
-    this.outcome.effects.add('history');
-    if (this.sides[1].traces?.needsHistory(machine) === false) return;
-    for (const [index, earlier] of machine.history.entries()) {
-      try {
-        await this.playEarlier(machine, earlier);
-      } catch (error) {
-        if (error instanceof PeerError) error.details.historyIndex = index;
-        throw error;
+    const { scenario } = this.trial;
+    const veterans = this.machinesFor(scenario).filter(({ history }) => history.length > 0);
+    // A session's earlier matches are sessions, in which all of these take part at once.
+    for (const machine of scenario.peers ? veterans.slice(0, 1) : veterans) {
+      this.outcome.effects.add('history');
+      if (this.sideOf(machine).traces?.needsHistory(machine) === false) continue;
+      for (const [index, earlier] of machine.history.entries()) {
+        await this.playEarlier(machine, earlier).catch((error) => {
+          if (error instanceof PeerError) error.details.historyIndex = index;
+          throw error;
+        });
       }
     }
   }
@@ -104,7 +104,7 @@ export class TrialPeers implements Peers {
     this.match = { scenario, faultyPeer };
     const players = this.machinesFor(scenario).map((machine) => {
       const { index, localCommands } = machine;
-      const [match, side] = [{ ...scenario, localCommands }, this.sideOf(index, scenario)];
+      const [match, side] = [{ ...scenario, localCommands }, this.sideOf(machine)];
       if (index !== faultyPeer) return this.playerFor(side, machine, match);
       const commands = asMisapplied(this.loaded.subject, scenario.commands);
       const own = { faultTick: Math.min(...faultTicksOf(scenario)), ignoresOrder: true };
@@ -112,8 +112,8 @@ export class TrialPeers implements Peers {
     }) as [RemotePlayer, RemotePlayer];
     this.players = [...players];
     const { subject } = this.loaded;
-    const { keepsStates, rulesOn, playsOn, keepsTrips } = this.watching;
-    const manner = { rulesOn, playsOn, keepsTrips, canEnd: subject.isOver !== undefined };
+    const { keepsStates, isRefereed, playsOn, keepsTrips } = this.watching;
+    const manner = { isRefereed, playsOn, keepsTrips, canEnd: subject.isOver !== undefined };
     if (scenario.peers) {
       const isDamaged = faultyPeer !== undefined;
       this.session = new SessionMatch(
@@ -154,7 +154,9 @@ export class TrialPeers implements Peers {
   }
 
   async differingPaths(match: Match): Promise<{ hashed: string[]; unhashed: string[] }> {
-    const [first, second] = await differingParts((match as PlayedMatch).players.slice(0, 2));
+    const [leader, ...others] = (match as PlayedMatch).players;
+    const other = others.find(({ latest }) => !sameState(leader.latest, latest)) ?? others[0];
+    const [first, second] = await differingParts([leader, other]);
     const patterns = unhashedOf(this.loaded.subject, this.trial.scenario.mode);
     return samplePaths(first, second, patterns, this.trial.exact);
   }
@@ -195,27 +197,26 @@ export class TrialPeers implements Peers {
   }
 
   private machinesFor(scenario: Scenario): Machine[] {
-    const machines = machinesOf(this.loaded, this.trial, scenario);
-    return this.sides.length > 1 ? machines : machines.slice(0, 1);
+    return machinesOf(this.loaded, this.trial, scenario).filter(({ host }) => this.sides.has(host));
   }
 
-  private sideOf(seat: number, { peers }: MatchScript): Side {
-    const side = this.sides[seat % 2];
-    return (peers ?? this.trial.scenario.peers) ? { ...side, seat } : side;
+  private sideOf({ host, seat }: Machine): Side {
+    return { ...(this.sides.get(host) as Side), seat };
   }
 
   /** Nothing is compared with it, so it has no place in the logs, and its state is hardly read. */
-  private async playEarlier(second: Machine, earlier: MatchScript): Promise<void> {
+  private async playEarlier(veteran: Machine, earlier: MatchScript): Promise<void> {
     const aside = { traces: undefined, outcome: this.outcome.withOwnLogs() };
     const playerFor = (machine: Machine) => {
-      // The even machines must stay without a history, so others stand in for them.
-      const isOdd = machine.index % 2 === 1;
-      const side = { ...this.sideOf(machine.index + (isOdd ? 0 : PEERS_MAX), earlier), ...aside };
-      const match = isOdd ? earlier : { ...earlier, localCommands: [] };
-      return this.playerFor(side, machine, match, { focus: [], skim: {} });
+      const side = { ...this.sideOf(machine), ...aside };
+      const options = { focus: [], skim: {} };
+      if (machine.history.length > 0) return this.playerFor(side, machine, earlier, options);
+      // It must stay without a history, so another seat stands in for it.
+      const standIn = { ...side, seat: PEERS_MAX + machine.index };
+      return this.playerFor(standIn, machine, { ...earlier, localCommands: [] }, options);
     };
     const scenario = { ...this.trial.scenario, ...earlier, network: [], delays: [] };
-    const players = (earlier.peers ? this.machinesFor(scenario) : [second]).map(playerFor);
+    const players = (earlier.peers ? this.machinesFor(scenario) : [veteran]).map(playerFor);
     this.players = [...players];
     if (earlier.peers) {
       const all = players as [RemotePlayer, RemotePlayer];
@@ -224,7 +225,7 @@ export class TrialPeers implements Peers {
       );
     } else {
       await players[0].create();
-      await players[0].play(earlier.ticks, { reference: [], rulesOn: players[0].rulesOn });
+      await players[0].play(earlier.ticks, { reference: [], isRefereed: players[0].isRefereed });
     }
     await allPeers(players.map((player) => player.dispose(false)));
   }

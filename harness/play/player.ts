@@ -37,7 +37,7 @@ export interface Side {
 /** Command → what the leader played in its place, if anything. */
 export type Rulings = Map<TimedCommand, TimedCommand | undefined>;
 
-interface Circumstances extends Pick<PlayRequest, 'rulesOn' | 'rollbackTicks' | 'stops'> {
+interface Circumstances extends Pick<PlayRequest, 'isRefereed' | 'rollbackTicks' | 'stops'> {
   inbox?: Arrival[];
   /** In place of the player's own. */
   script?: Script;
@@ -82,8 +82,8 @@ export class RemotePlayer implements Player {
   }
 
   /** What is legal depends on the messages that have come, so it is asked in every play. */
-  get rulesOn(): 'legality' | undefined {
-    return this.hasLegalCommands && hasRoles(new Set(this.methods)) ? 'legality' : undefined;
+  get isRefereed(): boolean {
+    return this.hasLegalCommands && hasRoles(new Set(this.methods));
   }
 
   /** @param tick The one after which it joins a session. */
@@ -97,8 +97,8 @@ export class RemotePlayer implements Player {
   async advanceTo(tick: number, commands?: TimedCommand[]): Promise<void> {
     // Local commands and faults name what the scenario's own commands made.
     const script = commands && { ...this.script, commands, localCommands: [], faults: [] };
-    const rulesOn = script && this.hasLegalCommands ? 'legality' : this.rulesOn;
-    await this.play(tick, { script, rulesOn });
+    const isRefereed = script ? this.hasLegalCommands : this.isRefereed;
+    await this.play(tick, { script, isRefereed });
   }
 
   async advanceWithRollback(tick: number, rollbackTicks: number): Promise<void> {
@@ -116,7 +116,7 @@ export class RemotePlayer implements Player {
         reference,
         rollbackTicks,
         stops: !this.side.playsOn,
-        rulesOn: this.rulesOn,
+        isRefereed: this.isRefereed,
       });
     } catch (error) {
       // A throw that follows a difference is a symptom of it.
@@ -130,7 +130,7 @@ export class RemotePlayer implements Player {
     const { inbox = [], script = this.script, reference, rulings: obeyed, ...manner } = given;
     const { tick: fromTick, trace } = this;
     if (toTick <= fromTick) return [];
-    const isPlain = script === this.script && !manner.rollbackTicks && !manner.rulesOn;
+    const isPlain = script === this.script && !manner.rollbackTicks && !manner.isRefereed;
     const last = trace?.observations[toTick];
     if (trace && isPlain && last && isRead(last)) {
       for (const seen of trace.observations.slice(fromTick + 1, toTick + 1)) this.record(seen);

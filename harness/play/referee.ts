@@ -3,11 +3,17 @@ import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/sce
 import { withoutFaults } from '../contract/scenario.js';
 import { fitNetwork, sessionOf } from '../contract/session.js';
 import { noteRun } from '../instrument/coverage.js';
-import { InputError } from '../plumbing/input-error.js';
+import { checkCallOfFailure } from '../runtime/legal.js';
 import type { Executor } from './executor.js';
 import type { Rulings } from './player.js';
 
-async function ruleOnMatch(executor: Executor, trial: Trial, match: MatchScript, isSlow = false) {
+async function ruleOnMatch(
+  executor: Executor,
+  trial: Trial,
+  match: MatchScript,
+  isRefereed: boolean,
+  isSlow = false,
+) {
   const commands = withoutFaults(match.commands);
   const scenario = { ...trial.scenario, network: [], ...match, commands, differences: [] };
   let rulings: Rulings = new Map();
@@ -15,27 +21,18 @@ async function ruleOnMatch(executor: Executor, trial: Trial, match: MatchScript,
   const referee = executor.assistant('referee');
   const { failure, endTick, branches } = await referee.lead(
     { ...trial, engine: undefined, scenario },
-    {
-      isolation: 'warm',
-      observesFromTick: Infinity,
-      rulesOn: executor.loaded.subject.legalCommands && 'legality',
-      announce: isSlow,
-    },
+    { isolation: 'warm', observesFromTick: Infinity, isRefereed, announce: isSlow },
     async (played) => {
       ({ rulings } = played.players[0]);
       for (let tick = 1; isSlow && tick < match.ticks; tick++) await played.advanceTo(tick);
       await played.advanceTo(match.ticks);
     },
   );
-  for (const taken of branches) noteRun(executor.loaded.bundlePath, taken);
+  const { subject, bundlePath } = executor.loaded;
+  for (const taken of subject.legalCommands ? branches : []) noteRun(bundlePath, taken);
   // A peer that fails takes its stretch's rulings with it, so then each tick is a stretch.
-  if (failure && !isSlow) return ruleOnMatch(executor, trial, match, true);
-  // Any other failure is for the comparison to meet, which never asks what is legal.
-  if (failure?.system === 'legalCommands') {
-    throw new InputError(
-      `legalCommands() failed on tick ${failure.tick} of a match: ${failure.peerError?.message}`,
-    );
-  }
+  if (failure && !isSlow) return ruleOnMatch(executor, trial, match, isRefereed, true);
+  if (failure) checkCallOfFailure(failure.system, failure.tick, `${failure.peerError?.message}`);
   const illegal: TimedCommand[] = [];
   const legal = match.commands.flatMap((command, place) => {
     const { orElse, ...plain } = command;
@@ -44,6 +41,11 @@ async function ruleOnMatch(executor: Executor, trial: Trial, match: MatchScript,
     return rulings.get(commands[place]) ?? [];
   });
   return { commands: legal, illegal, endTick };
+}
+
+/** The commands of a match that a game without `legalCommands` refuses, or only queues. */
+export async function refusedIn(executor: Executor, trial: Trial, match: MatchScript) {
+  return new Set((await ruleOnMatch(executor, trial, match, true)).illegal);
 }
 
 async function mapMatches(
@@ -60,7 +62,7 @@ export async function withLegalMoves(executor: Executor, trial: Trial) {
   const illegal: TimedCommand[] = [];
   if (!executor.loaded.subject.legalCommands) return { trial, illegal };
   const scenario = await mapMatches(trial.scenario, async (match) => {
-    const ruled = await ruleOnMatch(executor, trial, match);
+    const ruled = await ruleOnMatch(executor, trial, match, true);
     for (const command of ruled.illegal) illegal.push(command);
     return { commands: ruled.commands };
   });
@@ -72,7 +74,12 @@ export async function playedOut(executor: Executor, trial: Trial): Promise<Scena
   const { legalCommands, isOver } = executor.loaded.subject;
   if (!legalCommands && !isOver) return trial.scenario;
   const played = await mapMatches(trial.scenario, async (match) => {
-    const { commands, endTick: ticks = match.ticks } = await ruleOnMatch(executor, trial, match);
+    const { commands, endTick: ticks = match.ticks } = await ruleOnMatch(
+      executor,
+      trial,
+      match,
+      legalCommands !== undefined,
+    );
     const untilEnd = (list: TimedCommand[] = []) => list.filter(({ tick }) => tick <= ticks);
     return { ticks, commands: untilEnd(commands), localCommands: untilEnd(match.localCommands) };
   });

@@ -197,10 +197,10 @@ export class SessionMatch extends PlayedMatch {
       network: this.faults,
       delays: scenario.delays,
       scripts: players.map(({ script }) => script),
-      rulesOn: players.find(({ isAway }) => !isAway)?.rulesOn,
+      isRefereed: players.find(({ isAway }) => !isAway)?.isRefereed,
       keepsTrips: manner.keepsTrips ?? false,
     };
-    if (players[0].side.peer !== players[1].side.peer) {
+    if (players.some(({ side }) => side.peer !== players[0].side.peer)) {
       const play = new SessionPlay(plan, (peer, request) => players[peer].request('play', request));
       return (leg) => play.playTo(leg);
     }
@@ -209,7 +209,7 @@ export class SessionMatch extends PlayedMatch {
       const made: PeerObservation[] = [];
       try {
         const request = { leg, seats, plan: this.now === 0 ? plan : undefined };
-        return await players[1].request('playSession', request, made);
+        return await players[0].request('playSession', request, made);
       } finally {
         for (const seen of made) players[seen.peer].record(seen);
       }

@@ -2,7 +2,7 @@ import { plainPropertyOf } from '../contract/property.js';
 import { bugKey } from '../play/failure.js';
 import { InputError } from '../plumbing/input-error.js';
 import type { PropertyReport, Report, ReportedFailure, SubjectReport } from './report-schema.js';
-import { sumTotals } from './totals.js';
+import { NO_TIME, sumOf, sumTotals } from './totals.js';
 import { inReportOrder, settle } from './verdict.js';
 
 interface ShardFile {
@@ -44,16 +44,11 @@ function checkShards(files: ShardFile[]): void {
   }
 }
 
-function sumsOf<Key extends string>(parts: (Record<Key, number> | undefined)[], keys: Key[]) {
-  const sumOf = (key: Key) => parts.reduce((sum, part) => sum + (part?.[key] ?? 0), 0);
-  return Object.fromEntries(keys.map((key) => [key, sumOf(key)])) as Record<Key, number>;
-}
-
 function mergeProperty(parts: PropertyReport[]): PropertyReport {
   const failed = parts.flatMap(({ failedScenario }) => failedScenario ?? []);
   return {
     ...parts[0],
-    ...sumsOf(parts, ['runs', 'ticksCompared', 'ticksPlayed', 'endedAtKnownBugs']),
+    ...sumOf({ runs: 0, ticksCompared: 0, ticksPlayed: 0, endedAtKnownBugs: 0 }, parts),
     failedScenario: failed.length > 0 ? Math.min(...failed) : undefined,
   };
 }
@@ -92,9 +87,9 @@ function mergeSubject(parts: SubjectReport[]): SubjectReport {
     reach: { ...first.reach, ...sums.reach, ...mergeCoverage(parts.map(({ reach }) => reach)) },
     cost: first.cost && {
       ...first.cost,
-      ...sumsOf(
-        parts.map(({ cost }) => cost),
-        ['allMs', 'gameMs', 'readingMs', 'choosingMs'],
+      ...sumOf(
+        NO_TIME,
+        parts.flatMap(({ cost }) => cost ?? []),
       ),
     },
     against: first.against && mergeAgainst(parts.flatMap(({ against }) => against ?? [])),

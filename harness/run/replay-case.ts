@@ -15,13 +15,13 @@ import type { Failure } from '../play/failure.js';
 import { failureOf } from '../play/failure.js';
 import { withLegalMoves } from '../play/referee.js';
 import { reported } from './keep-failure.js';
-import type { CaseResult, ReportedFailure, Totals } from './report-schema.js';
-import { sumTotals, totalsOf } from './totals.js';
+import type { CaseResult, ReportedFailure } from './report-schema.js';
+import { type Addend, totalsOf } from './totals.js';
 
 export interface Replayed {
   result: CaseResult;
   failure: ReportedFailure | undefined;
-  totals: Totals;
+  totals: Addend;
 }
 
 export interface ReplayOptions {
@@ -112,12 +112,12 @@ export async function replayCase(
       status: 'not-run',
       reason: `needs ${lacking.join(', ')}`,
     } as const;
-    return { result, failure: undefined, totals: { ...sumTotals([]), warnings: totals.warnings } };
+    return { result, failure: undefined, totals: { warnings: totals.warnings } };
   }
   const needed = data.requires?.engine;
   if (needed && trial.engine && needed !== trial.engine.name) {
     totals.warnings = [
-      ...totals.warnings,
+      ...(totals.warnings ?? []),
       `${path} needs the engine ${needed}, and was played on ${trial.engine.name}.`,
     ];
   }

@@ -12,7 +12,6 @@ import { RENEW, replayCase } from './replay-case.js';
 import type { ReportedFailure } from './report-schema.js';
 import { searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
-import { sumTotals } from './totals.js';
 
 const NO_TIME = 'was not played to its end before the run was stopped';
 const NOT_RENEWED =
@@ -24,7 +23,7 @@ function noteNotRenewed({ result, failure }: Replayed): void {
 }
 
 function unplayed(path: string, status: 'not-run' | 'updated', reason: string): Replayed {
-  return { result: { case: path, status, reason }, failure: undefined, totals: sumTotals([]) };
+  return { result: { case: path, status, reason }, failure: undefined, totals: {} };
 }
 
 /** Holds each of the subject's stored cases to its expectation. None is ever passed over in silence. */

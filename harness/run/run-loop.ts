@@ -11,9 +11,8 @@ import type { Failure } from '../play/failure.js';
 import type { Outcome } from '../play/outcome.js';
 import { commandEffects } from './command-effects.js';
 import type { Findings, Place } from './findings.js';
-import type { Totals } from './report-schema.js';
 import { HEAVY_TRIAL_WORK, type Part, type Tally } from './tally.js';
-import { reachTotals, sumTotals, totalsOf } from './totals.js';
+import { type Addend, sumTotals, totalsOf } from './totals.js';
 
 /** What all of a search's batches share. */
 export interface Search {
@@ -34,7 +33,7 @@ export class BatchRun implements RunLink {
   private readonly passed: Played[] = [];
   /** What is to be played again in other builds. */
   private readonly checked: [NumberedScenario, Part][] = [];
-  private readonly ofSource: Totals[] = [];
+  private readonly ofSource: Addend[] = [];
   private readonly places = new WeakMap<Trial, Place>();
   private readonly met = new Map<string, number>();
   private done = 0;
@@ -102,14 +101,14 @@ export class BatchRun implements RunLink {
 
   count(work: Parameters<RunLink['count']>[0]): void {
     const { batch, search } = this;
-    if (Object.keys(work).length > 0) this.ofSource.push(reachTotals(work));
+    if (Object.keys(work).length > 0) this.ofSource.push({ reach: work });
     search.tally.explored += work.explored ?? 0;
     const size = batch.endScenario - batch.firstScenario;
     search.tally.showProgress(batch, Math.max(this.done / size, this.spent()));
   }
 
   warn(text: string): void {
-    this.ofSource.push({ ...reachTotals({}), warnings: [text] });
+    this.ofSource.push({ warnings: [text] });
   }
 
   private async check(numbered: NumberedScenario, part: Part): Promise<void> {
@@ -152,7 +151,7 @@ export class BatchRun implements RunLink {
       const played = await this.triage.play(builder.trialOf(scenario, property, number), scenario);
       // It is no further run.
       const { differences, warnings, unplayed } = totalsOf(scenario, played);
-      part.totals.push({ ...sumTotals([]), differences, warnings, unplayed });
+      part.totals.push({ differences, warnings, unplayed });
       const { failure } = await findings.known.subtract(this.fresh, played.failure);
       const place = { property, scenario: number };
       if (failure) await findings.inTurn(this.turn, place, () => this.rule(failure, place));
@@ -187,8 +186,7 @@ export class BatchRun implements RunLink {
     if (batch.endScenario > findings.lastScenario(parts[0].property)) return;
     const isHeavy = parts[0].work > HEAVY_TRIAL_WORK * this.passed.length;
     const dice = new Dice(`${builder.settings.seed}/effects ${batch.number}`);
-    parts[0].totals.push(
-      reachTotals({ commands: await commandEffects(this.executor, this.passed, dice, isHeavy) }),
-    );
+    const commands = await commandEffects(this.executor, this.passed, dice, isHeavy);
+    parts[0].totals.push({ reach: { commands } });
   }
 }

@@ -6,40 +6,14 @@ import { findCases, readCases } from '../corpus/read-cases.js';
 import { withoutBuilds } from '../differences/builds.js';
 import { interruptible, unlessInterrupted } from '../drivers/interrupt.js';
 import { coverageOf } from '../instrument/coverage.js';
-import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { counted } from '../plumbing/text.js';
 import { readKnownBugs } from './read-known-bugs.js';
 import { replayCorpus } from './replay-corpus.js';
 import type { ReportedFailure, SubjectReport } from './report-schema.js';
-import { fingerprintOf, searchSubject } from './search-subject.js';
+import { fingerprintOf, propertyReport, searchSubject } from './search-subject.js';
 import type { RunSettings } from './settings.js';
 import { sumTotals } from './totals.js';
-
-function noSearch(
-  loaded: PlayableSubject,
-  settings: RunSettings,
-  reason: string | undefined,
-): Awaited<ReturnType<typeof searchSubject>> {
-  const properties = settings.properties.map((name) => ({
-    name,
-    injectsFaults: propertyNamed(loaded, name).injectsFaults ?? false,
-    status: 'skipped' as const,
-    reason,
-    runs: 0,
-    ticksCompared: 0,
-    ticksPlayed: 0,
-    endedAtKnownBugs: 0,
-  }));
-  return {
-    properties,
-    failures: [],
-    totals: sumTotals([]),
-    branches: new Set(),
-    cost: undefined,
-    recordings: undefined,
-  };
-}
 
 /** Replays the subject's corpus, then searches. Of the shards, the first replays. */
 export async function runSubject(
@@ -74,10 +48,17 @@ export async function runSubject(
   const current = replays ? replayed.map(({ result }) => result.case) : paths;
   const search = async () =>
     searchSubject(loaded, settings, await readKnownBugs(loaded, current, settings));
-  const { properties, failures, totals, branches, cost, recordings } =
-    editLoop && stored.length > 0
-      ? noSearch(loaded, settings, 'the search waits until the stored cases hold')
-      : ((await unlessInterrupted(search())) ?? noSearch(loaded, settings, undefined));
+  const reason =
+    editLoop && stored.length > 0 ? 'the search waits until the stored cases hold' : undefined;
+  const searched = reason ? undefined : await unlessInterrupted(search());
+  const {
+    properties = settings.properties.map((name) => propertyReport(loaded, { name, reason })),
+    failures = [],
+    totals = {},
+    cost,
+    recordings,
+  } = searched ?? {};
+  const branches = searched ? searched.branches : new Set<number>();
   const { lcov, ...coverage } = branches ? coverageOf(loaded.bundlePath, branches) : { lcov: '' };
   const unplayed = replayed
     .filter(({ result }) => shard && result.status === 'not-run')
@@ -101,17 +82,8 @@ export async function runSubject(
   const listed = subject.session ? settings.differences.filter(isNetworkFault) : [];
   const networkHits = Object.fromEntries(listed.map((type) => [type, 0]));
   const blank = blankSubjectReport(loaded);
-  const sums = sumTotals([
-    totals,
-    {
-      ...blank,
-      warnings,
-      unplayed,
-      ignored,
-      networkHits,
-      reach: { ...blank.reach, commands: unused },
-    },
-  ]);
+  const own = { warnings, unplayed, ignored, networkHits, reach: { commands: unused } };
+  const sums = sumTotals([totals, own]);
 
   const played = properties.filter(({ reason }) => reason === undefined).map(({ runs }) => runs);
   const budget =

@@ -154,6 +154,17 @@ function playBatches(
   });
 }
 
+/** A property's part of a report. Its status is for the verdict to settle. */
+export function propertyReport(
+  loaded: PlayableSubject,
+  { name, reason }: Pick<PropertyReport, 'name' | 'reason'>,
+  { runs, ticksCompared, ticksPlayed, endedAtKnownBugs } = sumTotals([]),
+): PropertyReport {
+  const { injectsFaults = false } = propertyNamed(loaded, name);
+  const counts = { runs, ticksCompared, ticksPlayed, endedAtKnownBugs };
+  return { name, injectsFaults, reason, status: 'skipped', ...counts };
+}
+
 /** Searches each chosen property that the subject supports, and shrinks and saves what fails. */
 export async function searchSubject(
   loaded: PlayableSubject,
@@ -165,11 +176,10 @@ export async function searchSubject(
   const methods = lack ? [] : await methodsOf(loaded, given);
   // Whichever property was asked for, a simulation that cannot be created is the first one's failure.
   const first = methods.length === 0 && !lack ? [loaded.properties[0].name] : [];
-  const asked = [...new Set([...first, ...given.properties])].map((name) => {
-    const property = propertyNamed(loaded, name);
-    const { injectsFaults = false } = property;
-    return { name, injectsFaults, reason: lack ?? obstacleTo(property, loaded, methods) };
-  });
+  const asked = [...new Set([...first, ...given.properties])].map((name) => ({
+    name,
+    reason: lack ?? obstacleTo(propertyNamed(loaded, name), loaded, methods),
+  }));
   const possible = asked.filter(({ reason }) => !reason).map(({ name }) => name);
   const settings = { ...given, properties: possible };
 
@@ -191,16 +201,10 @@ export async function searchSubject(
   const unrecorded = await recorder?.write(loaded, settings);
 
   const totals = asked.map(({ name }) => tally.totalsFor(name));
-  const properties = asked.map((property, index): PropertyReport => {
-    const { runs, ticksCompared, ticksPlayed, endedAtKnownBugs } = totals[index];
-    const counts = { runs, ticksCompared, ticksPlayed, endedAtKnownBugs };
-    return {
-      ...property,
-      status: 'skipped',
-      ...counts,
-      failedScenario: findings.stops.get(property.name),
-    };
-  });
+  const properties = asked.map((property, index) => ({
+    ...propertyReport(loaded, property, totals[index]),
+    failedScenario: findings.stops.get(property.name),
+  }));
   const failures = [...recordings.failures, ...inReportOrder(findings.failures, properties)];
   const unplayed = lack
     ? [`it ${lack}, so ${settings.shard ? 'a shard' : 'the run'} played nothing.`]
@@ -208,7 +212,7 @@ export async function searchSubject(
   return {
     properties,
     failures,
-    totals: sumTotals([...totals, { ...sumTotals([]), unplayed, warnings: recordings.warnings }]),
+    totals: sumTotals([...totals, { unplayed, warnings: recordings.warnings }]),
     recordings: settings.from.length > 0 ? recordings.results : undefined,
     cost: tally.costIfHeavy(),
     // A native program's subject only starts it, so its lines say nothing of the game.

@@ -4,14 +4,14 @@ import type { Batch } from '../generate/trial-source.js';
 import type { Outcome } from '../play/outcome.js';
 import type { SubjectReport, Totals } from './report-schema.js';
 import type { RunSettings } from './settings.js';
-import { sumTotals, totalsOf } from './totals.js';
+import { type Addend, NO_TIME, sumTotals, totalsOf } from './totals.js';
 
 /** A game whose trials take a twentieth of a second is a heavy one. */
 export const HEAVY_TRIAL_WORK = 5e6;
 
 /** What one property's trials in one batch came to. */
 export class Part {
-  totals: Totals[] = [];
+  totals: Addend[] = [];
   work = 0;
   /** For each branch of the subject's own files, whether they took it. */
   readonly branches: number[] = [];
@@ -21,7 +21,7 @@ export class Part {
     readonly property: string,
   ) {}
 
-  add(scenario: Scenario, outcome: Outcome, more: Partial<Totals> = {}): void {
+  add(scenario: Scenario, outcome: Outcome, more: Addend): void {
     this.totals.push({ ...totalsOf(scenario, outcome), ...more });
     for (const taken of outcome.branches)
       for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1)) this.branches[at] = 1;
@@ -30,13 +30,7 @@ export class Part {
 
 /** What a search has played, and how far it has got. */
 export class Tally {
-  readonly cost: NonNullable<SubjectReport['cost']> = {
-    allMs: 0,
-    gameMs: 0,
-    readingMs: 0,
-    choosingMs: 0,
-    heaviest: [],
-  };
+  readonly cost: NonNullable<SubjectReport['cost']> = { ...NO_TIME, heaviest: [] };
   explored = 0;
   private compared = 0;
   private readonly parts: Part[] = [];

@@ -31,6 +31,8 @@ const NOTHING: Totals = {
   },
 };
 
+export const NO_TIME = { allMs: 0, gameMs: 0, readingMs: 0, choosingMs: 0 };
+
 /** Adds numbers, joins lists, and does so in objects key by key. Sorting keeps order from showing. */
 function add(parts: unknown[]): unknown {
   if (typeof parts[0] === 'number') return (parts as number[]).reduce((sum, part) => sum + part);
@@ -45,21 +47,22 @@ function add(parts: unknown[]): unknown {
   );
 }
 
-export function sumTotals(parts: readonly Totals[]): Totals {
-  const sumOf = (zero: object, all: object[]) =>
-    Object.fromEntries(
-      Object.keys(zero).map((key) => [
-        key,
-        add([zero, ...all].map((part) => Reflect.get(part, key))),
-      ]),
-    );
-  // A subject's report is one of the parts too, and has more than sums.
-  const reaches = parts.map(({ reach }) => reach);
-  const sums = sumOf(
-    NOTHING,
-    parts.map((part) => ({ ...part, reach: {} })),
-  );
-  return { ...sums, reach: sumOf(NOTHING.reach, reaches) } as Totals;
+/** Some of the totals. What it leaves out counts as nothing. */
+export type Addend = Partial<Omit<Totals, 'reach'>> & { reach?: Partial<Totals['reach']> };
+
+/** The sums of the keys that `zero` has. A part may have more, as a subject's report does. */
+export function sumOf<Sums extends object>(zero: Sums, parts: readonly object[]): Sums {
+  const sums = Object.keys(zero).map((key) => {
+    const values = [zero, ...parts].map((part) => Reflect.get(part, key));
+    return [key, add(values.filter((value) => value !== undefined))];
+  });
+  return Object.fromEntries(sums);
+}
+
+export function sumTotals(parts: readonly Addend[]): Totals {
+  const { reach, ...others } = NOTHING;
+  const reaches = parts.map((part) => part.reach ?? {});
+  return { ...sumOf(others, parts), reach: sumOf(reach, reaches) };
 }
 
 function changes(log: readonly PeerObservation[]): boolean {
@@ -72,7 +75,7 @@ function changes(log: readonly PeerObservation[]): boolean {
 }
 
 /** What one trial adds to a run's totals. */
-export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
+export function totalsOf(scenario: Scenario, outcome: Outcome): Addend {
   const countOf = (result: string) =>
     outcome.faults.filter((fault) => fault.outcome === result).length;
   const blindSpots = outcome.faults.flatMap((fault) => {
@@ -89,7 +92,6 @@ export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
       { scenarios: 1, met: outcome.effects.has(difference) ? 1 : 0 },
     ]);
   return {
-    ...NOTHING,
     runs: 1,
     ticksCompared: outcome.ticksCompared,
     ticksPlayed: outcome.ticksPlayed,
@@ -109,13 +111,8 @@ export function totalsOf(scenario: Scenario, outcome: Outcome): Totals {
     ignored: Object.fromEntries([...outcome.ignored].map((pattern) => [pattern, 1])),
     functionsPassedOver: [...outcome.functions],
     reach: {
-      ...NOTHING.reach,
       matchesFinished: +(outcome.endTick !== undefined),
       matchesChanged: +outcome.logs.some(changes),
     },
   };
-}
-
-export function reachTotals(reach: Partial<Totals['reach']>): Totals {
-  return { ...NOTHING, reach: { ...NOTHING.reach, ...reach } };
 }

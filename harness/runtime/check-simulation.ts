@@ -1,4 +1,4 @@
-import type { Command, Simulation } from '../contract/simulation.js';
+import type { Simulation } from '../contract/simulation.js';
 import type { Subject } from '../contract/subject.js';
 import { InputError } from '../plumbing/input-error.js';
 import { showValue } from '../state/show-value.js';
@@ -96,15 +96,5 @@ export function checkHash(hash: unknown): number | bigint | string {
   if (typeof hash === 'number' || typeof hash === 'bigint' || typeof hash === 'string') return hash;
   throw new InputError(
     `hash() must return a number, a bigint or a string, not ${showValue(hash).text}.`,
-  );
-}
-
-export function checkLegalCommands(commands: unknown): readonly Command[] {
-  const wrong = Array.isArray(commands)
-    ? commands.filter((one) => typeof one?.type !== 'string')
-    : [commands];
-  if (wrong.length === 0) return commands as Command[];
-  throw new InputError(
-    `legalCommands() must return a list of { type, args }, not ${showValue(wrong[0]).text}.`,
   );
 }

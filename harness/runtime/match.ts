@@ -4,20 +4,15 @@ import type { Command, Simulation } from '../contract/simulation.js';
 import { hasRoles } from '../contract/simulation.js';
 import { copyOfArguments } from '../contract/tagged-json.js';
 import { takeBranches } from './branches.js';
-import {
-  checkLegalCommands,
-  checkMessages,
-  checkSimulation,
-  requireMethods,
-} from './check-simulation.js';
+import { checkMessages, checkSimulation, requireMethods } from './check-simulation.js';
 import { andThen, eagerly, type Pending, pendingOf } from './eagerly.js';
 import { realNowMs } from './heartbeat.js';
-import { ruleOn } from './legal.js';
+import { Referee } from './legal.js';
 import { NativeLink } from './native-link.js';
 import type { ModuleInstance } from './observer.js';
 import { Observer } from './observer.js';
 import { PeerHandle } from './peer-handle.js';
-import type { MatchOptions, PlayRequest, PlayResult, Ruling, Usage } from './protocol.js';
+import type { MatchOptions, PlayRequest, PlayResult, Usage } from './protocol.js';
 import { playWithRollback } from './rollback.js';
 import { type Arrival, type Op, opsOf, type SentMessage, STAGE, type Stretch } from './tick.js';
 import { branchWork, WORK } from './work.js';
@@ -33,19 +28,17 @@ export class PeerMatch {
   readonly handle: PeerHandle;
   readonly observer: Observer;
   readonly native: NativeLink;
+  readonly referee: Referee;
   /** The tick since which `isOver` has said so. */
   endTick: number | undefined;
-  rulesOn: PlayRequest['rulesOn'];
-  readonly rulings: Ruling[] = [];
+  /** Whether its commands go to the referee. */
+  isRefereed = false;
   /** Commands applied on this tick. */
   applied = 0;
   /** What no count of branches shows. */
   private ownWork = WORK.match;
   private playingMs = 0;
   private readonly sent: SentMessage[] = [];
-  /** The state's digest, if it has been made since the last call. */
-  private knownDigest: number | undefined;
-  private readonly groupsDone = new Set<number | undefined>();
   private marks = 0;
   private latestCall = 'step';
 
@@ -62,6 +55,7 @@ export class PeerMatch {
       },
       areWatched: () => observer.askIfMarksAreWatched(),
     });
+    this.referee = new Referee(this, instance);
     this.native = new NativeLink(this, instance, options);
     Reflect.set(this.handle.peer, RUNTIME_LINK, () => this.native.open());
   }
@@ -99,21 +93,21 @@ export class PeerMatch {
   }
 
   async play(request: PlayRequest): Promise<PlayResult> {
-    const { stretch, rulesOn, rollbackTicks } = request;
+    const { stretch, isRefereed = false, rollbackTicks } = request;
     const startMs = realNowMs();
-    this.rulesOn = rulesOn;
+    this.isRefereed = isRefereed;
     this.observer.request = request;
     this.observer.hasDeparted = false;
     if (stretch.frames.length > 0 && this.methods.has('frame')) this.handle.noteEffect('frames');
     await (rollbackTicks ? playWithRollback(this, stretch, rollbackTicks) : this.playOps(stretch));
     this.observer.request = undefined;
     this.playingMs += realNowMs() - startMs;
-    return { tick: this.tick, sent: this.sent.splice(0), rulings: this.rulings.splice(0) };
+    return { tick: this.tick, sent: this.sent.splice(0), rulings: this.referee.rulings.splice(0) };
   }
 
   async playOps(stretch: Stretch): Promise<void> {
     // What has been sent ahead cannot be taken back.
-    const mayStop = this.rulesOn || !this.native.sendAhead(stretch);
+    const mayStop = this.isRefereed || !this.native.sendAhead(stretch);
     for (const op of opsOf(stretch, this.methods)) {
       if (mayStop && this.observer.hasDeparted) return;
       const pending = this.perform(op);
@@ -132,9 +126,8 @@ export class PeerMatch {
     if (method === 'apply') {
       const command = argument as TimedCommand;
       if (place === undefined) return this.isIdle ? undefined : this.apply(command);
-      if (!this.rulesOn) return this.hasEnded ? undefined : this.apply(command);
-      const steps = this.rulesOn === 'legality' ? this.applyIfLegal : this.applyAndWatch;
-      return pendingOf(eagerly(steps.call(this, command, place)));
+      if (this.isRefereed) return pendingOf(eagerly(this.referee.apply(command, place)));
+      return this.hasEnded ? undefined : this.apply(command);
     }
     const { simulation } = this;
     if (method === 'receive' || method === 'connection')
@@ -209,7 +202,7 @@ export class PeerMatch {
 
   /** Comes before every call into the subject. */
   enter(system: string, order: number): Pending {
-    this.knownDigest = undefined;
+    this.referee.knownDigest = undefined;
     this.instance.environment.enter(this.tick, order);
     return this.instance.heartbeat.enter(this.tick, system);
   }
@@ -230,7 +223,7 @@ export class PeerMatch {
     return this.run('callbacks', STAGE.callbacks, runCallbacks);
   }
 
-  private apply({ type, args }: Command): Pending {
+  apply({ type, args }: Command): Pending {
     const run = () =>
       this.run(`apply:${type}`, STAGE.apply + this.applied++, () =>
         this.simulation.apply({ type, args: copyOfArguments(args) }),
@@ -239,30 +232,6 @@ export class PeerMatch {
     const isDamaged = this.tick >= (this.options.faultTick ?? Infinity);
     if (!isDamaged || !this.instance.subject.legalCommands) return run();
     return (async () => run())().catch(() => {});
-  }
-
-  private *applyIfLegal(command: TimedCommand, place: number): Generator<unknown, void> {
-    const { subject, heartbeat } = this.instance;
-    yield this.enter('legalCommands', STAGE.observe + 2);
-    const legal = this.hasEnded ? [] : yield subject.legalCommands?.(this.simulation);
-    const instead = ruleOn(command, checkLegalCommands(legal));
-    if (instead !== command) {
-      heartbeat.place.ruling = { place, instead };
-      this.rulings.push(heartbeat.place.ruling);
-    }
-    if (instead) yield this.apply(instead);
-  }
-
-  /** Rules out a command that leaves the state as it was. It may still act later, as in a queue. */
-  private *applyAndWatch(command: TimedCommand, place: number): Generator<unknown, void> {
-    if (this.groupsDone.has(command.group))
-      return void this.rulings.push({ place, instead: undefined });
-    const before = this.knownDigest ?? (yield this.observer.digestInMidTick());
-    if (!this.hasEnded) yield this.apply(command);
-    this.knownDigest = (yield this.observer.digestInMidTick()) as number | undefined;
-    if (before !== undefined && before === this.knownDigest)
-      this.rulings.push({ place, instead: undefined });
-    else if (command.group !== undefined) this.groupsDone.add(command.group);
   }
 
   private deliver({ from, bytes, isUp }: Arrival): unknown {

@@ -97,8 +97,8 @@ export interface MatchOptions {
 /** A stretch, and how it is to be played. */
 export interface PlayRequest {
   stretch: Stretch;
-  /** This peer rules on each command as its turn comes: whether it is legal, or changes the state. */
-  rulesOn?: 'legality' | 'effect';
+  /** This peer rules on each command as its turn comes. */
+  isRefereed?: boolean;
   /** Roll back this many ticks on every tick. */
   rollbackTicks?: number;
   /** The reference's digests from the stretch's `fromTick` on. State is read wherever it was. */
@@ -125,7 +125,7 @@ export interface SessionPlan extends NetworkPlan {
   /** By peer. */
   scripts: Script[];
   /** Each peer rules on its own commands. */
-  rulesOn: 'legality' | undefined;
+  isRefereed: boolean | undefined;
   keepsTrips: boolean;
 }
 

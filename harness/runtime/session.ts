@@ -32,7 +32,7 @@ export class SessionPlay {
         if (!isAway && network.isPaused(peer)) continue;
         const stretch = this.nextStretch(peer, isAway, restTick);
         if (isAway) continue;
-        const result = await this.playPeer(peer, { stretch, rulesOn: plan.rulesOn });
+        const result = await this.playPeer(peer, { stretch, isRefereed: plan.isRefereed });
         network.post(peer, result.sent);
         for (const ruling of result.rulings) rulings.push({ ...ruling, peer });
       }

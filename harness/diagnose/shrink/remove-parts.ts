@@ -1,7 +1,7 @@
 import { isProcessDifference } from '../../contract/differences.js';
 import type { Trial } from '../../contract/scenario.js';
-import { idleAtOnce } from '../../play/effects.js';
 import { isInCall } from '../../play/failure.js';
+import { refusedIn } from '../../play/referee.js';
 import { withRetries } from './retry.js';
 import type { Mend, Shrinker } from './shrinker.js';
 import { commandLists, type ListView } from './trials.js';
@@ -76,14 +76,14 @@ export function removeFromScenario(
  * A game refuses most generated commands. One play finds them all, where cutting would take hundreds.
  * Gives the types that act at once.
  */
-async function removeIdleCommands(shrinker: Shrinker, list: ListView): Promise<Set<string>> {
+async function removeRefused(shrinker: Shrinker, list: ListView): Promise<Set<string>> {
   const { best, executor } = shrinker;
   const commands = list.get(best);
-  const idle = await idleAtOnce(executor.assistant('referee'), best, list.matchIn(best));
-  const acting = commands.filter((command) => !idle.has(command));
+  const refused = await refusedIn(executor, best, list.matchIn(best));
+  const acting = commands.filter((command) => !refused.has(command));
   // A type that never acts at once may be one that acts later.
   const direct = new Set(acting.map(({ type }) => type));
-  const queued = commands.filter((command) => !idle.has(command) || !direct.has(command.type));
+  const queued = commands.filter((command) => !refused.has(command) || !direct.has(command.type));
   await shrinker.firstOf(
     [acting, queued].map((kept) => ({ scenario: list.with(best, kept).scenario })),
   );
@@ -94,9 +94,10 @@ export async function removeCommands(shrinker: Shrinker): Promise<void> {
   for (const list of commandLists(shrinker.scenario)) {
     const count = () => list.get(shrinker.best).length;
     const isMany = count() >= COMMANDS_WORTH_GROUPING;
-    const mayBeIdle =
-      isMany && list.table === 'commands' && !shrinker.executor.loaded.subject.legalCommands;
-    const direct = mayBeIdle ? await removeIdleCommands(shrinker, list) : new Set<string>();
+    const { legalCommands, session } = shrinker.executor.loaded.subject;
+    // A session's commands go to its netcode, and never act at once.
+    const mayBeRefused = isMany && list.table === 'commands' && !legalCommands && !session;
+    const direct = mayBeRefused ? await removeRefused(shrinker, list) : new Set<string>();
     // Most types have no part in a failure, and they are spread all over the list.
     if (count() >= COMMANDS_WORTH_GROUPING) {
       await removeFrom(
@@ -116,13 +117,7 @@ export async function removeCommands(shrinker: Shrinker): Promise<void> {
       count() <= RETRIED_MAX
     ) {
       const mend: Mend = (executor, trial) =>
-        withRetries(
-          executor.assistant('referee'),
-          trial,
-          list,
-          direct,
-          count() - list.get(trial).length,
-        );
+        withRetries(executor, trial, list, direct, count() - list.get(trial).length);
       await removeFrom(shrinker, list.get, list.with, undefined, mend);
     } else {
       await removeFrom(shrinker, list.get, list.with);

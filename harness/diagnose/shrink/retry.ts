@@ -3,8 +3,8 @@
 import { mapLeaves } from '../../contract/map-leaves.js';
 import { byTick, type TimedCommand, type Trial } from '../../contract/scenario.js';
 import { isInput, tableOf } from '../../contract/subject.js';
-import { idleAtOnce } from '../../play/effects.js';
 import type { Executor } from '../../play/executor.js';
+import { refusedIn } from '../../play/referee.js';
 import type { ListView } from './trials.js';
 
 /** A command is tried this many more times, within this share of the match's length. */
@@ -61,12 +61,12 @@ export async function withRetries(
   const last = match.commands.findLastIndex(mayRetry);
   if (last < 0) return trial;
   const end = match.commands[last].tick + RETRIES.count * stride;
-  const idle = await idleAtOnce(executor, trial, {
+  const refused = await refusedIn(executor, trial, {
     ...match,
     ticks: end,
     commands: tries.sort(byTick),
   });
-  const acting = tries.filter((command) => command.group === undefined || !idle.has(command));
+  const acting = tries.filter((command) => command.group === undefined || !refused.has(command));
   const lastActing = acting.find(({ group }) => group === last);
   if (lastActing === undefined) return undefined;
   const ticks = match.ticks + lastActing.tick - match.commands[last].tick;

@@ -6,9 +6,9 @@ import { type MatchScript, TICKS_MAX } from '../../contract/scenario.js';
 import { ticksOf } from '../../contract/subject.js';
 import { copyOfArguments } from '../../contract/tagged-json.js';
 import { LabelSlots } from '../../load/label-slots.js';
-import { InputError } from '../../plumbing/input-error.js';
 import { branchCounters } from '../../runtime/branches.js';
 import type { ExtensionHost } from '../../runtime/host.js';
+import { checkCallOfFailure } from '../../runtime/legal.js';
 import { WORK } from '../../runtime/work.js';
 import { withLabels } from '../command-writer.js';
 import { matchStart } from '../generate-scenario.js';
@@ -71,7 +71,7 @@ const NOTABLE_TICKS_MAX = 4;
 const CLOSE_LOOK_TICKS = 100;
 /** A native program's state is dear to read, the more so the longer it is. */
 const PRINTED_PER_TICK_MAX = 4000;
-/** Commands are no longer left out as idle once this share of the checks has shown that they were not. */
+/** Commands are no longer left out as refused once this share of the checks has shown that they were not. */
 const MISLED_SHARE_MAX = 0.05;
 /** A counter of 16 bits wraps here. A match that passes it may cost this much to play once. */
 const WRAP = { tick: 65_536, work: 4e7 };
@@ -350,9 +350,7 @@ export default class Explorer {
     reader.startMatch(branchCounters());
     const keepCrash = (error: Error) => {
       if (error?.name === 'InputError') throw error;
-      // No comparison asks it, so none would meet this throw.
-      if (peer.system === 'legalCommands')
-        throw new InputError(`legalCommands() failed on tick ${match.ticks} of a match: ${error}`);
+      checkCallOfFailure(peer.system, match.ticks, `${error}`);
       // A match with gaps may not repeat its crash, so it must not stand in for one that would.
       const site = `${match.hasGaps} ${/\n\s+at .*/.exec(String(error?.stack))}`;
       if (this.crashSites.has(site) || this.crashSites.size >= CRASHES_MAX) return;

@@ -15,9 +15,9 @@ export interface ExploredMatch extends Omit<MatchScript, 'commands'> {
   commands: WrittenCommand[];
   /** How long it and those that go on from it may get. */
   ticksMax: number;
-  /** Commands were left out of it, or of one that it went on from, because they seemed idle. */
+  /** Commands were left out of it, or of one that it went on from, because they seemed refused. */
   hasGaps?: boolean;
-  /** Played again, it went another way: a command that seemed idle was not. */
+  /** Played again, it went another way: a command that seemed refused was not. */
   isMisleading?: boolean;
   /** How its new part was played. */
   odds?: Odds;

@@ -36,7 +36,7 @@ export interface Workshop {
   journal?: string;
 }
 
-/** In a dear state, looking for a command's effect gets this share of the match's work. */
+/** In a dear state, looking whether commands are refused gets this share of the match's work. */
 const TRYING_SHARE = 0.25;
 
 /** A match with none of the search's own notes. */
@@ -82,7 +82,7 @@ export class Playthrough {
       .filter((command) => this.chooser.writer.adopt(command, command.tick));
     // Only what follows a change can have become illegal.
     const isMoved = from > 0 || shift > 0;
-    this.peer.rulesOn = isMoved && this.shop.subject.legalCommands ? 'legality' : undefined;
+    this.peer.isRefereed = isMoved && this.shop.subject.legalCommands !== undefined;
     return this.play(to - from, planned, look);
   }
 
@@ -127,7 +127,9 @@ export class Playthrough {
         if (pending) await pending;
       }
     } finally {
-      const refused = new Map(peer.rulings.splice(0).map(({ place, instead }) => [place, instead]));
+      const refused = new Map(
+        peer.referee.rulings.splice(0).map(({ place, instead }) => [place, instead]),
+      );
       const played = match.commands.splice(first).flatMap((command, place) => {
         if (command.tick > match.ticks) return [];
         const instead = refused.get(place);
@@ -145,18 +147,18 @@ export class Playthrough {
       const mayTry =
         chooser.odds.tries > 1 &&
         (observer.readingWork <= SMALL_STATE_WORK || observer.work < TRYING_SHARE * this.work);
-      for (let tried = 0, isIdle = true; isIdle && tried < chooser.odds.tries; tried++) {
+      for (let tried = 0, isRefused = true; isRefused && tried < chooser.odds.tries; tried++) {
         const commands = chooser.move(match.ticks, match.commands, tried === 0);
         const isWatched = mayTry && commands.length === 1;
-        peer.rulesOn = shop.subject.legalCommands ? 'legality' : isWatched ? 'effect' : undefined;
+        peer.isRefereed = isWatched || shop.subject.legalCommands !== undefined;
         shop.meter.chargeMove();
-        isIdle = false;
-        for (const command of commands) isIdle = await this.apply(command);
+        isRefused = false;
+        for (const command of commands) isRefused = await this.apply(command);
       }
     }
   }
 
-  /** Gives true if the command was left out of the match as idle. */
+  /** Gives true if the command was left out of the match, since the game refused it. */
   private async apply(command: WrittenCommand): Promise<boolean> {
     const { match, peer, shop } = this;
     let ruling: Ruling | undefined;
@@ -170,15 +172,15 @@ export class Playthrough {
       });
       if (pending) await pending;
     } finally {
-      ruling = peer.rulings.pop();
-      if (ruling && peer.rulesOn === 'legality')
+      ruling = peer.referee.rulings.pop();
+      if (ruling && shop.subject.legalCommands)
         match.commands.splice(
           -1,
           1,
           ...(ruling.instead ? [{ ...command, ...ruling.instead }] : []),
         );
     }
-    if (peer.rulesOn !== 'effect') return false;
+    if (!peer.isRefereed || shop.subject.legalCommands) return false;
     if (!ruling) {
       shop.direct.add(command.type);
       shop.live.credit();
