@@ -30,6 +30,8 @@ export interface Platform {
 /** What an extension's constructor is given. */
 export interface ExtensionHost {
   subject: Subject;
+  /** The match that the harness has started in this seat, if it has. */
+  liveMatch: PeerMatch | undefined;
   /** A match as a first peer plays it. */
   startMatch(start: Pick<MatchOptions, 'seed' | 'setup' | 'mode' | 'defect'>): PeerMatch;
 }
@@ -122,6 +124,7 @@ export class PeerHost {
       let round = 0;
       const host: ExtensionHost = {
         subject: instance.subject,
+        liveMatch: this.seat.match,
         startMatch: (start) =>
           new PeerMatch(instance, {
             ...AS_FIRST_PEER,
