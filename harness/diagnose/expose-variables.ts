@@ -3,12 +3,12 @@
 import { readFileSync } from 'node:fs';
 import type { AnyNode } from 'acorn';
 import { ancestor } from 'acorn-walk';
+import type { Variable } from 'eslint-scope';
 import { authorOf } from '../instrument/authors.js';
-import { quote } from '../instrument/declare-classes.js';
-import { isAsm, isDirective, scriptsIn, wrapsModule } from '../instrument/forms.js';
-import { notesOf } from '../instrument/instrument-bundle.js';
-import { parseScript, Scopes, type Variable } from '../instrument/scopes.js';
-import { ScriptEdits } from '../instrument/script-edits.js';
+import { firstStatementIn, isAsm, statementsIn, wrapsModule } from '../instrument/forms.js';
+import { notesOf } from '../instrument/notes.js';
+import { Script } from '../instrument/script.js';
+import { quote } from '../instrument/script-edits.js';
 import { locateFrame, sourceLine } from '../load/source-maps.js';
 
 /** A function that is rebuilt in a worker finds none. */
@@ -19,9 +19,8 @@ const REQUIRES = /^[^=;\n]*= *[\w$]*(require|toESM)[\w$]*\(/;
 
 /** @param script The file that the text stands for: the bundle, or a script that it carries. */
 function expose(text: string, script: string, bundlePath: string): string {
-  const edits = new ScriptEdits(text);
-  const program = parseScript(text, script === bundlePath ? 'module' : 'script');
-  const scopes = new Scopes(program);
+  const edits = new Script(text, script === bundlePath ? 'module' : 'script');
+  const { program, scopes } = edits;
   const { authors } = notesOf(bundlePath);
 
   function entryFor({ name, identifiers }: Variable, fallback: number): string | [] {
@@ -43,7 +42,9 @@ function expose(text: string, script: string, bundlePath: string): string {
   }
 
   function register(owner: AnyNode, offset: number, fallback: number): void {
-    const entries = scopes.declaredBy(owner).flatMap((variable) => entryFor(variable, fallback));
+    const entries = (scopes.acquire(owner as never, true)?.variables ?? [])
+      .filter(({ defs: [first] }) => first && first.type !== 'ImportBinding')
+      .flatMap((variable) => entryFor(variable, fallback));
     edits.insert(offset, `;if (${REGISTRY}.isImporting) ${REGISTRY}.addVariables([${entries}]);`);
   }
 
@@ -52,14 +53,13 @@ function expose(text: string, script: string, bundlePath: string): string {
   ancestor(program, {
     Function(node, _, ancestors) {
       for (const one of ancestors.slice(0, -1)) outer.add(one);
-      const statements = node.body.type === 'BlockStatement' ? node.body.body : [];
-      const first = statements.find((statement) => !isDirective(statement));
-      if (!first || isAsm(node.body)) return;
-      const isWrapper = wrapsModule(ancestors);
+      const first = firstStatementIn(node.body);
+      if (!first || isAsm(node as AnyNode)) return;
+      const isWrapper = wrapsModule(node as AnyNode);
       if (isWrapper) edits.insert(first.start, `;${REGISTRY}.enter();`);
       const isModule = node.params.some((name) => /^exports\d*$/.test(edits.textOf(name)));
       if (isModule || outer.has(node))
-        register(node as AnyNode, first.start, statements.at(-1)?.start ?? 0);
+        register(node as AnyNode, first.start, statementsIn(node.body).at(-1)?.start ?? 0);
       if (isWrapper) edits.insert(node.body.end - 1, `;${REGISTRY}.leave();`);
     },
     ClassBody({ body, start }) {
@@ -74,9 +74,9 @@ function expose(text: string, script: string, bundlePath: string): string {
     },
   });
   if (script !== bundlePath) return edits.apply().text;
-  for (const carried of scriptsIn(program))
+  for (const carried of edits.carried())
     edits.insert(carried.offset, `${quote(expose(carried.text, carried.file, bundlePath))} ?? `);
-  register(program, 0, 0);
+  register(scopes.scopes[0].block as AnyNode, 0, 0);
   return edits.apply().text;
 }
 

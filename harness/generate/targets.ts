@@ -1,6 +1,5 @@
 // What the guided search is told of the game's code, so that it knows what is left to reach.
-import { AT_IMPORT, type BranchTable } from '../instrument/count-branches.js';
-import { notesOf } from '../instrument/instrument-bundle.js';
+import { AT_IMPORT, type BranchTable, notesOf } from '../instrument/notes.js';
 import type { ExplorerOptions } from './explorer/explorer.js';
 
 /** The methods that only a comparison calls. */

@@ -13,12 +13,14 @@ const DESCRIBES = /^(lockcheck|fast-check)(\/|$)/;
 const COMPUTES = /(\.\w+|\])\s*[-+*/%^]=/;
 
 /** `game` is a package that holds the subject's rules. `none` is lockcheck's, or generated. */
-type Author = 'own' | 'game' | 'dependency' | 'none';
+export type Author = 'own' | 'game' | 'dependency' | 'none';
 
 export interface Authors {
   subjectPath: string;
   gamePackages: string[];
 }
+
+export const isGame = (author?: Author) => author === 'own' || author === 'game';
 
 const isModel = (file: string) => isWithin(MODELS, file);
 /** No setting of a project applies to these. */

@@ -1,7 +1,16 @@
 // Decides which of the variables that a function captures are its state.
 import type { AnyNode } from 'acorn';
-import type { Variable } from './scopes.js';
-import { homeOf, isFunction, rootOf, type Use, type Variables } from './variables.js';
+import type { Variable } from 'eslint-scope';
+import { isFunction } from './forms.js';
+import {
+  functionIn,
+  homeOf,
+  isOfLibrary,
+  levelOf,
+  rootOf,
+  type Use,
+  type Variables,
+} from './variables.js';
 
 /**
  * What a variable is to a function that uses it. A `shared` one is not compared: it is an object
@@ -63,12 +72,12 @@ function isHidden(variable: Variable, all: Variables): boolean {
     if (value.type === 'ConditionalExpression')
       return isNew(value.consequent, isResult) || isNew(value.alternate, isResult);
     if (value.type === 'CallExpression') {
-      const called = all.functionIn(value.callee);
-      if (called) return all.sourcesOf(called).some((result) => isNew(result, true));
-      return isFlat(value) || all.isOfLibrary(value.callee);
+      const called = functionIn(value.callee);
+      if (called) return all.resultsOf(called).some((result) => isNew(result, true));
+      return isFlat(value) || isOfLibrary(value.callee);
     }
-    const source = all.scopes.variableOf(value);
-    if (!source || all.levelOf(homeOf(source)) !== 'local') return false;
+    const source = value.variable;
+    if (!source || levelOf(homeOf(source)) !== 'local') return false;
     // A function that returns what it was given has made nothing.
     return !(isResult && source.defs[0]?.type === 'Parameter') && holdsNew(source, isResult);
   }
@@ -80,8 +89,7 @@ function isCarriedOver(uses: Use[]): boolean {
   const changes = uses.filter(
     ({ action, to, isPart }) => MAY_WRITE.test(action) || (to && !isPart),
   );
-  const isFirst = (use: Use) =>
-    changes.find(({ within }) => within.at(-1) === use.within.at(-1)) === use;
+  const isFirst = (use: Use) => changes.find(({ user }) => user === use.user) === use;
   return changes.some((use) => use.action === 'updates' && !use.isAtHome && isFirst(use));
 }
 
@@ -91,13 +99,11 @@ export function rolesOf(
   isOwn: boolean,
   all: Variables,
 ): (use: Use) => Role | undefined {
-  const level = all.levelOf(homeOf(variable));
-  // A library's module has its own counters and caches.
-  if (level !== 'local' && !isOwn) return () => undefined;
+  const level = levelOf(homeOf(variable));
   const [uses, sources] = [all.usesOf(variable), all.sourcesOf(variable)];
   const assignments = uses.filter(({ action }) => action === 'assigns');
   const isAssigned =
-    assignments.some((use) => !use.isAtHome && all.levelOf(use.within.at(-1)) === 'local') ||
+    assignments.some((use) => !use.isAtHome && levelOf(use.user) === 'local') ||
     (isOwn && level !== 'module' && assignments.length > 0);
   const mayWrite = ({ action, variable }: Use) =>
     MAY_WRITE.test(action) || (action === 'asks' && !all.sourcesOf(variable).some(isFlat));
@@ -116,7 +122,7 @@ export function rolesOf(
 
   return (use) => {
     // `bind` keeps the value that a variable has then, whatever is assigned later.
-    if (isAssigned && isFunction(use.within.at(-1) as AnyNode)) return 'state';
+    if (isAssigned && isFunction(use.user as AnyNode)) return 'state';
     // A log that the function only adds to changes nothing that it does.
     if (isState && use.action !== 'adds') return 'state';
     if (level === 'module' && use.action === 'calls') return 'helper';

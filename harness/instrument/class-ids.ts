@@ -2,7 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Declaration } from '../state/declarations.js';
-import { type Origin, ScriptEdits } from './script-edits.js';
+import type { Origin } from './script.js';
+import { ScriptEdits } from './script-edits.js';
 
 /** A class, or a constructor function, where the bundle has it. */
 export interface FoundClass {
@@ -24,7 +25,7 @@ export const keyOfOrigin = ({ file, line, column }: Origin) => `${file}:${line}:
 
 const compare = (first: string, second: string) => Number(first > second) - Number(first < second);
 
-export function classTableOf(found: FoundClass[], isOwn: (file: string) => boolean): ClassTable {
+export function classTableOf(found: FoundClass[]): ClassTable {
   const sources = new Map<string, ScriptEdits>();
   const classes = found.map(({ origin, name, methods }) => {
     const { file, line, column } = origin;
@@ -39,7 +40,8 @@ export function classTableOf(found: FoundClass[], isOwn: (file: string) => boole
     const text = source.text.slice(offset, offset + 4 * TEXT_LENGTH).replace(/\s/g, '');
     // What a dependency calls its classes must not change the ids of the game's.
     const fullName =
-      (name ?? (head?.[2] || head?.[1] || '')) + (isOwn(file) ? '' : ' of a dependency');
+      (name ?? (head?.[2] || head?.[1] || '')) +
+      (origin.author === 'own' ? '' : ' of a dependency');
     return {
       origin,
       name: fullName,
@@ -56,7 +58,7 @@ export function classTableOf(found: FoundClass[], isOwn: (file: string) => boole
     table[keyOfOrigin(origin)] = {
       id: count > 1 ? `${name} ${count}` : name,
       place: `${basename(origin.file)}:${origin.line}`,
-      isOwn: isOwn(origin.file),
+      isOwn: origin.author === 'own',
     };
   }
   return table;

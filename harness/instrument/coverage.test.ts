@@ -9,7 +9,8 @@ import { bundleSubject } from '../load/bundle-subject.js';
 import { writeProject } from '../load/testing/write-project.js';
 import { BRANCHES } from '../runtime/branches.js';
 import { coverageOf } from './coverage.js';
-import { bundleCountingDependencies, notesOf } from './instrument-bundle.js';
+import { bundleCountingDependencies } from './instrument-bundle.js';
+import { notesOf } from './notes.js';
 
 /** Bundles the first of the files. */
 async function bundle(files) {
@@ -100,6 +101,29 @@ it('the functions that never ran are real ones, under their own names', async ()
     for (const [, line] of record.matchAll(/^FN:(\d+)/gm))
       expect(record).toContain(`\nDA:${line},`);
   }
+});
+
+it('a line has not run because its function was declared, or because an earlier one left', async () => {
+  const { path } = await bundle({
+    'game.js': `function idle() {
+      }
+      function work(units) {
+        for (const unit of units) {
+          if (unit > 0) {
+            units.seen = unit;
+            continue;
+          }
+          units.dead = unit;
+        }
+        if (units.seen) {
+          if (units.length) return;
+        }
+        idle();
+      }
+      export default work;`,
+  });
+  const { lcov } = coverageOf(path, run(path, 'game([1])').hit);
+  expect(lcov.match(/(?<=^DA:)\d+(?=,0$)/gm)).toEqual(['1', '9', '14']);
 });
 
 it('a function that only an arbitrary calls has run, once a value is drawn', async () => {

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { shownPath } from '../plumbing/files.js';
-import { AT_IMPORT, type BranchTable, type Site } from './count-branches.js';
-import { notesOf } from './instrument-bundle.js';
+import { AT_IMPORT, type BranchTable, notesOf, type Site } from './notes.js';
 
 /** How much of the game has run. */
 export interface Coverage {

@@ -1,61 +1,44 @@
 // Tells the reader of state where each class was declared, and lets it read private fields.
-import type { Class, Expression, Identifier, PrivateIdentifier, Program, Statement } from 'acorn';
-import { ancestor } from 'acorn-walk';
+import type { AnyNode, ClassBody, Identifier, MethodDefinition, PrivateIdentifier } from 'acorn';
 import { type FoundClass, keyOfOrigin } from './class-ids.js';
-import { isAsm } from './forms.js';
-import type { Locate, ScriptEdits } from './script-edits.js';
+import { calledName, keyOf, statementsIn } from './forms.js';
+import { DECLARE } from './prelude.js';
+import type { Script } from './script.js';
+import { quote } from './script-edits.js';
 
-/** The function that the inserted code calls. */
-export const DECLARE = '__lockcheckDeclare';
-
-const HOLDS_STATEMENTS = /^(Program|BlockStatement|SwitchCase)$/;
-
-/** Text that is safe on one line of any script. */
-export function quote(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u007f-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
-function callsIn(expression: Expression): Expression[] {
-  return expression.type === 'SequenceExpression' ? expression.expressions : [expression];
-}
+const SETS_FIELDS = /^(assign|definePropert|__publicField)/;
 
 /**
  * Compilers turn a private field into a WeakMap, which the constructor fills with `field.set(this, …)`
  * or `helper(this, field, …)`. Whether a candidate is a WeakMap shows when it is read.
  */
-function weakFieldsOf({ body }: Class): Identifier[] {
-  const statements = body.body.flatMap((member) =>
-    member.type === 'MethodDefinition' && member.kind === 'constructor'
-      ? member.value.body.body
-      : [],
-  );
-  return statements
-    .flatMap((statement) =>
-      statement.type === 'ExpressionStatement' ? callsIn(statement.expression) : [],
-    )
+function weakFieldsOf({ body }: ClassBody): Identifier[] {
+  const [maker] = body.filter(
+    (member) => Reflect.get(member, 'kind') === 'constructor',
+  ) as MethodDefinition[];
+  return (maker?.value.body.body ?? [])
+    .flatMap((statement) => (statement.type === 'ExpressionStatement' ? statement.expression : []))
+    .flatMap((step) => (step.type === 'SequenceExpression' ? step.expressions : step))
     .flatMap((call) => {
       if (call.type !== 'CallExpression' || call.arguments[0]?.type !== 'ThisExpression') return [];
       const { callee } = call;
-      const isSet =
-        callee.type === 'MemberExpression' && Reflect.get(callee.property, 'name') === 'set';
+      const isSet = callee.type === 'MemberExpression' && calledName(call) === 'set';
       const field = isSet ? callee.object : callee.type === 'Identifier' && call.arguments[1];
       return field && field.type === 'Identifier' ? [field] : [];
     });
 }
 
-function declareClass(node: Class, edits: ScriptEdits, locate: Locate): FoundClass[] {
-  const origin = locate(node.body.start);
+function declareClass(node: ClassBody, script: Script): FoundClass[] {
+  const origin = script.originAt(node.start);
   if (!origin) return [];
-  const methods = node.body.body.flatMap((member) =>
+  const methods = node.body.flatMap((member) =>
     member.type === 'MethodDefinition' && member.key.type === 'Identifier' && !member.computed
       ? member.key.name
       : [],
   );
-  const nameOf = (key: Identifier | PrivateIdentifier) => locate(key.start)?.name ?? key.name;
-  const fields = node.body.body.flatMap((member) =>
+  const nameOf = (key: Identifier | PrivateIdentifier) =>
+    script.originAt(key.start)?.name ?? key.name;
+  const fields = node.body.flatMap((member) =>
     member.type === 'PropertyDefinition' &&
     !member.static &&
     member.key.type === 'PrivateIdentifier'
@@ -70,46 +53,46 @@ function declareClass(node: Class, edits: ScriptEdits, locate: Locate): FoundCla
   const maps = weakFields.map(({ name }) => `typeof ${name} === "object" && ${name}`);
   const rest = `${names(fields)}, ${read}, ${names(weakFields)}, () => [${maps}]`;
   const call = `${DECLARE}(this, true, ${quote(keyOfOrigin(origin))}, ${rest})`;
-  edits.insert(node.body.start + 1, `static { ${call}; }`);
+  script.insert(node.start + 1, `static { ${call}; }`);
   return [{ origin, methods }];
 }
 
-/** The names that a statement gives to functions that are not arrows. */
-function functionsNamedBy(statement: Statement): Identifier[] {
-  if (statement.type === 'FunctionDeclaration') return [statement.id];
-  if (statement.type !== 'VariableDeclaration') return [];
-  return statement.declarations.flatMap(({ id, init }) => {
-    // The bundler wraps a function in a call that keeps its name.
-    const value = init?.type === 'CallExpression' ? init.arguments[0] : init;
-    return id.type === 'Identifier' && value?.type === 'FunctionExpression' ? id : [];
-  });
+/** A function with a capital initial, unless it is an arrow, is a class of the older kind. */
+function declareConstructor(node: AnyNode & { id: AnyNode | null }, script: Script): FoundClass[] {
+  const { id } = node;
+  const [statement, value] =
+    node.type === 'VariableDeclarator' ? [node.parent, node.init] : [node, node];
+  // The bundler wraps a function in a call that keeps its name.
+  const made = value?.type === 'CallExpression' ? value.arguments[0] : value;
+  if (id?.type !== 'Identifier' || !made?.type.startsWith('Function')) return [];
+  const origin = script.originAt(id.start);
+  const name = origin?.name ?? id.name;
+  if (origin?.author !== 'own' || !/^[A-Z]/.test(name)) return [];
+  if (!statementsIn(statement.parent).includes(statement)) return [];
+  script.wrap(statement, '', `;${DECLARE}(${id.name}, false, ${quote(keyOfOrigin(origin))});`);
+  return [{ origin, name, methods: [] }];
 }
 
-/** Call it after the counters are in, whose brackets may close where a statement ends. */
-export function declareClasses(
-  program: Program,
-  edits: ScriptEdits,
-  locate: Locate,
-  isOwn: (file: string) => boolean,
-): FoundClass[] {
-  const found: FoundClass[] = [];
-  ancestor(program, {
-    Class: (node) => found.push(...declareClass(node, edits, locate)),
-    Statement(statement, _, ancestors) {
-      const parent = ancestors.at(-2) ?? program;
-      if (!HOLDS_STATEMENTS.test(parent.type) || isAsm(parent)) return;
-      for (const id of functionsNamedBy(statement)) {
-        const origin = locate(id.start);
-        const name = origin?.name ?? id.name;
-        // A function with a capital initial is a class of the older kind.
-        if (!origin || !isOwn(origin.file) || !/^[A-Z]/.test(name)) continue;
-        found.push({ origin, name, methods: [] });
-        edits.insert(
-          statement.end,
-          `;${DECLARE}(${id.name}, false, ${quote(keyOfOrigin(origin))});`,
-        );
-      }
-    },
-  });
-  return found;
+export function declareClasses(script: Script): FoundClass[] {
+  // The state may hold objects of a foreign class too.
+  const bodies = script.nodes.filter((node) => node.type === 'ClassBody');
+  const functions = script.all('FunctionDeclaration', 'VariableDeclarator');
+  return [
+    ...bodies.flatMap((body) => declareClass(body, script)),
+    ...functions.flatMap((node) => declareConstructor(node, script)),
+  ];
+}
+
+/** The names under which the code may put a field on an object that exists already. */
+export function fieldNamesIn(script: Script): string[] {
+  const keys: (AnyNode | undefined)[] = script.all('PropertyDefinition').map(({ key }) => key);
+  for (const { left } of script.all('AssignmentExpression'))
+    if (left.type === 'MemberExpression') keys.push(left.property);
+  for (const call of script.all('CallExpression')) {
+    for (const argument of SETS_FIELDS.test(calledName(call)) ? call.arguments.slice(1) : []) {
+      if (argument.type !== 'ObjectExpression') keys.push(argument);
+      else for (const field of argument.properties) keys.push(Reflect.get(field, 'key'));
+    }
+  }
+  return keys.flatMap((key) => keyOf(key) ?? []);
 }

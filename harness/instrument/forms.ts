@@ -1,8 +1,5 @@
 // Forms of code that several passes must know, most of them the bundler's.
-import type { AnyNode, CallExpression, Program } from 'acorn';
-import { simple } from 'acorn-walk';
-
-const MODULE_WRAPPER = /^__(commonJS|esm)\d*$/;
+import type { AnyNode, CallExpression } from 'acorn';
 
 /** The name of a key or a variable. */
 export const keyOf = (node?: AnyNode): string | undefined =>
@@ -12,40 +9,45 @@ export const keyOf = (node?: AnyNode): string | undefined =>
 export const calledName = ({ callee }: Pick<CallExpression, 'callee'>): string =>
   keyOf(callee.type === 'MemberExpression' ? callee.property : callee) ?? '';
 
-export const isDirective = (node: AnyNode) => 'directive' in node;
+export const isFunction = (node: AnyNode) =>
+  node.type === 'ArrowFunctionExpression' ||
+  node.type === 'FunctionExpression' ||
+  node.type === 'FunctionDeclaration';
 
-/** Whether it is the body of a function in asm.js, which an engine compiles only in its exact form. */
 export const isAsm = (node: AnyNode) =>
-  node.type === 'BlockStatement' && Reflect.get(node.body[0] ?? {}, 'directive') === 'use asm';
+  isFunction(node) && Reflect.get(statementsIn(node.body)[0] ?? {}, 'directive') === 'use asm';
 
-/** Whether the last of these is the function in which the bundler keeps a module until it is asked for. */
-export function wrapsModule(ancestors: AnyNode[]): boolean {
-  const call = ancestors.at(-4);
-  return call?.type === 'CallExpression' && MODULE_WRAPPER.test(calledName(call));
+/** The bundler's call that gives a function or a class the name that it had. */
+export const keepsName = (node: AnyNode) =>
+  node.type === 'CallExpression' && /^__name\d*$/.test(keyOf(node.callee) ?? '');
+
+/** Whether it is the function in which the bundler keeps a module until it is asked for. */
+export function wrapsModule(node?: AnyNode): boolean {
+  const call = node?.parent?.parent?.parent;
+  return call?.type === 'CallExpression' && /^__(commonJS|esm)\d*$/.test(calledName(call));
 }
 
-/** A script that the bundle carries as text, since it is not strict. */
-interface CarriedScript {
-  text: string;
-  file: string;
-  offset: number;
+/** Empty for a node that is no list of statements. */
+export function statementsIn(node: AnyNode): AnyNode[] {
+  if (node.type === 'SwitchCase') return node.consequent;
+  return node.type === 'BlockStatement' || node.type === 'Program' ? node.body : [];
 }
 
-/** Such a script is run by `runInThisContext(text, { filename })`. An edited text stands before `??`. */
-function scriptIn(call: CallExpression): CarriedScript | undefined {
-  const [code, options] = call.arguments;
-  if (calledName(call) !== 'runInThisContext' || options?.type !== 'ObjectExpression') return;
-  const [text, file] = [
-    code.type === 'LogicalExpression' ? code.left : code,
-    Reflect.get(options.properties[0] ?? {}, 'value'),
-  ].map((node) => (node?.quasis?.length === 1 ? node.quasis[0].value.cooked : node?.value));
-  return typeof text === 'string' && typeof file === 'string'
-    ? { text, file, offset: code.start }
-    : undefined;
+/** Nothing may go before a directive, such as `'use strict'`. */
+export const firstStatementIn = (node: AnyNode) =>
+  statementsIn(node).find((statement) => !('directive' in statement));
+
+/** The variable, field or key under which a value is stored. */
+export function targetOf({ parent }: AnyNode): AnyNode | undefined {
+  if (parent.type === 'VariableDeclarator') return parent.id;
+  if (parent.type === 'AssignmentExpression' || parent.type === 'AssignmentPattern')
+    return parent.left;
+  return 'key' in parent ? parent.key : undefined;
 }
 
-export function scriptsIn(bundle: Program): CarriedScript[] {
-  const scripts: (CarriedScript | undefined)[] = [];
-  simple(bundle, { CallExpression: (call) => scripts.push(scriptIn(call)) });
-  return scripts.filter((script) => script !== undefined);
+/** The nearest node above this one that passes the test. */
+export function around(node: AnyNode, test: (above: AnyNode) => boolean): AnyNode | undefined {
+  let above = node.parent;
+  while (above && !test(above)) above = above.parent;
+  return above;
 }

@@ -1,34 +1,27 @@
-import type { Node } from 'acorn';
-
-/** A place in a file that somebody wrote. Lines count from 1, and columns from 0. */
-export interface Origin {
-  file: string;
-  line: number;
-  column: number;
-  /** What the file calls the identifier here, if the bundle has renamed it. */
-  name?: string;
-}
-
-export type Locate = (offset: number) => Origin | undefined;
-
 /** Line → pairs of a column in the edited text and the length of what was inserted there. */
 export type Insertions = Record<number, number[]>;
 
-/** The index of the last of the sorted numbers that is at most `value`, or −1. */
-export function lastAtMost(sorted: readonly number[], value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
+interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** Far more than any bundle gets, and few enough to leave a rank exact. */
+const EDITS_MAX = 2 ** 24;
+
+/** Text that is safe on one line of any script. */
+export function quote(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\u007f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** A script and what is to be inserted into it. No insertion adds a line. */
 export class ScriptEdits {
   readonly lineStarts = [0];
-  private readonly pending: { offset: number; text: string }[] = [];
+  /** At one offset the ranks put the ends of wraps first and their starts last, each well nested. */
+  private readonly pending: { offset: number; rank: number; text: string }[] = [];
 
   constructor(readonly text: string) {
     for (const found of text.matchAll(/\r\n?|[\n\u2028\u2029]/g)) {
@@ -36,34 +29,42 @@ export class ScriptEdits {
     }
   }
 
+  /** Lines count from 1, and columns from 0. */
   positionOf(offset: number): { line: number; column: number } {
-    const index = lastAtMost(this.lineStarts, offset);
-    return { line: index + 1, column: offset - this.lineStarts[index] };
+    let [low, high] = [0, this.lineStarts.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.lineStarts[middle] <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return { line: low, column: offset - this.lineStarts[low - 1] };
   }
 
-  textOf(node: Node): string {
-    return this.text.slice(node.start, node.end);
+  textOf({ start, end }: Stretch): string {
+    return this.text.slice(start, end);
   }
 
   /** Texts at one offset keep the order in which they were inserted. */
   insert(offset: number, text: string): void {
-    this.pending.push({ offset, text });
+    this.pending.push({ offset, rank: 0, text });
   }
 
-  prepend(text: string): void {
-    this.pending.unshift({ offset: 0, text });
+  /** Of two wraps of the very same stretch, the earlier is the outer. */
+  wrap({ start, end }: Stretch, before: string, after = ''): void {
+    // A shorter stretch lies deeper. The fraction, which grows with each edit, settles a tie.
+    const depth = this.text.length + 1 - (end - start) + this.pending.length / EDITS_MAX;
+    if (before) this.pending.push({ offset: start, rank: depth, text: before });
+    if (after) this.pending.push({ offset: end, rank: -depth, text: after });
   }
 
-  get isEdited(): boolean {
-    return this.pending.length > 0;
-  }
-
-  apply(): { text: string; insertions: Insertions } {
+  /** @param prelude Goes before all else. */
+  apply(prelude = ''): { text: string; insertions: Insertions } {
     const insertions: Insertions = {};
     const parts: string[] = [];
     let copied = 0;
     let shift = 0;
-    for (const { offset, text } of this.pending.sort((a, b) => a.offset - b.offset)) {
+    this.pending.sort((a, b) => a.offset - b.offset || a.rank - b.rank);
+    for (const { offset, text } of [{ offset: 0, text: prelude }, ...this.pending]) {
       const { line, column } = this.positionOf(offset);
       if (!insertions[line]) [insertions[line], shift] = [[], 0];
       insertions[line].push(column + shift, text.length);
@@ -76,8 +77,7 @@ export class ScriptEdits {
 }
 
 /** The column that a place in the edited text had before. Columns count from 0. */
-export function columnBefore(insertions: Insertions, line: number, column: number): number {
-  const pairs = insertions[line] ?? [];
+export function columnBefore(column: number, pairs: number[] = []): number {
   let shift = 0;
   for (let at = 0; at < pairs.length && pairs[at] < column; at += 2) {
     shift += Math.min(pairs[at + 1], column - pairs[at]);

@@ -1,20 +1,12 @@
 // Finds where the game's own code calls a built-in that differs between machines.
-import type { AnyNode, CallExpression, NewExpression, Pattern, Program } from 'acorn';
-import { ancestor } from 'acorn-walk';
+import type { AnyNode, CallExpression, NewExpression, Pattern } from 'acorn';
+import type { Variable } from 'eslint-scope';
 import type { Difference } from '../contract/differences.js';
-import { wrapsModule } from './forms.js';
-import type { Scopes, Variable } from './scopes.js';
-
-/** A use of a built-in, and how to make an expression run exactly when the use does. */
-export interface Use {
-  offset: number;
-  builtIn: string;
-  difference: Difference;
-  /** Texts to insert, for that expression's code. */
-  watch(code: string): [offset: number, text: string][];
-}
-
-type Call = CallExpression | NewExpression;
+import { isGame } from './authors.js';
+import { keyOf, wrapsModule } from './forms.js';
+import { type BranchTable, newCounter } from './notes.js';
+import { COUNTS } from './prelude.js';
+import type { Script } from './script.js';
 
 const BUILT_INS: [Difference, RegExp][] = [
   ['random', /^(Math\.random|crypto\.(getRandomValues|(pseudoR|r)andom\w+))$/],
@@ -31,6 +23,10 @@ const NO_LOCALE = /^(void 0|undefined|\[\]|["']default["'])$/;
 const HANDS_ON =
   /^((Call|New|Logical|Conditional|Assignment)Expression|AssignmentPattern|Property(Definition)?)$/;
 
+const isHandedOn = (node: AnyNode) =>
+  HANDS_ON.test(node.parent.type) &&
+  ['callee', 'left', 'test'].every((key) => Reflect.get(node.parent, key) !== node);
+
 const numberIn = (node?: AnyNode) => (node?.type === 'Literal' ? Number(node.value) : Number.NaN);
 
 /** Every engine agrees on a square and a square root, and on a whole power that is written out. */
@@ -42,24 +38,8 @@ function isExactPower([base, exponent]: AnyNode[]): boolean {
   );
 }
 
-/** The counter goes among the arguments, where it changes neither `this` nor an error's message. */
-function watchCall({ callee, arguments: [first], end }: Call): Use['watch'] {
-  if (first && first.type !== 'SpreadElement') return watchValue(first);
-  if (first) return (code) => [[first.start, `...(${code}, []), `]];
-  return (code) => [
-    callee.end === end ? [end, `(...(${code}, []))`] : [end - 1, `...(${code}, [])`],
-  ];
-}
-
-function watchValue({ start, end }: AnyNode): Use['watch'] {
-  return (code) => [
-    [start, `(${code}, `],
-    [end, ')'],
-  ];
-}
-
-/** @param text The code that was parsed. */
-export function findUses(program: Program, scopes: Scopes, text: string): Use[] {
+/** Inserts a counter that rises exactly when such a call is made. */
+export function countSites(script: Script, table: BranchTable): void {
   /** Other names for built-ins. */
   const aliases = new Map<Variable | undefined, string>();
 
@@ -67,7 +47,7 @@ export function findUses(program: Program, scopes: Scopes, text: string): Use[] 
   function pathOf(node?: AnyNode | null): string {
     if (node?.type === 'Identifier') {
       if (/^__pow\d*$/.test(node.name)) return '**';
-      return aliases.get(scopes.variableOf(node)) ?? node.name;
+      return aliases.get(node.variable) ?? node.name;
     }
     if (node?.type === 'MemberExpression') {
       const key = Reflect.get(node.property, node.computed ? 'value' : 'name');
@@ -83,57 +63,75 @@ export function findUses(program: Program, scopes: Scopes, text: string): Use[] 
   }
 
   function alias(target: Pattern, path: string): void {
-    const variable = scopes.variableOf(target);
-    if (variable) aliases.set(variable, path.replace(DETOUR, ''));
+    if (target.variable) aliases.set(target.variable, path.replace(DETOUR, ''));
     for (const part of target.type === 'ObjectPattern' ? target.properties : []) {
-      if (part.type === 'Property') alias(part.value, `${path}.${Reflect.get(part.key, 'name')}`);
+      if (part.type === 'Property') alias(part.value, `${path}.${keyOf(part.key)}`);
     }
   }
 
-  ancestor(program, {
-    ImportDeclaration({ source, specifiers }) {
-      for (const specifier of specifiers) {
-        const name = 'imported' in specifier ? `.${Reflect.get(specifier.imported, 'name')}` : '';
-        alias(specifier.local, String(source.value).replace('node:', '') + name);
-      }
-    },
-    VariableDeclarator({ id, init }) {
-      if (init) alias(id, pathOf(init));
-    },
-    // So the bundler declares the variables of a module that is imported late.
-    AssignmentExpression({ left, right }, _, ancestors) {
-      if (wrapsModule(ancestors.slice(0, -3))) alias(left, pathOf(right));
-    },
-  });
-
-  const uses: Use[] = [];
-  function add(node: AnyNode, builtIn: string, watch: Use['watch'], args?: AnyNode[]): void {
+  /** The code that counts this use, if it is a site. */
+  function counterFor(node: AnyNode, builtIn: string, args?: AnyNode[]): string | undefined {
     const difference = BUILT_INS.find(([, names]) => names.test(builtIn))?.[0];
     if (!difference || (!args && /Date$|^Intl/.test(builtIn))) return;
     if (builtIn === 'new Date' && args?.length) return;
     if (/^(\*\*|Math\.pow)$/.test(builtIn) && args && isExactPower(args)) return;
     const locale = difference === 'locale' && args?.[builtIn === 'localeCompare' ? 1 : 0];
-    if (locale && !NO_LOCALE.test(text.slice(locale.start, locale.end))) return;
-    const { start } = node.type === 'MemberExpression' ? node.property : node;
-    uses.push({ offset: start, builtIn, difference, watch });
+    if (locale && !NO_LOCALE.test(script.textOf(locale))) return;
+    const origin = script.originAt((node.type === 'MemberExpression' ? node.property : node).start);
+    if (!origin) return;
+    const counter = newCounter(table, true);
+    table.sites.push({ file: origin.file, line: origin.line, builtIn, difference, counter });
+    return `${COUNTS}[${counter}]++`;
   }
-  function addCall(node: Call): void {
-    const path = pathOf(node.callee);
-    const builtIn = path === 'Date' && node.type === 'NewExpression' ? 'new Date' : path;
-    add(node.callee, builtIn, watchCall(node), node.arguments);
+
+  /** The counter goes among the arguments, where it changes neither `this` nor an error's message. */
+  function countCall({ type, callee, arguments: args, end }: CallExpression | NewExpression): void {
+    const path = pathOf(callee);
+    const code = counterFor(
+      callee,
+      path === 'Date' && type === 'NewExpression' ? 'new Date' : path,
+      args,
+    );
+    if (!code) return;
+    const [first] = args;
+    if (first?.type === 'SpreadElement') script.wrap(first, `...(${code}, []), `);
+    else if (first) script.wrap(first, `(${code}, `, ')');
+    else if (callee.end === end) script.wrap(callee, '', `(...(${code}, []))`);
+    else script.insert(end - 1, `...(${code}, [])`);
   }
-  function addValue(node: AnyNode, _: unknown, ancestors: { type: string }[]): void {
-    const parent = ancestors.at(-2) as AnyNode &
-      Partial<Record<'callee' | 'left' | 'test', AnyNode>>;
-    const isOnlyRead = [parent.callee, parent.left, parent.test].includes(node);
+
+  function countValue(node: AnyNode): void {
+    const { parent } = node;
     const isAlias = parent.type === 'AssignmentExpression' && pathOf(parent.left) === pathOf(node);
-    if (HANDS_ON.test(parent.type) && !isOnlyRead && !isAlias)
-      add(node, pathOf(node), watchValue(node));
+    const code = !isAlias && counterFor(node, pathOf(node));
+    if (code) script.wrap(node, `(${code}, `, ')');
   }
-  ancestor(program, {
-    CallExpression: addCall,
-    NewExpression: addCall,
-    MemberExpression: addValue,
-  });
-  return uses;
+
+  /** Most of a bundle may be libraries. */
+  const inGame = <Node extends AnyNode>(nodes: Node[]) =>
+    nodes
+      .filter(({ start }) => isGame(script.originAt(start)?.author))
+      .sort((a, b) => a.start - b.start);
+
+  for (const { source, specifiers } of script.program.body.filter(
+    (node) => node.type === 'ImportDeclaration',
+  )) {
+    for (const specifier of specifiers) {
+      const name = 'imported' in specifier ? `.${keyOf(specifier.imported)}` : '';
+      alias(specifier.local, String(source.value).replace('node:', '') + name);
+    }
+  }
+  // With an assignment, the bundler declares the variables of a module that is imported late.
+  const late = script
+    .all('AssignmentExpression')
+    .filter(({ parent }) => wrapsModule(parent.parent.parent));
+  for (const node of inGame([...script.all('VariableDeclarator'), ...late])) {
+    if (node.type === 'AssignmentExpression') alias(node.left, pathOf(node.right));
+    else if (node.init) alias(node.id, pathOf(node.init));
+  }
+  const values = script.all('MemberExpression').filter(isHandedOn);
+  for (const node of inGame([...script.all('CallExpression', 'NewExpression'), ...values])) {
+    if (node.type === 'MemberExpression') countValue(node);
+    else countCall(node);
+  }
 }

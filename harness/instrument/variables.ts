@@ -1,9 +1,8 @@
 // Finds where each variable of a script gets its values, and what the code does with them.
-import type { AnyNode, CallExpression, Identifier } from 'acorn';
-import { ancestor } from 'acorn-walk';
-import { calledName, isAsm, keyOf, wrapsModule } from './forms.js';
-import type { Scopes, Variable } from './scopes.js';
-import type { ScriptEdits } from './script-edits.js';
+import type { AnyNode, CallExpression } from 'acorn';
+import type { Variable } from 'eslint-scope';
+import { around, calledName, isFunction, keepsName, keyOf, wrapsModule } from './forms.js';
+import type { Script } from './script.js';
 
 type Action =
   | 'reads'
@@ -25,10 +24,11 @@ type Action =
 
 export interface Use extends Effect {
   variable: Variable;
+  id: AnyNode;
   /** Whether it is made by the very function that declares the variable. */
   isAtHome: boolean;
-  /** The functions that it is in, outermost first. A call of `bind` makes one too. */
-  within: AnyNode[];
+  /** The innermost function that it is in. A call of `bind` makes one too. */
+  user: AnyNode | undefined;
 }
 
 interface Effect {
@@ -51,15 +51,17 @@ const LIBRARY_NAME = /^([A-Z]\w*[a-z]|import_|\w+_(exports|default))/;
 
 export const rootOf = (node: AnyNode): AnyNode =>
   node.type === 'MemberExpression' ? rootOf(node.object) : node;
-export const isFunction = ({ type }: AnyNode) =>
-  type === 'ArrowFunctionExpression' ||
-  type === 'FunctionExpression' ||
-  type === 'FunctionDeclaration';
 export const isBinding = (node: AnyNode) =>
   node.type === 'CallExpression' &&
   node.callee.type === 'MemberExpression' &&
   calledName(node) === 'bind';
 const makesFunction = (node: AnyNode) => isFunction(node) || isBinding(node);
+
+/** The functions that a node is in, innermost first, as far as they pass the test. */
+export function usersOf(node: AnyNode, test: (user: AnyNode) => boolean): AnyNode[] {
+  const user = around(node, makesFunction);
+  return user && test(user) ? [user, ...usersOf(user, test)] : [];
+}
 
 /** The function, or the script, whose variable it is. */
 export const homeOf = ({ scope }: Variable) => scope.variableScope.block as AnyNode;
@@ -69,137 +71,123 @@ const writes = (action: Action, isPart: boolean): Effect => ({
   action: isPart ? action : 'assigns',
 });
 const handsOn = (action: Action, isPart: boolean): Effect => (isPart ? READS : { action });
-const parameterOf = (called: AnyNode, at: number): AnyNode | undefined =>
-  Reflect.get(called, 'params')[at];
 const takesApart = (pattern?: AnyNode) => /^(Object|Array)Pattern$/.test(pattern?.type ?? '');
 
 export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
+/** The function that an expression is, or names. */
+export function functionIn(node?: AnyNode): AnyNode | undefined {
+  if (!node || isFunction(node)) return node;
+  if (keepsName(node)) return functionIn((node as CallExpression).arguments[0]);
+  const { defs = [], references = [] } = node.variable ?? {};
+  if (defs[0]?.type === 'FunctionName') return defs[0].node as AnyNode;
+  const value = references.find(({ writeExpr }) => writeExpr)?.writeExpr as AnyNode;
+  return value?.type === 'Identifier' ? undefined : functionIn(value);
+}
+
+/** Whether a callee whose code is not at hand is a library's function, or a class's static one. */
+export function isOfLibrary(callee: AnyNode): boolean {
+  const root = rootOf(callee);
+  // The bundler writes `(0, library.name)(…)`.
+  if (root.type !== 'Identifier') return root.type === 'SequenceExpression';
+  return root.variable ? LIBRARY_NAME.test(root.name) : !isBuiltIn(root);
+}
+
+const isBuiltIn = (root: AnyNode) =>
+  root.type === 'Identifier' && !root.variable && root.name in globalThis;
+
+export function levelOf(node?: AnyNode): Level {
+  if (!node?.parent) return 'module';
+  if (!isFunction(node)) return 'local';
+  const isCarried = Reflect.get(node.parent.parent ?? {}, 'sourceType') === 'script';
+  if (isCarried || wrapsModule(node)) return 'module';
+  const call = around(node, ({ type }) => type !== 'MemberExpression');
+  const isWrapper = call?.type === 'CallExpression' && isFunction(rootOf(call.callee));
+  return isWrapper && levelOf(around(node, isFunction)) !== 'local' ? 'wrapper' : 'local';
+}
+
 export class Variables {
-  readonly uses = new Map<Variable, Use[]>();
-  /** The arrow functions and calls of `bind` that keep a `this`. */
-  readonly keepingThis = new Set<AnyNode>();
-  /** What each function returns, and what each parameter is given. */
-  private readonly passed = new Map<AnyNode | Variable, AnyNode[]>();
-  private readonly levels = new Map<unknown, Level>();
+  private readonly uses = new Map<Variable, Use[]>();
+  private readonly calls = new Map<unknown, CallExpression[]>();
+  private readonly results = new Map<unknown, AnyNode[]>();
   /** The functions that give a game's state: those so named, beside one that plays a tick. */
   private readonly stateFunctions = new Set<unknown>();
 
-  constructor(
-    readonly scopes: Scopes,
-    private readonly edits: ScriptEdits,
-  ) {
-    const noteUse = (id: Identifier, _: unknown, ancestors: AnyNode[]) => {
-      const variable = scopes.variableOf(id);
-      if (!variable) return;
-      const within = ancestors.filter(makesFunction);
-      if (within.some((node) => isAsm(Reflect.get(node, 'body') ?? node))) return;
-      const isAtHome = (within.at(-1) ?? scopes.program) === homeOf(variable);
-      for (const { action, to, isPart } of this.effectsAt(ancestors, false))
-        append(this.uses, variable, { variable, within, isAtHome, action, to, isPart });
-    };
-    ancestor(scopes.program, {
-      Identifier: noteUse,
-      Pattern: (node, _, ancestors) => {
-        const isDeclared = (variable?: Variable) => variable?.identifiers.includes(node as never);
-        if (node.type !== 'Identifier' || isDeclared(scopes.variableOf(node))) return;
-        noteUse(node, _, ancestors);
-      },
-      ThisExpression: (_, __, ancestors) => {
-        const owner = ancestors.findLastIndex(({ type }) => /^(Function|ClassBody)/.test(type));
-        for (const node of ancestors.slice(owner + 1))
-          if (makesFunction(node)) this.keepingThis.add(node);
-      },
-      CallExpression: ({ callee, arguments: given }) => {
-        const called = this.functionIn(callee);
-        for (const [at, argument] of given.entries()) {
-          const { to = [], isPart } = called
-            ? this.flowTo(called, parameterOf(called, at), false)
-            : READS;
-          if (!isPart) for (const parameter of to) append(this.passed, parameter, argument);
-        }
-      },
-      ReturnStatement: ({ argument }, _, ancestors) => {
-        if (argument) append(this.passed, ancestors.findLast(isFunction) as AnyNode, argument);
-      },
-      Function: (node, _, ancestors) => {
-        if (node.expression) append(this.passed, node as AnyNode, node.body);
-        this.levels.set(node, levelAt(ancestors));
-      },
-      ObjectExpression: ({ properties }) => {
-        const named = (names: RegExp) =>
-          properties.find((field) => 'key' in field && names.test(keyOf(field.key) ?? ''));
-        const state = named(/^(state|getState)$/);
-        if (state && named(/^(step|tick|update|advance)$/))
-          this.stateFunctions.add(this.functionIn(Reflect.get(state, 'value')));
-      },
-    });
+  constructor(private readonly script: Script) {
+    for (const call of script.all('CallExpression'))
+      append(this.calls, functionIn(call.callee), call);
+    for (const { argument } of script.all('ReturnStatement'))
+      if (argument) append(this.results, around(argument, isFunction), argument);
+    for (const { properties } of script.all('ObjectExpression')) {
+      const named = (names: RegExp) =>
+        properties.find((field) => 'key' in field && names.test(keyOf(field.key) ?? ''));
+      const state = named(/^(state|getState)$/);
+      if (state && named(/^(step|tick|update|advance)$/))
+        this.stateFunctions.add(functionIn(Reflect.get(state, 'value')));
+    }
   }
 
-  levelOf(node: unknown): Level {
-    return this.levels.get(node) ?? (node && node !== this.scopes.program ? 'local' : 'module');
-  }
-
+  /** In the order of the text. */
   usesOf(variable: Variable): Use[] {
-    return this.uses.get(variable) ?? [];
+    const known = this.uses.get(variable);
+    if (known) return known;
+    const uses: Use[] = [];
+    const ids = new Set(variable.references.map(({ identifier }) => identifier as AnyNode));
+    for (const id of [...ids].sort((a, b) => a.start - b.start)) {
+      if (!id.parent || variable.identifiers.includes(id as never)) continue;
+      const user = around(id, makesFunction);
+      const isAtHome = user ? user === homeOf(variable) : homeOf(variable).type === 'Program';
+      for (const { action, to, isPart } of this.effectsAt(id, false))
+        uses.push({ variable, id, user, isAtHome, action, to, isPart });
+    }
+    this.uses.set(variable, uses);
+    return uses;
   }
 
   /** Whether the function that gives the game's state makes this use itself. */
-  isForState({ within }: Use): boolean {
-    return this.stateFunctions.has(within.at(-1));
+  isForState({ user }: Use): boolean {
+    return this.stateFunctions.has(user);
   }
 
-  /** The expressions whose whole values a variable is given, or that a function returns. */
-  sourcesOf(target: Variable | AnyNode): AnyNode[] {
-    const written = 'references' in target ? target.references.filter((one) => !one.partial) : [];
+  /** The expressions whose whole values a variable is given. */
+  sourcesOf({ references, defs: [first] }: Variable): AnyNode[] {
+    const written = references.flatMap(({ partial, writeExpr }) => (!partial && writeExpr) || []);
+    if (first?.type !== 'Parameter') return written as AnyNode[];
+    const at = Number(first.index);
+    const calls = takesApart(first.node.params[at] as AnyNode) ? [] : this.calls.get(first.node);
     return [
-      ...written.flatMap(({ writeExpr }) => (writeExpr as AnyNode) ?? []),
-      ...(this.passed.get(target) ?? []),
+      ...(written as AnyNode[]),
+      ...(calls ?? []).flatMap((call) => call.arguments[at] ?? []),
     ];
   }
 
-  /** The function that an expression is, or names. */
-  functionIn(node?: AnyNode): AnyNode | undefined {
-    if (!node || isFunction(node)) return node;
-    // The bundler wraps a function in a call that keeps its name.
-    if (node.type === 'CallExpression' && /^__name\d*$/.test(calledName(node)))
-      return this.functionIn(node.arguments[0]);
-    const variable = this.scopes.variableOf(node);
-    if (variable?.defs[0]?.type === 'FunctionName') return variable.defs[0].node as AnyNode;
-    const value = variable?.references.find(({ writeExpr }) => writeExpr)?.writeExpr as AnyNode;
-    return value?.type === 'Identifier' ? undefined : this.functionIn(value);
+  resultsOf(called: AnyNode): AnyNode[] {
+    return isFunction(called) && called.expression
+      ? [called.body]
+      : (this.results.get(called) ?? []);
   }
 
-  /** Whether a callee whose code is not at hand is a library's function, or a class's static one. */
-  isOfLibrary(callee: AnyNode): boolean {
-    const root = rootOf(callee);
-    // The bundler writes `(0, library.name)(…)`.
-    if (root.type !== 'Identifier') return root.type === 'SequenceExpression';
-    const variable = this.scopes.variableOf(root);
-    return variable ? LIBRARY_NAME.test(root.name) : !this.isBuiltIn(root);
-  }
-
-  private isBuiltIn(callee: AnyNode): boolean {
-    const root = rootOf(callee);
-    return root.type === 'Identifier' && !this.scopes.variableOf(root) && root.name in globalThis;
-  }
-
+  /** The variables in one pattern of a declaration, or in one parameter of a function, get a value. */
   private flowTo(owner: AnyNode, pattern: AnyNode | undefined, isPart: boolean): Effect {
-    const to = this.scopes.declaredIn(owner, pattern);
+    const isInPattern = ({ start }: AnyNode) =>
+      pattern && pattern.start <= start && start < pattern.end;
+    const to = this.script.scopes
+      .getDeclaredVariables(owner as never)
+      .filter(({ identifiers }) => (identifiers as AnyNode[]).some(isInPattern));
     return { action: 'reads', to, isPart: isPart || takesApart(pattern) };
   }
 
-  /** Follows the last of the ancestors through fields and look-ups, to what is done in the end. */
-  private effectsAt(ancestors: AnyNode[], isPart: boolean): Effect[] {
-    const [parent, node] = ancestors.slice(-2);
+  /** Follows a value through fields and look-ups, to what is done in the end. */
+  private effectsAt(node: AnyNode, isPart: boolean): Effect[] {
+    const { parent } = node;
     const isOwner = parent.type === 'MemberExpression' && parent.object === node;
     if (isOwner || parent.type === 'ChainExpression')
-      return this.effectsAt(ancestors.slice(0, -1), isPart || isOwner);
+      return this.effectsAt(parent, isPart || isOwner);
     const use = this.effectOf(parent, node, isPart);
     const picks = use.action === 'asks' && PICKS.test(calledName(parent as CallExpression));
-    return picks ? [use, ...this.effectsAt(ancestors.slice(0, -1), true)] : [use];
+    return picks ? [use, ...this.effectsAt(parent, true)] : [use];
   }
 
   private effectOf(parent: AnyNode, node: AnyNode, isPart: boolean): Effect {
@@ -210,7 +198,7 @@ export class Variables {
         if (parent.right === node) return handsOn('stores', isPart);
         const isFromOld =
           parent.operator === '='
-            ? this.edits.textOf(parent.right).includes(this.edits.textOf(node))
+            ? this.script.textOf(parent.right).includes(this.script.textOf(node))
             : !/^(\?\?|\|\|)=$/.test(parent.operator);
         return writes(isFromOld ? 'updates' : 'changes', isPart);
       }
@@ -234,14 +222,11 @@ export class Variables {
         if (isBinding(parent)) return { action: 'lends' };
         if (parent.callee === node)
           return { action: node.type === 'Identifier' ? 'calls' : actionOfMethod(name) };
-        const [called, at] = [
-          this.functionIn(parent.callee),
-          parent.arguments.indexOf(node as never),
-        ];
-        if (called) return this.flowTo(called, parameterOf(called, at), isPart);
+        const [called, at] = [functionIn(parent.callee), parent.arguments.indexOf(node as never)];
+        if (called) return this.flowTo(called, Reflect.get(called, 'params')[at], isPart);
         if (name === 'assign' && at === 0) return { action: 'changes' };
-        if (this.isBuiltIn(parent.callee)) return READS;
-        return handsOn(this.isOfLibrary(parent.callee) ? 'lends' : 'stores', isPart);
+        if (isBuiltIn(rootOf(parent.callee))) return READS;
+        return handsOn(isOfLibrary(parent.callee) ? 'lends' : 'stores', isPart);
       }
       case 'ReturnStatement':
         return handsOn('returns', isPart);
@@ -259,14 +244,4 @@ function actionOfMethod(name: string): Action {
   if (ADDS.test(name)) return 'adds';
   if (CHANGES.test(name)) return 'changes';
   return ASKS.test(name) ? 'asks' : 'lends';
-}
-
-/** @param ancestors The last is a function. */
-function levelAt(ancestors: AnyNode[]): Level {
-  const outer = ancestors.slice(0, ancestors.slice(0, -1).findLastIndex(isFunction) + 1);
-  const isCarried = outer.length === 0 && Reflect.get(ancestors[0], 'sourceType') === 'script';
-  if (isCarried || wrapsModule(ancestors)) return 'module';
-  const call = ancestors.slice(0, -1).findLast(({ type }) => type !== 'MemberExpression');
-  const isWrapper = call?.type === 'CallExpression' && isFunction(rootOf(call.callee));
-  return isWrapper && (outer.length === 0 || levelAt(outer) !== 'local') ? 'wrapper' : 'local';
 }

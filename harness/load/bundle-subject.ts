@@ -5,7 +5,6 @@ import { stripVTControlCharacters } from 'node:util';
 import { type BuildOptions, build, type PartialMessage, type Plugin } from 'esbuild';
 import { gamePackagesOf } from '../instrument/authors.js';
 import { instrumentBundle } from '../instrument/instrument-bundle.js';
-import { withTextMaps } from '../instrument/text-maps.js';
 import { InputError } from '../plumbing/input-error.js';
 import { assets } from './assets.js';
 import { USES_METADATA } from './decorator-metadata.js';
@@ -162,8 +161,8 @@ export async function bundleSubject(
     ]);
   }
   await writeFile(outfile, exposeHelpers(redirectPower(code)));
-  await writeFile(`${outfile}.map`, withTextMaps(map, scripts.maps));
-  await instrumentBundle(outfile, path, gamePackagesOf(path, metafile.inputs));
+  await writeFile(`${outfile}.map`, map);
+  await instrumentBundle(outfile, path, gamePackagesOf(path, metafile.inputs), scripts.maps);
   const sources = [...files, ...project.sources].filter(isFile);
   await writeFile(sourceListOf(outfile), JSON.stringify(sources));
   return outfile;

@@ -1,13 +1,11 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { originalPositionFor } from '@jridgewell/trace-mapping';
 import type { Difference } from '../contract/differences.js';
 import type { Frame, RawCallSite } from '../differences/usage-log.js';
-import { plainColumn } from '../instrument/instrument-bundle.js';
-import { readSourceMaps, type SourceMaps } from '../instrument/text-maps.js';
+import { BUNDLE, locatorOf, type Notes, notesOf } from '../instrument/notes.js';
+import type { Locate } from '../instrument/script.js';
+import { columnBefore } from '../instrument/script-edits.js';
 import { shownPath } from '../plumbing/files.js';
-
-export type { RawCallSite };
 
 /** It is bundled with a subject, but its use of buffers and files is not the subject's. */
 const NATIVE_DRIVER =
@@ -20,12 +18,7 @@ export interface CallSite extends Frame {
 }
 
 /** A report locates many frames in one bundle, and its map can be megabytes long. */
-let latest: { bundlePath: string; maps: SourceMaps } | undefined;
-
-function sourceMapsOf(bundlePath: string): SourceMaps {
-  if (latest?.bundlePath !== bundlePath) latest = { bundlePath, maps: readSourceMaps(bundlePath) };
-  return latest.maps;
-}
+let latest: { notes: Notes; locators: Record<string, Locate> } | undefined;
 
 function toPath(file: string): string {
   return file.startsWith('file:') ? fileURLToPath(file) : file.replace(/\?instance=\d+$/, '');
@@ -35,16 +28,13 @@ function toPath(file: string): string {
 export function locateFrame(frame: Frame, bundlePath: string): Frame | undefined {
   const file = toPath(frame.file);
   const bundle = realpathSync(bundlePath);
-  const isBundle = file === bundle || file === bundlePath;
-  const plain = plainColumn(bundle, frame.line, frame.column, isBundle ? undefined : file);
-  const maps = sourceMapsOf(bundle);
-  const map = isBundle ? maps.map : maps.textMaps.get(file);
-  if (!map) return { ...frame, file, column: plain };
-  const { source, line, column } = originalPositionFor(map, {
-    line: frame.line,
-    column: Math.max(plain - 1, 0),
-  });
-  return source === null ? undefined : { file: toPath(source), line, column: column + 1 };
+  const notes = notesOf(bundle);
+  const script = file === bundle || file === bundlePath ? BUNDLE : file;
+  if (latest?.notes !== notes) latest = { notes, locators: {} };
+  latest.locators[script] ??= locatorOf(bundle, notes, script);
+  const column = columnBefore(frame.column - 1, notes.insertions[script]?.[frame.line]);
+  const origin = latest.locators[script](frame.line, Math.max(column, 0));
+  return origin && { file: origin.file, line: origin.line, column: origin.column + 1 };
 }
 
 /** The innermost frame that has an original source. */

@@ -1,7 +1,7 @@
 // Which lines and files differ between two versions, and which counters tell that such a line ran.
 import { existsSync } from 'node:fs';
 import { basename, dirname, parse } from 'node:path';
-import { notesOf } from '../instrument/instrument-bundle.js';
+import { notesOf } from '../instrument/notes.js';
 import { contentOf, sourcesOf } from '../load/digest-sources.js';
 import { DEPENDENCY_FILE } from '../load/project.js';
 import { isWithin, shownPath } from '../plumbing/files.js';

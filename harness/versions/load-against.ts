@@ -6,7 +6,7 @@ import { isMainThread } from 'node:worker_threads';
 import type { Property } from '../contract/property.js';
 import type { Subject } from '../contract/subject.js';
 import { isLockchecks } from '../instrument/authors.js';
-import { AT_IMPORT } from '../instrument/count-branches.js';
+import { AT_IMPORT } from '../instrument/notes.js';
 import { sourcesOf } from '../load/digest-sources.js';
 import { LabelSlots } from '../load/label-slots.js';
 import { DEPENDENCY_FILE } from '../load/project.js';

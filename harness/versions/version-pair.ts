@@ -3,7 +3,7 @@ import { plainTrial } from '../contract/property.js';
 import { CLASSES, OWN_HASH, STATE_BYTES, type Trial } from '../contract/scenario.js';
 import { focusOn, originOf } from '../diagnose/explain.js';
 import { generateScenario } from '../generate/generate-scenario.js';
-import { AT_IMPORT } from '../instrument/count-branches.js';
+import { AT_IMPORT } from '../instrument/notes.js';
 import { contentOf, sourcesOf } from '../load/digest-sources.js';
 import type { EarlierVersion, Executor, PlayOptions } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';

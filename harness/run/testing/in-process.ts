@@ -13,7 +13,7 @@ import type { Subject } from '../../contract/subject.js';
 import type { Environment } from '../../differences/environment.js';
 import type { PeerDriver } from '../../drivers/peer-driver.js';
 import * as explorer from '../../generate/explorer/explorer.js';
-import { emptyTable } from '../../instrument/count-branches.js';
+import { emptyTable } from '../../instrument/notes.js';
 import { checkSubject } from '../../load/check-subject.js';
 import { LabelSlots } from '../../load/label-slots.js';
 import type { PlayableSubject } from '../../play/executor.js';
