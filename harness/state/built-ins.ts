@@ -31,3 +31,12 @@ export function madeDistinct(names: string[]): string[] {
     return free;
   });
 }
+
+/** Why a value cannot be compared. Whoever knows the path turns this into an InputError. */
+export class Refusal {
+  constructor(
+    readonly problem: string,
+    readonly advice: string,
+    readonly key?: string,
+  ) {}
+}

@@ -1,5 +1,5 @@
 import { type Declaration, declarations } from './declarations.js';
-import { textDigest } from './text-digest.js';
+import { textDigest } from './words.js';
 
 /** A class, as peers compare it and as a report shows it. */
 export interface ClassName {

@@ -9,37 +9,39 @@ import { MEMBER } from './words.js';
  *
  * @param known The list of an earlier state, which is returned if nothing has changed.
  */
-export function classPlacesOf(graph: Graph, skeleton: Skeleton, known?: Int32Array): Int32Array {
-  const { nodes, edges, count } = skeleton;
-  const { instances } = skeleton.smallTrees;
-  const paths = new Int32Array(count);
-  const depths = new Int32Array(count);
-  const places = new Int32Array((nodes[count * NODE.size + NODE.firstEdge] + instances.length) / 2);
-  let end = 0;
+export function classPlacesOf(
+  graph: Graph | undefined,
+  skeleton: Skeleton,
+  known?: Int32Array,
+): Int32Array {
+  const { nodes, edges, count, instances } = skeleton;
+  const paths = Array<number>(count).fill(0);
+  /** What the hash of a further path is multiplied by, which also tells a node's depth. */
+  const factors = Array<number>(count).fill(0);
+  const pathBelow = (node: number, rest: number) =>
+    (paths[node] + Math.imul(factors[node], rest)) | 0;
+  const places: number[] = [];
+  factors[0] = 1;
   for (let from = 0, edge = 0; from < count; from++) {
     const last = nodes[(from + 1) * NODE.size + NODE.firstEdge];
+    const factor = Math.imul(factors[from], PATH_FACTOR);
     for (; edge < last; edge += EDGE.size) {
       const to = edges[edge];
       // A member, or an entry whose key is an object, has only its data to be known by.
       const key = edges[edge + EDGE.keyLow];
-      const path =
-        (Math.imul(paths[from], PATH_FACTOR) + (key === MEMBER ? nodes[to * NODE.size] : key)) | 0;
+      const path = pathBelow(from, key === MEMBER ? nodes[to * NODE.size] : key);
       // Of equally short paths the least counts, whatever the order of the fields.
-      if (depths[to] === 0 || (depths[to] > depths[from] && path < paths[to])) {
-        depths[to] = depths[from] + 1;
+      if (factors[to] === 0 || (factors[to] === factor && path < paths[to])) {
+        factors[to] = factor;
         paths[to] = path;
       }
-      const { type } = graph.nodes[to];
-      if (!type) continue;
-      places[end++] = path;
-      places[end++] = type.id;
+      const type = graph?.nodes[to].type;
+      if (type) places.push(path, type.id);
     }
   }
-  for (let at = 0; at < instances.length; at += 4) {
-    places[end++] = Math.imul(paths[instances[at]], instances[at + 1]) + instances[at + 2];
-    places[end++] = instances[at + 3];
+  for (let at = 0; at < instances.length; at += 3) {
+    places.push(pathBelow(instances[at], instances[at + 1]), instances[at + 2]);
   }
-  let isKnown = known?.length === end;
-  for (let at = 0; known && isKnown && at < end; at++) isKnown = known[at] === places[at];
-  return known && isKnown ? known : places.slice(0, end);
+  const isKnown = known?.length === places.length && places.every((word, at) => word === known[at]);
+  return isKnown ? known : new Int32Array(places);
 }

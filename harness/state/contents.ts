@@ -1,12 +1,13 @@
 import { grouped } from '../plumbing/text.js';
+import { Refusal } from './built-ins.js';
 import { capturesOf } from './captures.js';
 import { type ClassName, standInForClass } from './class-of.js';
-import type { Layout } from './layout.js';
+import type { Layout } from './layouts.js';
+import type { Kind } from './words.js';
 
 /** What one object of any sort holds. The digest, the copy and the search all read state as this. */
 export interface Contents {
-  /** A leaf holds one value, which is a text or a typed array. */
-  kind: 'object' | 'array' | 'map' | 'set' | 'leaf';
+  kind: Kind;
   /** The names of an object's fields, or the keys of a Map. */
   keys: unknown[];
   values: unknown[];
@@ -18,7 +19,7 @@ export const NO_KEYS: never[] = [];
 
 /** All are made here, so that the engine sees one shape. */
 export const contentsOf = (
-  kind: Contents['kind'],
+  kind: Kind,
   keys: unknown[],
   values: unknown[],
   type?: ClassName,
@@ -30,15 +31,6 @@ export const STATE_VALUES_MAX = 20_000_000;
 
 /** Other keys are ids, which come and go. */
 export const FIELD_NAME = /^#?[A-Za-z_$]([\w$]*[A-Za-z_$])?$|^(Symbol)?\(.*\)$/;
-
-/** Why a value cannot be compared. Whoever knows the path turns this into an InputError. */
-export class Refusal {
-  constructor(
-    readonly problem: string,
-    readonly advice: string,
-    readonly key?: string,
-  ) {}
-}
 
 export const TOO_MANY_VALUES = new Refusal(
   `passes the limit of ${grouped(STATE_VALUES_MAX)} values`,

@@ -1,9 +1,9 @@
 // Two states are equal if no walk from the root can tell them apart: sharing, and where a cycle closes,
 // do not count. So an object that leads to no cycle is folded into those that hold it, and the rest
 // are coloured by what lies ever further below them, until that tells no more of them apart.
-import { blend, extraOf, joinSums, mix } from './mixing.js';
+import { addShare, blend, classShare, extraOf, joinSums, mix, orderShare } from './mixing.js';
 import { finalColours, type Network } from './refine.js';
-import { EDGE, foldChild, NODE, type Skeleton } from './skeleton.js';
+import { EDGE, NODE, type Skeleton } from './skeleton.js';
 import { WORK } from './words.js';
 
 /** Games need two to four. A long chain of equal objects would need one for each link. */
@@ -26,15 +26,12 @@ let marks = new Uint8Array(0);
 function foldEdge(nodes: Int32Array, from: number, edges: Int32Array, edge: number): void {
   const to = edges[edge] * NODE.size;
   const keyLow = edges[edge + EDGE.keyLow];
-  foldChild(
-    nodes,
-    from,
-    nodes,
-    to,
-    keyLow,
-    edges[edge + EDGE.keyHigh],
-    edges[edge + EDGE.position],
-  );
+  addShare(nodes, from, 1, keyLow, ~edges[edge + EDGE.keyHigh], nodes[to], nodes[to + 1]);
+  const named = blend(keyLow, nodes[to]);
+  const classes = nodes[to + NODE.classes];
+  const position = edges[edge + EDGE.position];
+  nodes[from + NODE.classes] += classShare(named, classes);
+  nodes[from + NODE.order] += orderShare(named, classes, nodes[to + NODE.order], position);
   if (isSmall(nodes, to)) nodes[from + NODE.work] += nodes[to + NODE.work];
   else nodes[from + NODE.work] |= LARGE;
 }

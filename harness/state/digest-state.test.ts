@@ -267,6 +267,23 @@ it('digests an object as it did before its layout was compiled, whatever its fie
   fc.assert(fc.property(field, field, fc.boolean(), agrees), { seed: 1, numRuns: 60 });
 });
 
+it('digests a small tree in place as it does when each object is a node', () => {
+  class Actor {
+    act() {}
+  }
+  const actor = (held) => Object.assign(new Actor(), { held });
+  const read = (value, ignore) => {
+    const { classes, work, ...rest } = digestState(value, { exact: false, ignore });
+    return [rest, classes.digest, classes.places.toSorted()];
+  };
+  const agrees = (x, y) => {
+    const value = { team: new Set([actor(x), [actor(y)]]), lead: actor([actor(0)]) };
+    // Each object that a pattern leads through is numbered.
+    expect(read(value, [])).toEqual(read(value, [`${'*.'.repeat(12)}nothing`]));
+  };
+  fc.assert(fc.property(state, state, agrees), { seed: 1, numRuns: 300 });
+});
+
 it.each([Uint8Array, Float32Array, Float64Array])(
   'digests a large %o that changes as it does a new one',
   (Kind) => {

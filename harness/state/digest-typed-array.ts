@@ -2,10 +2,8 @@
 // large one is compared with a copy from the reading before, and only what changed is mixed anew.
 import { bytesOf, type TypedArray } from './built-ins.js';
 import { DOUBLE_EXPONENT, DOUBLE_NAN, foldFloatBits } from './fold.js';
-import { areAlike } from './hidden-class.js';
-import { addShare, blend, mix } from './mixing.js';
-import { textDigest } from './text-digest.js';
-import { WORK } from './words.js';
+import { addShare, blend, mix, sums } from './mixing.js';
+import { textDigest, WORK } from './words.js';
 
 /** Smaller blocks take more calls to compare, and larger ones more time to search. */
 export const BLOCK_BYTES = 4096;
@@ -22,7 +20,6 @@ type Width = 0 | 4 | 8;
 
 /** One of the engine's own classes of typed array. */
 interface Sort {
-  name: string;
   /** The block, as an array of this sort. */
   view: Uint8Array;
   salt: number;
@@ -37,16 +34,10 @@ function sortOf(array: TypedArray): Sort {
   if (!sort) {
     const view = new (Reflect.get(globalThis, name))(block.buffer);
     const width = name === 'Float32Array' ? 4 : name === 'Float64Array' ? 8 : 0;
-    sort = { name, view, salt: textDigest(name).low, width };
+    sort = { view, salt: textDigest(name).low, width };
     sorts.set(name, sort);
   }
   return sort;
-}
-
-/** Whether it is known, without a search, to have nothing but elements that can be digested as they are. */
-export function isBareTypedArray(array: TypedArray): boolean {
-  const { name, view } = sortOf(array);
-  return name !== 'Float16Array' && areAlike(array, view);
 }
 
 export const workOfTypedArray = ({ byteLength }: TypedArray): number =>
@@ -75,7 +66,7 @@ function addStretch(sums: Sums, sign: number, at: number, low: number, high: num
 }
 
 /** A short array has no buffer until it is asked for one, and making it costs more than all else. */
-function addShort(sums: Sums, array: TypedArray, view: Uint8Array, width: Width): void {
+function addShort(array: TypedArray, view: Uint8Array, width: Width): void {
   const count = ((array.byteLength + 7) >>> 3) * 2;
   if (count > 0) blockWords[count - 1] = blockWords[count - 2] = 0;
   view.set(array as Uint8Array);
@@ -124,7 +115,6 @@ class KeptArray {
 
 /** Digests the typed arrays of one state after another. */
 export class TypedArrayDigester {
-  private readonly sums: Sums = new Int32Array(3);
   private earlier: KeptArray[] = [];
   private kept: KeptArray[] = [];
 
@@ -136,18 +126,17 @@ export class TypedArrayDigester {
     [this.earlier, this.kept] = [this.kept.reverse(), []];
   }
 
-  /** The result holds until the next call. */
-  sumsOf(array: TypedArray): Sums {
-    const { sums } = this;
+  /** Leaves the two words of its data in `sums`, and gives a digest of what the fold hid. */
+  digest(array: TypedArray): number {
     const { byteLength } = array;
     const sort = sortOf(array);
     const width = this.exact ? 0 : sort.width;
     sums[0] = sums[1] = sums[2] = 0;
-    if (byteLength <= BLOCK_BYTES) addShort(sums, array, sort.view, width);
+    if (byteLength <= BLOCK_BYTES) addShort(array, sort.view, width);
     else sums.set(this.sumsOfLarge(bytesOf(array), width));
     sums[0] += mix(blend(sort.salt, byteLength));
     sums[1] += byteLength;
-    return sums;
+    return sums[2];
   }
 
   private sumsOfLarge(bytes: Uint8Array, width: Width): Sums {

@@ -1,15 +1,16 @@
 // A state as a graph: each object once, nearest to the root first, with the path that led to it.
 import { InputError } from '../plumbing/input-error.js';
 import { grouped } from '../plumbing/text.js';
+import { Refusal } from './built-ins.js';
 import {
   type Contents,
   FIELD_NAME,
-  Refusal,
   STATE_VALUES_MAX,
   standInFor,
   TOO_MANY_VALUES,
 } from './contents.js';
 import { type FilteredState, segmentOf } from './ignore.js';
+import { layoutAt, Site } from './layouts.js';
 import { below, type Place, pathOf } from './place.js';
 import { readObject } from './read-object.js';
 
@@ -37,6 +38,7 @@ export class Graph {
   readonly numbers = new Map<object, number>();
   /** Whether several paths lead to an object that was read beforehand. */
   sharesReady = false;
+  readonly sites: Site[];
   private readonly objects: object[];
   /** For each node, the one that first led to it, and its place there. */
   private readonly parents = [0];
@@ -47,7 +49,9 @@ export class Graph {
   constructor(
     state: unknown,
     readonly options: GraphOptions,
+    site = new Site(),
   ) {
+    this.sites = [site];
     this.objects = [[state]];
   }
 
@@ -57,8 +61,11 @@ export class Graph {
     if (node === this.objects.length) return undefined;
     const { ready, objectsMax = OBJECTS_MAX, onLarge } = this.options;
     try {
-      const known = ready?.get(this.objects[node]);
-      const contents = known ? known.contents : readObject(this.objects[node]);
+      const object = this.objects[node];
+      const known = ready?.get(object);
+      const contents = known
+        ? known.contents
+        : readObject(object, layoutAt(object, this.sites[node]));
       if (!contents) throw known?.error;
       const before = this.values;
       this.values += contents.values.length;
@@ -73,7 +80,7 @@ export class Graph {
   }
 
   /** The number of an object that the latest node holds. */
-  link(object: object, at: number): number {
+  link(object: object, at: number, site: Site): number {
     const known = this.numbers.get(object);
     if (known !== undefined) {
       this.sharesReady ||= this.options.ready?.has(object) === true;
@@ -82,6 +89,7 @@ export class Graph {
     this.numbers.set(object, this.objects.length);
     this.parents.push(this.nodes.length - 1);
     this.slots.push(at);
+    this.sites.push(site);
     return this.objects.push(object) - 1;
   }
 

@@ -1,6 +1,6 @@
 // Asking an object whether it has symbol keys, getters or, on an array, named fields costs more than
 // digesting it. V8 can tell at once that two objects were built alike, so one answer serves for all.
-// In other engines `known-layouts.ts` asks each object, and gets the same answers.
+// In other engines `layouts.ts` asks each object, and gets the same answers.
 
 /** The intrinsics are not a public interface, so they are used only in versions that were tried. */
 const V8_TRIED = /^1[1-3]\./;

@@ -1,6 +1,7 @@
 // Reads the objects that the patterns of `ignore` lead through, without what they cover.
 import { bytesOf, copyOfTypedArray, isObject, isTypedArray } from './built-ins.js';
 import { type Contents, contentsOf, NO_KEYS, standInFor } from './contents.js';
+import { nextLayout } from './layouts.js';
 import { readObject } from './read-object.js';
 
 interface Rest {
@@ -99,7 +100,11 @@ function readFiltered(
   matched: Set<string>,
   follow: (child: object, filter: Filter) => object,
 ): Contents {
-  const contents = readObject(object, (name) => !filter.step(name)?.ended.length);
+  const contents = readObject(
+    object,
+    nextLayout(object),
+    (name) => !filter.step(name)?.ended.length,
+  );
   const { kind, type, layout } = contents;
   if (kind === 'leaf') return withoutElements(contents, filter, matched);
   // The other fields of an object, and the other items of an array, keep their places.

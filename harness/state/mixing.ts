@@ -1,8 +1,11 @@
 // Each value is mixed with a hash of its key, and the results are added up. Adding makes the digest
 // blind to the order of keys with no sorting. A key, a value and a sum are each two 32-bit words.
 
-/** A path's hash is its parent's times this, plus its last key. So its steps can be joined in any order. */
+/** A path's hash is its first key plus this times the hash of the rest, so it can be built from either end. */
 export const PATH_FACTOR = 0x2c1b3c6d;
+
+/** Of the object that was summed last: the two words of its data, one of its classes, and one of its order. */
+export const sums = new Int32Array(4);
 
 /** 53 of the bits, as a number. */
 export const joinSums = (main: number, extra: number): number =>
@@ -26,7 +29,7 @@ export const extraOf = (blended: number, main: number): number =>
 
 /** Adds the share of a key and its value to the two words at `at`, or takes it away. */
 export function addShare(
-  sums: Int32Array,
+  words: Int32Array,
   at: number,
   sign: number,
   keyLow: number,
@@ -36,6 +39,14 @@ export function addShare(
 ): void {
   const blended = blend(keyLow, low);
   const main = mix(((high ^ keyHigh) + blended) | 0);
-  sums[at] += Math.imul(sign, main);
-  sums[at + 1] += Math.imul(sign, extraOf(blended, main));
+  words[at] += Math.imul(sign, main);
+  words[at + 1] += Math.imul(sign, extraOf(blended, main));
 }
+
+/** What an object that leads to no cycle adds to the classes of its holder. `named` blends its key and its data. */
+export const classShare = (named: number, classes: number): number =>
+  classes === 0 ? 0 : mix(named ^ classes);
+
+/** The same for the order. Only a member or an entry has a position, from 1. */
+export const orderShare = (named: number, classes: number, order: number, position: number) =>
+  (order | position) === 0 ? 0 : mix(blend(mix(named ^ classes) ^ order, position));

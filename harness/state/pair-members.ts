@@ -3,7 +3,7 @@ import { isObject } from './built-ins.js';
 import { networkOf, nextColours } from './digest-graph.js';
 import { foldDouble } from './fold.js';
 import { Graph } from './graph.js';
-import { reading } from './known-layouts.js';
+import { reading } from './layouts.js';
 import { joinSums } from './mixing.js';
 import { type Network, refine } from './refine.js';
 import { Skeleton } from './skeleton.js';

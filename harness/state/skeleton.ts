@@ -1,17 +1,22 @@
-// The one walk through a state. It leaves numbers: a hash of what each object holds itself, and the
-// edges between objects. Its arrays serve one reading after another.
+// The one walk through a state. It leaves numbers: a hash of what each node holds itself, and the
+// edges between nodes. Its arrays serve one reading after another.
+//
+// Most objects are small trees, such as a position. To number one costs several times as much as to
+// read it, and sharing does not count. So each is first summed in place, which gives what `foldTrees`
+// would, and becomes a node only if it is large, in a cycle or unusual.
 import { isObject, type TypedArray } from './built-ins.js';
+import { compileLayout } from './compile-layout.js';
 import type { Contents } from './contents.js';
-import { TypedArrayDigester, workOfTypedArray } from './digest-typed-array.js';
+import { BLOCK_BYTES, TypedArrayDigester, workOfTypedArray } from './digest-typed-array.js';
 import { foldDouble } from './fold.js';
 import type { Graph } from './graph.js';
-import type { Layout } from './layout.js';
-import { addShare, blend, extraOf, mix } from './mixing.js';
-import { SmallTrees } from './small-trees.js';
+import { layoutAt, Site } from './layouts.js';
+import { blend, classShare, extraOf, mix, orderShare, PATH_FACTOR, sums } from './mixing.js';
+import { readObject } from './read-object.js';
 import {
   double,
   doubleWords,
-  indexLowOf,
+  INDEX_FACTOR,
   keyLowOf,
   MEMBER,
   saltOf,
@@ -24,28 +29,10 @@ export const NODE = { classes: 2, order: 3, work: 4, firstEdge: 5, size: 6 } as 
 /** An edge's words start with the node that it leads to. Only a member has a position, from 1. */
 export const EDGE = { keyLow: 1, keyHigh: 2, position: 3, size: 4 } as const;
 
-/** Later nodes share them, which costs no more than a search for the layout. */
-const HINTS = 64;
-
-/** Adds a child that leads to no cycle, whose words start at `to`, to the node whose words start at `from`. */
-export function foldChild(
-  nodes: Int32Array,
-  from: number,
-  words: Int32Array,
-  to: number,
-  keyLow: number,
-  keyHigh: number,
-  position: number,
-): void {
-  // With the key's bits turned over, no object passes for a plain value.
-  addShare(nodes, from, 1, keyLow, ~keyHigh, words[to], words[to + 1]);
-  const classes = words[to + NODE.classes];
-  const order = words[to + NODE.order];
-  if ((classes | order | position) === 0) return;
-  const child = mix(blend(keyLow, words[to]) ^ classes);
-  if (classes !== 0) nodes[from + NODE.classes] += child;
-  if ((order | position) !== 0) nodes[from + NODE.order] += mix(blend(child ^ order, position));
-}
+/** Any later, and the engine would first spend its time on optimising the general loop. */
+export const USES_BEFORE_COMPILING = 50;
+/** Where an object was no small tree, the next ones mostly are none either, and each try is wasted. */
+const SKIPS = 32;
 
 function grown(words: Int32Array): Int32Array {
   const larger = new Int32Array(2 * words.length);
@@ -64,82 +51,152 @@ export class Skeleton {
   /** Digests of the subnormals that the fold hid. */
   hiddenFloats = 0;
   hiddenDoubles = 0;
-  readonly smallTrees: SmallTrees;
+  /** For each instance of a class in a small tree: the node that this hangs from, the path from there, and its id. */
+  instances: number[] = [];
+  /** Of the node, or the small tree, that is being summed. */
+  work = 0;
+  /** Objects that `ignore` has a say in. */
+  excepted: ReadonlyMap<object, unknown> | undefined = undefined;
   private numbersAll = false;
-  /** For each node with no layout, by its number, which is mostly the same from reading to reading. */
-  private readonly hints: (Layout | undefined)[] = Array.from({ length: HINTS }, () => undefined);
   private edgesEnd = 0;
   private readonly typedArrays: TypedArrayDigester;
 
   constructor(private readonly exact: boolean) {
     this.typedArrays = new TypedArrayDigester(exact);
-    this.smallTrees = new SmallTrees(exact, this.typedArrays);
+  }
+
+  /** Reads a state that is one small tree, and so needs no graph. False for any other. */
+  readSmall(state: unknown, site: Site): boolean {
+    this.start(false, undefined);
+    if (!this.addTree([state], site)) return false;
+    this.endNode();
+    return true;
   }
 
   /** @param numbersAll Whether every object must become a node, as it must for a copy. */
   read(graph: Graph, numbersAll: boolean): void {
-    this.numbersAll = numbersAll;
-    this.smallTrees.instances = [];
-    this.smallTrees.excepted = graph.options.ready;
-    this.count = this.edgesEnd = this.hiddenFloats = this.hiddenDoubles = 0;
-    this.hasClasses = this.hasOrder = false;
+    this.start(numbersAll, graph.options.ready);
     this.typedArrays.startReading();
     for (let contents = graph.readNext(); contents; contents = graph.readNext()) {
-      const start = this.count++ * NODE.size;
-      if (start + 2 * NODE.size > this.nodes.length) this.nodes = grown(this.nodes);
-      const { kind, values, type } = contents;
-      const { nodes } = this;
-      nodes[start] = nodes[start + 1] = nodes[start + NODE.order] = 0;
-      nodes[start + NODE.classes] = type ? type.id : 0;
-      nodes[start + NODE.work] =
-        kind === 'object' || kind === 'array' ? WORK.object : WORK.numbered;
-      if (kind === 'leaf' && isObject(values[0]))
-        this.addTypedArray(start, values[0] as TypedArray);
-      else this.addValues(start, contents, graph);
-      nodes[start + NODE.size + NODE.firstEdge] = this.edgesEnd;
-      if (type) this.hasClasses = true;
+      this.add(contents, graph.sites[this.count], graph);
+      this.endNode();
+      if (contents.type) this.hasClasses = true;
     }
-    this.hasClasses ||= this.smallTrees.instances.length > 0;
-    this.nodes[NODE.work] += WORK.filtered * (graph.options.ready?.size ?? 0);
-    this.smallTrees.excepted = undefined;
+    this.nodes[NODE.work] += WORK.filtered * (this.excepted?.size ?? 0);
+    this.excepted = undefined;
   }
 
-  private addTypedArray(start: number, array: TypedArray): void {
+  private start(numbersAll: boolean, excepted: Skeleton['excepted']): void {
+    this.numbersAll = numbersAll;
+    this.excepted = excepted;
+    if (this.instances.length > 0) this.instances = [];
+    this.count = this.edgesEnd = this.work = this.hiddenFloats = this.hiddenDoubles = 0;
+    this.hasClasses = this.hasOrder = false;
+  }
+
+  private endNode(): void {
+    const start = this.count++ * NODE.size;
+    if (start + 2 * NODE.size > this.nodes.length) this.nodes = grown(this.nodes);
     const { nodes } = this;
-    const sums = this.typedArrays.sumsOf(array);
-    nodes[start] = sums[0];
-    nodes[start + 1] = sums[1];
-    nodes[start + NODE.work] = workOfTypedArray(array);
-    if (array instanceof Float32Array) this.hiddenFloats = (this.hiddenFloats + sums[2]) | 0;
-    else this.hiddenDoubles = (this.hiddenDoubles + sums[2]) | 0;
+    for (let word = 0; word < NODE.work; word++) nodes[start + word] = sums[word];
+    nodes[start + NODE.work] = this.work;
+    nodes[start + NODE.size + NODE.firstEdge] = this.edgesEnd;
+    this.work = 0;
+    this.hasClasses ||= this.instances.length > 0;
   }
 
-  private addValues(start: number, contents: Contents, graph: Graph): void {
+  /** Leaves the sums of an object, and is true, if it is small enough for the tree that is being summed. */
+  addTree(object: object, site: Site): boolean {
+    if (site.skips > 0 || this.excepted?.has(object)) return false;
+    let contents: Contents;
+    try {
+      const layout = layoutAt(object, site);
+      if (layout?.compiled !== undefined) return layout.compiled(this, object, site);
+      if (layout?.kind === 'leaf') return this.addTypedArray(object as TypedArray, 0, false);
+      if (layout && ++layout.uses === USES_BEFORE_COMPILING)
+        layout.compiled = compileLayout(layout);
+      contents = readObject(object, layout);
+    } catch {
+      // The graph meets this again, and knows the path.
+      return false;
+    }
+    if (!this.add(contents, site, undefined)) return false;
+    if (contents.type) this.instances.push(this.count, 0, contents.type.id);
+    return true;
+  }
+
+  /** Puts the latest tree under a key: its instances, from the first, and its shares of classes and order. */
+  hang(first: number, keyLow: number, position: number): void {
+    const { instances } = this;
+    const step = keyLow === MEMBER ? sums[0] : keyLow;
+    for (let at = first + 1; at < instances.length; at += 3) {
+      instances[at] = (step + Math.imul(instances[at], PATH_FACTOR)) | 0;
+    }
+    const named = blend(keyLow, sums[0]);
+    sums[NODE.order] = orderShare(named, sums[NODE.classes], sums[NODE.order], position);
+    sums[NODE.classes] = classShare(named, sums[NODE.classes]);
+  }
+
+  /** For a plain value in a small tree. Undefined for one that only a node can hold. */
+  wordsIfUsual(value: unknown) {
+    if (typeof value === 'function' || typeof value === 'symbol') return undefined;
+    if (this.hides(value)) return undefined;
+    if (typeof value === 'string') this.work += (value.length / WORK.textUnits) | 0;
+    return this.work > WORK.smallMax ? undefined : wordsOf(value, this.exact);
+  }
+
+  /** What the fold hides is counted once for each object, and so only in nodes. */
+  private hides(value: unknown): boolean {
+    return typeof value === 'number' && !this.exact && value !== 0 && foldDouble(value) === 0;
+  }
+
+  private addTypedArray(array: TypedArray, id: number, isNode: boolean): boolean {
+    this.work += workOfTypedArray(array);
+    if (!isNode && (this.work > WORK.smallMax || array.byteLength > BLOCK_BYTES)) return false;
+    const hidden = this.typedArrays.digest(array);
+    sums[NODE.classes] = id;
+    sums[NODE.order] = 0;
+    if (!isNode) return hidden === 0;
+    if (array instanceof Float32Array) this.hiddenFloats = (this.hiddenFloats + hidden) | 0;
+    else this.hiddenDoubles = (this.hiddenDoubles + hidden) | 0;
+    return true;
+  }
+
+  /** Leaves the sums of the graph's latest node, or with no graph does the work of `addTree`. */
+  private add(contents: Contents, site: Site, graph: Graph | undefined): boolean {
     const { kind, keys, values, layout } = contents;
-    const { nodes, smallTrees, exact } = this;
-    const hints = layout ? layout.hints : this.hints;
-    const node = this.count - 1;
+    const { exact, instances } = this;
     const { length } = values;
+    let classes = contents.type ? contents.type.id : 0;
+    if (kind === 'leaf' && isObject(values[0]))
+      return this.addTypedArray(values[0] as TypedArray, classes, graph !== undefined);
+    this.work += length + (kind === 'object' || kind === 'array' ? WORK.object : WORK.numbered);
+    if (!graph && this.work > WORK.smallMax) return false;
     const isOrdered = length > 1 && (kind === 'map' || kind === 'set');
+    if (isOrdered) this.hasOrder = true;
     let main = saltOf(kind, length);
     let extra = 0;
     let order = 0;
-    let work = length;
     for (let at = 0; at < length; at++) {
       let value = values[at];
-      if (typeof value === 'function' || typeof value === 'symbol')
+      if (typeof value === 'function' || typeof value === 'symbol') {
+        if (!graph) return false;
         value = graph.replace(value, at);
+      }
       let keyLow = MEMBER;
       let keyHigh = 0;
       if (layout !== undefined) {
         keyLow = layout.keyWords[2 * at];
         keyHigh = layout.keyWords[2 * at + 1];
       } else if (kind === 'array') {
-        keyLow = indexLowOf(at);
+        keyLow = Math.imul(at + 1, INDEX_FACTOR);
         keyHigh = at;
       } else if (kind === 'object' || kind === 'map') {
         let key = keys[at];
-        if (typeof key === 'function' || typeof key === 'symbol') key = graph.replace(key, ~at);
+        if (typeof key === 'function' || typeof key === 'symbol') {
+          if (!graph) return false;
+          key = graph.replace(key, ~at);
+        }
         if (isObject(key)) {
           value = [key, value];
         } else {
@@ -157,41 +214,51 @@ export class Skeleton {
         high = doubleWords[1];
       } else if (typeof value === 'object' && value !== null) {
         const position = isOrdered ? at + 1 : 0;
-        // A member's path is made of its data, which is not known yet.
-        const maySkip = !this.numbersAll && keyLow !== MEMBER;
-        if (!maySkip || !smallTrees.read(value, hints, layout ? at : node % HINTS, node, keyLow)) {
-          this.addEdge(graph.link(value, at), keyLow, keyHigh, position);
+        site.items ??= new Site();
+        const below = layout ? layout.sites[at] : site.items;
+        const first = instances.length;
+        // Each tree that a node holds may be as large as any.
+        const spent = graph ? this.work : 0;
+        this.work -= spent;
+        if (this.numbersAll || below.skips > 0 || !this.addTree(value, below)) {
+          if (!graph) return false;
+          this.work = spent;
+          if (instances.length > first) instances.length = first;
+          if (!this.numbersAll) below.skips = (below.skips || SKIPS) - 1;
+          this.addEdge(graph.link(value, at, below), keyLow, keyHigh, position);
           continue;
         }
-        const { sums } = smallTrees;
-        work += smallTrees.work;
-        if ((sums[NODE.classes] | position) !== 0) {
-          foldChild(nodes, start, sums, 0, keyLow, keyHigh, position);
-          continue;
-        }
+        this.work += spent;
         low = sums[0];
+        // With these bits turned over, no object passes for a plain value.
         high = ~sums[1];
+        if ((sums[NODE.classes] | sums[NODE.order] | position) !== 0) {
+          this.hang(first, keyLow, position);
+          classes = (classes + sums[NODE.classes]) | 0;
+          order = (order + sums[NODE.order]) | 0;
+        }
       } else if (value === undefined && kind === 'object') {
         continue;
       } else if (value !== 0 || exact) {
-        ({ low, high } = wordsOf(value, exact));
-        if (typeof value === 'number' && !exact && foldDouble(value) === 0) {
+        if (typeof value === 'string') this.work += (value.length / WORK.textUnits) | 0;
+        if (!graph && (this.work > WORK.smallMax || this.hides(value))) return false;
+        if (this.hides(value)) {
           this.hiddenDoubles = (this.hiddenDoubles + keyLowOf(wordsOf(value, true))) | 0;
         }
-        if (typeof value === 'string') work += (value.length / WORK.textUnits) | 0;
+        ({ low, high } = wordsOf(value, exact));
       }
       // `addShare`, with the sums in variables.
       const blended = blend(keyLow, low);
       const share = mix(((high ^ keyHigh) + blended) | 0);
       main = (main + share) | 0;
       extra = (extra + extraOf(blended, share)) | 0;
-      if (isOrdered) order = (order + mix(blend(share, at))) | 0;
+      if (isOrdered && !isObject(value)) order = (order + mix(blend(share, at))) | 0;
     }
-    nodes[start] += main;
-    nodes[start + 1] += extra;
-    nodes[start + NODE.order] += order;
-    nodes[start + NODE.work] += work;
-    if (isOrdered) this.hasOrder = true;
+    sums[0] = main;
+    sums[1] = extra;
+    sums[NODE.classes] = classes;
+    sums[NODE.order] = order;
+    return true;
   }
 
   private addEdge(to: number, keyLow: number, keyHigh: number, position: number): void {

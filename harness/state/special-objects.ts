@@ -1,16 +1,15 @@
 // Objects whose fields are not their content: the engine's own, and those of some libraries.
-import { builtInName, bytesOf, isTypedArray } from './built-ins.js';
+import { builtInName, bytesOf, isTypedArray, Refusal } from './built-ins.js';
 import type { Lineage } from './class-of.js';
 import {
   type Contents,
   contentsOf,
   NO_KEYS,
-  Refusal,
   STATE_VALUES_MAX,
   TOO_MANY_VALUES,
 } from './contents.js';
 import { declarations } from './declarations.js';
-import { callGetter } from './getters.js';
+import { callGetter, type MayCall } from './fields.js';
 
 const CLOSED =
   /^(Weak|WebAssembly\.|Intl\.)|^(Promise|FinalizationRegistry|Blob|File|CryptoKey)$|Iterator|Generator$|Stream$/;
@@ -70,7 +69,7 @@ export function checkProxy(object: object): void {
 export function libraryContent(
   object: object,
   { prototypes, builtIn, isOwn, accessors }: Lineage,
-  mayCall: (name: string) => boolean,
+  mayCall: MayCall,
 ): Contents | undefined {
   if (prototypes.length === 0 || builtIn) return undefined;
   if (isHandle(object)) {

@@ -8,7 +8,7 @@ import { digestGraph, type GraphDigest, workOf } from './digest-graph.js';
 import { Graph } from './graph.js';
 import { useHiddenClasses } from './hidden-class.js';
 import { Filter, filterState } from './ignore.js';
-import { reading } from './known-layouts.js';
+import { nextLayout, reading, Site } from './layouts.js';
 import { joinSums } from './mixing.js';
 import { patternOf } from './place.js';
 import { readObject } from './read-object.js';
@@ -53,12 +53,8 @@ function totalWorkOf(skeleton: Skeleton): number {
   return work;
 }
 
-function isEmpty({ nodes: [list, root] }: Graph): boolean {
-  if (!root) return list.values[0] == null;
-  return root.kind === 'object'
-    ? root.values.every((value) => value === undefined)
-    : !root.values.length;
-}
+/** Of no value at all, and of each sort of object that holds nothing. */
+let emptyDigests: number[] | undefined;
 
 /** Reads the states of one match, and changes none. Throws an InputError for what it cannot read. */
 export class StateReader {
@@ -70,6 +66,7 @@ export class StateReader {
   readonly matched = new Set<string>();
   private readonly filter: Filter | undefined;
   private readonly skeleton: Skeleton;
+  private readonly site = new Site();
   private classPlaces: Int32Array | undefined;
   private readings = 0;
   /** Paths are slow to spell, so functions are named only in the reading that first meets their key. */
@@ -85,10 +82,15 @@ export class StateReader {
   }
 
   digest(state: unknown): StateDigest {
-    const { graph, digest, order, classes } = this.read(state, false);
+    emptyDigests ??= [undefined, null, {}, [], new Map(), new Set()].map(
+      (empty) => this.read(empty, true).digest,
+    );
+    const isSmall = !this.filter && reading(() => this.skeleton.readSmall(state, this.site));
+    const read = isSmall ? undefined : this.read(state, false);
+    const { digest, order, classes } = read ?? digestGraph(this.skeleton);
     const { hasClasses, hiddenFloats, hiddenDoubles } = this.skeleton;
     this.classPlaces = hasClasses
-      ? classPlacesOf(graph, this.skeleton, this.classPlaces)
+      ? classPlacesOf(read?.graph, this.skeleton, this.classPlaces)
       : undefined;
     return {
       digest,
@@ -97,7 +99,7 @@ export class StateReader {
       work: totalWorkOf(this.skeleton),
       hiddenFloats,
       hiddenDoubles,
-      empty: isEmpty(graph),
+      empty: emptyDigests.includes(digest),
     };
   }
 
@@ -157,7 +159,7 @@ export class StateReader {
       const filtered = filter && filterState(state, filter, matched, ignoresByPath);
       const options = { ready: filtered?.ready, onLarge: this.options.onLarge, onFunction };
       const root = filtered ? filtered.root : state;
-      const graph = new Graph(root, options);
+      const graph = new Graph(root, options, this.site);
       this.newFunctions = [];
       skeleton.read(graph, numbersAll);
       if (this.newFunctions.length > 0) this.namePassedOver(graph, root);
@@ -200,7 +202,7 @@ export const digestState = (state: unknown, options: ReadOptions): StateDigest =
 export function forEachChild(object: object, visit: (key: unknown, value: unknown) => void): void {
   let contents: ReturnType<typeof readObject>;
   try {
-    contents = readObject(object, () => false);
+    contents = readObject(object, nextLayout(object), () => false);
   } catch {
     return;
   }
