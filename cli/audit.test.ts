@@ -94,6 +94,12 @@ test('a command that does nothing, or fields never reached, leave it inconclusiv
   expect([unplayed.status, unplayed.report.totals.surviveSnapshot.passed]).toEqual([3, 0]);
 });
 
+test('a game with legalCommands is audited in legal play', async () => {
+  const turns = await workbench.load('cli/fixtures/lamp-turns.ts');
+  const { verdict, totals } = await auditSubject(turns, OPTIONS);
+  expect([verdict, totals.surviveSnapshot]).toEqual(['pass', { passed: 5, of: 5 }]);
+});
+
 test.each([
   [['audit', 'terrain'], /terrain has no registry.*listRegistry/],
   [['registry', 'terrain'], /terrain has no registry/],

@@ -3,16 +3,15 @@ import { unhashedOf } from '../contract/subject.js';
 import { generateScenario } from '../generate/generate-scenario.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { withExecutor } from '../play/executor.js';
+import { playedOut } from '../play/referee.js';
 import { InputError } from '../plumbing/input-error.js';
 import { patternMatcher } from '../state/path-pattern.js';
-import { type AuditReport, totalsOf } from './audit-report.js';
-import { checkSurvival } from './check-survival.js';
-import { checkVisibility } from './check-visibility.js';
+import { type AuditReport, type BlindSpot, totalsOf } from './audit-report.js';
+import { checkSurvival, checkVisibility } from './check-fields.js';
 import { FieldLab } from './field-lab.js';
-import { findIdleCommands } from './find-idle-commands.js';
 import { findProblems, judgeFields, type ModeEvidence } from './judge-fields.js';
 import { registryOf } from './registry-of.js';
-import { type PlaySurvey, surveyPlay } from './survey-play.js';
+import { surveyPlay, typeHasEffect } from './survey-play.js';
 import { timeBlindSpots } from './time-blind-spots.js';
 import { traceInfluence } from './trace-influence.js';
 
@@ -27,53 +26,41 @@ export interface AuditOptions {
   defect?: string;
 }
 
-/** The checks that need nothing but the survey. */
-async function checkFields(lab: FieldLab, { subject }: PlayableSubject, survey: PlaySurvey) {
-  const { moments, outcomes } = survey;
-  const modeNames = Object.keys(subject.modes ?? {});
-  const modes: ModeEvidence[] = [];
-  const problems = [...survey.problems];
-  for (const mode of modeNames.length > 0 ? modeNames : [undefined]) {
-    const coveredBy = patternMatcher(unhashedOf(subject, mode));
-    const visibility = await checkVisibility(lab, moments, mode);
-    problems.push(...visibility.problems);
-    const isUnhashed = (path: string) => coveredBy(path.split('.')) !== undefined;
-    modes.push({ name: mode ?? 'default', mode, isUnhashed, results: visibility.results });
-  }
-  const survival = await checkSurvival(lab, moments);
-  problems.push(...survival.problems);
-  const idleCommands = await findIdleCommands(lab, Object.keys(subject.commands), outcomes);
-  return { modes, survivals: survival.results, problems, idleCommands };
-}
-
 /** One peer does nearly all of the work, since each further one would have to warm up again. */
 async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: AuditOptions) {
   const { subject } = loaded;
   const { seed, runs } = options;
+  const modeNames = Object.keys(subject.modes ?? {});
   // Short matches: the audit reads every field on many ticks, and wants variety more than length.
-  const recipe = { differences: [], mode: Object.keys(subject.modes ?? {})[0], isShort: true };
-  const scenarioFor = (run: number) =>
-    generateScenario(loaded, recipe, new Dice(`${seed}/audit/${run}`));
+  const recipe = { differences: [], mode: modeNames[0], isShort: true };
+  const scenarioFor = (run: number) => {
+    const scenario = generateScenario(loaded, recipe, new Dice(`${seed}/audit/${run}`));
+    return playedOut(lab.executor, lab.trialOf(scenario));
+  };
   const dice = new Dice(`${seed}/audit`);
   const survey = await surveyPlay(lab, scenarioFor, runs, dice);
   const { moments } = survey;
+  const notes: string[] = [];
+  const witnesses = await traceInfluence(lab, moments, dice, runs * INFLUENCE_TICKS_PER_RUN, notes);
 
-  const budgetTicks = runs * INFLUENCE_TICKS_PER_RUN;
-  const { changes: witnesses, failures } = await traceInfluence(lab, moments, dice, budgetTicks);
-  const checked = await checkFields(lab, loaded, survey);
-  const timings: Awaited<ReturnType<typeof timeBlindSpots>>[] = [];
-  for (const mode of checked.modes)
-    timings.push(await timeBlindSpots(lab, moments, witnesses, mode));
-  return {
-    ...checked,
-    leftDefault: survey.leftDefault,
-    played: survey.outcomes.length,
-    changes: new Map([...witnesses].map(([name, { changed }]) => [name, lab.fields[changed].name])),
-    failures: [...new Set([...failures, ...timings.flatMap((timed) => timed.failures)])],
-    blindSpots: Object.fromEntries(
-      checked.modes.map(({ name }, at) => [name, timings[at].blindSpots]),
-    ),
-  };
+  const modes: ModeEvidence[] = [];
+  const blindSpots: Record<string, BlindSpot[]> = {};
+  for (const mode of modeNames.length > 0 ? modeNames : [undefined]) {
+    const coveredBy = patternMatcher(unhashedOf(subject, mode));
+    const isUnhashed = (path: string) => coveredBy(path.split('.')) !== undefined;
+    const results = await checkVisibility(lab, survey, mode);
+    const evidence = { name: mode ?? 'default', mode, isUnhashed, results };
+    modes.push(evidence);
+    blindSpots[evidence.name] = await timeBlindSpots(lab, moments, witnesses, evidence, notes);
+  }
+  const survivals = await checkSurvival(lab, survey);
+  const commands: Record<string, boolean> = {};
+  for (const type of Object.keys(subject.commands))
+    commands[type] = await typeHasEffect(lab, type, survey);
+  const changes = new Map(
+    [...witnesses].map(([name, { changed }]) => [name, lab.fields[changed].name]),
+  );
+  return { ...survey, modes, survivals, changes, blindSpots, commands, notes };
 }
 
 /** Examines a subject's registry field by field, in generated scenarios. */
@@ -92,20 +79,21 @@ export async function auditSubject(
     gatherEvidence(new FieldLab(executor, registry.fields, defect), loaded, options),
   );
 
-  const { idleCommands } = evidence;
+  const { commands, blindSpots } = evidence;
   const problems = [...new Set([...evidence.problems, ...findProblems(registry, evidence)])];
   const fields = judgeFields(registry, evidence);
   const modes = evidence.modes.map(({ name }) => name);
-  const isComplete = fields.every(({ reached }) => reached) && idleCommands.length === 0;
+  const isComplete =
+    fields.every(({ reached }) => reached) && Object.values(commands).every(Boolean);
   const verdictIfSound = isComplete && fields.length > 0 ? 'pass' : 'inconclusive';
   return {
     format: 1,
     subject: subject.name,
     seed,
-    runs: evidence.played,
+    runs: evidence.outcomes.length,
     verdict: problems.length > 0 ? 'fail' : verdictIfSound,
     problems,
-    notes: evidence.failures,
+    notes: [...new Set(evidence.notes)],
     totals: totalsOf(
       fields.filter(({ inRow }) => inRow),
       modes,
@@ -114,10 +102,8 @@ export async function auditSubject(
       fields.filter(({ inRow }) => !inRow),
       modes,
     ),
-    commands: Object.fromEntries(
-      Object.keys(subject.commands).map((type) => [type, !idleCommands.includes(type)]),
-    ),
-    blindSpots: evidence.blindSpots,
+    commands,
+    blindSpots,
     fields,
   };
 }

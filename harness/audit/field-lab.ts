@@ -1,36 +1,49 @@
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Player } from '../contract/property.js';
 import type { RegisteredField } from '../contract/registry.js';
-import type { Scenario, TimedCommand, Trial } from '../contract/scenario.js';
-import { haveEffect, type Played } from '../play/effects.js';
+import type { Scenario, Trial } from '../contract/scenario.js';
+import { bundlePeerRuntime } from '../load/bundle-peer-runtime.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
+import type { RemotePlayer } from '../play/player.js';
 import { InputError } from '../plumbing/input-error.js';
+import { ownFile } from '../plumbing/own-files.js';
+import type { Moment } from './moments.js';
+import type Probe from './probe.js';
+import type { ProbeOptions } from './probe.js';
 
 const METHODS = ['watchFields', 'readFields', 'surveyFields', 'mutateField', 'snapshot', 'restore'];
 const NAMED_MAX = 24;
 
+export type CallProbe = <Name extends keyof Probe>(
+  method: Name,
+  argument: Parameters<Probe[Name]>[0],
+) => ReturnType<Probe[Name]>;
+
 /** Plays scenarios on a peer whose simulation reports on the registry's fields. */
 export class FieldLab {
-  private readonly paths: string[];
+  /** The fields that were changed last in the present play, for the message if it fails. */
+  changed: readonly number[] = [];
+  private probePath: string | undefined;
 
   constructor(
-    private readonly executor: Executor,
+    readonly executor: Executor,
     readonly fields: readonly RegisteredField[],
     private readonly defect: string | undefined,
-  ) {
-    this.paths = fields.map(({ path }) => path);
-  }
+  ) {}
 
   /**
-   * Gives `work` a player on tick 0. Returns how the subject failed, if it did.
+   * Gives `work` a player on tick 0. Returns a sentence on how the subject failed, if it did.
    *
    * @param observesFromTick From here on, each tick has its hash, and each stretch its last digest.
    */
   async play(
     scenario: Scenario,
     observesFromTick: number,
-    work: (player: Player) => Promise<void>,
-  ): Promise<Failure | undefined> {
+    work: (player: RemotePlayer) => Promise<void>,
+  ): Promise<string | undefined> {
+    this.changed = [];
     const options = { isolation: 'warm', observesFromTick, skim: {} } as const;
     const { failure } = await this.executor.lead(this.trialOf(scenario), options, async (match) => {
       const [player] = match.players;
@@ -43,14 +56,15 @@ export class FieldLab {
       await this.watch(player);
       await work(player);
     });
-    return failure;
+    return this.describe(failure);
   }
 
   /** The same with a second peer, and with no observations. */
   async playOnTwo(
     scenario: Scenario,
     work: (player: Player, spare: Player) => Promise<void>,
-  ): Promise<Failure | undefined> {
+  ): Promise<string | undefined> {
+    this.changed = [];
     const options = { isolation: 'warm', observesFromTick: Infinity } as const;
     const { failure } = await this.executor.use(this.trialOf(scenario), options, async (peers) => {
       const { players } = await peers.start(scenario);
@@ -58,11 +72,24 @@ export class FieldLab {
       await work(players[0], players[1]);
       return undefined;
     });
-    return failure;
+    return this.describe(failure);
   }
 
-  haveEffect(played: Played, isLeftOut: (command: TimedCommand) => boolean): Promise<boolean> {
-    return haveEffect(this.executor, played, isLeftOut);
+  /** The same with a probe, which stands at the moment. */
+  async probe({ scenario, tick }: Moment, work: (call: CallProbe) => Promise<void>) {
+    const folder = dirname(this.executor.loaded.bundlePath);
+    this.probePath ??= await bundlePeerRuntime(ownFile('harness/audit/probe'), folder);
+    const url = pathToFileURL(this.probePath).href;
+    return this.play(scenario, Infinity, async (player) => {
+      await player.advanceTo(tick);
+      const { script, rulesOn } = player;
+      const options: ProbeOptions = { fields: this.fields, script, rulesOn };
+      await player.request('extend', { url, options });
+      // Nothing reads the observations that a restore makes.
+      await work(
+        (method, argument) => player.request('callExtension', { method, argument }, []) as never,
+      );
+    });
   }
 
   trialOf(scenario: Scenario): Trial {
@@ -71,7 +98,10 @@ export class FieldLab {
   }
 
   private async watch(player: Player): Promise<void> {
-    await player.call('watchFields', this.paths);
+    await player.call(
+      'watchFields',
+      this.fields.map(({ path }) => path),
+    );
   }
 
   /** A digest for each of `fields`, which is 0 where no live entity has it. */
@@ -80,18 +110,20 @@ export class FieldLab {
   }
 
   pathsOf(fields: readonly number[]): string[] {
-    return fields.map((field) => this.paths[field]);
+    return fields.map((field) => this.fields[field].path);
   }
 
   /** @param fields Indexes into `fields`. */
-  async mutate(player: Player, fields: readonly number[], variation: number): Promise<boolean> {
-    return (await player.call('mutateField', this.pathsOf(fields), variation)) as boolean;
+  async mutate(player: Player, fields: readonly number[]): Promise<boolean> {
+    this.changed = fields;
+    return (await player.call('mutateField', this.pathsOf(fields), 0)) as boolean;
   }
-}
 
-/** @param changed The paths of the fields that the audit had changed. */
-export function describeFailure(changed: readonly string[], { kind, peerError }: Failure): string {
-  const fields = changed.length > NAMED_MAX ? `${changed.length} fields` : changed.join(', ');
-  const how = kind === 'hang' ? 'hung' : 'threw';
-  return `With ${fields || 'nothing'} changed, the simulation ${how}: ${peerError?.message}`;
+  private describe(failure: Failure | undefined): string | undefined {
+    if (!failure) return undefined;
+    const { length } = this.changed;
+    const fields = length > NAMED_MAX ? `${length} fields` : this.pathsOf(this.changed).join(', ');
+    const how = failure.kind === 'hang' ? 'hung' : 'threw';
+    return `With ${fields || 'nothing'} changed, the simulation ${how}: ${failure.peerError?.message}`;
+  }
 }

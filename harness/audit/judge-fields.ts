@@ -1,7 +1,11 @@
 import type { RegisteredField, RegistryListing } from '../contract/registry.js';
 import type { FieldVerdict } from './audit-report.js';
-import type { Visibility } from './check-visibility.js';
 import { fieldNamesIn } from './registry-of.js';
+
+export interface Visibility {
+  movesDigest: boolean;
+  movesHash: boolean;
+}
 
 export interface ModeEvidence {
   name: string;
@@ -11,7 +15,7 @@ export interface ModeEvidence {
   results: ReadonlyMap<number, Visibility>;
 }
 
-export interface Evidence {
+interface Evidence {
   modes: readonly ModeEvidence[];
   survivals: ReadonlyMap<number, boolean>;
   leftDefault: ReadonlySet<number>;
@@ -50,7 +54,7 @@ export function findProblems({ fields }: RegistryListing, evidence: Evidence): s
     if (simulation || !changes.has(name)) continue;
     problems.push(`${name} is presentation, but ${changes.get(name)} depends on it.`);
   }
-  return [...new Set(problems)];
+  return problems;
 }
 
 /** A field passes a check only if it does so on every kind to which the check applies. */

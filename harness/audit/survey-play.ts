@@ -1,14 +1,16 @@
-// Covers: unregistered state, and which fields ordinary play moves off their defaults.
+// Covers: unregistered state, which fields ordinary play moves off their defaults, and idle commands.
 import type { Dice } from '../contract/dice.js';
 import type { FieldSurvey } from '../contract/registry.js';
 import type { Scenario } from '../contract/scenario.js';
-import { type Played, playedOf } from '../play/effects.js';
-import { describeFailure, type FieldLab } from './field-lab.js';
+import { haveEffect, type Played, playedOf } from '../play/effects.js';
+import type { FieldLab } from './field-lab.js';
 import type { Moment } from './moments.js';
 
 const MOMENTS_PER_SCENARIO = 4;
 /** While some field has never been live, play goes on for up to this many times the budget. */
 const OVERRUN_MAX = 4;
+/** A type that has had no effect in so many scenarios is idle, or as good as. */
+const SCENARIOS_PER_TYPE_MAX = 20;
 
 export interface PlaySurvey {
   moments: Moment[];
@@ -33,7 +35,7 @@ function momentTicks({ commands, ticks }: Scenario, dice: Dice): number[] {
 
 export async function surveyPlay(
   lab: FieldLab,
-  scenarioFor: (run: number) => Scenario,
+  scenarioFor: (run: number) => Promise<Scenario>,
   runs: number,
   dice: Dice,
 ): Promise<PlaySurvey> {
@@ -45,7 +47,7 @@ export async function surveyPlay(
   };
   const unseen = new Set(lab.fields.keys());
   for (let run = 0; run < runs * (unseen.size > 0 ? OVERRUN_MAX : 1); run++) {
-    const scenario = scenarioFor(run);
+    const scenario = await scenarioFor(run);
     const failure = await lab.play(scenario, 0, async (player) => {
       const used = new Set<number>();
       await player.call('surveyFields');
@@ -65,9 +67,18 @@ export async function surveyPlay(
       }
     });
     if (failure) {
-      survey.problems.push(describeFailure([], failure));
+      survey.problems.push(failure);
       break;
     }
   }
-  return { ...survey, problems: [...new Set(survey.problems)] };
+  return survey;
+}
+
+/** Whether some scenario plays otherwise without its commands of this type. */
+export async function typeHasEffect(lab: FieldLab, type: string, { outcomes }: PlaySurvey) {
+  const isOfType = (command: { type: string }) => command.type === type;
+  const using = outcomes.filter(({ trial }) => trial.scenario.commands.some(isOfType));
+  for (const played of using.slice(0, SCENARIOS_PER_TYPE_MAX))
+    if (await haveEffect(lab.executor, played, isOfType)) return true;
+  return false;
 }
