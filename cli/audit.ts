@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { auditSubject } from '../harness/audit/audit-subject.js';
 import { describeAudit } from '../harness/audit/describe-audit.js';
 import { parseOptions } from './check-options.js';
-import { EXIT_STATUS, writeJson } from './publish.js';
+import { EXIT_STATUS } from './exit-status.js';
+import { writeJson } from './publish.js';
 import { withWorkbench } from './workbench.js';
 
 const SEED = 1;

@@ -2,8 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { writeText } from '../harness/plumbing/files.js';
 import { type CompareOptions, compareTraces } from '../harness/trace/compare-traces.js';
 import { describeTraces } from '../harness/trace/describe-traces.js';
-
-const EXIT_STATUS = { pass: 0, fail: 1, inconclusive: 3 };
+import { EXIT_STATUS } from './exit-status.js';
 
 const keys = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { EXIT_STATUS } from './exit-status.js';
 import { guardOutputs } from './guard-outputs.js';
 import { printError } from './print-error.js';
 import { exitOnSignals } from './signals.js';
 
-const BAD_INPUT = 2;
 const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   run: async () => (await import('./run.js')).addRunCommand,
   replay: async () => (await import('./replay.js')).addReplayCommand,
@@ -42,7 +42,7 @@ try {
 } catch (error) {
   const isDone = error instanceof CommanderError && error.exitCode === 0;
   if (!(error instanceof CommanderError)) printError(error);
-  process.exitCode = isDone ? 0 : BAD_INPUT;
+  process.exitCode = EXIT_STATUS[isDone ? 'pass' : 'badInput'];
 }
 // A subject's import may have left a timer running.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));

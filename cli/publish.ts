@@ -4,8 +4,7 @@ import { InputError } from '../harness/plumbing/input-error.js';
 import { describeReport } from '../harness/report/describe-report.js';
 import { annotations, stepSummary } from '../harness/report/github.js';
 import type { Report } from '../harness/run/report-schema.js';
-
-export const EXIT_STATUS = { pass: 0, fail: 1, inconclusive: 3 };
+import { EXIT_STATUS } from './exit-status.js';
 
 export interface OutputOptions {
   json?: string;

@@ -3,6 +3,7 @@ import { checkHeader, describeHeaderCheck } from '../harness/audit/check-header.
 import { describeRegistry } from '../harness/audit/describe-registry.js';
 import { registryOf } from '../harness/audit/registry-of.js';
 import { readText } from '../harness/plumbing/files.js';
+import { EXIT_STATUS } from './exit-status.js';
 import { writeJson } from './publish.js';
 import { withWorkbench } from './workbench.js';
 
@@ -20,7 +21,7 @@ export function addRegistryCommand(program: Command): void {
           const check = checkHeader(listing, flags.check, await readText(flags.check));
           console.log(describeHeaderCheck(check));
           if (flags.json) await writeJson(flags.json, check);
-          process.exitCode = check.differences.length > 0 ? 1 : 0;
+          process.exitCode = EXIT_STATUS[check.differences.length > 0 ? 'fail' : 'pass'];
           return;
         }
         console.log(describeRegistry(listing));

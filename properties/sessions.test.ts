@@ -28,7 +28,7 @@ describe('a correct session passes', () => {
     const report = await checkSource('turns({ peers: [2, 2] })');
     expect(report.verdict).toBe('pass');
     expect(describeReport(report)).toMatch(
-      /positions compared: \d.*\n.*faults hit: delay \d+ messages/,
+      /positions compared: \d.*; network faults hit: delay \d+ messages/,
     );
     expect(describeReport(report)).toContain('These network faults never hit anything: leave.');
   });

@@ -33,7 +33,6 @@ function describeTotals({ totals, otherTotals, commands }: AuditReport): string[
   const commandShare = { passed: effects.filter(Boolean).length, of: effects.length };
   return [
     ...rows.map(([label, own, other]) => label.padEnd(width) + own.padEnd(SHARE_WIDTH) + other),
-    '',
     `${describeShare(commandShare)} command types change the outcome of some scenario.`,
   ];
 }
@@ -67,7 +66,7 @@ function describeBlindSpots(mode: string, all: readonly BlindSpot[], countMax: n
   const count = counted(all.length, 'field');
   const which = rows.length < all.length ? 'The worst went' : 'They went';
   const title = `The hash (${mode}) leaves out ${count} on which play depends. ${which} unnoticed for:`;
-  return section(title, rows);
+  return rows.length > 0 ? [title, ...rows.map((row) => `  ${row}`)] : [];
 }
 
 /** @param hasLists Whether to list all that is cut short or only counted otherwise. */
@@ -93,7 +92,6 @@ export function describeAudit(report: AuditReport, hasLists: boolean): string {
   const notesHint = notes.length > 0 ? `, and ${counted(notes.length, 'note')}` : '';
   return [
     `Field audit of ${subject}: seed ${seed}, ${counted(runs, 'scenario')}`,
-    '',
     ...describeTotals(report),
     ...Object.entries(report.blindSpots).flatMap(([mode, own]) =>
       describeBlindSpots(mode, own, hasLists ? Infinity : BLIND_SPOTS_SHOWN_MAX),

@@ -1,6 +1,12 @@
 import { counted } from '../plumbing/text.js';
-import type { CaseResult, Report, ReportedFailure, SubjectReport } from '../run/report-schema.js';
-import { narrowedNote } from './reach.js';
+import type {
+  CaseResult,
+  PropertyReport,
+  Report,
+  ReportedFailure,
+  SubjectReport,
+} from '../run/report-schema.js';
+import { narrowedNote, percent } from './reach.js';
 
 /** A property or a stored case, as a line of a table or as a test. */
 export interface Check {
@@ -18,16 +24,27 @@ const CASE_OUTCOMES: Record<CaseResult['status'], [Check['status'], detail: stri
   'not-run': ['skipped', 'not run'],
 };
 
+/** How much was played under these properties. */
+export function playedUnder(properties: PropertyReport[]): string {
+  const sum = (key: 'runs' | 'ticksCompared' | 'ticksPlayed') =>
+    properties.reduce((total, property) => total + property[key], 0);
+  const [runs, read, played] = [sum('runs'), sum('ticksCompared'), sum('ticksPlayed')];
+  if (runs === 0) return "in a stored case or another property's scenario";
+  const isEach =
+    properties.length > 1 && properties.every((one) => one.runs === properties[0].runs);
+  const scenarios = isEach
+    ? `${counted(properties[0].runs, 'scenario')} each`
+    : counted(runs, 'scenario');
+  if (read === 0 || read >= played) return `${scenarios}, ${counted(read, 'tick')}`;
+  return `${scenarios}, ${counted(played, 'tick')}; state was read on ${percent(read, played)} of them`;
+}
+
 function propertyChecks({ properties }: SubjectReport, failures: ReportedFailure[]): Check[] {
   const failuresOf = (name: string) => failures.filter(({ property }) => property === name);
-  const searched = properties.map(
-    ({ name, status, reason, runs, ticksCompared }): Check => ({
-      name,
-      status,
-      detail: reason ?? `${counted(runs, 'scenario')}, ${counted(ticksCompared, 'tick')}`,
-      failures: failuresOf(name),
-    }),
-  );
+  const searched = properties.map((property): Check => {
+    const { name, status, reason } = property;
+    return { name, status, detail: reason ?? playedUnder([property]), failures: failuresOf(name) };
+  });
   // Any search can meet a plain divergence, also when --property has left that property out.
   const met = new Set(failures.filter(({ search }) => search).map(({ property }) => property));
   const unlisted = [...met]

@@ -1,12 +1,18 @@
 import type { CaseData } from '../corpus/case-schema.js';
 import { remediesOf } from '../differences/table.js';
 import type { Kind } from '../play/failure.js';
-import { counted, inlineJson, plainText, shellWord } from '../plumbing/text.js';
+import { inlineJson, plainText, shellWord } from '../plumbing/text.js';
 import type { ReportedFailure } from '../run/report-schema.js';
-import { faultText, needsOf } from './describe-session.js';
 import { listed } from './reach.js';
+import { stepLines } from './steps.js';
 
-type Row = readonly [label: string, text: string];
+/** One part of an explanation. */
+interface Fact {
+  label: string;
+  lines: string[];
+  /** Given for a side's value, which its one line shows. */
+  value?: ReportedFailure['values'][number];
+}
 
 const MEANINGS: Record<Kind, string> = {
   desync: 'state differs',
@@ -27,15 +33,19 @@ const MEANINGS_OF_MESSAGE: Partial<Record<Kind, string>> = {
   'no-convergence': 'recovery from a fault went wrong',
 };
 
-const STEPS_SHOWN_MAX = 30;
+const UNFINISHED = 'was not finished. `lockcheck shrink` goes on with the case.';
 const CHANGES_SHOWN_MAX = 8;
 const LINE_LENGTH_MAX = 400;
 
 /** A native program's place may lack a column, or a line too. */
 const placeText = ({ file, line, column }: NonNullable<ReportedFailure['thrownAt']>) =>
   [file, line, column].filter(Boolean).join(':');
-const labelled = (label: string, texts: string[]) =>
-  texts.map((text, index): Row => [index === 0 ? label : '', text]);
+
+/** No fact at all if it has no line. */
+function fact(label: string, ...given: (string | false | null | undefined)[]): Fact[] {
+  const lines = given.filter((line) => typeof line === 'string');
+  return lines.length > 0 ? [{ label, lines }] : [];
+}
 
 /** The line that replays the case, safe to paste into a POSIX shell. */
 export function replayLine(casePath: string): string {
@@ -68,101 +78,38 @@ export function failureHeadline(failure: ReportedFailure): string {
   return plainText(`${subject}: ${property} failed on tick ${tick}${place} (${kind}: ${meaning})`);
 }
 
-export function eventText({ peer, action, kind }: ReportedFailure['events'][number]): string {
-  if (kind === 'command') return `${action}  (added by the property)`;
-  if (kind === 'fault') return `fault on peer ${peer}: ${action}`;
-  if (kind === 'detection') return `peer ${peer} detects: ${action}`;
-  if (kind === 'repair') return `peer ${peer} recovers by ${action}`;
-  return `peer ${peer}: ${action}${/^(?:snapshot|restore)$| /.test(action) ? '' : '()'}`;
-}
-
-function commandText({ peer, type, args, fault }: CaseData['commands'][number]): string {
-  const given = args === undefined ? type : `${type} ${inlineJson(args)}`;
-  const text = peer === undefined ? given : `peer ${peer}: ${given}`;
-  return fault ? `${text}  (${fault} by the faulty peer)` : text;
-}
-
-function stepsOf({ caseData, events }: ReportedFailure): string[] {
-  const timed = (commands: CaseData['commands'] = [], prefix = '') =>
-    commands.map((command) => ({ tick: command.tick, text: `${prefix}${commandText(command)}` }));
-  const own = [
-    ...(caseData.network ?? []).map((fault) => ({ tick: fault.tick, text: faultText(fault) })),
-    ...timed(caseData.commands),
-    ...timed(caseData.localCommands, 'peer 1 only: '),
-    ...timed(caseData.faults, 'fault: '),
-    ...events
-      .filter(({ kind }) => kind)
-      .map((event) => ({ tick: event.tick, text: eventText(event) })),
-  ].sort((a, b) => a.tick - b.tick);
-  const steps = [
-    ...(caseData.history ?? []).flatMap(({ commands, localCommands, ticks }) => [
-      `earlier match on peer 1, ${counted(ticks, 'tick')}`,
-      ...[...timed(commands), ...timed(localCommands, 'local: ')]
-        .sort((a, b) => a.tick - b.tick)
-        .map(({ tick, text }) => `  tick ${tick}: ${text}`),
-    ]),
-    ...own.map(({ tick, text }) => `tick ${tick}: ${text}`),
-  ];
-  const hidden = steps.length - STEPS_SHOWN_MAX;
-  const shown = hidden > 1 ? [...steps.slice(0, STEPS_SHOWN_MAX), `and ${hidden} more`] : steps;
-  const actions = events
-    .filter(({ kind }) => !kind)
-    .map((event) => {
-      if (event.action.startsWith('new ')) return eventText(event);
-      return `${eventText(event)} ${event.action.startsWith('rollback ') ? 'after' : 'at'} tick ${event.tick}`;
-    });
-  return [
-    ...(shown.length > 0 ? shown : ['none']),
-    ...(actions.length > 0 ? [`then ${actions.join('; ')}`] : []),
-  ];
+/** Such as "3 peers, delay and leave". */
+function needsOf({ peers = 2, differences, unexplained, caseData }: ReportedFailure): string {
+  if (unexplained) return `not established; its case has ${peers} peers`;
+  const most = Math.max(0, ...(caseData.delays ?? []));
+  const latency = most > 0 ? [`a latency of ${most + 1} ticks`] : [];
+  const fault = caseData.network ? [] : ['no network fault'];
+  return new Intl.ListFormat('en-GB').format([
+    `${peers} peers`,
+    ...differences,
+    ...latency,
+    ...fault,
+  ]);
 }
 
 function settingsOf(data: CaseData): string {
-  const {
-    mode,
-    defect,
-    requires,
-    seed,
-    setup,
-    environment,
-    frames,
-    delays,
-    plan,
-    inputs,
-    localPlayers,
-  } = data;
-  const engine = requires?.engine;
-  const settings = {
-    against: data.against,
-    mode,
-    defect,
-    engine,
-    seed,
-    plan,
-    ...environment,
-    localPlayers,
-    frames,
-    delays,
-    inputs,
-    setup,
-  };
+  const { against, mode, defect, seed, plan, localPlayers, frames, delays, inputs, setup } = data;
+  const run = { against, mode, defect, engine: data.requires?.engine, seed, plan };
+  const settings = { ...run, ...data.environment, localPlayers, frames, delays, inputs, setup };
   return Object.entries(settings)
     .flatMap(([name, value]) => (value === undefined ? [] : `${name} ${inlineJson(value)}`))
     .join(', ');
 }
 
-/** The rows of a failure that needs another engine. */
-function engineRows({ engine }: ReportedFailure): Row[] {
-  if (!engine) return [];
-  const { first, needed, calls } = engine;
+function engineFacts({ first, needed, calls }: NonNullable<ReportedFailure['engine']>): Fact[] {
   return [
-    ['engine', `needs ${needed}: it does not show when both peers run on ${first}`],
-    ...calls.flatMap((found): Row[] => [
-      ['engine call', `${placeText(found)} ${found.call}`],
-      [`on ${first}`, found.results[0]],
-      [`on ${needed}`, found.results[1]],
+    fact('engine', `needs ${needed}: it does not show when both peers run on ${first}`),
+    ...calls.flatMap((found) => [
+      fact('engine call', `${placeText(found)} ${found.call}`),
+      fact(`on ${first}`, found.results[0]),
+      fact(`on ${needed}`, found.results[1]),
     ]),
-  ];
+  ].flat();
 }
 
 function blindSpotRemedy({ kind, path, otherPaths }: ReportedFailure): string[] {
@@ -175,69 +122,45 @@ function blindSpotRemedy({ kind, path, otherPaths }: ReportedFailure): string[] 
   ];
 }
 
-/** The explanation, as labelled lines. A line with no label continues the one before. */
-export function rowsOf(failure: ReportedFailure): Row[] {
-  const { path, values, differences, hashNoticedTick, thrownAt, otherPaths } = failure;
+/** The explanation, for every output. */
+export function explanationOf(failure: ReportedFailure): Fact[] {
+  const { kind, system, differences, hashNoticedTick, thrownAt, otherPaths, caseData } = failure;
+  const { callSites, changed = [], variables = [], ownDifferences = {} } = failure;
   const noticed = hashNoticedTick === null ? 'never noticed' : `noticed on tick ${hashNoticedTick}`;
-  const isOpen = failure.unexplained || failure.kind === 'flaky';
-  const { against } = failure.caseData;
-  const sideText = (side: string) =>
-    against && !failure.caseData.peers
-      ? side.replace('peer 0', 'before').replace('peer 1', 'now')
-      : side;
+  const isOpen = failure.unexplained || kind === 'flaky';
   const unblamed = isOpen ? 'none blamed: the cause was not established' : 'none needed';
+  const hasNoSystem = (isReportedOnly(failure) || kind === 'stuck') && system === 'step';
+  const values = failure.values.map((value): Fact => {
+    const { side, text, bits } = value;
+    const version = side.replace('peer 0', 'before').replace('peer 1', 'now');
+    const label = caseData.against && !caseData.peers ? version : side;
+    return { label, lines: [bits ? `${text}  (${bits})` : text], value };
+  });
   return [
-    ...labelled('stored case', failure.unmet ? [failure.unmet] : []),
-    ...labelled('recording', failure.recording ? [failure.recording] : []),
-    ...labelled('message', failure.message?.split('\n') ?? []),
-    ...labelled('thrown at', thrownAt ? [placeText(thrownAt)] : []),
-    ...labelled('path', path === null ? [] : [path]),
-    ...values.map(
-      ({ side, text, bits }): Row => [sideText(side), bits ? `${text}  (${bits})` : text],
+    fact('stored case', failure.unmet),
+    fact('recording', failure.recording),
+    fact('message', ...(failure.message?.split('\n') ?? [])),
+    fact('thrown at', thrownAt && placeText(thrownAt)),
+    fact('path', failure.path),
+    values,
+    fact('also', otherPaths.length > 0 && otherPaths.join(', ')),
+    fact('system', !hasNoSystem && system),
+    fact('changed', changed.length > 0 && listed(changed, CHANGES_SHOWN_MAX)),
+    fact('hash', hashNoticedTick !== undefined && noticed),
+    fact(
+      failure.peers ? 'needs' : 'differences',
+      failure.peers ? needsOf(failure) : differences.join(', ') || unblamed,
+      ...Object.entries(ownDifferences).map(([name, text]) => `${name}: ${text}`),
     ),
-    ...labelled('also', otherPaths.length > 0 ? [otherPaths.join(', ')] : []),
-    ...labelled(
-      'system',
-      (isReportedOnly(failure) || failure.kind === 'stuck') && failure.system === 'step'
-        ? []
-        : [failure.system],
-    ),
-    ...labelled(
-      'changed',
-      failure.changed?.length ? [listed(failure.changed, CHANGES_SHOWN_MAX)] : [],
-    ),
-    ...labelled('hash', hashNoticedTick === undefined ? [] : [noticed]),
-    failure.peers
-      ? ['needs', needsOf(failure)]
-      : ['differences', differences.join(', ') || unblamed],
-    ...Object.entries(failure.ownDifferences ?? {}).map(
-      ([name, text]): Row => ['', `${name}: ${text}`],
-    ),
-    ...engineRows(failure),
-    ...labelled(
-      'call site',
-      failure.callSites.map((site) => `${placeText(site)} (${site.builtIn})`),
-    ),
-    ...labelled(
-      'variable',
-      (failure.variables ?? []).map(({ name, file, line }) => `${file}:${line} (${name})`),
-    ),
-    ...labelled(
-      'remedy',
-      differences.flatMap((difference) =>
-        remediesOf(difference, failure.callSites, failure.native),
-      ),
-    ),
-    ...labelled('remedy', blindSpotRemedy(failure)),
-    ['settings', settingsOf(failure.caseData)],
-    ...labelled('commands', stepsOf(failure)),
-    ...labelled(
-      'shrinking',
-      failure.search?.isUnfinished
-        ? ['was not finished. `lockcheck shrink` goes on with the case.']
-        : [],
-    ),
-  ];
+    failure.engine ? engineFacts(failure.engine) : [],
+    fact('call site', ...callSites.map((site) => `${placeText(site)} (${site.builtIn})`)),
+    fact('variable', ...variables.map(({ name, file, line }) => `${file}:${line} (${name})`)),
+    fact('remedy', ...differences.flatMap((one) => remediesOf(one, callSites, failure.native))),
+    fact('remedy', ...blindSpotRemedy(failure)),
+    fact('settings', settingsOf(caseData)),
+    fact('commands', ...stepLines(failure)),
+    fact('shrinking', failure.search?.isUnfinished && UNFINISHED),
+  ].flat();
 }
 
 /** The lines under a failure's headline. They are safe for a terminal and for a CI log. */
@@ -246,12 +169,14 @@ export function failureDetails(failure: ReportedFailure): string[] {
     text.length > LINE_LENGTH_MAX
       ? `${text.slice(0, LINE_LENGTH_MAX)}… (cut here: the JSON report has all of it)`
       : text;
-  const rows = [
-    ...rowsOf(failure).map(([label, text]): Row => [label, cut(text)]),
-    ...labelled('replay', failure.case === null ? [] : [replayLine(failure.case)]),
+  const facts = [
+    ...explanationOf(failure).map(({ label, lines }) => ({ label, lines: lines.map(cut) })),
+    ...fact('replay', failure.case && replayLine(failure.case)),
   ];
-  const width = Math.max(...rows.map(([label]) => label.length));
-  return rows.map(([label, text]) => plainText(`  ${label.padEnd(width)}  ${text}`));
+  const width = Math.max(...facts.map(({ label }) => label.length));
+  return facts.flatMap(({ label, lines }) =>
+    lines.map((text, at) => plainText(`  ${(at === 0 ? label : '').padEnd(width)}  ${text}`)),
+  );
 }
 
 export function describeFailure(failure: ReportedFailure): string {

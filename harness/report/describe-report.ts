@@ -1,9 +1,9 @@
 import { colors } from '../plumbing/colors.js';
-import { counted, plainText } from '../plumbing/text.js';
-import type { CaseResult, PropertyReport, Report, SubjectReport } from '../run/report-schema.js';
-import { factsOf } from './checks-of.js';
+import { plainText } from '../plumbing/text.js';
+import type { CaseResult, Report, SubjectReport } from '../run/report-schema.js';
+import { type Check, checksOf, factsOf, playedUnder } from './checks-of.js';
 import { failureDetails, failureHeadline } from './describe-failure.js';
-import { adviceOn, listed, percent, reachLines, warningsOf } from './reach.js';
+import { adviceOn, reachLines, warningsOf } from './reach.js';
 
 const PAINT = {
   passed: colors.green,
@@ -15,21 +15,15 @@ const PAINT = {
   inconclusive: colors.yellow,
 };
 
-function propertyLine({
-  name,
-  status,
-  reason,
-  runs,
-  ticksCompared,
-  ticksPlayed,
-}: PropertyReport): string {
-  const isSkimmed = ticksCompared > 0 && ticksCompared < ticksPlayed;
-  const read = isSkimmed
-    ? `; state was read on ${percent(ticksCompared, ticksPlayed)} of them`
-    : '';
-  const played = `${counted(runs, 'scenario')}, ${counted(isSkimmed ? ticksPlayed : ticksCompared, 'tick')}${read}`;
-  const detail = reason ?? (runs > 0 ? played : "in a stored case or another property's scenario");
-  return `  ${PAINT[status](status.padEnd(8))} ${plainText(`${name}: ${detail}`)}`;
+/** Those that passed share a line. */
+function propertyLines(report: Report, subject: SubjectReport): string[] {
+  const line = ({ name, status, detail }: Omit<Check, 'failures'>) =>
+    `${PAINT[status](status.padEnd(8))} ${plainText(`${name}: ${detail}`)}`;
+  const passed = subject.properties.filter(({ status }) => status === 'passed');
+  const name = passed.map(({ name }) => name).join(', ');
+  const others = checksOf(report, subject).properties.filter(({ status }) => status !== 'passed');
+  const shared = { name, status: 'passed', detail: playedUnder(passed) } as const;
+  return (passed.length > 0 ? [shared, ...others] : others).map(line);
 }
 
 /** @param isNoted Whether a result gets a line of its own. */
@@ -53,72 +47,21 @@ function caseLines(
   ];
 }
 
-function faultLines({ faults, blindSpots }: SubjectReport): string[] {
-  const { repaired, ineffective, knownBlindSpots, noticed } = faults;
-  const unrepaired = `${noticed} noticed by the hash (repair needs snapshot() and restore())`;
-  if (noticed + repaired + ineffective + knownBlindSpots === 0) return [];
-  const commonest = Object.keys(blindSpots).sort(
-    (a, b) => blindSpots[b].faults - blindSpots[a].faults,
-  );
-  const where = commonest.length > 0 ? ` (${listed(commonest, 2)})` : '';
-  return [
-    `faults: ${noticed > 0 ? unrepaired : `${repaired} repaired`}, ${ineffective} ineffective, ${knownBlindSpots} in known blind spots${where}`,
-  ];
-}
-
-function coverageLines({ differences, declaredProbes, probes }: SubjectReport): string[] {
-  const all = Object.keys(differences);
-  const met = all.filter((name) => differences[name].met > 0);
-  const reached = declaredProbes.filter((probe) => Object.hasOwn(probes, probe));
-  return [
-    all.length > 0
-      ? `differences: ${all.length} tried, of which the game met ${listed(met) || 'none'}`
-      : '',
-    declaredProbes.length > 0
-      ? `probes: ${reached.length} of ${declaredProbes.length} reached`
-      : '',
-  ].filter(Boolean);
-}
-
-function changedLines({ against }: SubjectReport): string[] {
-  if (against === undefined) return [];
-  const { name, linesRun, linesNotRun } = against;
-  const count = linesRun.length + linesNotRun.length;
-  return [
-    `against ${name}${count > 0 ? `: ${counted(count, 'changed line')}` : ''}`,
-    ...(linesRun.length > 0 ? [`changed lines that ran: ${listed(linesRun)}`] : []),
-    ...(linesNotRun.length > 0 ? [`changed lines that never ran: ${listed(linesNotRun)}`] : []),
-  ];
-}
-
 function subjectLines(report: Report, subject: SubjectReport): string[] {
-  const coverage =
-    subject.properties.length > 0
-      ? [
-          ...changedLines(subject),
-          ...faultLines(subject),
-          ...coverageLines(subject),
-          ...reachLines(subject),
-        ]
-      : [];
-  const advice = report.verdict === 'pass' && coverage.length > 0 ? adviceOn(subject) : undefined;
-  return [
-    colors.bold(plainText(subject.name)),
-    ...subject.properties.map(propertyLine),
+  const { cases, recordings = [] } = subject;
+  const reach = reachLines(subject);
+  const advice = report.verdict === 'pass' && reach.length > 0 && adviceOn(subject);
+  const lines = [
+    ...propertyLines(report, subject),
     ...[
-      ...caseLines(
-        'cases',
-        subject.cases,
-        ({ status }) => status === 'not-run' || status === 'updated',
-      ),
-      ...caseLines('recordings', subject.recordings ?? [], ({ status }) => status !== 'passed'),
-      ...coverage,
-    ].map((line) => plainText(`  ${line}`)),
-    ...warningsOf(report, subject).map(
-      (text) => `  ${colors.yellow('warning')}  ${plainText(text)}`,
-    ),
-    ...(advice ? [`  next: ${advice}`] : []),
+      ...caseLines('cases', cases, ({ status }) => status === 'not-run' || status === 'updated'),
+      ...caseLines('recordings', recordings, ({ status }) => status !== 'passed'),
+      ...reach,
+    ].map(plainText),
+    ...warningsOf(report, subject).map((text) => `${colors.yellow('warning')}  ${plainText(text)}`),
+    ...(advice ? [`next: ${advice}`] : []),
   ];
+  return [colors.bold(plainText(subject.name)), ...lines.map((line) => `  ${line}`)];
 }
 
 /** A report for a terminal or a CI log. */
@@ -128,18 +71,11 @@ export function describeReport(report: Report): string {
     ...report.subjects.map((subject) => subjectLines(report, subject)),
     ...report.subjects
       .flatMap(({ against }) => against?.changes ?? [])
-      .map((change) => [
-        colors.yellow(
-          plainText(
-            `${change.subject}: the new version plays otherwise on tick ${change.tick} (${change.property})`,
-          ),
-        ),
-        ...failureDetails(change),
-      ]),
-    ...report.failures.map((failure) => [
-      colors.red(failureHeadline(failure)),
-      ...failureDetails(failure),
-    ]),
+      .map((change) => {
+        const headline = `${change.subject}: the new version plays otherwise on tick ${change.tick} (${change.property})`;
+        return [colors.yellow(plainText(headline)), ...failureDetails(change)];
+      }),
+    ...report.failures.map((one) => [colors.red(failureHeadline(one)), ...failureDetails(one)]),
     [
       ...report.inconclusive.map(plainText),
       `${PAINT[verdict](colors.bold(verdict.toUpperCase()))}: ${plainText(factsOf(report))}`,

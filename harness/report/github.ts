@@ -5,7 +5,7 @@ import { sourceOf } from '../corpus/case-schema.js';
 import { counted, plainText } from '../plumbing/text.js';
 import type { Report, ReportedFailure, SubjectReport } from '../run/report-schema.js';
 import { type Check, checksOf, factsOf } from './checks-of.js';
-import { failureDetails, failureHeadline } from './describe-failure.js';
+import { describeFailure, failureHeadline } from './describe-failure.js';
 import { element } from './html/element.js';
 import { narrowedNote, reachLines, warningsOf } from './reach.js';
 
@@ -15,13 +15,14 @@ type Properties = Record<string, string | number | undefined>;
 const SUMMARY_BYTES_MAX = 250_000;
 const MARKS = { passed: '✅', failed: '❌', skipped: '⚠️', stopped: '⚠️' };
 
-function command(level: string, properties: Properties, lines: string[]): string {
+/** @param text It must be plain already, since its line breaks stay. */
+function command(level: string, properties: Properties, text: string): string {
   const given = Object.entries(properties).flatMap(([name, value]) =>
     value === undefined
       ? []
       : `${name}=${plainText(String(value)).replace(/[%:,]/g, encodeURIComponent)}`,
   );
-  const message = lines.map(plainText).join('\n').replace(/[%\n]/g, encodeURIComponent);
+  const message = text.replace(/[%\n]/g, encodeURIComponent);
   return `::${level} ${given.join(',')}::${message}`;
 }
 
@@ -54,24 +55,20 @@ function placeOf(failure: ReportedFailure, workspace: string): Properties {
 export function annotations(report: Report, workspace: string): string[] {
   const notRun = report.subjects
     .flatMap(({ cases }) => cases)
-    .filter(({ status }) => status === 'not-run');
+    .filter(({ status }) => status === 'not-run')
+    .map((result) => `${result.case} ${result.reason}`);
+  const note = narrowedNote(report);
+  const titled = (level: string, title: string, texts: string[]) =>
+    texts.map((text) => command(level, { title }, plainText(text)));
   return [
     ...report.failures.map((failure) => {
       const properties = { ...placeOf(failure, workspace), title: failureHeadline(failure) };
-      return command('error', properties, [failureHeadline(failure), ...failureDetails(failure)]);
+      return command('error', properties, describeFailure(failure));
     }),
-    ...report.inconclusive.map((reason) => command('error', { title: 'Inconclusive' }, [reason])),
-    ...[narrowedNote(report) ?? []]
-      .flat()
-      .map((note) => command('notice', { title: 'Pass' }, [note])),
-    ...report.subjects.flatMap((subject) =>
-      warningsOf(report, subject).map((text) =>
-        command('warning', { title: subject.name }, [text]),
-      ),
-    ),
-    ...notRun.map((result) =>
-      command('warning', { title: 'Case not run' }, [`${result.case} ${result.reason}`]),
-    ),
+    ...titled('error', 'Inconclusive', report.inconclusive),
+    ...titled('notice', 'Pass', note ? [note] : []),
+    ...report.subjects.flatMap((one) => titled('warning', one.name, warningsOf(report, one))),
+    ...titled('warning', 'Case not run', notRun),
   ];
 }
 
@@ -107,9 +104,7 @@ export function stepSummary(report: Report): string {
       const notes = [...warningsOf(report, subject), ...reachLines(subject)].map(plainText);
       return [subjectTable(report, subject), ...(notes.length > 0 ? [lines(notes)] : [])];
     }),
-    ...report.failures.map((failure) =>
-      lines([failureHeadline(failure), ...failureDetails(failure)]),
-    ),
+    ...report.failures.map((failure) => lines([describeFailure(failure)])),
   ].map((block) => renderToString(block));
   let bytes = 0;
   const fitting = blocks.filter((block) => {

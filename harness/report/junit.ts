@@ -5,19 +5,8 @@ import { type Check, checksOf, factsOf } from './checks-of.js';
 import { describeFailure, failureHeadline } from './describe-failure.js';
 import { reachLines, warningsOf } from './reach.js';
 
-interface Problem {
-  '@message': string;
-  '@type'?: string;
-  '#text'?: string;
-}
-
-interface TestCase {
-  '@classname': string;
-  '@name': string;
-  failure?: Problem;
-  error?: Problem;
-  skipped?: Problem;
-}
+/** An element, as the builder takes it: `@` marks an attribute. */
+type TestCase = Record<string, unknown>;
 
 function testCaseOf(classname: string, { name, status, detail, failures }: Check): TestCase {
   const named = { '@classname': plainText(classname), '@name': plainText(name) };

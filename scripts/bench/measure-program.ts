@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { EXIT_STATUS } from '../../cli/exit-status.js';
 import { usageOfTree } from './process-tree.js';
 
-const INCONCLUSIVE = 3;
 const MEMORY_SAMPLE_MS = 100;
 const PRELOAD = new URL('./report-usage.js', import.meta.url).href;
 
@@ -53,7 +53,7 @@ export async function measureProgram(
     once(child, 'exit').finally(() => clearInterval(sampler)),
     ...[child.stdout, child.stdio[3]].map((stream) => text(stream as Readable)),
   ]);
-  if (status !== 0 && status !== INCONCLUSIVE && !child.killed)
+  if (status !== EXIT_STATUS.pass && status !== EXIT_STATUS.inconclusive && !child.killed)
     throw new Error(`${words.join(' ')} ended with ${status}:\n${output}${errors}`);
   const { cpuSeconds, ownPeakBytes } = JSON.parse(usage);
   const wallSeconds = (performance.now() - startMs) / 1000;

@@ -3,7 +3,7 @@ import { caseFileName, caseText } from '../../corpus/save-case.js';
 import type { CapturedStates } from '../../diagnose/capture-states.js';
 import { grouped } from '../../plumbing/text.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
-import { failureHeadline, replayLine, rowsOf } from '../describe-failure.js';
+import { explanationOf, failureHeadline, replayLine } from '../describe-failure.js';
 import { clipped, contrasted, element } from './element.js';
 import { lanesFigure } from './lanes.js';
 import { differenceCount, viewOf } from './view-of.js';
@@ -21,19 +21,21 @@ const PROSE = new Set(['stored case', 'message', 'needs', 'hash', 'remedy']);
 
 /** The terminal's explanation, with the values contrasted. The viewer has the commands. */
 function factsOf(failure: ReportedFailure, captured: CapturedStates | undefined): Fact[] {
-  const facts: Fact[] = [];
-  const values = [...failure.values];
-  for (const [label, text] of rowsOf(failure)) {
-    if (label !== '') facts.push([label, []]);
-    const [name, lines] = facts[facts.length - 1];
-    const value = label === values[0]?.side && values.shift();
+  return explanationOf(failure).map(({ label, lines, value }): Fact => {
     if (value)
-      lines.push(valueLine(value, failure.values.find((other) => other !== value) ?? value));
-    else if (name === 'also') lines.push([textLine(name, text), unnamedPaths(failure, captured)]);
-    else if (lines.length < MESSAGE_LINES_MAX) lines.push(textLine(name, text));
-    else if (lines.length === MESSAGE_LINES_MAX) lines.push('Further lines are left out.');
-  }
-  return facts;
+      return [
+        label,
+        [
+          valueLine(
+            value,
+            failure.values.find((one) => one !== value),
+          ),
+        ],
+      ];
+    const shown = lines.slice(0, MESSAGE_LINES_MAX).map((text) => textLine(label, text));
+    if (label === 'also') return [label, [[shown, unnamedPaths(failure, captured)]]];
+    return [label, lines.length > shown.length ? [...shown, 'Further lines are left out.'] : shown];
+  });
 }
 
 /** A long line is folded after a whole item, and opens to all of it. */
@@ -54,7 +56,7 @@ function unnamedPaths(failure: ReportedFailure, captured: CapturedStates | undef
   return unnamed > 0 && ` and ${grouped(unnamed)} more`;
 }
 
-function valueLine({ text, bits }: Value, other: Value) {
+function valueLine({ text, bits }: Value, other: Omit<Value, 'side'> = { text, bits }) {
   return [
     element('code', '', contrasted(text, other.text)),
     bits && element('code', 'bits', contrasted(bits, other.bits ?? bits)),

@@ -4,7 +4,7 @@ import type { Outcome } from '../../play/outcome.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
 import type { Trip } from '../../runtime/network.js';
 import type { PeerObservation } from '../../runtime/protocol.js';
-import { faultText } from '../describe-session.js';
+import { faultText } from '../steps.js';
 import { clipped, element, legend } from './element.js';
 
 type Lanes = NonNullable<Outcome['lanes']>;

@@ -1,15 +1,7 @@
 import type { CapturedStates, Comparison } from '../../diagnose/capture-states.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
-import type { FailureView, Moment, Row, Stop } from './viewer/failure-view.js';
-
-/** A repair or a restore, which replaces some of a peer's state. */
-export interface Mending {
-  peer: number;
-  tick: number;
-  /** The simulation's own, which happens within a step. */
-  isInStep: boolean;
-  noun: 'repair' | 'restore';
-}
+import type { Step } from '../steps.js';
+import type { Moment, Row, Stop } from './viewer/failure-view.js';
 
 export type KeptMoment = { comparison: Comparison; moment: Moment };
 
@@ -42,18 +34,23 @@ export function stopsOf(
 }
 
 /**
- * Names the stops on either side of a mending, and tells of a difference that outlasts a repair.
- * Gives the first stop after it, if the page has one, and a flag for where that difference ends.
+ * If the step is a repair or a restore, names the stops on either side of it, and tells of a
+ * difference that outlasts a repair. Gives the first stop after it, and the one on which that
+ * difference ends, if the page has them.
  */
-export function markMending(stops: Stop[], kept: KeptMoment[], rows: Row[], mending: Mending) {
-  const { peer, tick, isInStep, noun } = mending;
+export function markMending(stops: Stop[], kept: KeptMoment[], rows: Row[], step: Step) {
+  const { category, event } = step;
+  if (!event || (category !== 'repairs' && event.action !== 'restore')) return {};
+  const { peer, tick } = event;
+  const noun = category === 'repairs' ? 'repair' : 'restore';
+  // The simulation's own repair happens within a step.
+  const isInStep = event.kind === 'repair';
   const isAfter = ({ comparison: { pair } }: KeptMoment) => {
     const seen = pair.findLast((one) => one.peer === peer);
     return seen && (seen.tick === tick ? isInStep || seen.cause !== 'step' : seen.tick > tick);
   };
   const at = kept.findIndex(isAfter);
-  const flags: FailureView['flags'] = [];
-  if (at < 0) return { flags };
+  if (at < 0) return {};
   const [before, after] = [at - 1, at].map((index) =>
     stops.findIndex(({ moment }) => moment && moment === kept[index]?.moment),
   );
@@ -66,15 +63,13 @@ export function markMending(stops: Stop[], kept: KeptMoment[], rows: Row[], mend
 
   const isEqual = ({ moment }: Stop) => moment && !rows[moment.root].differs;
   const equal = stops.findIndex((stop, index) => index >= after && isEqual(stop));
-  if (noun === 'repair' && equal !== after) {
-    const end =
-      equal < 0
-        ? 'The peers are not seen to agree again.'
-        : `The peers agree again on tick ${stops[equal].tick}.`;
-    const note = `What is marked below still differs after peer ${peer}'s repair on tick ${tick}. ${end}`;
-    for (const stop of stops.slice(after, equal < 0 ? undefined : equal))
-      if (stop.moment) stop.note = note;
-    if (equal >= 0) flags.push({ stop: equal, label: 'equal again' });
-  }
-  return { after, flags };
+  if (noun === 'restore' || equal === after) return { after };
+  const end =
+    equal < 0
+      ? 'The peers are not seen to agree again.'
+      : `The peers agree again on tick ${stops[equal].tick}.`;
+  const note = `What is marked below still differs after peer ${peer}'s repair on tick ${tick}. ${end}`;
+  for (const stop of stops.slice(after, equal < 0 ? undefined : equal))
+    if (stop.moment) stop.note = note;
+  return { after, equalAgain: equal < 0 ? undefined : equal };
 }

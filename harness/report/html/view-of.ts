@@ -1,17 +1,15 @@
-import type { CaseData } from '../../corpus/case-schema.js';
 import { type CapturedStates, type Comparison, tickOfPair } from '../../diagnose/capture-states.js';
 import { sameHash } from '../../play/compare.js';
 import type { Kind } from '../../play/failure.js';
-import { counted, inlineJson } from '../../plumbing/text.js';
 import type { ReportedFailure } from '../../run/report-schema.js';
 import type { Capture } from '../../runtime/protocol.js';
 import { diffState } from '../../state/diff-state.js';
 import { showValue } from '../../state/show-value.js';
-import { eventText, isReportedOnly } from '../describe-failure.js';
-import { faultText } from '../describe-session.js';
+import { isReportedOnly } from '../describe-failure.js';
+import { historyLines, type Step, stepsOf } from '../steps.js';
 import { clipped } from './element.js';
 import { StateRows } from './state-rows.js';
-import { type KeptMoment, type Mending, markMending, stopsOf } from './stops-of.js';
+import { type KeptMoment, markMending, stopsOf } from './stops-of.js';
 import type {
   FailureView,
   MapEntity,
@@ -87,18 +85,24 @@ export function viewOf(
   const rows = new StateRows(exact, path);
   const { failed, kept } = momentsOf(captured, rows, exact);
 
-  const all = timelineEvents(failure.caseData, captured.events ?? failure.events);
+  const all = [
+    ...historyLines(failure.caseData).map(
+      (text): Step => ({ tick: 0, category: 'commands', text }),
+    ),
+    ...stepsOf(failure.caseData, captured.events ?? failure.events),
+  ];
   const distance = (event: { tick: number }) => Math.abs(event.tick - tick);
   const nearest = new Set(all.toSorted((a, b) => distance(a) - distance(b)).slice(0, EVENTS_MAX));
   const shown = all.filter((event) => nearest.has(event));
   const ticks = [0, tick, noticedTick ?? tick, ...shown.map((event) => event.tick)];
   const stops = stopsOf(kept, ticks, failure, captured);
 
-  const ends = new Map<number, FailureView['flags'][number]>();
-  const events = shown.map(({ mending, ...event }): TimelineEvent => {
-    const { after, flags = [] } = mending ? markMending(stops, kept, rows.rows, mending) : {};
-    for (const flag of flags) ends.set(flag.stop, flag);
-    return { ...event, stop: after ?? stops.findIndex((stop) => stop.tick === event.tick) };
+  const ends = new Set<number>();
+  const events = shown.map((step): TimelineEvent => {
+    const { after, equalAgain } = markMending(stops, kept, rows.rows, step);
+    if (equalAgain !== undefined) ends.add(equalAgain);
+    const stop = after ?? stops.findIndex(({ tick }) => tick === step.tick);
+    return { tick: step.tick, category: step.category, text: clipped(step.text), stop };
   });
 
   const failedStop = stops.findIndex((stop) =>
@@ -114,7 +118,7 @@ export function viewOf(
     flags.push({ stop, label: 'hash noticed' });
   }
   if (restore) flags.push({ stop: restore.stop, label: 'snapshot restored' });
-  flags.push(...ends.values());
+  for (const stop of ends) flags.push({ stop, label: 'equal again' });
 
   // A call that did not return has no state of its own, so the page opens on the last before it.
   const lastState = stops.findLastIndex(({ moment }, index) => moment && index <= failedStop);
@@ -134,69 +138,6 @@ export function viewOf(
       `The timeline has the ${events.length} of ${all.length} events that are nearest to the failure.`,
   ].filter((note) => note !== false);
   return { view: { stops, start, rows: rows.rows, events, flags, path }, notes };
-}
-
-/** An event that has no stop yet. */
-type Happening = Omit<TimelineEvent, 'stop'> & { mending?: Mending };
-
-function commandEvents(
-  commands: CaseData['commands'],
-  category: TimelineEvent['category'],
-  prefix = '',
-) {
-  return commands.map(({ tick, peer, type, args, fault }): Happening => {
-    const text = `${peer === undefined ? prefix : `peer ${peer}: `}${type}${args === undefined ? '' : ` ${inlineJson(args)}`}`;
-    if (fault) return { tick, category: 'faults', text: `${fault} by the faulty peer: ${text}` };
-    return { tick, category, text };
-  });
-}
-
-function categoryOf({
-  kind,
-  action,
-}: ReportedFailure['events'][number]): TimelineEvent['category'] {
-  if (kind) return `${kind}s`;
-  if (action === 'snapshot') return 'snapshots';
-  if (action === 'restore' || action.startsWith('rollback ')) return 'restores';
-  return /repair/i.test(action) ? 'repairs' : 'calls';
-}
-
-/** A new simulation starts on tick 0, but belongs where the snapshot is restored into it. */
-function callEvents(events: ReportedFailure['events']): Happening[] {
-  return events.map((event, index) => {
-    const { peer, tick, action, kind } = event;
-    const restore =
-      !kind &&
-      action.startsWith('new ') &&
-      events.slice(index).find((next) => next.action === 'restore');
-    const category = categoryOf(event);
-    const noun = category === 'repairs' ? 'repair' : action === 'restore' ? 'restore' : undefined;
-    const mending: Mending | undefined = noun && { peer, tick, noun, isInStep: kind === 'repair' };
-    return { tick: restore ? restore.tick : tick, category, text: eventText(event), mending };
-  });
-}
-
-/** All that was done to the peers, in tick order. */
-function timelineEvents(caseData: CaseData, events: ReportedFailure['events']): Happening[] {
-  const earlier = (caseData.history ?? []).flatMap(({ commands, localCommands = [], ticks }) => [
-    `earlier match on peer 1, ${counted(ticks, 'tick')}`,
-    ...[
-      ...commandEvents(commands, 'commands'),
-      ...commandEvents(localCommands, 'commands', 'local: '),
-    ].map(({ tick, text }) => `earlier match, tick ${tick}: ${text}`),
-  ]);
-  return [
-    ...earlier.map((text): Happening => ({ tick: 0, category: 'commands', text })),
-    ...(caseData.network ?? []).map(
-      (fault): Happening => ({ tick: fault.tick, category: 'faults', text: faultText(fault) }),
-    ),
-    ...commandEvents(caseData.commands, 'commands'),
-    ...commandEvents(caseData.localCommands ?? [], 'commands', 'peer 1 only: '),
-    ...commandEvents(caseData.faults ?? [], 'faults', 'fault: '),
-    ...callEvents(events),
-  ]
-    .map((event) => ({ ...event, text: clipped(event.text) }))
-    .sort((a, b) => a.tick - b.tick);
 }
 
 const ENTITIES_MAX = 300;
