@@ -82,8 +82,8 @@ export class FieldLab {
     const url = pathToFileURL(this.probePath).href;
     return this.play(scenario, Infinity, async (player) => {
       await player.advanceTo(tick);
-      const { script, rulesOn } = player;
-      const options: ProbeOptions = { fields: this.fields, script, rulesOn };
+      const { script, isRefereed } = player;
+      const options: ProbeOptions = { fields: this.fields, script, isRefereed };
       await player.request('extend', { url, options });
       // Nothing reads the observations that a restore makes.
       await work(

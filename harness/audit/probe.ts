@@ -8,7 +8,7 @@ import type { PeerMatch } from '../runtime/match.js';
 import type { PlayRequest } from '../runtime/protocol.js';
 import { type Script, stretchOf } from '../runtime/tick.js';
 
-export interface ProbeOptions extends Pick<PlayRequest, 'rulesOn'> {
+export interface ProbeOptions extends Pick<PlayRequest, 'isRefereed'> {
   fields: readonly RegisteredField[];
   script: Script;
 }
@@ -133,8 +133,8 @@ export default class Probe {
   }
 
   private async playTo(tick: number): Promise<void> {
-    const { script, rulesOn } = this.options;
-    await this.match.play({ stretch: stretchOf(script, this.match.tick, tick), rulesOn });
+    const { script, isRefereed } = this.options;
+    await this.match.play({ stretch: stretchOf(script, this.match.tick, tick), isRefereed });
   }
 
   /** Without a hash of its own, a game is compared by its state. */
