@@ -1,8 +1,7 @@
 // Whose code each file of a bundle is.
-import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Metafile } from 'esbuild';
-import { isWithin } from '../plumbing/files.js';
+import { isWithin, textIfAny } from '../plumbing/files.js';
 import { LOCKCHECK } from '../plumbing/own-files.js';
 
 const [HARNESS, MODELS] = [join(LOCKCHECK, 'harness'), join(LOCKCHECK, 'models')];
@@ -46,9 +45,9 @@ export function authorOf(file: string, { subjectPath, gamePackages }: Authors): 
  */
 export function withoutStrayMap(path: string, source: string): string | undefined {
   const comment = /^\/\/# sourceMappingURL=(?!data:)(.+)/m.exec(source);
-  const mapPath = comment && resolve(dirname(path), comment[1].trim());
-  if (!mapPath || !existsSync(mapPath)) return undefined;
-  const [, names = ''] = /"sources":\s*\[(.*?)\]/s.exec(readFileSync(mapPath, 'utf8')) ?? [];
+  if (!comment) return undefined;
+  const mapPath = resolve(dirname(path), comment[1].trim());
+  const [, names = ''] = /"sources":\s*\[(.*?)\]/s.exec(textIfAny(mapPath)) ?? [];
   const isStray = ([, name]: string[]) =>
     name.includes('://') || packageOf(resolve(dirname(mapPath), name)) !== packageOf(path);
   return [...names.matchAll(/"(.*?)"/g)].some(isStray) ? source.replace(comment[0], '') : undefined;
@@ -62,7 +61,7 @@ export function gamePackagesOf(subjectPath: string, inputs: Metafile['inputs']):
   const hasRules = (input: string) =>
     (pathOf(input) !== subjectPath &&
       !inputs[input].imports.some(({ original, path }) => DESCRIBES.test(original ?? path))) ||
-    COMPUTES.test(readFileSync(pathOf(input), 'utf8'));
+    COMPUTES.test(textIfAny(pathOf(input)));
   if (own.some(hasRules)) return [];
   return own
     .flatMap((input) => inputs[input].imports)

@@ -1,8 +1,8 @@
 // Some differences act where no built-in stands in the way: in arithmetic, in a `catch`, on a name.
 // The bundle passes those values through hooks, which give them back unless a shim has set them.
-import { existsSync, readFileSync } from 'node:fs';
 import type { AnyNode } from 'acorn';
 import type { BundleHooks } from '../differences/shim.js';
+import { textIfAny } from '../plumbing/files.js';
 import { keepsName } from './forms.js';
 import { HOOK } from './prelude.js';
 import { isForeign, type Script } from './script.js';
@@ -22,8 +22,7 @@ const PLAIN_TARGET = /^(?!.*(\+\+|--))[\w$#.[\] +*-]+$/;
 export function callHooks(script: Script): void {
   const counts = (offset: number) => {
     const origin = script.originAt(offset);
-    if (!origin || isForeign(origin)) return false;
-    return !existsSync(origin.file) || !FOLDS_NANS.test(readFileSync(origin.file, 'utf8'));
+    return origin && !isForeign(origin) && !FOLDS_NANS.test(textIfAny(origin.file));
   };
   // Watching arithmetic costs time, so a subject that cannot tell NaNs apart is spared it.
   const readsBits = BIT_READERS.every((words) =>

@@ -1,6 +1,6 @@
 // Gives each class an id that stays when the class, its file or the checkout moves: its name.
-import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { textIfAny } from '../plumbing/files.js';
 import type { Declaration } from '../state/declarations.js';
 import type { Origin } from './script.js';
 import { ScriptEdits } from './script-edits.js';
@@ -29,9 +29,7 @@ export function classTableOf(found: FoundClass[]): ClassTable {
   const sources = new Map<string, ScriptEdits>();
   const classes = found.map(({ origin, name, methods }) => {
     const { file, line, column } = origin;
-    // A package's source map may name files that it does not ship.
-    const source =
-      sources.get(file) ?? new ScriptEdits(existsSync(file) ? readFileSync(file, 'utf8') : '');
+    const source = sources.get(file) ?? new ScriptEdits(textIfAny(file));
     sources.set(file, source);
     const offset = (source.lineStarts[line - 1] ?? 0) + column;
     const head = [

@@ -16,9 +16,11 @@ const quote = JSON.stringify;
 
 /** Lets `fetch` read the file by each URL that its module has for it. */
 function served(code: string, file: string): string {
+  // Version 4 of Vite escapes nothing.
+  const names = [encodeURI(basename(file)), basename(file)];
   const urls = [...code.matchAll(/"(\/[^"\\]*)"/g)]
     .map(([, url]) => url)
-    .filter((url) => url.split('?')[0].endsWith(encodeURI(basename(file))));
+    .filter((url) => names.some((name) => url.split('?')[0].endsWith(name)));
   if (urls.length === 0) return code;
   const files = Object.fromEntries(urls.map((url) => [url, pathToFileURL(file)]));
   return `import { serveFiles as $$serve } from ${quote(IN_BUNDLE)}; $$serve(${READ_FILE}, ${quote(files)}); ${code}`;
@@ -50,8 +52,9 @@ async function codeOf(request: OnLoadArgs, project: Project): Promise<string | u
 /** Loads all that is no plain script: assets, imports with a query, and plugins' own modules. */
 export function assets(project: Project): Plugin {
   const load = async (request: OnLoadArgs) => {
+    const { path, namespace, pluginData } = request;
+    if (namespace === 'file') project.asked.add(path);
     const contents = await codeOf(request, project);
-    const { namespace, pluginData } = request;
     const resolveDir = namespace === 'file' ? undefined : project.home;
     return contents === undefined ? undefined : { contents, resolveDir, pluginData };
   };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { REQUIRE_IMPORT, requireFor } from './file-identity.js';
+import { FOR_NODE } from './compile.js';
+import { bannerFor } from './file-identity.js';
 
 /**
  * Bundles the program that each peer runs into one file, which starts faster than many.
@@ -13,16 +14,7 @@ export async function bundlePeerRuntime(
   format: 'esm' | 'cjs' = 'esm',
 ): Promise<string> {
   const outfile = join(folder, `peer-runtime.${format === 'esm' ? 'mjs' : 'cjs'}`);
-  const asModule = `${REQUIRE_IMPORT} const require = ${requireFor(entry)};`;
-  await build({
-    entryPoints: [entry],
-    outfile,
-    bundle: true,
-    platform: 'node',
-    format,
-    target: 'node20.19',
-    banner: { js: format === 'esm' ? asModule : "'use strict';" },
-    logLevel: 'silent',
-  });
+  const banner = { js: format === 'esm' ? bannerFor(entry) : "'use strict';" };
+  await build({ ...FOR_NODE, entryPoints: [entry], outfile, bundle: true, format, banner });
   return outfile;
 }

@@ -1,41 +1,26 @@
-import { statSync } from 'node:fs';
-import { mkdtemp, realpath, stat, writeFile } from 'node:fs/promises';
+import { mkdtemp, realpath, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { type BuildOptions, build, type PartialMessage, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type PartialMessage } from 'esbuild';
 import { gamePackagesOf } from '../instrument/authors.js';
 import { instrumentBundle } from '../instrument/instrument-bundle.js';
+import { isFile, isFolder } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import { assets } from './assets.js';
-import { USES_METADATA } from './decorator-metadata.js';
+import { FOR_NODE, redirectPower, WITHOUT_POWER } from './compile.js';
 import { sourceListOf } from './digest-sources.js';
-import { REQUIRE_IMPORT, requireFor } from './file-identity.js';
-import { redirectPower } from './power.js';
+import { bannerFor } from './file-identity.js';
 import { Project } from './project.js';
 import { quietly } from './quietly.js';
 import { resolveImports } from './resolve-imports.js';
 import { Scripts } from './scripts.js';
 
 const ERRORS_SHOWN_MAX = 5;
-
-const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
+/** TypeScript hands the metadata to `Reflect.metadata`, so without these it has no effect. */
+const USES_METADATA = /\bdesign:(param|return)?type|\bget(Own)?Metadata\b|\bReflect\.metadata\b/;
 
 /** Hears of the files that a bundle was made of or asked for, also where bundling fails. */
 export type SourceListener = (paths: string[]) => void;
-
-/** A bundle that fails has no list of its inputs, so they are noted on the way. */
-function noteFiles(paths: Set<string>): Plugin {
-  return {
-    name: 'note-files',
-    setup(bundler) {
-      bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
-        paths.add(resolve(resolveDir, path.split('?')[0]));
-        return undefined;
-      });
-      bundler.onLoad({ filter: /^/, namespace: 'file' }, ({ path }) => void paths.add(path));
-    },
-  };
-}
 
 /** TypeScript compiled to CommonJS has its default export one level down. */
 function entryFor(path: string): string {
@@ -57,39 +42,28 @@ function describe({ location, text = '' }: PartialMessage, folder: string): stri
   return place + stripVTControlCharacters(text).trim();
 }
 
-async function findModule(modulePath: string): Promise<string> {
-  const found = await stat(modulePath).catch(() => undefined);
-  if (found?.isFile()) return realpath(modulePath);
-  const cause = found ? 'it is a folder, not a module' : 'there is no such file';
-  throw new InputError(`Cannot load the subject ${modulePath}: ${cause}.`);
-}
-
 /** Bundles the entry, and again with what its computed imports may ask for, until that is all. */
 async function bundleAll(entry: string, home: string, options: BuildOptions, scripts: Scripts) {
   const bundle = async (contents: string) => {
     const stdin = { contents, resolveDir: home };
-    const { outputFiles, metafile } = await build({
-      ...options,
-      stdin,
-      write: false,
-      metafile: true,
-    });
+    const built = await build({ ...options, stdin, write: false, metafile: true });
     // The entry point and the plugins' own modules are listed too, and are no files.
-    const inputs = Object.keys(metafile.inputs).map((input) => resolve(home, input.split('?')[0]));
-    return { outputFiles, metafile, files: [...new Set(inputs)].filter(isFile) };
+    const inputs = Object.keys(built.metafile.inputs).map((input) =>
+      resolve(home, input.split('?')[0]),
+    );
+    return { ...built, files: [...new Set(inputs)].filter(isFile) };
   };
   let result = await bundle(entry);
-  for (let added = scripts.foresee(result.files); added.length > 0; ) {
+  for (;;) {
+    const added = scripts.foresee(result.files);
+    if (added.size === 0) return result;
     result = await bundle(entry).catch(async () => {
       // A broken file that is never imported must not stop the run.
-      for (const file of added) {
-        await bundle(`import(${JSON.stringify(file)});`).catch(() => scripts.forget(file));
-      }
+      for (const file of added)
+        await bundle(`import(${JSON.stringify(file)});`).catch(() => scripts.leftToNode.add(file));
       return bundle(entry);
     });
-    added = scripts.foresee(result.files);
   }
-  return result;
 }
 
 /**
@@ -104,25 +78,25 @@ export async function bundleSubject(
   aliases: Record<string, string> = {},
   onSources?: SourceListener,
 ): Promise<string> {
-  const path = await findModule(modulePath).catch((error) => {
+  if (!isFile(modulePath)) {
     onSources?.([resolve(modulePath)]);
-    throw error;
-  });
+    const cause = isFolder(modulePath) ? 'it is a folder, not a module' : 'there is no such file';
+    throw new InputError(`Cannot load the subject ${modulePath}: ${cause}.`);
+  }
+  const path = await realpath(modulePath);
   const home = dirname(path);
   const outfile = join(await realpath(await mkdtemp(join(folder, 'subject-'))), 'subject.mjs');
   const project = new Project(path, join(dirname(outfile), 'vite'));
   const scripts = new Scripts(project);
-  const noted = new Set([path]);
   const refusal = (causes: string[]) =>
     new InputError(`Cannot load the subject ${modulePath}:\n  ${causes.join('\n  ')}`);
   const options: BuildOptions = {
+    ...FOR_NODE,
     absWorkingDir: home,
     outfile,
     bundle: true,
-    platform: 'node',
     format: 'esm',
-    target: 'node20.19',
-    supported: { 'exponent-operator': false },
+    supported: WITHOUT_POWER,
     // As under Node: no "module" builds, no renaming, and every import runs.
     conditions: project.tsconfigs.conditionsOf(path),
     keepNames: true,
@@ -130,14 +104,8 @@ export async function bundleSubject(
     resolveExtensions: ['.tsx', '.ts', '.jsx', '.js', '.mts', '.mjs', '.json'],
     sourcemap: 'external',
     sourcesContent: false,
-    banner: { js: `${REQUIRE_IMPORT} const require = ${requireFor(path)};` },
-    plugins: [
-      ...(onSources ? [noteFiles(noted)] : []),
-      assets(project),
-      scripts.plugin,
-      resolveImports(aliases, project),
-    ],
-    logLevel: 'silent',
+    banner: { js: bannerFor(path) },
+    plugins: [assets(project), scripts.plugin, resolveImports(aliases, project)],
   };
   const bundle = async () => {
     if (project.usesVite) await project.startVite(`The project in ${project.home}`);
@@ -146,14 +114,14 @@ export async function bundleSubject(
   };
   // A config and its plugins print too.
   const bundling = project.usesVite ? quietly(bundle) : bundle();
-  const { outputFiles, metafile, files } = await bundling.catch((failure) => {
-    onSources?.([...noted, ...project.sources]);
-    const errors: PartialMessage[] = failure.errors ?? [{ text: failure.message }];
-    throw refusal(errors.slice(0, ERRORS_SHOWN_MAX).map((error) => describe(error, home)));
-  });
-  onSources?.([...noted, ...files, ...project.sources]);
+  const { outputFiles, metafile, files } = await bundling
+    .finally(() => onSources?.([path, ...project.asked, ...project.sources]))
+    .catch((failure) => {
+      const errors: PartialMessage[] = failure.errors ?? [{ text: failure.message }];
+      throw refusal(errors.slice(0, ERRORS_SHOWN_MAX).map((error) => describe(error, home)));
+    });
   const [map, code] = outputFiles.map(({ text }) => text);
-  const [lacking] = scripts.lackingMetadata.sort();
+  const [lacking] = project.lackingMetadata.sort();
   if (lacking && USES_METADATA.test(code)) {
     throw refusal([
       `${lacking}: its tsconfig asks for decorator metadata (emitDecoratorMetadata), which only TypeScript can emit.`,

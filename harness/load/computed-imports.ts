@@ -3,25 +3,14 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { AnyNode } from 'acorn';
 import { escapePath, globSync } from 'tinyglobby';
 import type { Project } from './project.js';
+import { HOLE } from './syntax.js';
 
-/** Stands for a computed part of a name. */
-export const HOLE = '\0';
-const MODULE_EXTENSION = /\.([cm]?[jt]sx?|json)$/;
+export const MODULE_EXTENSION = /\.([cm]?[jt]sx?|json)$/;
 const QUOTED_MODULE =
   /(?<!\b(?:from|import)\s*\(?|\brequire\()["'`]([^"'`\n*$]+\.[cm]?[jt]sx?)["'`]/g;
 const NEVER_IMPORTED = ['**/node_modules/**', '**/*.{d,test,spec}.*'];
-
-/** The text that an expression makes, with holes for what is not known before it runs. */
-export function textOf(node: AnyNode): string {
-  if (node.type === 'Literal' && typeof node.value === 'string') return node.value;
-  if (node.type === 'TemplateLiteral')
-    return node.quasis.map(({ value }) => value.cooked).join(HOLE);
-  const isJoined = node.type === 'BinaryExpression' && node.operator === '+';
-  return isJoined ? textOf(node.left) + textOf(node.right) : HOLE;
-}
 
 /** Each name that fits the text, and finds a file → that file, with the text's query. */
 export function namesFitting(

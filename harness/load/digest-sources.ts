@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { textIfAny } from '../plumbing/files.js';
 
 /** The file beside a bundle that lists the absolute paths of its sources. */
 export const sourceListOf = (bundlePath: string) => `${bundlePath}.sources.json`;
@@ -8,8 +9,7 @@ export const sourcesOf = (bundlePath: string): string[] =>
   JSON.parse(readFileSync(sourceListOf(bundlePath), 'utf8'));
 
 /** Each byte is a character, and a checkout's line endings make no difference. */
-export const contentOf = (path: string) =>
-  existsSync(path) ? readFileSync(path, 'latin1').replaceAll('\r\n', '\n') : '';
+export const contentOf = (path: string) => textIfAny(path, 'latin1').replaceAll('\r\n', '\n');
 
 /** Equal for bundles of the same code in any folder, with any line endings. Their own text is not. */
 export function digestSources(bundlePath: string): string[] {

@@ -1,7 +1,4 @@
 // This file is bundled with the subject, for the modules that ask where they are or for an asset.
-import type { createRequire } from 'node:module';
-
-type Require = ReturnType<typeof createRequire>;
 
 const SERVED = Symbol.for('lockcheck.served');
 
@@ -35,12 +32,12 @@ interface Place {
   resolved: Record<string, string>;
   /** Name or URL → a bundled module that a computed `import()` may ask for. */
   modules: Record<string, () => Promise<unknown>>;
-  require: Require;
+  require: NodeJS.Require;
   /** The file of the library that resolves names as Node does. */
   resolverPath: string;
 }
 
-/** `import.meta.resolve` and `import()`, as they would work in the file at `url`. */
+/** `import.meta.resolve`, `import()` and `require.resolve`, as they would work in the file at `url`. */
 export function importsAt({ url, resolved, modules, require, resolverPath }: Place) {
   const resolve = (name: string): string => {
     if (Object.hasOwn(resolved, name)) return resolved[name];
@@ -52,5 +49,6 @@ export function importsAt({ url, resolved, modules, require, resolverPath }: Pla
     const key = Object.hasOwn(modules, name) ? name : resolve(name);
     return Object.hasOwn(modules, key) ? modules[key]() : import(key, options);
   };
-  return { resolve, load };
+  const requireResolve = (name: string, options?: object) => require.resolve(name, options);
+  return { resolve, load, requireResolve };
 }

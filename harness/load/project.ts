@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { resolve as resolveAsNode } from 'import-meta-resolve';
 import { isLockchecks } from '../instrument/authors.js';
+import { foldersAbove, textIfAny } from '../plumbing/files.js';
 import { LOCKCHECK } from '../plumbing/own-files.js';
 import { Tsconfigs } from './tsconfigs.js';
 import { ViteServer } from './vite-server.js';
@@ -11,19 +12,15 @@ const CONFIG_EXTENSIONS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'];
 export const DEPENDENCY_FILE = /[\\/]node_modules[\\/]/;
 
 /** The nearest folder with a `package.json` or a config of Vite's. */
-function homeOf(start: string): string {
-  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, 'package.json')) || configIn(folder, 'vite')) return folder;
-  }
-  return start;
+function homeOf(file: string): string {
+  const isHome = (folder: string) =>
+    existsSync(join(folder, 'package.json')) || configIn(folder, 'vite');
+  return foldersAbove(file).slice(0, -1).find(isHome) ?? dirname(file);
 }
 
 function configIn(folder: string, tool: string): string | undefined {
   return CONFIG_EXTENSIONS.map((end) => join(folder, `${tool}.config.${end}`)).find(existsSync);
 }
-
-const says = (path: string, words: RegExp) =>
-  existsSync(path) && words.test(readFileSync(path, 'utf8'));
 
 /** What Node would import for the name, in that file. */
 export function urlOf(name: string, from: string): string | undefined {
@@ -38,6 +35,10 @@ export function urlOf(name: string, from: string): string | undefined {
 export class Project {
   /** The files that these settings come from, or would if they were there. */
   readonly sources = new Set<string>();
+  /** The files that were loaded or asked for. A bundle that fails has no list of its inputs. */
+  readonly asked = new Set<string>();
+  /** The files whose decorator metadata could not be emitted. */
+  readonly lackingMetadata: string[] = [];
   readonly tsconfigs = new Tsconfigs(this.sources);
   readonly home: string;
   /** Whether Vite builds all of it. In any other project, it builds only what nothing else can. */
@@ -52,16 +53,19 @@ export class Project {
     private readonly subjectPath: string,
     private readonly scratch: string,
   ) {
-    this.home = homeOf(dirname(subjectPath));
+    this.home = homeOf(subjectPath);
     const manifest = join(this.home, 'package.json');
     const forTests = configIn(this.home, 'vitest');
     this.configFiles = [
       // Most configs of vitest are about tests alone, and starting Vite takes a while.
-      forTests && says(forTests, /\b(alias|plugins|conditions|tsconfigPaths)\b/) ? forTests : [],
+      forTests && /\b(alias|plugins|conditions|tsconfigPaths)\b/.test(textIfAny(forTests))
+        ? forTests
+        : [],
       configIn(this.home, 'vite') ?? [],
     ].flat();
     // lockcheck's own package names Vite, for its tests.
-    const namesVite = this.home !== homeOf(LOCKCHECK) && says(manifest, /"vite"\s*:/);
+    const namesVite =
+      this.home !== homeOf(join(LOCKCHECK, 'harness')) && /"vite"\s*:/.test(textIfAny(manifest));
     this.usesVite = this.configFiles.length > 0 || namesVite;
     for (const path of [manifest, join(this.home, 'tsconfig.json'), ...this.configFiles]) {
       this.sources.add(path);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, normalize } from 'node:path';
+import { isAbsolute, join, normalize } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { OnResolveArgs, OnResolveResult, Plugin } from 'esbuild';
 import { isLockchecks } from '../instrument/authors.js';
@@ -70,7 +70,8 @@ export function resolveImports(aliases: Record<string, string>, project: Project
         const alias = own.get(request.path);
         if (alias) return { path: alias };
         if (request.pluginData === ASKED_HERE) return undefined;
-        const { kind, importer } = request;
+        const { path, kind, importer, resolveDir } = request;
+        if (path.startsWith('.')) project.asked.add(join(resolveDir, path.split('?')[0]));
         const isLazy = kind === 'require-call' || kind === 'dynamic-import';
         const isDependency = DEPENDENCY_FILE.test(importer);
         const hasVite = project.vite && !isLockchecks(importer);
@@ -92,7 +93,7 @@ export function resolveImports(aliases: Record<string, string>, project: Project
         const mapped = hasOwnPaths ? await askTsconfig(request) : undefined;
         // A library may name an optional package in a branch that never runs.
         const isOptional = isLazy && isDependency && !plain.path;
-        return isOptional ? { path: request.path, external: true } : mapped;
+        return isOptional ? { path, external: true } : mapped;
       });
     },
   };

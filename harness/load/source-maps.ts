@@ -1,11 +1,11 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Difference } from '../contract/differences.js';
 import type { Frame, RawCallSite } from '../differences/usage-log.js';
 import { BUNDLE, locatorOf, type Notes, notesOf } from '../instrument/notes.js';
 import type { Locate } from '../instrument/script.js';
 import { columnBefore } from '../instrument/script-edits.js';
-import { shownPath } from '../plumbing/files.js';
+import { shownPath, textIfAny } from '../plumbing/files.js';
 
 /** It is bundled with a subject, but its use of buffers and files is not the subject's. */
 const NATIVE_DRIVER =
@@ -49,7 +49,7 @@ export function locateCallSite(site: RawCallSite, bundlePath: string): CallSite 
 
 /** The text at a place. A package's source map may name files that it does not ship. */
 export function sourceLine({ file, line }: Frame): string {
-  return existsSync(file) ? (readFileSync(file, 'utf8').split('\n')[line - 1] ?? '') : '';
+  return textIfAny(file).split('\n')[line - 1] ?? '';
 }
 
 /** The innermost frame of a stack trace that is in the subject's own source. */

@@ -1,52 +1,48 @@
-import { type ImportExpression, type Program, parse } from 'acorn';
+import { type AnyNode, type ImportExpression, parse } from 'acorn';
 import { full } from 'acorn-walk';
-import { HOLE, textOf } from './computed-imports.js';
+import { keyOf } from '../instrument/forms.js';
 
-/** It is as long as `import`, so that it moves no column. */
-export const LOAD = '$$load';
+/** Stands for a computed part of a name. */
+export const HOLE = '\0';
 
 /** What a file does that the bundler cannot be left to do. */
 export interface Syntax {
   imports: ImportExpression[];
   /** The texts that it gives to `require`. */
-  requires: string[];
-  texts: string[];
+  requires: Set<string>;
+  /** Every other text in it, but the names that it plainly imports. */
+  texts: Set<string>;
   hasPower: boolean;
 }
 
-export const META = '__lockcheckMeta';
+/** The text that an expression makes, with holes for what is not known before it runs. */
+export function textOf(node: AnyNode): string {
+  if (node.type === 'Literal' && typeof node.value === 'string') return node.value;
+  if (node.type === 'TemplateLiteral')
+    return node.quasis.map(({ value }) => value.cooked).join(HOLE);
+  const isJoined = node.type === 'BinaryExpression' && node.operator === '+';
+  return isJoined ? textOf(node.left) + textOf(node.right) : HOLE;
+}
 
-export function parseAs(sourceType: 'module' | 'commonjs', code: string): Program | undefined {
+/** Undefined for code that is not of that kind. */
+export function syntaxOf(code: string, sourceType: 'module' | 'commonjs'): Syntax | undefined {
+  const syntax: Syntax = { imports: [], requires: new Set(), texts: new Set(), hasPower: false };
+  const notTexts = [HOLE];
   try {
-    return parse(code, { ecmaVersion: 'latest', sourceType });
+    full(
+      parse(code, { ecmaVersion: 'latest', sourceType, allowReturnOutsideFunction: true }),
+      (node) => {
+        if (node.type === 'ImportExpression') syntax.imports.push(node);
+        else if (node.type === 'ImportDeclaration') notTexts.push(textOf(node.source));
+        else if (node.type !== 'CallExpression') syntax.texts.add(textOf(node));
+        else if (keyOf(node.callee) === 'require' && node.arguments[0])
+          syntax.requires.add(textOf(node.arguments[0]));
+        if ('operator' in node && node.operator.startsWith('**')) syntax.hasPower = true;
+      },
+    );
   } catch {
     return undefined;
   }
-}
-
-export function syntaxOf(program: Program, code: string): Syntax {
-  const syntax: Syntax = { imports: [], requires: [], texts: [], hasPower: false };
-  const texts = new Set<string>();
-  const plainNames = new Set<string>();
-  full(program, (node) => {
-    if (node.type === 'ImportExpression') syntax.imports.push(node);
-    else if (node.type === 'CallExpression' && node.arguments.length > 0) {
-      const callee = code.slice(node.callee.start, node.callee.end);
-      if (callee === 'require') syntax.requires.push(textOf(node.arguments[0]));
-    } else if (node.type === 'ImportDeclaration') plainNames.add(textOf(node.source));
-    else texts.add(textOf(node));
-    if ('operator' in node && node.operator.startsWith('**')) syntax.hasPower = true;
-  });
-  syntax.texts = [...texts].filter((text) => text !== HOLE && !plainNames.has(text));
+  for (const text of notTexts) syntax.texts.delete(text);
   return syntax;
-}
-
-/** Puts each text in place of a stretch of the code, padded so that all else stays where it is. */
-export function overwrite(code: string, edits: [start: number, end: number, text: string][]) {
-  let result = code;
-  for (const [start, end, text] of edits) {
-    const padding = code.slice(start + text.length, end).replace(/[^\n]/g, ' ');
-    result = result.slice(0, start) + text + padding + result.slice(end);
-  }
-  return result;
 }

@@ -7,9 +7,14 @@ import { coverageOf } from '../instrument/coverage.js';
 import { InputError } from '../plumbing/input-error.js';
 import { bundleSubject } from './bundle-subject.js';
 import { sourceListOf } from './digest-sources.js';
+import { urlOf } from './project.js';
 import { locateCallSite } from './source-maps.js';
 import { WASM } from './testing/describe-dependencies.js';
 import { writeProject } from './testing/write-project.js';
+
+/** The Vite that the scratch projects find. To test another version, put TMPDIR beside it. */
+const LIBRARY = urlOf('vite', join(scratchFolder, 'any.js')) ?? 'vite';
+const VITE = Number.parseInt((await import(LIBRARY)).version, 10);
 
 /** Bundles the first of the files. */
 async function bundle(files) {
@@ -28,7 +33,7 @@ describe('a project made for Vite', async () => {
     excluded: "['./units/*.ts', '!./units/knight.ts'], { eager: true, import: 'hp' }",
     rooted: "'/src/units/*.ts', { eager: true, import: 'hp' }",
     aliased: "'@/units/{knight,none}.ts', { eager: true, import: 'hp' }",
-    based: "'./*.ts', { base: './units', eager: true, import: 'hp' }",
+    ...(VITE >= 7 && { based: "'./*.ts', { base: './units', eager: true, import: 'hp' }" }),
     above: "'../maps/*', { query: '?raw', import: 'default', eager: true }",
     urls: "'../maps/*', { query: '?url', import: 'default', eager: true }",
     none: "'./nothing/*.ts'",
@@ -82,7 +87,7 @@ describe('a project made for Vite', async () => {
   const { import: _, ...values } = valuesOf(await runProbes(process.execPath, path));
 
   it('gets what Vite itself gives it', () => {
-    const script = `const { createServer } = await import('vite');
+    const script = `const { createServer } = await import('${LIBRARY}');
       const server = await createServer({ root: process.argv[1], logLevel: 'silent',
         server: { middlewareMode: true, ws: false, watch: null }, optimizeDeps: { noDiscovery: true } });
       const values = {};
@@ -106,13 +111,14 @@ describe('a project made for Vite', async () => {
 
   it('can fetch its assets, start WebAssembly and import styles', async () => {
     const { probe } = await valuesFrom({
-      'game.js': `import url from './a.wasm?url'; import init from './a.wasm?init';
+      'game.js': `import url from './é.wasm?url'; import init from './a.wasm?init';
         import dot from './dot.png?inline'; import css from './a.css?inline';
         import open from '/open.wasm?url'; import './a.css'; import classes, { hud } from './a.module.css';
         const answer = async (from) => (await WebAssembly.instantiateStreaming(fetch(from))).instance.exports.answer();
         export default { probe: async () => [await answer(url), await answer(open), await answer(new URL('a.wasm', import.meta.url)),
           (await init()).exports.answer(), dot, css, hud, classes['hud-top']] };`,
       'a.wasm': WASM,
+      'é.wasm': WASM,
       'public/open.wasm': WASM,
       'package.json': '{ "devDependencies": { "vite": "*" } }',
       'dot.png': Buffer.of(255, 254, 253),
@@ -124,7 +130,7 @@ describe('a project made for Vite', async () => {
       42,
       42,
       42,
-      'data:image/png;base64,//79',
+      VITE >= 6 ? 'data:image/png;base64,//79' : '/dot.png?inline',
       'p {}',
       expect.stringContaining('hud'),
       expect.stringContaining('hud-top'),
@@ -146,7 +152,12 @@ describe('a project made for Vite', async () => {
 
   it.each([
     ["\nimport W from './a.js?worker'; new W();", {}, /game\.ts:2:15: .*cannot start a web worker/],
-    ['const p = "./*.js";\n  import.meta.glob(p);', {}, /game\.ts:2:\d+: .*only use literals/],
+    // Before version 7, Vite counts this place from the start of the call.
+    [
+      'const p = "./*.js";\n  import.meta.glob(p);',
+      {},
+      RegExp(`game.ts:${VITE >= 7 ? 2 : 1}:\\d+: .*only use literals`),
+    ],
     ["import 'gone';", { 'vite.config.js': 'export default {};' }, /game\.ts:1:8: .*"gone"/],
     ['\nconst = 2;', { 'vite.config.js': 'export default {};' }, /game\.ts:2:7/],
     [
@@ -174,9 +185,9 @@ describe('a project with plugins', async () => {
   const { folder, path } = await bundle({
     'game.ts': `import { readFileSync } from 'node:fs';
       import { hp, mode } from 'virtual:units';
-      import { roll } from 'game/rules';
+      import { roll } from '${VITE >= 5 ? 'game/rules' : '#rules'}';
       import costs from './costs.table';
-      import { answer } from './rules.wasm';
+      ${VITE >= 8 ? "import { answer } from './rules.wasm';" : "import init from './rules.wasm?init'; const { answer } = (await init()).exports;"}
       import old from './old.cjs';
       const synced = (..._: unknown[]) => {};
       class Unit { @synced hp!: number; }
@@ -186,6 +197,7 @@ describe('a project with plugins', async () => {
         roll: () => roll(),
       };`,
     'package.json': `{ "name": "game", "type": "module",
+      "imports": { "#rules": { "source": "./rules.ts", "default": "./built.js" } },
       "exports": { "./rules": { "source": "./rules.ts", "default": "./built.js" } } }`,
     'tsconfig.json':
       '{ "compilerOptions": { "experimentalDecorators": true, "useDefineForClassFields": false } }',

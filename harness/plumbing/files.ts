@@ -1,4 +1,12 @@
-import { constants, fstatSync, mkdtempSync, realpathSync } from 'node:fs';
+import {
+  constants,
+  existsSync,
+  fstatSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { mkdir, open, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
@@ -28,6 +36,18 @@ export async function readText(path: string): Promise<string> {
       `${path}: cannot be read: ${code === 'ENOENT' ? 'there is no such file' : message}.`,
     );
   }
+}
+
+/** Empty for a file that is not there, such as one that a package's source map names. */
+export const textIfAny = (path: string, encoding: BufferEncoding = 'utf8') =>
+  existsSync(path) ? readFileSync(path, encoding) : '';
+
+export const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
+export const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
+
+/** The folders that hold a path, from the nearest to the root. */
+export function foldersAbove(path: string): string[] {
+  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 }
 
 export function isWithin(folder: string, file: string): boolean {
