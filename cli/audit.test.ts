@@ -94,6 +94,13 @@ test('a command that does nothing, or fields never reached, leave it inconclusiv
   expect([unplayed.status, unplayed.report.totals.surviveSnapshot.passed]).toEqual([3, 0]);
 });
 
+test('a throw after a change is a note, which names the field', async () => {
+  const { notes } = await auditSubject(lamps, { ...OPTIONS, defect: 'brittle' });
+  expect(notes).toEqual([
+    'With lamps.*.FLamp.Flicker changed, the simulation threw: Error: the glass cracks',
+  ]);
+});
+
 test('a game with legalCommands is audited in legal play', async () => {
   const turns = await workbench.load('cli/fixtures/lamp-turns.ts');
   const { verdict, totals } = await auditSubject(turns, OPTIONS);
@@ -143,7 +150,7 @@ test('the check of a header exits 0 where it agrees, and 1 where it does not', a
 
 test("the battle's audit passes, and nearly all of its fields are in use", async () => {
   const { output, report } = await lockcheck('audit', 'battle', '--timeout', '60s');
-  expect(output.split('\n').length).toBeLessThanOrEqual(30);
+  expect(output.split('\n').length).toBeLessThanOrEqual(21);
   expect(report).toMatchObject({ verdict: 'pass', problems: [], notes: [] });
   const { surviveSnapshot, moveHash, leaveDefault, changeAnother } = report.totals;
   expect(surviveSnapshot.passed).toBeGreaterThanOrEqual(539);

@@ -3,8 +3,8 @@ import { auditSubject } from '../harness/audit/audit-subject.js';
 import { describeAudit } from '../harness/audit/describe-audit.js';
 import { parseOptions } from './check-options.js';
 import { EXIT_STATUS } from './exit-status.js';
-import { writeJson } from './publish.js';
 import { withWorkbench } from './workbench.js';
+import { writeJson } from './write-json.js';
 
 const SEED = 1;
 const RUNS = 60;

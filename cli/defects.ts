@@ -4,10 +4,11 @@ import { describeDetection } from '../harness/report/describe-detection.js';
 import { detectDefects } from '../harness/run/detect-defects.js';
 import { parseOptions } from './check-options.js';
 import { EXIT_STATUS } from './exit-status.js';
-import { type OutputOptions, writeJson } from './publish.js';
+import type { OutputOptions } from './publish.js';
 import { runSettings } from './run-settings.js';
 import { inTerminal } from './terminal.js';
 import { withWorkbench } from './workbench.js';
+import { writeJson } from './write-json.js';
 
 export function addDefectsCommand(program: Command): void {
   program

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { writeText } from '../harness/plumbing/files.js';
 import { type CompareOptions, compareTraces } from '../harness/trace/compare-traces.js';
 import { describeTraces } from '../harness/trace/describe-traces.js';
 import { EXIT_STATUS } from './exit-status.js';
+import { writeJson } from './write-json.js';
 
 const keys = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
 
@@ -29,7 +29,7 @@ export function addDiffCommand(program: Command): void {
     .action(async (a: string, b: string, options: CompareOptions & { json?: string }) => {
       const report = await compareTraces([a, b], options);
       console.log(describeTraces(report));
-      if (options.json) await writeText(options.json, `${JSON.stringify(report, null, 2)}\n`);
+      if (options.json) await writeJson(options.json, report);
       process.exitCode = EXIT_STATUS[report.verdict];
     });
 }

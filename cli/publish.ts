@@ -5,15 +5,12 @@ import { describeReport } from '../harness/report/describe-report.js';
 import { annotations, stepSummary } from '../harness/report/github.js';
 import type { Report } from '../harness/run/report-schema.js';
 import { EXIT_STATUS } from './exit-status.js';
+import { writeJson } from './write-json.js';
 
 export interface OutputOptions {
   json?: string;
   junit?: string;
   html?: string;
-}
-
-export function writeJson(path: string, value: unknown): Promise<void> {
-  return writeText(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 async function tellGitHub(report: Report): Promise<void> {

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { checkHeader, describeHeaderCheck } from '../harness/audit/check-header.js';
-import { describeRegistry } from '../harness/audit/describe-registry.js';
-import { registryOf } from '../harness/audit/registry-of.js';
+import { describeRegistry, registryOf } from '../harness/audit/registry.js';
 import { readText } from '../harness/plumbing/files.js';
 import { EXIT_STATUS } from './exit-status.js';
-import { writeJson } from './publish.js';
 import { withWorkbench } from './workbench.js';
+import { writeJson } from './write-json.js';
 
 export function addRegistryCommand(program: Command): void {
   program

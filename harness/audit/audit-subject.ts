@@ -1,16 +1,13 @@
 import { Dice } from '../contract/dice.js';
 import { unhashedOf } from '../contract/subject.js';
-import { generateScenario } from '../generate/generate-scenario.js';
-import type { PlayableSubject } from '../play/executor.js';
-import { withExecutor } from '../play/executor.js';
-import { playedOut } from '../play/referee.js';
+import { type PlayableSubject, withExecutor } from '../play/executor.js';
 import { InputError } from '../plumbing/input-error.js';
 import { patternMatcher } from '../state/path-pattern.js';
 import { type AuditReport, type BlindSpot, totalsOf } from './audit-report.js';
 import { checkSurvival, checkVisibility } from './check-fields.js';
 import { FieldLab } from './field-lab.js';
 import { findProblems, judgeFields, type ModeEvidence } from './judge-fields.js';
-import { registryOf } from './registry-of.js';
+import { registryOf } from './registry.js';
 import { surveyPlay, typeHasEffect } from './survey-play.js';
 import { timeBlindSpots } from './time-blind-spots.js';
 import { traceInfluence } from './trace-influence.js';
@@ -27,40 +24,28 @@ export interface AuditOptions {
 }
 
 /** One peer does nearly all of the work, since each further one would have to warm up again. */
-async function gatherEvidence(lab: FieldLab, loaded: PlayableSubject, options: AuditOptions) {
-  const { subject } = loaded;
-  const { seed, runs } = options;
-  const modeNames = Object.keys(subject.modes ?? {});
-  // Short matches: the audit reads every field on many ticks, and wants variety more than length.
-  const recipe = { differences: [], mode: modeNames[0], isShort: true };
-  const scenarioFor = (run: number) => {
-    const scenario = generateScenario(loaded, recipe, new Dice(`${seed}/audit/${run}`));
-    return playedOut(lab.executor, lab.trialOf(scenario));
-  };
+async function gatherEvidence(lab: FieldLab, { seed, runs }: AuditOptions) {
+  const { subject } = lab.executor.loaded;
   const dice = new Dice(`${seed}/audit`);
-  const survey = await surveyPlay(lab, scenarioFor, runs, dice);
-  const { moments } = survey;
-  const notes: string[] = [];
-  const witnesses = await traceInfluence(lab, moments, dice, runs * INFLUENCE_TICKS_PER_RUN, notes);
+  const { leftDefault, outcomes } = await surveyPlay(lab, seed, runs, dice);
+  const witnesses = await traceInfluence(lab, dice, runs * INFLUENCE_TICKS_PER_RUN);
 
+  const modeNames = Object.keys(subject.modes ?? {});
   const modes: ModeEvidence[] = [];
   const blindSpots: Record<string, BlindSpot[]> = {};
   for (const mode of modeNames.length > 0 ? modeNames : [undefined]) {
     const coveredBy = patternMatcher(unhashedOf(subject, mode));
     const isUnhashed = (path: string) => coveredBy(path.split('.')) !== undefined;
-    const results = await checkVisibility(lab, survey, mode);
+    const results = await checkVisibility(lab, mode);
     const evidence = { name: mode ?? 'default', mode, isUnhashed, results };
     modes.push(evidence);
-    blindSpots[evidence.name] = await timeBlindSpots(lab, moments, witnesses, evidence, notes);
+    blindSpots[evidence.name] = await timeBlindSpots(lab, witnesses, evidence);
   }
-  const survivals = await checkSurvival(lab, survey);
+  const survivals = await checkSurvival(lab);
   const commands: Record<string, boolean> = {};
   for (const type of Object.keys(subject.commands))
-    commands[type] = await typeHasEffect(lab, type, survey);
-  const changes = new Map(
-    [...witnesses].map(([name, { changed }]) => [name, lab.fields[changed].name]),
-  );
-  return { ...survey, modes, survivals, changes, blindSpots, commands, notes };
+    commands[type] = await typeHasEffect(lab, type, outcomes);
+  return { lab, leftDefault, outcomes, witnesses, modes, survivals, blindSpots, commands };
 }
 
 /** Examines a subject's registry field by field, in generated scenarios. */
@@ -76,13 +61,14 @@ export async function auditSubject(
     throw new InputError(`${subject.name} has no defect "${defect}". It has: ${known}.`);
   }
   const evidence = await withExecutor(loaded, options.timeoutMs, (executor) =>
-    gatherEvidence(new FieldLab(executor, registry.fields, defect), loaded, options),
+    gatherEvidence(new FieldLab(executor, registry.fields, defect), options),
   );
 
-  const { commands, blindSpots } = evidence;
-  const problems = [...new Set([...evidence.problems, ...findProblems(registry, evidence)])];
+  const { lab, commands, blindSpots } = evidence;
+  const problems = [...new Set([...lab.problems, ...findProblems(registry, evidence)])];
   const fields = judgeFields(registry, evidence);
   const modes = evidence.modes.map(({ name }) => name);
+  const [inRows, others] = [true, false].map((is) => fields.filter(({ inRow }) => inRow === is));
   const isComplete =
     fields.every(({ reached }) => reached) && Object.values(commands).every(Boolean);
   const verdictIfSound = isComplete && fields.length > 0 ? 'pass' : 'inconclusive';
@@ -93,15 +79,9 @@ export async function auditSubject(
     runs: evidence.outcomes.length,
     verdict: problems.length > 0 ? 'fail' : verdictIfSound,
     problems,
-    notes: [...new Set(evidence.notes)],
-    totals: totalsOf(
-      fields.filter(({ inRow }) => inRow),
-      modes,
-    ),
-    otherTotals: totalsOf(
-      fields.filter(({ inRow }) => !inRow),
-      modes,
-    ),
+    notes: [...lab.notes],
+    totals: totalsOf(inRows, modes),
+    otherTotals: totalsOf(others, modes),
     commands,
     blindSpots,
     fields,

@@ -3,19 +3,14 @@ import { sameHash } from '../play/compare.js';
 import type { FieldLab } from './field-lab.js';
 import type { Visibility } from './judge-fields.js';
 import { dealFields } from './moments.js';
-import type { PlaySurvey } from './survey-play.js';
 
 /** Each failure costs a new process. This many are enough to single out one field of thousands. */
 const FAILURES_MAX = 16;
 
 /** Field → whether it moves the harness's digest, and the mode's hash. One that could not be changed is missing. */
-export async function checkVisibility(
-  lab: FieldLab,
-  { moments, problems }: PlaySurvey,
-  mode: string | undefined,
-) {
+export async function checkVisibility(lab: FieldLab, mode: string | undefined) {
   const results = new Map<number, Visibility>();
-  for (const { moment, fields } of dealFields(moments, lab.fields.keys())) {
+  for (const { moment, fields } of dealFields(lab.moments, lab.fields.keys())) {
     const failure = await lab.play({ ...moment.scenario, mode }, moment.tick, async (player) => {
       await player.advanceTo(moment.tick);
       for (const field of fields) {
@@ -26,7 +21,7 @@ export async function checkVisibility(
         results.set(field, { movesDigest, movesHash: !sameHash(before, after) });
       }
     });
-    if (failure) problems.push(failure);
+    if (failure) lab.problems.add(failure);
   }
   return results;
 }
@@ -35,10 +30,10 @@ export async function checkVisibility(
  * Field → whether it comes back from a snapshot, as play left it and after a change. One of the two
  * is not its default, which a restore that forgets the field would give too.
  */
-export async function checkSurvival(lab: FieldLab, { moments, problems }: PlaySurvey) {
+export async function checkSurvival(lab: FieldLab) {
   const results = new Map<number, boolean>();
   const saved = [...lab.fields.keys()].filter((field) => lab.fields[field].saved);
-  const hands = dealFields(moments, saved);
+  const hands = dealFields(lab.moments, saved);
   let failures = 0;
   for (let hand = hands.shift(); hand; hand = hands.shift()) {
     const { moment, fields } = hand;
@@ -62,7 +57,7 @@ export async function checkSurvival(lab: FieldLab, { moments, problems }: PlaySu
       );
     } else {
       for (const field of fields) results.delete(field);
-      problems.push(`A snapshot failed. ${failure}`);
+      lab.problems.add(`A snapshot failed. ${failure}`);
     }
   }
   return results;

@@ -30,10 +30,11 @@ function describeTotals({ totals, otherTotals, commands }: AuditReport): string[
     row('Later change another field', (of) => of.changeAnother),
   ];
   const width = Math.max(...rows.map(([label]) => label.length)) + 2;
-  const commandShare = { passed: effects.filter(Boolean).length, of: effects.length };
+  const share = describeShare({ passed: effects.filter(Boolean).length, of: effects.length });
+  const commandLine = `${share} command types change the outcome of some scenario.`;
   return [
     ...rows.map(([label, own, other]) => label.padEnd(width) + own.padEnd(SHARE_WIDTH) + other),
-    `${describeShare(commandShare)} command types change the outcome of some scenario.`,
+    ...(effects.length > 0 ? [commandLine] : []),
   ];
 }
 
@@ -78,15 +79,13 @@ export function describeAudit(report: AuditReport, hasLists: boolean): string {
     hasLists || lines.length <= PROBLEMS_SHOWN_MAX
       ? lines
       : [...lines.slice(0, PROBLEMS_SHOWN_MAX), `and ${lines.length - PROBLEMS_SHOWN_MAX} more`];
+  const unmoved = fieldsThat((one) => one.reached && !one.leavesDefault);
+  const unread = fieldsThat((one) => one.reached && one.simulation && !one.changes);
+  const unreached = fieldsThat((one) => !one.reached);
+  const idle = Object.keys(commands).filter((type) => !commands[type]);
   const lists = [
-    ...section(
-      'Never left their default:',
-      fieldsThat((one) => one.reached && !one.leavesDefault),
-    ),
-    ...section(
-      'Not seen to change another field (outputs such as scores belong here):',
-      fieldsThat((one) => one.reached && one.simulation && !one.changes),
-    ),
+    ...section('Never left their default:', unmoved),
+    ...section('Not seen to change another field (outputs such as scores belong here):', unread),
     ...section('Notes:', notes),
   ];
   const notesHint = notes.length > 0 ? `, and ${counted(notes.length, 'note')}` : '';
@@ -97,14 +96,8 @@ export function describeAudit(report: AuditReport, hasLists: boolean): string {
       describeBlindSpots(mode, own, hasLists ? Infinity : BLIND_SPOTS_SHOWN_MAX),
     ),
     ...(hasLists ? lists : []),
-    ...section(
-      'Not reached on every kind (try more --runs):',
-      some(fieldsThat((one) => !one.reached)),
-    ),
-    ...section(
-      'Command types that changed no outcome (try more --runs):',
-      some(Object.keys(commands).filter((type) => !commands[type])),
-    ),
+    ...section('Not reached on every kind (try more --runs):', some(unreached)),
+    ...section('Command types that changed no outcome (try more --runs):', some(idle)),
     ...section('Problems:', some(problems)),
     '',
     ...(hasLists ? [] : [`Add --lists to see the fields behind these counts${notesHint}.`]),

@@ -23,6 +23,11 @@ export type CallProbe = <Name extends keyof Probe>(
 
 /** Plays scenarios on a peer whose simulation reports on the registry's fields. */
 export class FieldLab {
+  /** Those that the survey of ordinary play has chosen. */
+  readonly moments: Moment[] = [];
+  /** What fails the audit, and how the simulation failed where that does not. */
+  readonly problems = new Set<string>();
+  readonly notes = new Set<string>();
   /** The fields that were changed last in the present play, for the message if it fails. */
   changed: readonly number[] = [];
   private probePath: string | undefined;
@@ -98,10 +103,7 @@ export class FieldLab {
   }
 
   private async watch(player: Player): Promise<void> {
-    await player.call(
-      'watchFields',
-      this.fields.map(({ path }) => path),
-    );
+    await player.call('watchFields', this.pathsOf([...this.fields.keys()]));
   }
 
   /** A digest for each of `fields`, which is 0 where no live entity has it. */

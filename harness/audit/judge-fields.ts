@@ -1,6 +1,7 @@
 import type { RegisteredField, RegistryListing } from '../contract/registry.js';
 import type { FieldVerdict } from './audit-report.js';
-import { fieldNamesIn } from './registry-of.js';
+import { fieldNamesIn } from './registry.js';
+import type { Witness } from './trace-influence.js';
 
 export interface Visibility {
   movesDigest: boolean;
@@ -19,31 +20,27 @@ interface Evidence {
   modes: readonly ModeEvidence[];
   survivals: ReadonlyMap<number, boolean>;
   leftDefault: ReadonlySet<number>;
-  changes: ReadonlyMap<string, string>;
+  witnesses: ReadonlyMap<string, Witness>;
 }
 
-function problemsOf(field: RegisteredField, seen: Visibility, mode: ModeEvidence): string[] {
-  const { path, simulation } = field;
-  const problems: string[] = [];
-  if (simulation && !seen.movesDigest) {
-    problems.push(
-      `${path} is missing from state() or stateBytes(), so peers are not compared on it.`,
-    );
-  }
-  if (simulation && !seen.movesHash && !mode.isUnhashed(path)) {
-    problems.push(
-      `${path} does not move the hash (${mode.name}). Hash it, or list it in unhashed.`,
-    );
-  }
-  if (!simulation && seen.movesDigest) problems.push(`${path} is presentation, but is in state().`);
-  if (!simulation && seen.movesHash) {
-    problems.push(`${path} is presentation, but moves the hash (${mode.name}).`);
-  }
-  return problems;
+function problemsOf({ path, simulation }: RegisteredField, seen: Visibility, mode: ModeEvidence) {
+  const problems = simulation
+    ? [
+        !seen.movesDigest &&
+          'is missing from state() or stateBytes(), so peers are not compared on it.',
+        !seen.movesHash &&
+          !mode.isUnhashed(path) &&
+          `does not move the hash (${mode.name}). Hash it, or list it in unhashed.`,
+      ]
+    : [
+        seen.movesDigest && 'is presentation, but is in state().',
+        seen.movesHash && `is presentation, but moves the hash (${mode.name}).`,
+      ];
+  return problems.filter(Boolean).map((problem) => `${path} ${problem}`);
 }
 
 export function findProblems({ fields }: RegistryListing, evidence: Evidence): string[] {
-  const { modes, survivals, changes } = evidence;
+  const { modes, survivals, witnesses } = evidence;
   const problems = modes.flatMap((mode) =>
     [...mode.results].flatMap(([index, seen]) => problemsOf(fields[index], seen, mode)),
   );
@@ -51,15 +48,16 @@ export function findProblems({ fields }: RegistryListing, evidence: Evidence): s
     if (!survives) problems.push(`${fields[index].path} does not survive a snapshot.`);
   }
   for (const { name, simulation } of fields) {
-    if (simulation || !changes.has(name)) continue;
-    problems.push(`${name} is presentation, but ${changes.get(name)} depends on it.`);
+    const witness = !simulation && witnesses.get(name);
+    if (witness)
+      problems.push(`${name} is presentation, but ${witness.changed.name} depends on it.`);
   }
   return problems;
 }
 
 /** A field passes a check only if it does so on every kind to which the check applies. */
 export function judgeFields(registry: RegistryListing, evidence: Evidence): FieldVerdict[] {
-  const { modes, survivals, leftDefault, changes } = evidence;
+  const { modes, survivals, leftDefault, witnesses } = evidence;
   const inRows = new Set([...fieldNamesIn(registry.snapshot), ...fieldNamesIn(registry.hash)]);
   const indexed = registry.fields.map((field, index) => ({ ...field, index }));
   return [...new Set(indexed.map(({ name }) => name))].map((name) => {
@@ -82,7 +80,7 @@ export function judgeFields(registry: RegistryListing, evidence: Evidence): Fiel
       movesDigest: holds(simulation, modes[0], 'movesDigest'),
       movesHash: Object.fromEntries(movesHash),
       leavesDefault: all.some(({ index }) => leftDefault.has(index)),
-      changes: changes.get(name) ?? null,
+      changes: witnesses.get(name)?.changed.name ?? null,
     };
   });
 }

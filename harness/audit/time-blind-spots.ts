@@ -33,12 +33,11 @@ async function timeSuspect(call: CallProbe, { fields, variation: first, changesP
 /** Each suspect goes to the moment at which it had an effect, or else to any at which it is live. */
 function dealSuspects(
   lab: FieldLab,
-  moments: readonly Moment[],
   witnesses: ReadonlyMap<string, Witness>,
   unseen: readonly number[],
 ): Map<Moment, Suspect[]> {
   const hands = new Map<Moment, Suspect[]>();
-  const elsewhere = dealFields(moments, unseen);
+  const elsewhere = dealFields(lab.moments, unseen);
   for (const [name, witness] of witnesses) {
     const fields = unseen.filter((field) => lab.fields[field].name === name);
     const isWitnessed = fields.includes(witness.field);
@@ -46,7 +45,7 @@ function dealSuspects(
       ? witness.moment
       : elsewhere.find((hand) => hand.fields.some((field) => fields.includes(field)))?.moment;
     if (!moment) continue;
-    const changesPlay = isWitnessed && lab.fields[witness.changed].simulation;
+    const changesPlay = isWitnessed && witness.changed.simulation;
     const suspect = { name, fields, variation: witness.variation, changesPlay };
     hands.set(moment, [...(hands.get(moment) ?? []), suspect]);
   }
@@ -56,16 +55,14 @@ function dealSuspects(
 /** Those that the hash takes longest to notice come first, and of those the ones that spread most. */
 export async function timeBlindSpots(
   lab: FieldLab,
-  moments: readonly Moment[],
   witnesses: ReadonlyMap<string, Witness>,
   { mode, results }: ModeEvidence,
-  notes: string[],
 ): Promise<BlindSpot[]> {
   const unseen = [...results.keys()].filter(
     (field) => lab.fields[field].simulation && !results.get(field)?.movesHash,
   );
   const blindSpots: BlindSpot[] = [];
-  for (const [moment, suspects] of dealSuspects(lab, moments, witnesses, unseen)) {
+  for (const [moment, suspects] of dealSuspects(lab, witnesses, unseen)) {
     // A change that makes the simulation throw costs a process, and the others go on in a new one.
     while (suspects.length > 0) {
       const scenario = { ...moment.scenario, mode };
@@ -84,7 +81,7 @@ export async function timeBlindSpots(
           blindSpots.push({ name, paths, hashedElsewhere, ticksUntilNoticed, fieldsChanged });
         }
       });
-      if (failure) notes.push(failure);
+      if (failure) lab.notes.add(failure);
       if (lab.changed.length === 0) break;
     }
   }

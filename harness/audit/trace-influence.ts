@@ -1,6 +1,7 @@
 // Covers: whether a change to a field later changes another. For a simulation field that shows it
 // is in use; for presentation it is a leak. Finding none proves nothing: the search has a budget.
 import type { Dice } from '../contract/dice.js';
+import type { RegisteredField } from '../contract/registry.js';
 import type { CallProbe, FieldLab } from './field-lab.js';
 import { type Moment, takeBest } from './moments.js';
 import type { Effect } from './probe.js';
@@ -23,7 +24,7 @@ export interface Witness {
   moment: Moment;
   variation: number;
   field: number;
-  changed: number;
+  changed: RegisteredField;
 }
 
 /** All presentation, and then the simulation fields in random groups. */
@@ -63,11 +64,13 @@ class InfluenceSearch {
   }
 
   /** Splits a group that had an effect. A field is credited only for what it does on its own. */
-  private async blame(group: number[], { suspects, changed, stop }: Effect, from: number) {
+  private async blame(group: number[], effect: Effect, from: number) {
+    const { suspects, stop } = effect;
     if (group.length === 1) {
       const [field] = group;
       const { moment, variation } = this.now;
-      this.witnesses.set(this.lab.fields[field].name, { moment, variation, field, changed });
+      const [{ name }, changed] = [this.lab.fields[field], this.lab.fields[effect.changed]];
+      this.witnesses.set(name, { moment, variation, field, changed });
       return;
     }
     const size = Math.ceil(suspects.length / WAYS);
@@ -89,17 +92,14 @@ class InfluenceSearch {
   }
 }
 
-/** @param notes Receives how the simulation failed after a change. */
 export async function traceInfluence(
   lab: FieldLab,
-  moments: readonly Moment[],
   dice: Dice,
   budgetTicks: number,
-  notes: string[],
 ): Promise<Map<string, Witness>> {
   const search = new InfluenceSearch(lab);
   const attempts = lab.fields.map(() => 0);
-  const untried = new Set(moments);
+  const untried = new Set(lab.moments);
   // Favours fields that have had few trials, in eventful scenarios that use them.
   const promiseOf = ({ live, used }: Moment) =>
     search
@@ -107,7 +107,7 @@ export async function traceInfluence(
       .reduce((sum, field) => sum + (used.has(field) ? 4 : 1) / (1 + attempts[field]), 0) *
     used.size ** 2;
 
-  while (search.spentTicks < budgetTicks && notes.length < FAILURES_MAX) {
+  for (let failures = 0; search.spentTicks < budgetTicks && failures < FAILURES_MAX; ) {
     const moment = takeBest(untried, promiseOf);
     if (!moment) break;
     const fields = search.open(moment.live);
@@ -121,7 +121,9 @@ export async function traceInfluence(
       for (const group of groupsOf(lab, fields, dice))
         if (search.spentTicks < budgetTicks) await search.examine(group);
     });
-    if (failure) notes.push(failure);
+    if (!failure) continue;
+    lab.notes.add(failure);
+    failures++;
   }
   return search.witnesses;
 }

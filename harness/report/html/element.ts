@@ -37,3 +37,7 @@ export function legend(entries: (false | undefined | [sample: string, meaning: s
   );
   return element('ul', { class: 'legend', 'aria-label': 'Legend' }, items);
 }
+
+export function button(attributes: Record<string, unknown>, onClick: () => void, label: string) {
+  return element('button', { type: 'button', ...attributes, onClick }, label);
+}

@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 import { type ComponentChildren, h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { CapturedStates } from '../../diagnose/capture-states.js';
+import { grouped } from '../../plumbing/text.js';
 import type { Report, ReportedFailure, SubjectReport } from '../../run/report-schema.js';
 import { type Check, checksOf, factsOf } from '../checks-of.js';
 import { reachLines, warningsOf } from '../reach.js';
@@ -98,7 +99,7 @@ const badge = (status: Check['status'], text: string = status) =>
   element('span', `badge ${status}`, text);
 
 function cell(value: Cell) {
-  if (typeof value === 'number') return element('td', 'number', value.toLocaleString('en-US'));
+  if (typeof value === 'number') return element('td', 'number', grouped(value));
   return element('td', '', typeof value === 'string' ? clipped(value) : value);
 }
 

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { contrasted, element } from '../element.js';
+import { grouped } from '../../../plumbing/text.js';
+import { button, contrasted, element } from '../element.js';
 import { type FailureView, isWithin, type Moment, type Row } from './failure-view.js';
 
 interface Props {
@@ -28,14 +29,12 @@ function valueCells({ texts: [first, second = first], bits, differs, children }:
 
 function lineRow(line: Line, choose: Choose, [failed, picked]: (string | null)[]) {
   const style = `--depth: ${Math.min(line.depth, INDENT_DEPTH_MAX)}`;
-  const toggle = (isOpen: boolean, label: string) => {
-    const onClick = () => choose(line.id, !isOpen);
-    return element('button', { type: 'button', 'aria-expanded': isOpen, onClick }, label);
-  };
+  const toggle = (isOpen: boolean, label: string) =>
+    button({ 'aria-expanded': isOpen }, () => choose(line.id, !isOpen), label);
   if (!('row' in line)) {
     const content =
       'cutCount' in line
-        ? `${line.cutCount.toLocaleString('en-US')} more, left out for size`
+        ? `${grouped(line.cutCount)} more, left out for size`
         : toggle(line.isOpen, `${line.foldedCount} equal`);
     return element(
       'tr',

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { plainText } from '../../../plumbing/text.js';
-import { element, legend } from '../element.js';
+import { button, element, legend } from '../element.js';
 import {
   CATEGORIES,
   type FailureView,
@@ -30,8 +30,7 @@ function flagOf(
     ? { marginRight: `${(1 - share) * 100}%` }
     : { marginLeft: `${share * 100}%` };
   const classes = `flag ${index === 0 ? 'failure-flag' : ''} ${isLate ? 'late' : ''}`;
-  const attributes = { type: 'button', class: classes, style, onClick: () => goTo(stop) };
-  return element('button', attributes, `${label}: tick ${stops[stop].tick}`);
+  return button({ class: classes, style }, () => goTo(stop), `${label}: tick ${stops[stop].tick}`);
 }
 
 function timelineLegend({ stops, events }: FailureView) {
@@ -60,12 +59,8 @@ export function Timeline(props: TimelineProps) {
     // A cell may be too narrow for a finger, so the strip takes the touch, as the slider's track does.
     const onClick = ({ clientX, currentTarget }: MouseEvent) => {
       const { left, width } = (currentTarget as Element).getBoundingClientRect();
-      goTo(
-        Math.max(
-          0,
-          Math.min(Math.floor(((clientX - left) / width) * stops.length), stops.length - 1),
-        ),
-      );
+      const stop = Math.floor(((clientX - left) / width) * stops.length);
+      goTo(Math.max(0, Math.min(stop, stops.length - 1)));
     };
     return [
       element('span', 'strip-name', name),
@@ -93,10 +88,8 @@ export function Timeline(props: TimelineProps) {
     );
   const labelEvery = Math.ceil(stops.length / TICK_LABELS_MAX);
   const narrowEvery = Math.ceil(stops.length / labelEvery / NARROW_TICK_LABELS_MAX);
-  const step = (by: number, name: string, sign: string) => {
-    const onClick = () => stops[at + by] && goTo(at + by);
-    return element('button', { type: 'button', class: 'boxed', 'aria-label': name, onClick }, sign);
-  };
+  const step = (by: number, name: string, sign: string) =>
+    button({ class: 'boxed', 'aria-label': name }, () => stops[at + by] && goTo(at + by), sign);
   const slider = {
     type: 'range',
     min: 0,

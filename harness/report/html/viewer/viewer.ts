@@ -1,6 +1,6 @@
 import { h } from 'preact';
 import { useState } from 'preact/hooks';
-import { element } from '../element.js';
+import { button, element } from '../element.js';
 import { EntityMap } from './entity-map.js';
 import type { FailureView, Moment } from './failure-view.js';
 import { StateTable } from './state-table.js';
@@ -16,15 +16,14 @@ function badges({ rows }: FailureView, { root, hashes, hashDiffers }: Moment) {
 }
 
 function eventList({ events }: FailureView, now: number, goTo: (stop: number) => void) {
-  const items = events.map(({ tick, category, text, stop }) => {
-    const onClick = () => goTo(stop);
-    return element(
+  const items = events.map(({ tick, category, text, stop }) =>
+    element(
       'li',
       tick === now ? `${category} now` : tick > now ? `${category} later` : category,
-      element('button', { type: 'button', onClick }, `tick ${tick}`),
+      button({}, () => goTo(stop), `tick ${tick}`),
       element('code', '', text),
-    );
-  });
+    ),
+  );
   return element(
     'ol',
     { class: 'events', tabindex: 0, 'aria-label': 'Commands and events' },
@@ -34,12 +33,7 @@ function eventList({ events }: FailureView, now: number, goTo: (stop: number) =>
 
 function nearestStates({ stops }: FailureView, at: number, goTo: (stop: number) => void) {
   const link = (stop: number, words: string) =>
-    stop >= 0 &&
-    element(
-      'button',
-      { type: 'button', class: 'boxed', onClick: () => goTo(stop) },
-      `${words}: tick ${stops[stop].tick}`,
-    );
+    stop >= 0 && button({ class: 'boxed' }, () => goTo(stop), `${words}: tick ${stops[stop].tick}`);
   const last = stops.findLastIndex(({ moment }, index) => moment && index < at);
   const next = stops.findIndex(({ moment }, index) => moment && index > at);
   return element('p', '', link(last, 'Last state before'), link(next, 'Next state'));
