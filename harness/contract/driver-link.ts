@@ -32,8 +32,6 @@ export interface RuntimeLink {
   noteLine(length: number): void;
   /** Waits for work that is not the game's, such as a compiler's, and may outlast the timeout. */
   waitFor<Result>(work: Promise<Result>): Promise<Result>;
-  /** On the real clock. Gives what cancels it. */
-  startTimer(callback: () => void, delayMs: number): () => void;
 }
 
 /** A call that the runtime is going to make. */

@@ -5,12 +5,11 @@ import {
   BROWSER_PROGRAMS,
   type BrowserName,
   browserNameOf,
-  canDriveBrowsers,
   LIBRARY,
+  libraryVersion,
 } from './browser/browser.js';
 import { PeerConnection, patient } from './peer-connection.js';
-import type { PeerDriver } from './peer-driver.js';
-import { plainLaunch } from './peer-driver.js';
+import { type PeerDriver, plainLaunch } from './peer-driver.js';
 
 export function findProgram(program: string): string | undefined {
   const names = Object.hasOwn(BROWSER_PROGRAMS, program)
@@ -23,7 +22,7 @@ export function findProgram(program: string): string | undefined {
 export function missingFor(engine: string): string[] {
   const path = findProgram(engine);
   if (path === undefined) return [engine];
-  return browserNameOf(path) && !canDriveBrowsers() ? [LIBRARY] : [];
+  return browserNameOf(path) && !libraryVersion() ? [LIBRARY] : [];
 }
 
 /** Starts the program once, to learn which engine it is. */

@@ -25,7 +25,7 @@ export function interruptible(driver: PeerDriver, signal: AbortSignal | undefine
         live.delete(interrupt);
         channel.kill();
       };
-      return { ...channel, kill };
+      return { send: (request) => channel.send(request), pid: () => channel.pid?.(), kill };
     },
   };
 }

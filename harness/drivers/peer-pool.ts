@@ -2,8 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { placeOfThrow } from '../load/source-maps.js';
 import { InputError } from '../plumbing/input-error.js';
 import { PeerConnection, PeerError, patient } from './peer-connection.js';
-import type { Launch, PeerDriver } from './peer-driver.js';
-import { plainLaunch } from './peer-driver.js';
+import { type Launch, type PeerDriver, plainLaunch } from './peer-driver.js';
 
 /**
  * How much of earlier trials a peer may carry into the next: everything, only what is outside

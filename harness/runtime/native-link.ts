@@ -1,14 +1,12 @@
 // The runtime's side of a native program: what the driver is told, and the shortcuts that it offers.
 import type { PlannedCall, RuntimeLink, Shortcuts } from '../contract/driver-link.js';
 import { SHORTCUTS } from '../contract/driver-link.js';
+import { realTime } from '../plumbing/per-process.js';
 import type { ModuleInstance } from './observer.js';
 import type { MatchOptions } from './protocol.js';
 import { type Arrival, opsOf, type Stretch } from './tick.js';
 import { WORK } from './work.js';
 
-// Taken before the timers are replaced.
-const realSetTimeout = setTimeout.bind(globalThis);
-const realClearTimeout = clearTimeout.bind(globalThis);
 const BEAT_MS = 50;
 
 /** The match that is played. */
@@ -16,11 +14,6 @@ interface Played {
   readonly simulation: object;
   readonly methods: ReadonlySet<string>;
   readonly tick: number;
-}
-
-function startTimer(callback: () => void, delayMs: number): () => void {
-  const timer = realSetTimeout(callback, delayMs);
-  return () => realClearTimeout(timer);
 }
 
 export class NativeLink {
@@ -55,7 +48,6 @@ export class NativeLink {
         this.printed.longest = Math.max(this.printed.longest, length);
       },
       waitFor: (work) => this.waitFor(work),
-      startTimer,
     };
   }
 
@@ -120,9 +112,9 @@ export class NativeLink {
     const met = environment.takeEffects();
     const beat = () => {
       heartbeat.enter(heartbeat.place.tick, heartbeat.place.system);
-      cancel = startTimer(beat, BEAT_MS);
+      cancel = realTime.startTimer(beat, BEAT_MS);
     };
-    let cancel = startTimer(beat, BEAT_MS);
+    let cancel = realTime.startTimer(beat, BEAT_MS);
     return work.finally(() => {
       cancel();
       // What the driver's own work met, such as a listing of its cache, the subject did not.

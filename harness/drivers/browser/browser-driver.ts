@@ -3,7 +3,6 @@ import { isBuiltin } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { getLineInfo } from 'acorn';
 import { parse, stringify } from 'devalue';
-import type { Page } from 'puppeteer-core';
 import type { WebSocket } from 'ws';
 import { effectiveSettings } from '../../differences/table.js';
 import { locateFrame } from '../../load/source-maps.js';
@@ -53,6 +52,10 @@ class PagePeer implements PeerChannel {
     );
   }
 
+  pid(): number | undefined {
+    return this.browser.pid;
+  }
+
   kill(): void {
     if (this.isKilled) return;
     this.isKilled = true;
@@ -71,7 +74,7 @@ class PagePeer implements PeerChannel {
       this.browser.giveBack(page, this.open || showOutput ? undefined : server.blankUrl);
     if (this.isKilled) this.leave();
     if (this.isKilled) throw new Error('it was not needed any more');
-    if (showOutput) passOnOutput(page);
+    if (showOutput) page.on('console', (message) => process.stderr.write(`${message.text()}\n`));
     await page.emulateTimezone(
       effectiveSettings(environment.differences, environment.settings).timezone,
     );
@@ -97,10 +100,6 @@ class PagePeer implements PeerChannel {
   }
 }
 
-function passOnOutput(page: Page): void {
-  page.on('console', (message) => process.stderr.write(`${message.text()}\n`));
-}
-
 /** Runs each peer in a page of an installed, headless browser. */
 export class BrowserDriver implements PeerDriver {
   private readonly browsers = new Map<string, Browser>();
@@ -123,12 +122,7 @@ export class BrowserDriver implements PeerDriver {
     this.server ??= import('./page-server.js').then(({ PageServer }) =>
       PageServer.open(pathToFileURL(this.programPath)),
     );
-    const peer = new PagePeer(browser, this.server, launch, listener);
-    return {
-      send: (request) => peer.send(request),
-      pid: () => browser.pid,
-      kill: () => peer.kill(),
-    };
+    return new PagePeer(browser, this.server, launch, listener);
   }
 
   close(): void {

@@ -85,12 +85,12 @@ export function browserNameOf(path: string): BrowserName | undefined {
 
 export const LIBRARY = 'puppeteer-core';
 
-/** The library that drives browsers is optional. */
-export function canDriveBrowsers(): boolean {
+/** The library that drives browsers is optional, so this may be undefined. */
+export function libraryVersion(): string | undefined {
   try {
-    return Boolean(createRequire(import.meta.url).resolve(LIBRARY));
+    return createRequire(import.meta.url)(`${LIBRARY}/package.json`).version;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
@@ -121,10 +121,7 @@ export class Browser {
     private readonly folder: string,
   ) {
     this.name = browserNameOf(path) as BrowserName;
-    checkLibraryVersion(
-      this.name,
-      createRequire(import.meta.url)(`${LIBRARY}/package.json`).version,
-    );
+    checkLibraryVersion(this.name, libraryVersion() as string);
   }
 
   async takePage(): Promise<Page> {

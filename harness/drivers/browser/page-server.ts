@@ -27,7 +27,7 @@ const REFUSALS = builtinModules.flatMap((name) => {
 });
 
 /** A module as one file that a page can import. */
-async function bundleForPage(path: string, alias: Record<string, string>): Promise<Uint8Array> {
+async function bundleForPage(path: string): Promise<Uint8Array> {
   const { outputFiles } = await build({
     entryPoints: [path],
     absWorkingDir: dirname(path),
@@ -35,7 +35,6 @@ async function bundleForPage(path: string, alias: Record<string, string>): Promi
     write: false,
     format: 'esm',
     platform: 'browser',
-    alias,
     logLevel: 'silent',
   });
   return outputFiles[0].contents;
@@ -101,10 +100,9 @@ export class PageServer {
     // What the subject's bundle leaves out, such as fast-check, is bundled when it is asked for.
     if (!isImport || existsSync(sourceListOf(file)))
       return send('text/javascript', await readFile(file));
-    const alias: Record<string, string> =
-      path === this.programUrl.pathname ? { 'node:util': './inspect.js' } : {};
-    if (!this.modules.has(file)) this.modules.set(file, bundleForPage(file, alias));
-    return send('text/javascript', await (this.modules.get(file) as Promise<Uint8Array>));
+    const bundled = this.modules.get(file) ?? bundleForPage(file);
+    this.modules.set(file, bundled);
+    return send('text/javascript', await bundled);
   }
 
   private page(): string {

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import type { RuntimeLink } from '../../contract/driver-link.js';
 import { InputError } from '../../plumbing/input-error.js';
+import { realTime } from '../../plumbing/per-process.js';
 
 const OUTPUT_BYTES_MAX = 64 * 1024 * 1024;
 const CLAIM_POLL_MS = 50;
@@ -35,33 +35,21 @@ export function cacheFolder(): string {
   return folder;
 }
 
-export type StartTimer = RuntimeLink['startTimer'];
-
-/** In a peer these timers are virtual, and the runtime supplies real ones. */
-export const startPlainTimer: StartTimer = (callback, delayMs) => {
-  const timer = setTimeout(callback, delayMs);
-  return () => clearTimeout(timer);
-};
-
 /**
  * Does some work on a path once no other peer is at it. A peer's claim is a file that keeps growing,
  * so that one whose peer was killed holds nobody up for long.
  */
-export async function alone<Result>(
-  path: string,
-  startTimer: StartTimer,
-  work: () => Promise<Result>,
-): Promise<Result> {
+export async function alone<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
   const file = `${path}.claim`;
   const sizeNow = () => fs.statSync(file, { throwIfNoEntry: false })?.size;
   for (let size = sizeNow(), stalls = 0; size !== undefined && stalls < CLAIM_STALLS_MAX; ) {
-    await new Promise<void>((resolve) => startTimer(resolve, CLAIM_POLL_MS));
+    await new Promise<void>((resolve) => realTime.startTimer(resolve, CLAIM_POLL_MS));
     [size, stalls] = [sizeNow(), sizeNow() === size ? stalls + 1 : 0];
   }
   let cancel = () => {};
   const grow = () => {
     fs.appendFileSync(file, '.');
-    cancel = startTimer(grow, CLAIM_POLL_MS);
+    cancel = realTime.startTimer(grow, CLAIM_POLL_MS);
   };
   grow();
   return work().finally(() => {
@@ -71,14 +59,10 @@ export async function alone<Result>(
 }
 
 /** Makes a file or folder of the cache, unless it is there, and gives its path. */
-export async function cached(
-  name: string,
-  make: (path: string) => unknown,
-  startTimer: StartTimer,
-): Promise<string> {
+export async function cached(name: string, make: (path: string) => unknown): Promise<string> {
   const path = join(cacheFolder(), name);
   if (fs.existsSync(path)) return path;
-  return alone(path, startTimer, async () => {
+  return alone(path, async () => {
     // Two peers may still make it at the same time: each does so apart, and a rename publishes it whole.
     const scratch = fs.mkdtempSync(`${path}-`);
     try {

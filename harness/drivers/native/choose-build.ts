@@ -5,7 +5,7 @@ import { BUILD_DIFFERENCES } from '../../contract/differences.js';
 import type { RuntimeLink } from '../../contract/driver-link.js';
 import { InputError } from '../../plumbing/input-error.js';
 import { cached, cacheFolder, digestOf } from './build-cache.js';
-import { isReadyMade, locate, type NativeProgram, type Variant } from './start-program.js';
+import { isReadyMade, leaseProgram, locate, type NativeProgram } from './start-program.js';
 
 /**
  * As integers these are large, negative and a true `bool`, so that no clamp hides them all. As floats
@@ -22,18 +22,14 @@ function clauseOf({ message }: Error): string {
 }
 
 /** Starts the widest of the peer's builds that works, or else the usual one. */
-export async function inChosenBuild<Started>(
-  { program, runner = [] }: NativeProgram,
-  seed: number,
-  link: RuntimeLink,
-  start: (variant: Variant) => Promise<Started>,
-): Promise<Started> {
+export async function leaseChosenBuild(native: NativeProgram, seed: number, link: RuntimeLink) {
+  const { program, runner = [] } = native;
   const builds = BUILD_DIFFERENCES.filter((build) => link.differences.includes(build));
-  if (builds.length === 0) return start({});
+  if (builds.length === 0) return leaseProgram(native, {}, link);
   if (isReadyMade(program) || runner.length > 0) {
     const names = BUILD_DIFFERENCES.join(', ');
     link.noteLimit(`Not tested, since they need sources and no runner: ${names}.`, builds);
-    return start({});
+    return leaseProgram(native, {}, link);
   }
   const usual = await locate(program, undefined, link);
 
@@ -43,18 +39,16 @@ export async function inChosenBuild<Started>(
     if (!existsSync(join(cacheFolder(), lack))) {
       try {
         const fill = build === 'unset-locals' ? FILLS[seed % FILLS.length] : undefined;
-        const started = await start({ build, fill });
+        const started = await leaseProgram(native, { build, fill }, link);
         for (const used of [...builds, build]) link.noteUse(used, used);
         return started;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        await link.waitFor(
-          cached(lack, (path) => writeFileSync(path, clauseOf(error)), link.startTimer),
-        );
+        await link.waitFor(cached(lack, (path) => writeFileSync(path, clauseOf(error))));
       }
     }
     const cause = readFileSync(join(cacheFolder(), lack), 'utf8');
     link.noteLimit(`Not tested in ${usual.name}, since ${cause}: ${build}.`, [build]);
   }
-  return start({});
+  return leaseProgram(native, {}, link);
 }

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { runTool, startPlainTimer } from './build-cache.js';
+import { runTool } from './build-cache.js';
 import { compile } from './compile.js';
 
 let folder: string;
@@ -40,7 +40,7 @@ function library(place, result) {
 function build(compiler = 'cc') {
   const search = ['-isystem', at('late'), `-L${at('early')}`, `-L${at('late')}`];
   const args = [at('src/main.c'), `@${at('flags.txt')}`, ...search, '-lb'];
-  return compile(compiler, args, startPlainTimer);
+  return compile(compiler, args);
 }
 const printed = async (compiler?) => runTool(await build(compiler), []);
 

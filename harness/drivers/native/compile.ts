@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { delimiter, dirname, join, resolve, sep } from 'node:path';
 import which from 'which';
 import { InputError } from '../../plumbing/input-error.js';
-import { alone, cacheFolder, digestOf, runTool, type StartTimer } from './build-cache.js';
+import { alone, cacheFolder, digestOf, runTool } from './build-cache.js';
 
 export const HEADER_FOLDER = join(
   createRequire(import.meta.url).resolve('lockcheck/package.json'),
@@ -125,11 +125,7 @@ async function build(compiler: string, args: readonly string[], named: string[])
 }
 
 /** The path of what a compiler that takes GCC's flags makes of these arguments. */
-export async function compile(
-  compiler: string,
-  args: readonly string[],
-  startTimer: StartTimer,
-): Promise<string> {
+export async function compile(compiler: string, args: readonly string[]): Promise<string> {
   const found = which.sync(compiler, { nothrow: true });
   if (found === null) throw new InputError(`The compiler ${compiler} is not installed.`);
   const variables = SEARCH_VARIABLES.map((name) => process.env[name] ?? '');
@@ -151,5 +147,5 @@ export async function compile(
     return made.program;
   }
 
-  return current() ?? alone(record, startTimer, async () => current() ?? renew());
+  return current() ?? alone(record, async () => current() ?? renew());
 }

@@ -4,42 +4,17 @@ import { LineError } from '../../plumbing/json-lines/line-error.js';
 import { parseLine } from '../../plumbing/json-lines/parse-line.js';
 import { stringifyLine } from '../../plumbing/json-lines/stringify-line.js';
 import { plainText } from '../../plumbing/text.js';
+import { type Message, OPTIONAL_METHODS, type Request } from './calls.js';
 import { Preload, type Provisions } from './preload.js';
 import { type Launch, ProgramProcess } from './program-process.js';
 import { framesOf, type NativeFrame, readSanitizerReport } from './stack-frames.js';
 
 /** Protocol 2 only adds optional methods, which a reader of protocol 1 would refuse. */
 const PROTOCOLS = [1, 2];
-const OPTIONAL_METHODS = [
-  'hash',
-  'snapshot',
-  'restore',
-  'frame',
-  'applyLocal',
-  'injectFault',
-  'dispose',
-  'repairRequest',
-  'repairResponse',
-  'applyRepair',
-  'send',
-  'receive',
-  'connection',
-  'position',
-  'drain',
-  'query',
-  'digest',
-  'batch',
-];
 const EXCERPT_LENGTH_MAX = 120;
 const LOG_LENGTH_MAX = 2000;
 const LOG_LINES_MAX = 10;
 const FRAMES_MAX = 5;
-
-export type Message = Record<string, unknown>;
-export type Request = Message & { call: string };
-
-/** Takes a line that comes before a call's answer, or returns false if it is no event. */
-export type EventListener = (message: Message) => boolean;
 
 const frameText = ({ name, file, line }: NativeFrame) =>
   `  at ${name || '?'} (${line > 0 ? `${file}:${line}` : file})`;
@@ -64,7 +39,7 @@ export class Connection {
     let started: ProgramProcess;
     try {
       const env = { ...launch.env, ...preload.variables(launch.env) };
-      started = new ProgramProcess({ ...launch, env }, link.startTimer);
+      started = new ProgramProcess({ ...launch, env });
     } catch (error) {
       preload.close();
       // Node throws some failures to start, and reports the others as events.
@@ -89,8 +64,8 @@ export class Connection {
     this.process.write(stringifyLine(message));
   }
 
-  /** Resolves to the `result` of the next answer. */
-  async answer(call: string, onEvent: EventListener): Promise<unknown> {
+  /** Resolves to the next `result`. `onEvent` takes each line before it, or is false if that is no event. */
+  async answer(call: string, onEvent: (message: Message) => boolean): Promise<unknown> {
     const when = `during "${call}"`;
     for (;;) {
       const message = await this.read(when);

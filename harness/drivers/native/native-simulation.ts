@@ -1,77 +1,15 @@
 import type { PlannedCall, RuntimeLink, Shortcuts } from '../../contract/driver-link.js';
 import { RUNTIME_LINK, SHORTCUTS } from '../../contract/driver-link.js';
-import type { Command, Peer, Simulation } from '../../contract/simulation.js';
+import type { Peer, Simulation } from '../../contract/simulation.js';
 import { InputError } from '../../plumbing/input-error.js';
-import { startPlainTimer } from './build-cache.js';
-import type { Message, Request } from './connection.js';
-import { leaseProgram } from './program-pool.js';
+import { CALLS, isPresent, isText, type Message, REQUIRED, type Request } from './calls.js';
+import { leaseChosenBuild } from './choose-build.js';
 import type { NativeProgram } from './start-program.js';
 
 export interface NativeSimulation extends Simulation {
   /** Asks one of the program's own questions, as for `legalCommands`. It must change nothing. */
   query<Answer = unknown>(type: string, args?: unknown): Promise<Answer>;
 }
-
-interface Call {
-  /** The keys of the request, from the method's arguments. */
-  keys?(...args: never[]): Message;
-  /** What the result must be, and how to tell. */
-  result?: readonly [string, (value: unknown) => boolean];
-  decode?(result: never): unknown;
-}
-
-const isText = (value: unknown) => typeof value === 'string';
-const isPresent = (value: unknown) => value !== undefined && value !== null;
-const isHash = (value: unknown) =>
-  isText(value) || typeof value === 'bigint' || Number.isFinite(value);
-const isHex = (value: unknown) =>
-  isText(value) && value.length % 2 === 0 && !/[^\da-f]/i.test(value);
-
-/** A message as a program sends it. */
-type Sent = string | { to: number; bytes: string };
-const isSent = (value: unknown) =>
-  isHex(value) || (Number.isInteger(Object(value).to) && isHex(Object(value).bytes));
-const decodeSent = (sent: Sent) =>
-  isText(sent) ? Buffer.from(sent, 'hex') : { to: sent.to, bytes: Buffer.from(sent.bytes, 'hex') };
-
-const TEXT = ['a string', isText] as const;
-const COMMAND: Call = { keys: ({ type, args }: Command) => ({ type, args }) };
-const REQUIRED = ['apply', 'step', 'state'];
-
-const CALLS: Record<string, Call> = {
-  apply: COMMAND,
-  step: { keys: (marks = false) => ({ marks }) },
-  state: { result: ['its state', isPresent] },
-  hash: { result: ['a number or a string', isHash] },
-  snapshot: { result: TEXT },
-  restore: { keys: (snapshot) => ({ snapshot }) },
-  frame: { keys: (seconds) => ({ seconds }) },
-  applyLocal: COMMAND,
-  injectFault: COMMAND,
-  repairRequest: { result: TEXT },
-  repairResponse: { keys: (request) => ({ request }), result: TEXT },
-  applyRepair: { keys: (response) => ({ response }) },
-  send: {
-    result: [
-      'a list of hexadecimal strings, each alone or in {"to":1,"bytes":…},',
-      (all) => Array.isArray(all) && all.every(isSent),
-    ],
-    decode: (messages: Sent[]) => messages.map(decodeSent),
-  },
-  receive: {
-    keys: (bytes: Uint8Array, from) => ({ message: Buffer.from(bytes).toString('hex'), from }),
-  },
-  connection: { keys: (other, isUp) => ({ other, isUp }) },
-  position: {
-    result: ['a number or null', (at) => !isPresent(at) || Number.isFinite(at)],
-    decode: (at) => at ?? undefined,
-  },
-  drain: {},
-  digest: {
-    keys: (exact) => ({ exact }),
-    result: ['a whole number below 2^53', Number.isSafeInteger],
-  },
-};
 
 /** Defaults for a peer that a user's own test has made, which then has no differences. */
 const NO_RUNTIME: RuntimeLink = {
@@ -83,7 +21,6 @@ const NO_RUNTIME: RuntimeLink = {
   noteLimit() {},
   noteLine() {},
   waitFor: (work) => work,
-  startTimer: startPlainTimer,
 };
 
 /** These change what only JavaScript can meet. */
@@ -99,7 +36,7 @@ export async function nativeSimulation(
     const reason = `Not tested in a native program, since they act on JavaScript: ${JAVASCRIPT_ONLY.join(', ')}.`;
     link.noteLimit(reason, JAVASCRIPT_ONLY);
   }
-  const { connection, release } = await leaseProgram(program, peer.seed, link);
+  const { connection, release } = await leaseChosenBuild(program, peer.seed, link);
   const offers = (method: string) => connection.methods.includes(method);
   let stateAtMark: unknown;
   /** The calls that have been sent ahead, the next one last. */

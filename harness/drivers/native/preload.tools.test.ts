@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { CRASH_PLACE } from '../../contract/driver-link.js';
 import { processVariables } from '../../differences/node-host.js';
-import { runTool, startPlainTimer } from './build-cache.js';
+import { runTool } from './build-cache.js';
 import { compile } from './compile.js';
 import { LIBRARY_FLAGS } from './preload.js';
 import { linkedPeer } from './testing/linked-peer.js';
@@ -54,7 +54,7 @@ test('the library builds on glibc 2.28', async () => {
   const root = process.env.OLD_GLIBC_ROOT;
   expect(readFileSync(`${root}/usr/include/features.h`, 'utf8')).toMatch(/__GLIBC_MINOR__\s+28/);
   const args = [`--sysroot=${root}`, '-Werror', ...files.map((name) => folder + name)];
-  await expect(compile('gcc', [...args, ...LIBRARY_FLAGS], startPlainTimer)).resolves.toBeTruthy();
+  await expect(compile('gcc', [...args, ...LIBRARY_FLAGS])).resolves.toBeTruthy();
 });
 
 describe('a difference changes its own probe and no other, and names the line', () => {

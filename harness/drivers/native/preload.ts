@@ -40,21 +40,14 @@ const SANITIZER_OPTIONS = {
 type Variables = Record<string, string | undefined>;
 
 /** The library's path, or why there is none. */
-async function buildLibrary(
-  { startTimer }: RuntimeLink,
-  target?: Target,
-): Promise<Provisions['library']> {
+async function buildLibrary(target?: Target): Promise<Provisions['library']> {
   if (process.platform !== 'linux') return { lack: 'this system is not Linux' };
   if (/[ :]/.test(cacheFolder())) {
     return { lack: 'LD_PRELOAD cannot name a temp folder with a space or colon (set TMPDIR)' };
   }
   try {
-    const flags = [
-      ...LIBRARY_FLAGS,
-      ...(target?.flags ?? []),
-      ...(target ? ['-DSMALL_ARENA'] : []),
-    ];
-    return { path: await compile(target?.cCompiler ?? 'cc', [...SOURCES, ...flags], startTimer) };
+    const flags = [...LIBRARY_FLAGS, ...(target ? [...target.flags, '-DSMALL_ARENA'] : [])];
+    return { path: await compile(target?.cCompiler ?? 'cc', [...SOURCES, ...flags]) };
   } catch (error) {
     const { message } = error as Error;
     const cause = /\berror: .*/.exec(message)?.[0] ?? message.replace(/\.$/, '');
@@ -63,18 +56,14 @@ async function buildLibrary(
 }
 
 /** Whether the machine has the locale, or its sources from which to build it. */
-async function provideLocale(name: string, { startTimer }: RuntimeLink): Promise<boolean> {
+async function provideLocale(name: string): Promise<boolean> {
   if (fs.existsSync(join(cacheFolder(), name))) return true;
   const [language] = name.split('.');
   const installed = await runTool('locale', ['-a']).catch(() => '');
   if (installed.split('\n').some((line) => line.match(/^(.*)\.utf-?8$/i)?.[1] === language)) {
     return true;
   }
-  return cached(
-    name,
-    (path) => runTool('localedef', ['-i', language, '-f', 'UTF-8', path]),
-    startTimer,
-  ).then(
+  return cached(name, (path) => runTool('localedef', ['-i', language, '-f', 'UTF-8', path])).then(
     () => true,
     () => false,
   );
@@ -108,19 +97,19 @@ export interface Provisions {
   isEmulated: boolean;
 }
 
-async function chooseLocale(link: RuntimeLink): Promise<string> {
+async function chooseLocale(): Promise<string> {
   const own = process.env.LC_ALL ?? FIRST_LOCALE;
   if (process.platform !== 'linux') return own;
   for (const locale of new Set([own, FIRST_LOCALE])) {
-    if (await provideLocale(locale, link)) return locale;
+    if (await provideLocale(locale)) return locale;
   }
   return 'C.UTF-8';
 }
 
-export async function provide(link: RuntimeLink, target?: Target): Promise<Provisions> {
+export async function provide(target?: Target): Promise<Provisions> {
   return {
-    library: await buildLibrary(link, target),
-    locale: await chooseLocale(link),
+    library: await buildLibrary(target),
+    locale: await chooseLocale(),
     isEmulated: target?.emulator !== undefined,
   };
 }

@@ -1,8 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import type { RuntimeLink } from '../../contract/driver-link.js';
 import { decodeLine } from '../../plumbing/json-lines/decode-line.js';
 import { splitLines } from '../../plumbing/json-lines/split-lines.js';
+import { realTime } from '../../plumbing/per-process.js';
 
 /** Enough for a sanitizer's whole report. */
 const LOG_LENGTH_MAX = 64 * 1024;
@@ -30,10 +30,7 @@ export class ProgramProcess {
   private readonly lines: ReturnType<typeof splitLines>;
   private readonly ended: Promise<string>;
 
-  constructor(
-    { file, args, cwd, env }: Launch,
-    private readonly startTimer: RuntimeLink['startTimer'],
-  ) {
+  constructor({ file, args, cwd, env }: Launch) {
     // It stays in the peer's process group, so whatever kills a stalled peer kills it too.
     const child = spawn(file, args, { cwd, env, windowsHide: true });
     this.child = child;
@@ -45,7 +42,10 @@ export class ProgramProcess {
       );
     });
     // A child of its own may hold the pipes open.
-    child.on('exit', () => void this.ended.then(startTimer(() => this.stop(), GRACE_MILLISECONDS)));
+    child.on(
+      'exit',
+      () => void this.ended.then(realTime.startTimer(() => this.stop(), GRACE_MILLISECONDS)),
+    );
     // A broken pipe shows as the end of the output, where the exit status can be told with it.
     child.stdin.on('error', () => {});
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -82,7 +82,7 @@ export class ProgramProcess {
   ending(): Promise<string> {
     return new Promise((resolve) => {
       const giveUp = () => resolve('closed its standard output');
-      this.ended.then(resolve).finally(this.startTimer(giveUp, 2 * GRACE_MILLISECONDS));
+      this.ended.then(resolve).finally(realTime.startTimer(giveUp, 2 * GRACE_MILLISECONDS));
     });
   }
 

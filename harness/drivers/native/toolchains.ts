@@ -4,14 +4,7 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import which from 'which';
 import type { BuildDifference } from '../../contract/differences.js';
 import { InputError } from '../../plumbing/input-error.js';
-import {
-  cached,
-  digestOf,
-  pathOf,
-  runTool,
-  type StartTimer,
-  startPlainTimer,
-} from './build-cache.js';
+import { cached, digestOf, pathOf, runTool } from './build-cache.js';
 import { compile, HEADER_FOLDER, versionOf } from './compile.js';
 
 /** A program that lockcheck compiles, with a compiler that takes GCC's flags. */
@@ -31,7 +24,7 @@ export interface Target {
   emulator?: string;
 }
 
-export interface Toolchain {
+interface Toolchain {
   compiler: string;
   /** They come after the game's own. */
   flags: string[];
@@ -58,9 +51,14 @@ const FILLER = pathOf(new URL('linked/fill-locals.cpp', import.meta.url));
 /** Each function then calls the filler first, and starts in the way that the filler reads. */
 const FILLER_FLAGS = ['-pg', '-mfentry', '-fno-omit-frame-pointer', '-fno-stack-clash-protection'];
 
-async function traitsOf(compiler: string, startTimer: StartTimer): Promise<Traits> {
-  const found = which.sync(compiler, { nothrow: true });
-  if (found === null) throw new InputError(`${compiler} is not installed`);
+function installed(program: string): string {
+  const found = which.sync(program, { nothrow: true });
+  if (found === null) throw new InputError(`${program} is not installed`);
+  return found;
+}
+
+async function traitsOf(compiler: string): Promise<Traits> {
+  const found = installed(compiler);
   async function ask(path: string): Promise<void> {
     const empty = `${path}.cpp`;
     fs.writeFileSync(empty, '');
@@ -75,16 +73,14 @@ async function traitsOf(compiler: string, startTimer: StartTimer): Promise<Trait
     fs.writeFileSync(path, JSON.stringify(traits));
   }
   const name = `${digestOf([found, versionOf(found)])}.traits`;
-  return JSON.parse(fs.readFileSync(await cached(name, ask, startTimer), 'utf8'));
+  return JSON.parse(fs.readFileSync(await cached(name, ask), 'utf8'));
 }
 
 /** Linked to the cross compiler's own C library, so that the preloaded library can come before it. */
 async function crossToolchain(prefix: string, loader: string, flags: string[], emulator?: string) {
   const compiler = `${prefix}-g++`;
-  for (const program of [compiler, emulator ?? []].flat()) {
-    if (!which.sync(program, { nothrow: true }))
-      throw new InputError(`${program} is not installed`);
-  }
+  installed(compiler);
+  if (emulator) installed(emulator);
   const found = (await runTool(compiler, [`-print-file-name=${loader}`])).trim();
   if (!isAbsolute(found)) throw new InputError(`${compiler} has no ${loader}`);
   const libraries = resolve(dirname(found));
@@ -97,9 +93,8 @@ async function crossToolchain(prefix: string, loader: string, flags: string[], e
 export async function toolchainFor(
   difference: BuildDifference,
   { compiler = 'c++', flags = [] }: NativeBuild,
-  startTimer: StartTimer,
 ): Promise<Toolchain> {
-  const { macros } = await traitsOf(compiler, startTimer);
+  const { macros } = await traitsOf(compiler);
   const has = (macro: string) => macros.includes(macro);
   switch (difference) {
     case 'debug-build':
@@ -112,12 +107,12 @@ export async function toolchainFor(
     }
     case 'other-compiler': {
       const other = has('__clang__') ? 'g++' : 'clang++';
-      const isClang = (await traitsOf(other, startTimer)).macros.includes('__clang__');
+      const isClang = (await traitsOf(other)).macros.includes('__clang__');
       if (isClang === has('__clang__')) throw new InputError(`${other} is the same compiler here`);
       return { compiler: other, flags: [] };
     }
     case 'other-library': {
-      await traitsOf('clang++', startTimer);
+      installed('clang++');
       const hasLlvms = has('__APPLE__') || flags.includes('-stdlib=libc++');
       return { compiler: 'clang++', flags: [hasLlvms ? '-stdlib=libstdc++' : '-stdlib=libc++'] };
     }
@@ -134,15 +129,14 @@ export async function toolchainFor(
 
 export async function buildProgram(
   { sources, compiler: own = 'c++', flags = [] }: NativeBuild,
-  startTimer = startPlainTimer,
   toolchain?: Toolchain,
 ): Promise<string> {
   const compiler = toolchain?.compiler ?? own;
   // With zeros in all other builds, an unset variable shows under one difference, and always alike.
   const zeroes = !toolchain?.fillsLocals && which.sync(compiler, { nothrow: true }) !== null;
-  const { zeroFlags = [] } = zeroes ? await traitsOf(compiler, startTimer) : {};
+  const { zeroFlags = [] } = zeroes ? await traitsOf(compiler) : {};
   const usual = ['-std=c++17', '-O2', '-g', '-pthread', ...zeroFlags, '-I', HEADER_FOLDER];
   // Another compiler's warnings are no reason to leave it out.
   const last = toolchain ? [...toolchain.flags, '-w'] : [];
-  return compile(compiler, [...usual, ...sources.map(pathOf), ...flags, ...last], startTimer);
+  return compile(compiler, [...usual, ...sources.map(pathOf), ...flags, ...last]);
 }

@@ -8,8 +8,7 @@ import { nodeHost } from '../../differences/node-host.js';
 import { planOf } from '../../differences/workers/reach-workers.js';
 import { PeerHost } from '../../runtime/host.js';
 import type { Request } from '../../runtime/protocol.js';
-import type { Packet } from './wire.js';
-import { pack, unpack } from './wire.js';
+import { type Packet, pack, unpack } from './wire.js';
 
 // Taken before the timers are replaced.
 const nextTurn = setImmediate;

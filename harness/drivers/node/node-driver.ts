@@ -5,8 +5,7 @@ import { InputError } from '../../plumbing/input-error.js';
 import type { Reply } from '../../runtime/protocol.js';
 import { type Launch, type PeerDriver, plainLaunch } from '../peer-driver.js';
 import { endWithCommand, OWN_GROUP } from '../process-groups.js';
-import type { Packet } from './wire.js';
-import { pack, unpack } from './wire.js';
+import { type Packet, pack, unpack } from './wire.js';
 
 /** Enough for V8's last words and the stack that follows them. */
 const STDERR_KEPT = 16_000;

@@ -1,7 +1,6 @@
 import { RUNTIME_LINK, type RuntimeLink, type SourcePlace } from '../../../contract/driver-link.js';
 import type { Peer } from '../../../contract/simulation.js';
 import { effectiveSettings, settingsForBatch } from '../../../differences/table.js';
-import { startPlainTimer } from '../build-cache.js';
 
 /** A peer as the runtime would make it, which keeps what the driver tells it. */
 export function linkedPeer(differences: string[], members: Partial<Peer> = {}) {
@@ -16,7 +15,6 @@ export function linkedPeer(differences: string[], members: Partial<Peer> = {}) {
     noteLimit: (reason, unreached) => void limits.set(reason, unreached),
     noteLine() {},
     waitFor: (work) => work,
-    startTimer: startPlainTimer,
   };
   const peer = { seed: 0, index: 0, watchesMarks: false, ...members, [RUNTIME_LINK]: () => link };
   return { peer: peer as unknown as Peer, uses, limits };
