@@ -1,73 +1,24 @@
-import type { Difference, EnvironmentSettings } from '../contract/differences.js';
+import type { Difference } from '../contract/differences.js';
 import { TICK_MS } from './clock/time-line.js';
 import { EventLoop } from './event-loop.js';
-import type {
-  BundleHooks,
-  Chore,
-  Draws,
-  EnvironmentOptions,
-  Hooks,
-  Moment,
-  NodeHost,
+import type { NodeHost } from './node-host.js';
+import {
+  BUNDLE_HOOKS,
+  type BundleHooks,
+  type Chore,
+  type Draws,
+  type EnvironmentOptions,
+  type Hooks,
+  type Moment,
+  setMember,
 } from './shim.js';
-import { BUNDLE_HOOKS, setMember } from './shim.js';
 import { DIFFERENCE_TABLE, effectiveSettings } from './table.js';
-import { type Frame, type RawCallSite, UsageLog } from './usage-log.js';
+import { type Frame, UsageLog } from './usage-log.js';
 import { followStarter, reachWorkers } from './workers/reach-workers.js';
 
 export type { EnvironmentOptions };
 
-export interface Environment {
-  readonly settings: EnvironmentSettings;
-  readonly tracesCallSites: boolean;
-  /** For a use that no shim sees, in a native program. */
-  noteUse(difference: Difference, builtIn: string, place?: Frame): void;
-  /**
-   * Where a session's peers share this process, gives the next calls to one of them. Each seat has
-   * its own timers and clocks, and only the odd ones have the differences.
-   */
-  turnTo(seat: number): void;
-  /** Runs all that the latest calls have deferred, so that none of it runs in another seat. */
-  leave(): Promise<void>;
-  /** Lets ticks pass in which the peer gets no calls. */
-  sleep(ticks: number): void;
-  startImport(): void;
-  startMatch(seed: number, draws: Draws): void;
-  /**
-   * Sets the clocks and restarts randomness, before a call into the subject. Within a match, equal
-   * arguments give equal draws.
-   */
-  enter(tick: number, phase: number): void;
-  /** Lets a tick's time pass. Returns what runs the callbacks that are then due, if any is. */
-  beforeTick(tick: number): Chore | undefined;
-  /** Ends the asynchronous work of a match, before it is disposed of. */
-  finishWork(): Promise<void> | undefined;
-  /** Resolves to whether it had the engine collect garbage, which is slow. */
-  afterMatch(): Promise<boolean>;
-  /**
-   * True while the runtime answers a request, except when it waits for a turn itself. Any other
-   * wait is then the subject's, and is served with timers and finished work.
-   */
-  setInSubject(isInSubject: boolean): void;
-  /** Whether the latest call drew random values that this module instance has had before. */
-  readonly drewAgain: boolean;
-  /**
-   * Whether this tick and the next are played in one turn of the event loop. The runtime must then
-   * await nothing but the promises that the subject returns.
-   */
-  readonly isCatchingUp: boolean;
-  /**
-   * Whether a difference has changed an order of arrival since the import. Earlier matches count,
-   * since a module may keep what one of them loaded.
-   */
-  readonly hasReordered: boolean;
-  /** Sentences on code that this module instance has run, and that the differences did not reach. */
-  takeDoubts(): string[];
-  /** The differences that the subject met since this was last asked. */
-  takeEffects(): Difference[];
-  /** Under `traceCallSites`, the distinct places where it met them since this was last asked. */
-  takeCallSites(): RawCallSite[];
-}
+export type Environment = ReturnType<typeof installEnvironment>;
 
 /** The seat of a peer that has its process to itself. */
 export const OWN_SEAT = 1;
@@ -86,7 +37,7 @@ export function turnsOfPage(): () => Promise<void> {
 }
 
 /** Replaces this engine's built-ins for good. Call it once, before the subject is imported. */
-export function installEnvironment(options: EnvironmentOptions, node?: NodeHost): Environment {
+export function installEnvironment(options: EnvironmentOptions, node?: NodeHost) {
   const { differences } = options;
   const settings = effectiveSettings(differences, options.settings);
   const settingsBySeat = [effectiveSettings([], {}), { ...settings }];
@@ -124,17 +75,23 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
   const runDue = () => loop.runDue();
 
   return {
-    turnTo(seat) {
+    /**
+     * Where a session's peers share this process, gives the next calls to one of them. Each seat has
+     * its own timers and clocks, and only the odd ones have the differences.
+     */
+    turnTo(seat: number) {
       loop.changeSeat(moment.seat, seat);
       moment.seat = seat;
       moment.isPlain = seat % 2 === 0;
       Object.assign(settings, settingsBySeat[seat % 2]);
     },
-    // A callback of `nextTick` waits for every microtask, and costs far less than a turn.
-    leave: () =>
+    /** Runs all that the latest calls have deferred, so that none of it runs in another seat. */
+    leave: (): Promise<void> =>
+      // A callback of `nextTick` waits for every microtask, and costs far less than a turn.
       loop.needsTurn || !nextTick ? loop.takeTurns() : new Promise((end) => nextTick(end)),
-    sleep(ticks) {
-      loop.nowMs += ticks * tickMs;
+    /** Lets ticks pass in which the peer gets no calls. */
+    sleep(ticks: number) {
+      loop.agenda.nowMs += ticks * tickMs;
     },
     startImport() {
       const peer = moment.seat === OWN_SEAT ? undefined : moment.seat;
@@ -144,13 +101,14 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
       log.startImport();
       for (const { startImport } of hooks) startImport?.();
     },
-    startMatch(seed, draws) {
+    startMatch(seed: number, draws: Draws) {
       moment.seed = seed | 0;
       moment.draws = draws;
       loop.startMatch();
       for (const { startMatch } of hooks) startMatch?.();
     },
-    beforeTick(tick) {
+    /** Lets a tick's time pass. Returns what runs the callbacks that are then due, if any is. */
+    beforeTick(tick: number) {
       let chore: Chore | undefined = loop.passTick(tickMs) ? runDue : undefined;
       loop.isCatchingUp = tick % settings.ticksPerTurn !== 0;
       for (const hook of tickHooks) {
@@ -159,18 +117,29 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
       }
       return chore;
     },
-    finishWork: () => (loop.work.length > 0 || loop.needsTurn ? loop.finishWork() : undefined),
+    /** Ends the asynchronous work of a match, before it is disposed of. */
+    finishWork: () =>
+      loop.agenda.work.length > 0 || loop.needsTurn ? loop.finishWork() : undefined,
+    /** Resolves to whether it had the engine collect garbage, which is slow. */
     async afterMatch() {
       await this.finishWork();
       const collections = hooks.flatMap(({ afterMatch }) => afterMatch?.() ?? []);
       for (const collect of collections) await collect();
       return collections.length > 0;
     },
-    setInSubject(isInSubject) {
+    /**
+     * True while the runtime answers a request, except when it waits for a turn itself. Any other
+     * wait is then the subject's, and is served with timers and finished work.
+     */
+    setInSubject(isInSubject: boolean) {
       loop.isInSubject = isInSubject;
       loop.notice();
     },
-    enter(tick, phase) {
+    /**
+     * Sets the clocks and restarts randomness, before a call into the subject. Within a match, equal
+     * arguments give equal draws.
+     */
+    enter(tick: number, phase: number) {
       moment.tick = tick;
       moment.phase = phase | 0;
       moment.words = 0;
@@ -178,21 +147,34 @@ export function installEnvironment(options: EnvironmentOptions, node?: NodeHost)
       moment.clockReads = 0;
       loop.startCall();
     },
+    /** Whether the latest call drew random values that this module instance has had before. */
     get drewAgain() {
       return moment.drewAgain;
     },
+    /**
+     * Whether this tick and the next are played in one turn of the event loop. The runtime must then
+     * await nothing but the promises that the subject returns.
+     */
     get isCatchingUp() {
       return loop.isCatchingUp;
     },
+    /**
+     * Whether a difference has changed an order of arrival since the import. Earlier matches count,
+     * since a module may keep what one of them loaded.
+     */
     get hasReordered() {
       return log.hasReordered;
     },
+    /** Sentences on code that this module instance has run, and that the differences did not reach. */
     takeDoubts: () => log.takeDoubts(),
     settings,
     tracesCallSites: options.traceCallSites,
-    noteUse: (difference, builtIn, place) =>
+    /** For a use that no shim sees, in a native program. */
+    noteUse: (difference: Difference, builtIn: string, place?: Frame) =>
       log.record({ difference, builtIn, frames: place ? [place] : [] }),
+    /** The differences that the subject met since this was last asked. */
     takeEffects: () => log.takeEffects(),
+    /** Under `traceCallSites`, the distinct places where it met them since this was last asked. */
     takeCallSites: () => log.takeCallSites(),
   };
 }

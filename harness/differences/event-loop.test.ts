@@ -6,7 +6,7 @@ function newLoop() {
   const loop = new EventLoop({ nextTurn: () => setImmediate(), isBusy: () => false });
   const log = [];
   const timer = (delayMs, name, then = () => {}) =>
-    loop.addTimer({ dueMs: loop.nowMs + delayMs, fire: () => then(log.push(name)) });
+    loop.addTimer({ dueMs: loop.agenda.nowMs + delayMs, fire: () => then(log.push(name)) });
   const work = (name, more, then = () => {}) => {
     const deliver = () => then(log.push(name));
     loop.addWork({ rank: 0, ticksLeft: 1, isAwaited: true, onOverdue() {}, deliver, ...more });

@@ -148,5 +148,6 @@ function installLibm({ differs, isOn, note }: ShimContext): undefined {
 
 export const libm: DifferenceDefinition = {
   remedy: 'Compute it from + - * / and Math.sqrt (a software libm), or ship a table of constants.',
+  nativeRemedy: 'Compute it from + - * / and sqrt (a software libm), or ship a table of constants.',
   install: installLibm,
 };

@@ -1,10 +1,10 @@
 import type { EnvironmentSettings } from '../contract/differences.js';
 import {
+  adaptMethod,
   type DifferenceDefinition,
   isAccepted,
   navigatorOf,
   replaceConstructor,
-  replaceMethod,
   type Setting,
   type ShimContext,
   setGetter,
@@ -76,10 +76,8 @@ function installLocale({ isOn, settings, note, node }: ShimContext): undefined {
       }
       return args;
     };
-  const replace = (owner: object, name: string, position: number, fallback: () => string) => {
-    const adapt = supply(name, position, fallback);
-    replaceMethod(owner, name, (real, self, args) => real.apply(self, adapt(args)));
-  };
+  const replace = (owner: object, name: string, position: number, fallback: () => string) =>
+    adaptMethod(owner, name, supply(name, position, fallback));
 
   replaceConstructor(Intl, 'Collator', supply('Intl.Collator', 0, forCollation));
   for (const name of FORMATTERS) {
@@ -123,6 +121,8 @@ const schema: Setting<string>['schema'] = (z) =>
 
 export const locale: DifferenceDefinition = {
   remedy: 'Compare strings with < and >, and format with String or toFixed, or name a locale.',
+  nativeRemedy:
+    'Read, write and compare text with no locale: std::from_chars, std::to_chars, strcmp.',
   remedyFor,
   settings: {
     locale: { first: 'en-US', simplest: COLLATIONS[0], choices: COLLATIONS, schema },

@@ -32,6 +32,8 @@ function installMemory({ isOn, loop, note, node }: ShimContext): undefined {
 export const memory: DifferenceDefinition = {
   remedy:
     'Clear memory before you read or hash it (Buffer.alloc, calloc, value initialisation), and never order by address.',
+  nativeRemedy:
+    'Initialise every field, read nothing after it is freed, and never order or hash by address.',
   remedyFor: ({ builtIn, source }) => {
     if (/\.buffer\b/.test(source) || /^Buffer\.(from|concat)$/.test(builtIn)) {
       return "Read only from byteOffset to byteLength: a small Buffer's .buffer is a shared pool.";

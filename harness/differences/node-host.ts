@@ -1,12 +1,12 @@
-// The one file of this folder that needs Node or Bun.
+// What only Node and Bun have. Shims import none of it, so that they run in browsers too.
 import { createRequire, syncBuiltinESMExports } from 'node:module';
-import type { EnvironmentSettings } from '../contract/differences.js';
-import type { NodeHost } from './shim.js';
-import { effectiveSettings } from './table.js';
 
-export function nodeHost(workerProgram?: string): NodeHost {
+export type NodeHost = ReturnType<typeof nodeHost>;
+
+/** @param workerProgram The file that installs the differences in a worker. */
+export function nodeHost(workerProgram?: string) {
   // An `import` would read every export, and so load what these modules put off.
-  const load = createRequire(process.execPath);
+  const load = createRequire(process.execPath) as typeof process.getBuiltinModule;
   const timerPromises = load('node:timers/promises');
   const { setImmediate } = timerPromises;
   const { bun } = process.versions;
@@ -34,24 +34,9 @@ export function nodeHost(workerProgram?: string): NodeHost {
     zlib: load('node:zlib'),
     url: load('node:url'),
     workerThreads: load('node:worker_threads'),
+    // Bun cannot load it before the worker's own.
     workerProgram: bun ? undefined : workerProgram,
+    /** Shows replaced built-ins to `import { name } from 'node:…'`. */
     syncExports: syncBuiltinESMExports,
-  };
-}
-
-/** Variables for a peer's process, so that it takes no zone or locale from the machine. */
-export function processVariables(
-  differences: readonly string[],
-  settings: Partial<EnvironmentSettings>,
-): Record<string, string> {
-  const { locale, timezone } = effectiveSettings(differences, settings);
-  const { language, region } = new Intl.Locale(locale);
-  const posixLocale = `${region ? `${language}_${region}` : language}.UTF-8`;
-  return {
-    TZ: timezone,
-    LC_ALL: posixLocale,
-    LANG: posixLocale,
-    // A tail call would drop the caller of a shim from Bun's stack.
-    BUN_JSC_useTailCalls: '0',
   };
 }

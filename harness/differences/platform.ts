@@ -1,5 +1,6 @@
 // The second peer answers as some other real engine or system does, where the standards allow both.
 import {
+  adaptMethod,
   type DifferenceDefinition,
   replaceConstructor,
   replaceDateFormat,
@@ -59,9 +60,7 @@ function installDates({ isOn, note }: ShimContext): void {
     note(builtIn);
     return [Number.NaN];
   };
-  replaceMethod(Date, 'parse', (real, self, [text]) =>
-    real.apply(self, refuse('Date.parse', [text])),
-  );
+  adaptMethod(Date, 'parse', ([text]) => refuse('Date.parse', [text]));
   replaceConstructor(globalThis, 'Date', (args) => refuse('new Date', args));
 }
 
@@ -104,12 +103,9 @@ function installErrors({ isOn, note, bundleHooks }: ShimContext): void {
     return thrown;
   };
   bundleHooks.caught = reword;
-  replaceMethod(Promise.prototype, 'catch', (real, self, [handle]) =>
-    real.call(
-      self,
-      typeof handle === 'function' ? (error: unknown) => handle(reword(error)) : handle,
-    ),
-  );
+  adaptMethod(Promise.prototype, 'catch', ([handle]) => [
+    typeof handle === 'function' ? (error: unknown) => handle(reword(error)) : handle,
+  ]);
 
   // As in Firefox and Safari, with no heading.
   Error.prepareStackTrace = (error, sites) => {

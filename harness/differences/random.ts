@@ -109,6 +109,8 @@ function installRandom({ differs, moment, pinned, note, node }: ShimContext): Ho
 
 export const random: DifferenceDefinition = {
   remedy: 'Draw from a generator that is seeded with peer.seed and saved with the state.',
+  nativeRemedy:
+    "Draw from a generator of your own, seeded with the match's seed and saved with the state.",
   remedyFor: ({ builtIn, source }) =>
     builtIn.endsWith('UUID') || /uuid|nanoid/i.test(source)
       ? 'Number what you create from a counter that is saved with the state.'

@@ -1,7 +1,8 @@
 // What a difference is made of, and the tools with which it replaces built-ins.
 import type * as Zod from 'zod';
 import type { Difference, EnvironmentSettings } from '../contract/differences.js';
-import type { EventLoop, LoopHost } from './event-loop.js';
+import type { EventLoop } from './event-loop.js';
+import type { NodeHost } from './node-host.js';
 import type { UsageLog } from './usage-log.js';
 
 export interface EnvironmentOptions {
@@ -45,31 +46,13 @@ export interface Use {
 export interface DifferenceDefinition {
   /** What to change when a failure needs the difference. */
   remedy: string;
+  /** For a native program, where the usual one speaks of JavaScript. */
+  nativeRemedy?: string;
   /** A remedy that fits this use better, if there is one. */
   remedyFor?(use: Use): string | undefined;
   settings?: { [Key in keyof EnvironmentSettings]?: Setting<EnvironmentSettings[Key]> };
   /** Runs on both peers, before the subject is imported. */
   install?(peer: ShimContext): Hooks | undefined;
-}
-
-/** What only Node and Bun have. Shims import none of it, so that they run in browsers too. */
-export interface NodeHost extends LoopHost {
-  process: NodeJS.Process;
-  Buffer: typeof Buffer;
-  crypto: typeof import('node:crypto');
-  os: typeof import('node:os');
-  fs: typeof import('node:fs');
-  timers: typeof import('node:timers');
-  timerPromises: typeof import('node:timers/promises');
-  childProcess: typeof import('node:child_process');
-  zlib: typeof import('node:zlib');
-  url: typeof import('node:url');
-  workerThreads: typeof import('node:worker_threads');
-  /** The file that installs the differences in a worker, where the engine can load it first. */
-  workerProgram: string | undefined;
-  collectGarbage(): void;
-  /** Shows replaced built-ins to `import { name } from 'node:…'`. */
-  syncExports(): void;
 }
 
 /** What decides a match's randomness, beside its seed. */
@@ -174,6 +157,13 @@ export function replaceMethod(owner: object, name: string, shim: Shim): void {
   setMember(owner, name, disguise(method, real));
 }
 
+type Adapt = (args: unknown[]) => unknown[];
+
+/** Changes the arguments that a method gets. */
+export function adaptMethod(owner: object, name: string, adapt: Adapt): void {
+  replaceMethod(owner, name, (real, self, args) => real.apply(self, adapt(args)));
+}
+
 /** Gives a shim the name, length and own members of the function that it replaces. */
 export function disguise(shim: object, real: object): object {
   // Some are hidden, such as those that tell `promisify` what to do.
@@ -207,7 +197,7 @@ function replaceClass(
 export function replaceConstructor(
   owner: object,
   name: string,
-  adapt: (args: unknown[]) => unknown[],
+  adapt: Adapt,
   call: Shim = (real, self, args) => real.apply(self, adapt(args)),
 ): void {
   replaceClass(owner, name, (make, args) => make(adapt(args)), call);

@@ -67,5 +67,6 @@ function installSort({ differs, isOn, note }: ShimContext): undefined {
 
 export const sort: DifferenceDefinition = {
   remedy: 'Make the comparator pure and consistent: negative, positive, or 0 for a tie.',
+  nativeRemedy: 'Break every tie in the comparator, as by id, or use std::stable_sort.',
   install: installSort,
 };

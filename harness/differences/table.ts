@@ -10,7 +10,6 @@ import { locale } from './locale.js';
 import { memory } from './memory.js';
 import { minify } from './minify.js';
 import { nanBits } from './nan-bits.js';
-import { NATIVE_REMEDIES } from './native-remedies.js';
 import { platform } from './platform.js';
 import { random } from './random.js';
 import type { DifferenceDefinition, Setting } from './shim.js';
@@ -64,6 +63,7 @@ export const DIFFERENCE_TABLE: Record<Difference, DifferenceDefinition> = {
   },
   history: {
     remedy: 'Move counters, caches and pools from the module into the simulation, or reset them.',
+    nativeRemedy: 'Reset static counters, caches and pools in create, or move them into the world.',
   },
   ...BUILD_TABLE,
 };
@@ -106,6 +106,23 @@ export function effectiveSettings(
   );
 }
 
+/** Variables for a peer's process, so that it takes no zone or locale from the machine. */
+export function processVariables(
+  differences: readonly string[],
+  settings: Partial<EnvironmentSettings>,
+): Record<string, string> {
+  const { locale, timezone } = effectiveSettings(differences, settings);
+  const { language, region } = new Intl.Locale(locale);
+  const posixLocale = `${region ? `${language}_${region}` : language}.UTF-8`;
+  return {
+    TZ: timezone,
+    LC_ALL: posixLocale,
+    LANG: posixLocale,
+    // A tail call would drop the caller of a shim from Bun's stack.
+    BUN_JSC_useTailCalls: '0',
+  };
+}
+
 /** The settings that belong to these differences. */
 export function settingsUsedBy(
   differences: readonly string[],
@@ -133,14 +150,12 @@ export function remediesOf(
   isNative = false,
 ): string[] {
   if (!Object.hasOwn(DIFFERENCE_TABLE, difference)) return [];
-  if (isNative)
-    return [NATIVE_REMEDIES[difference] ?? DIFFERENCE_TABLE[difference as Difference].remedy];
+  const { remedy, nativeRemedy = remedy } = DIFFERENCE_TABLE[difference as Difference];
+  if (isNative) return [nativeRemedy];
   const fitting = callSites.flatMap(
     (site) => (site.difference === difference && site.remedy) || [],
   );
-  return fitting.length > 0
-    ? [...new Set(fitting)]
-    : [DIFFERENCE_TABLE[difference as Difference].remedy];
+  return fitting.length > 0 ? [...new Set(fitting)] : [remedy];
 }
 
 /** Settings as a case stores them: only those that its differences need. */

@@ -1,8 +1,8 @@
 import {
+  adaptMethod,
   type DifferenceDefinition,
   isAccepted,
   replaceConstructor,
-  replaceMethod,
   type ShimContext,
 } from './shim.js';
 
@@ -44,10 +44,8 @@ function installTimezone({ differs, settings, note, node }: ShimContext): undefi
     note(builtIn);
     return args;
   };
-  const watchMethod = (owner: object, name: string, isLocal: (args: unknown[]) => boolean) => {
-    const observe = watch(`Date.${name}`, isLocal);
-    replaceMethod(owner, name, (real, self, args) => real.apply(self, observe(args)));
-  };
+  const watchMethod = (owner: object, name: string, isLocal: (args: unknown[]) => boolean) =>
+    adaptMethod(owner, name, watch(`Date.${name}`, isLocal));
 
   for (const name of Object.getOwnPropertyNames(Date.prototype)) {
     if (LOCAL_METHOD.test(name)) watchMethod(Date.prototype, name, () => true);
@@ -74,6 +72,7 @@ const isTimezone = (timeZone: string) =>
 
 export const timezone: DifferenceDefinition = {
   remedy: "Use Date.UTC and the UTC methods of Date, or pass timeZone: 'UTC'.",
+  nativeRemedy: 'Use gmtime and timegm in place of localtime and mktime.',
   settings: {
     timezone: {
       first: 'UTC',

@@ -1,5 +1,5 @@
 // Work really starts at once. Only the news of its end is held, and handed over in a planned order.
-import type { Work } from '../event-loop.js';
+import type { Work } from '../agenda.js';
 import {
   type DifferenceDefinition,
   type Hooks,
@@ -10,7 +10,6 @@ import {
   setMember,
 } from '../shim.js';
 import { engineCaller } from '../usage-log.js';
-import { watchDeferring } from './deferring.js';
 import { holdWorkers } from './worker-messages.js';
 
 /** A slow disk takes this long, so a shorter timer can fire first. */
@@ -28,6 +27,28 @@ const SUBTLE_WORK = `decrypt deriveBits deriveKey digest encrypt exportKey gener
 const ZLIB_WORK = `brotliCompress brotliDecompress deflate deflateRaw gunzip gzip inflate inflateRaw
   unzip zstdCompress zstdDecompress`;
 const BODY_WORK = 'arrayBuffer blob bytes json text';
+
+/** Sees what the subject puts off until its code has returned, which a peer that catches up runs late. */
+function watchDeferring({ differs, loop, log, note, node }: ShimContext): void {
+  const watch = (owner: object, name: string, needsTurn: () => boolean) =>
+    replaceMethod(owner, name, (real, self, args) => {
+      if (loop.isCatchingUp && !(log.traceCallSites && engineCaller())) note(name);
+      loop.needsTurn ||= needsTurn();
+      return real.apply(self, args);
+    });
+  const [always, never] = [() => true, () => false];
+
+  if (differs) watch(globalThis, 'queueMicrotask', never);
+  // Replacing this one slows every promise.
+  if (differs && log.traceCallSites) watch(Promise.prototype, 'then', never);
+  if (!node) return;
+  for (const owner of [globalThis, node.timers, node.timerPromises]) {
+    watch(owner, 'setImmediate', always);
+  }
+  watch(node.timerPromises.scheduler, 'yield', always);
+  // Node's own streams call it for each write.
+  watch(node.process, 'nextTick', () => loop.isInSubject && !engineCaller());
+}
 
 function installAsyncOrder(peer: ShimContext): Hooks {
   const { differs, settings, moment, loop, log, note, node } = peer;

@@ -1,6 +1,6 @@
 // Nobody can know whether a worker will speak. So a turn is kept for one message when it starts and
 // for one after each message to it, until the worker's script has shown that it does not answer so.
-import type { Work } from '../event-loop.js';
+import type { Work } from '../agenda.js';
 import { replaceMethod, type ShimContext, watchInstances } from '../shim.js';
 import { engineCaller } from '../usage-log.js';
 
@@ -18,7 +18,7 @@ const HELD_EVENTS = ['message', 'messageerror', 'error', 'exit'];
 export function holdWorkers({ loop, note, node }: ShimContext, start: StartWork): void {
   const habitsByScript = new Map<string, Habits>();
   const workers = new WeakMap<object, { habits: Habits; greeting?: Work }>();
-  const workOf = (lane: object) => loop.work.filter((work) => work.lane === lane);
+  const workOf = (lane: object) => loop.agenda.work.filter((work) => work.lane === lane);
   const unansweredOf = (lane: object) => workOf(lane).filter(({ deliver }) => !deliver);
   const expectNothing = (lane: object) => {
     for (const work of unansweredOf(lane)) loop.removeWork(work);

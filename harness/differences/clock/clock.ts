@@ -1,7 +1,8 @@
+import type { NodeHost } from '../node-host.js';
 import {
+  adaptMethod,
   type DifferenceDefinition,
   type Hooks,
-  type NodeHost,
   replaceConstructor,
   replaceDateFormat,
   replaceMethod,
@@ -13,8 +14,7 @@ import {
   watchInstances,
 } from '../shim.js';
 import { FIRST_STEP_MS, timeLine } from './time-line.js';
-import { installTimers } from './timers.js';
-import { installWorkerTimers } from './worker-timers.js';
+import { installTimers, installWorkerTimers } from './timers.js';
 
 const DAY_MS = 86_400_000;
 const IMPORT_DATE_MS = Date.UTC(2024, 0, 1, 12);
@@ -62,7 +62,7 @@ function installClock(peer: ShimContext): Hooks {
   );
   installUserTiming(uptimeMs);
   installEventClock(() => startUptimeMs() + read().steadyMs, note);
-  if (node?.workerThreads.isMainThread === false) installWorkerTimers(peer.loop, node);
+  if (node?.workerThreads.isMainThread === false) installWorkerTimers(peer, node);
   else installTimers(peer);
   if (node) installProcessClock(node, uptimeMs);
   return { startMatch: () => line().restart() };
@@ -82,24 +82,23 @@ function installProcessClock({ process, os }: NodeHost, uptimeMs: (builtIn: stri
 
 /** A formatter that is given no date reads the engine's clock directly. */
 function installFormatterClock(nowMs: () => number): void {
-  const { prototype } = Intl.DateTimeFormat;
   const orNow = (date: unknown) => (date === undefined ? nowMs() : date);
-  replaceMethod(prototype, 'formatToParts', (real, self, [date]) => real.call(self, orNow(date)));
+  adaptMethod(Intl.DateTimeFormat.prototype, 'formatToParts', ([date]) => [orNow(date)]);
   replaceDateFormat((format, date) => format(orNow(date)));
 }
 
 /** So do marks, and measures that are given no end. */
 function installUserTiming(uptimeMs: (builtIn: string) => number): void {
-  replaceMethod(performance, 'mark', (real, self, [name, options]) =>
-    real.call(self, name, { startTime: uptimeMs('performance.mark'), ...(options as object) }),
-  );
-  replaceMethod(performance, 'measure', (real, self, args) => {
+  adaptMethod(performance, 'mark', ([name, options]) => [
+    name,
+    { startTime: uptimeMs('performance.mark'), ...(options as object) },
+  ]);
+  adaptMethod(performance, 'measure', (args) => {
     const [name, start, end] = args;
     const options: { start?: unknown; end?: unknown; duration?: unknown } =
       typeof start === 'string' ? { start } : { ...(start as object) };
     const hasEnd = (end ?? options.end ?? options.duration) !== undefined;
-    if (hasEnd) return real.apply(self, args);
-    return real.call(self, name, { ...options, end: uptimeMs('performance.measure') });
+    return hasEnd ? args : [name, { ...options, end: uptimeMs('performance.measure') }];
   });
 }
 

@@ -1,4 +1,5 @@
-import type { Timer } from '../event-loop.js';
+import type { Timer } from '../agenda.js';
+import type { NodeHost } from '../node-host.js';
 import { replaceMethod, type ShimContext } from '../shim.js';
 import { engineCaller } from '../usage-log.js';
 
@@ -41,13 +42,13 @@ function timeoutClass({ loop, node }: ShimContext, byId: Map<number, { close(): 
         else byId.delete(this.#id);
         callback.apply(this, args);
       };
-      this.#timer = { dueMs: loop.nowMs + delayOf(delay, loop.nesting), fire };
+      this.#timer = { dueMs: loop.agenda.nowMs + delayOf(delay, loop.nesting), fire };
       loop.addTimer(this.#timer);
     }
 
     refresh() {
-      loop.removeTimer(this.#timer);
-      this.#timer.dueMs = loop.nowMs + delayOf(this.#delay, loop.nesting);
+      loop.agenda.removeTimer(this.#timer);
+      this.#timer.dueMs = loop.agenda.nowMs + delayOf(this.#delay, loop.nesting);
       if (!this.#isClosed) loop.addTimer(this.#timer);
       return this;
     }
@@ -55,7 +56,7 @@ function timeoutClass({ loop, node }: ShimContext, byId: Map<number, { close(): 
     close() {
       this.#isClosed = true;
       byId.delete(this.#id);
-      loop.removeTimer(this.#timer);
+      loop.agenda.removeTimer(this.#timer);
       return this;
     }
 
@@ -151,4 +152,38 @@ export function installTimers(peer: ShimContext): void {
   replaceMethod(promises, 'setInterval', async function* (_real, _self, [delay, value, options]) {
     for (;;) yield await sleep(delay, value, options as WaitOptions);
   });
+}
+
+/**
+ * A worker has no ticks by which a timer could fall due, so its timers stay real. Each moves the
+ * clock on by its delay, so that a loop which sleeps until a time ends.
+ */
+export function installWorkerTimers(
+  { loop }: ShimContext,
+  { timers, timerPromises }: NodeHost,
+): void {
+  const pass = (delay: unknown) => {
+    loop.waitedMs += Math.max(Number(delay) || 1, 1);
+  };
+  for (const owner of [globalThis, timers]) {
+    for (const name of ['setTimeout', 'setInterval']) {
+      replaceMethod(owner, name, (real, _, [callback, delay, ...rest]) => {
+        function fire(this: unknown, ...args: unknown[]) {
+          pass(delay);
+          return Reflect.apply(callback as () => void, this, args);
+        }
+        return real(typeof callback === 'function' ? fire : callback, delay, ...rest);
+      });
+    }
+  }
+  for (const [owner, name] of [
+    [timerPromises, 'setTimeout'],
+    [timerPromises.scheduler, 'wait'],
+  ] as const) {
+    replaceMethod(owner, name, async (real, self, args) => {
+      const value = await real.apply(self, args);
+      pass(args[0]);
+      return value;
+    });
+  }
 }

@@ -7,8 +7,8 @@ import { promisify } from 'node:util';
 import { afterAll } from 'vitest';
 import type { Difference, EnvironmentSettings } from '../../contract/differences.js';
 import { bundlePeerRuntime } from '../../load/bundle-peer-runtime.js';
-import { processVariables } from '../node-host.js';
 import type { Draws } from '../shim.js';
+import { processVariables } from '../table.js';
 import type { RawCallSite } from '../usage-log.js';
 
 export interface ProbeRequest {

@@ -1,5 +1,5 @@
 // `libm` reaches `**` only by rewriting the bundle, and a worker's files are no part of that.
-import type { NodeHost } from '../shim.js';
+import type { NodeHost } from '../node-host.js';
 
 const COMMENT_OR_STRING = /\/\*.*?\*\/|\/\/[^\n]*|(["'])(?:\\.|(?!\1)[^\\\n])*\1/gs;
 /** Squares, roots, bigints and whole literals are the same on every engine. */

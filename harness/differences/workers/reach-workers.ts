@@ -1,10 +1,10 @@
 // A worker thread loads the peer's program before its own, and so gets the same differences. It
 // takes the moment from the call that last sent it a message, and tells the peer what it met.
 import type { MessagePort } from 'node:worker_threads';
+import type { NodeHost } from '../node-host.js';
 import {
   type EnvironmentOptions,
   type Moment,
-  type NodeHost,
   replaceConstructor,
   replaceMethod,
   type ShimContext,

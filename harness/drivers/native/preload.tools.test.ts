@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { CRASH_PLACE } from '../../contract/driver-link.js';
-import { processVariables } from '../../differences/node-host.js';
+import { processVariables } from '../../differences/table.js';
 import { runTool } from './build-cache.js';
 import { compile } from './compile.js';
 import { LIBRARY_FLAGS } from './preload.js';

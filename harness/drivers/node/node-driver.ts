@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { processVariables } from '../../differences/node-host.js';
+import { processVariables } from '../../differences/table.js';
 import { InputError } from '../../plumbing/input-error.js';
 import type { Reply } from '../../runtime/protocol.js';
 import { type Launch, type PeerDriver, plainLaunch } from '../peer-driver.js';
