@@ -22,8 +22,8 @@ const ROUND_SHARES = [0.04, 0.1, 0.2, 0.4, 0.7, 1];
 const COMPARED_SHARE = { work: 0.08, scenarios: 0.15 };
 /** The run hears of progress, and can be stopped, between calls. */
 const PER_CALL = { scenarios: 500, work: 3e7 };
-/** A heavy game gets up to this many times the work, so that it can still play this many matches. */
-const HEAVY = { factor: 5, scenarios: 100 };
+/** A heavy game gets up to this many times the work, so that it can still play this many of its longest matches. */
+const HEAVY = { factor: 5, matches: 20 };
 /** No one match gets more of that, since it must be compared too. */
 const MATCH_SHARE = 1 / 8;
 /** A search that has found nothing in this many scenarios, and in half of all, has seen the game. */
@@ -38,6 +38,7 @@ const BLIND_REST_SHARE = 0.2;
 class Exploration {
   readonly spent = { scenarios: 0, work: 0 };
   private hasSeenAll = false;
+  private longestWork = 0;
 
   constructor(
     private readonly explorer: ExplorerPeer,
@@ -45,9 +46,8 @@ class Exploration {
   ) {}
 
   get workMax(): number {
-    const { spent, budget } = this;
-    const wanted = (HEAVY.scenarios * spent.work) / Math.max(1, spent.scenarios);
-    return Math.min(Math.max(budget.work, wanted), HEAVY.factor * budget.work);
+    const { work } = this.budget;
+    return Math.min(Math.max(work, HEAVY.matches * this.longestWork), HEAVY.factor * work);
   }
 
   /** Explores a little further. Undefined once this share of the budget is used up. */
@@ -61,6 +61,7 @@ class Exploration {
     const result = await this.explorer.call('explore', { scenarios, work, matchWork });
     spent.scenarios += result.scenarios;
     spent.work += result.work;
+    this.longestWork = result.longestWork;
     const idleShare = IDLE_WORK[result.hasRunAll ? 'withNoCodeLeft' : 'usual'];
     this.hasSeenAll =
       budget.work < Infinity &&

@@ -87,7 +87,7 @@ export default class Explorer {
   private misled = 0;
   /** Since the last new branch or kind of thing. */
   private idleWork = 0;
-  private allWork = 0;
+  private readonly all = { work: 0, ticks: 0, longestTicks: 0 };
   /** Of the matches that went on while they reached something new. */
   private readonly long = { work: 0, ticks: 0 };
   private readonly crashSites = new Set<string>();
@@ -129,16 +129,18 @@ export default class Explorer {
       const [before, majors] = [meter.spent, archive.majors];
       archive.startScenario();
       await this.playScenario(limits.matchWork);
-      this.allWork += meter.spent - before;
+      this.all.work += meter.spent - before;
       this.idleWork = archive.majors > majors ? 0 : this.idleWork + meter.spent - before;
     }
     const idleScenarios = archive.scenario - archive.foundIn;
-    const { idleWork, crashes } = this;
+    const { idleWork, crashes, all } = this;
     this.untaken = this.untaken.filter((counter) => !reader.taken(counter));
     const hasRunAll = this.countsAll && this.untaken.length === 0 && !meter.isRemote;
     return {
       scenarios,
       work: meter.spent,
+      // What a match as long as the longest costs.
+      longestWork: (all.longestTicks * all.work) / Math.max(1, all.ticks),
       idleScenarios,
       idleWork,
       hasRunAll,
@@ -248,14 +250,14 @@ export default class Explorer {
     const { subject, meter } = this.shop;
     const before = meter.spent;
     const { rate, atFirst } = WHOLE_MATCHES;
-    const { long } = this;
+    const { long, all } = this;
     const share = long.work > HEAVY_TICK_WORK * long.ticks ? 1 : LONG_SHARE;
     const isWhole =
-      long.work <= share * this.allWork &&
+      long.work <= share * all.work &&
       dice.chance(rate + atFirst / (2 * atFirst + archive.scenario));
     const moment = archive.pick(dice, isWhole);
     const start = moment?.match ?? this.newStart();
-    await this.inMatch(start, async (play) => {
+    const match = await this.inMatch(start, async (play) => {
       const mutates = moment && (dice.chance(MUTATION_RATE) || moment.tick >= start.ticksMax);
       if (moment) await (mutates ? this.mutate(play, moment) : this.retrace(play, moment));
       else await play.read();
@@ -271,6 +273,8 @@ export default class Explorer {
       const length = Math.ceil(ticks * part) + dice.between(0, 4);
       await play.improvise(length, odds, this.everyFew(length));
     });
+    all.ticks += match.ticks;
+    all.longestTicks = Math.max(all.longestTicks, match.ticks);
   }
 
   /** Goes on, with other odds every so often, while the match reaches something new. */
