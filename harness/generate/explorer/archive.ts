@@ -17,13 +17,11 @@ const GENERATION = 16;
 /** These bound the memory, at some 50 MB. */
 const PAIRS_MAX = 400_000;
 const PAIRS_PER_FEATURE_MAX = 4000;
-/** A match of the usual length has this many leaders, and each doubling of it a third as many more. */
-const TIME_SLOTS = 24;
 /** The rarest of this many pairs is gone on from, which spares keeping them all in order. */
 const TOURNAMENT = 12;
 /** The ways to pick a moment, as running sums: the nearest to a risky call that has not been
- * reached, a rare feature, a rare pair, a leader. Else a new match. */
-const WAYS = { lead: 0.08, feature: 0.35, pair: 0.72, leader: 0.97 };
+ * reached, a rare feature, a rare pair. Else a new match. */
+const WAYS = { lead: 0.08, feature: 0.35, pair: 0.97 };
 /** One step is mostly found within this many tries, if it can be. */
 const LEAD_TRIES = 20;
 /** How much less a feature asks to be compared for each time that it has been, */
@@ -81,8 +79,6 @@ export class Archive {
   majors = 0;
   private pairs = 0;
   private readonly anchors: Feature[] = [];
-  /** For each stretch of a match's length, the moment that had achieved most by then. */
-  private readonly leaders: { moment: Moment; progress: number }[] = [];
   private featureOdds = new Lottery<Feature>([], () => 0);
   private anchorOdds = this.featureOdds;
 
@@ -134,19 +130,8 @@ export class Archive {
   /** Takes in the reader's last reading. Gives how many cells that touched. */
   add(moment: Moment): number {
     const { inState, inCode, takenSoFar, neighbours } = this.reader;
-    let progress = 0;
-    for (const feature of inState) {
-      this.visit(feature, moment);
-      progress += feature.depth * feature.depth;
-    }
+    for (const feature of inState) this.visit(feature, moment);
     for (const feature of inCode) this.visit(feature, moment);
-    for (const { depth } of takenSoFar) progress += depth * depth;
-
-    const age = moment.tick / this.usualTicks;
-    const slot = Math.floor(TIME_SLOTS * (age <= 1 ? age : 1 + Math.log2(age) / 3));
-    const leader = this.leaders[slot];
-    if (!moment.isLast && (!isUsable(leader?.moment) || progress > leader.progress))
-      this.leaders[slot] = { moment, progress };
 
     // The last thing achieved makes every place and amount new again: a key, the way back to its door.
     const anchors = [deepest(takenSoFar), deepest(inState)];
@@ -173,7 +158,6 @@ export class Archive {
       if (way < WAYS.feature)
         cell = (way < WAYS.lead && this.pickLead(dice)) || this.featureOdds.draw(dice);
       else if (way < WAYS.pair) cell = this.pickPair(dice);
-      else if (way < WAYS.leader) cell = dice.pick(this.leaders) ?? this.pickPair(dice);
       const moment = cell?.moment;
       const dearness = (moment?.tick ?? 0) / this.usualTicks;
       const power = (cell as Feature | undefined)?.isMajor ? (isWhole ? 0 : 1) : 2;
