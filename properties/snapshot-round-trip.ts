@@ -89,12 +89,17 @@ async function prepare(player: Player, { into }: Restore, scenario: Scenario): P
   await player.advanceTo(hurried.at(-1)?.tick ?? hurry(scenario.ticks), hurried);
 }
 
+const isAlarmed = ({ observations }: Player) =>
+  observations.some(({ detected }) => detected !== undefined);
+
 async function checkAcrossPeers(peers: Peers, match: Match, scenario: Scenario, plan: Plan) {
   const { ticks } = scenario;
   const [source, other] = [match.players[plan.from], match.players[1 - plan.from]];
   await other.advanceTo(ticks);
   const twin = [...other.observations];
   const differsNow = ({ latest }: Player) => peers.compare(twin[latest.tick], latest);
+
+  if (differsNow(source)) return match.firstViolation();
 
   const snapshots = new Map<number, unknown>();
   for (const tick of new Set(plan.restores.map(({ tick }) => tick).sort((a, b) => a - b))) {
@@ -106,9 +111,8 @@ async function checkAcrossPeers(peers: Peers, match: Match, scenario: Scenario, 
     const change = differsNow(source);
     if (change) return change;
   }
-  await source.follow(twin, ticks);
-  const sideEffect = match.firstViolation();
-  if (sideEffect) return sideEffect;
+  if ((await source.follow(twin, ticks)) || match.players.some(isAlarmed))
+    return match.firstViolation();
 
   for (const restore of plan.restores) {
     const player = match.players[restore.peer];
