@@ -1,7 +1,7 @@
 import type { MatchScript } from '../contract/scenario.js';
 import { BlindSource } from './blind.js';
 import type { SavedArchive } from './explorer/archive.js';
-import type { Find } from './explorer/explorer.js';
+import type { Find } from './explorer/workshop.js';
 import { ExplorerLost, ExplorerPeer } from './explorer-peer.js';
 import type { TrialBuilder } from './trial-builder.js';
 import type { Batch, NumberedScenario, RunLink, TrialSource } from './trial-source.js';

@@ -20,7 +20,7 @@ export class NativeLink {
   /** Whether a driver has asked for the link. */
   isUsed = false;
   /** Characters that the program has printed: in all, and in its longest line, which is its state. */
-  readonly printed = { all: 0, longest: 0 };
+  private readonly printed = { all: 0, longest: 0 };
   readonly unreached = new Set<string>();
   readonly warnings = new Set<string>();
 

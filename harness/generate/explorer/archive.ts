@@ -1,7 +1,8 @@
 // Keeps the cheapest way to each feature, and picks where to go on from, as Go-Explore does.
 
 import type { Dice } from '../../contract/dice.js';
-import type { Cell, Feature, FeatureReader, Moment } from './features.js';
+import type { Cell, Feature, Features, Moment } from './features.js';
+import type { StateSampler } from './state-sampler.js';
 
 /** An archive as plain data, which another peer can go on with. */
 export type SavedArchive = Pick<
@@ -84,20 +85,20 @@ export class Archive {
 
   /** @param usualTicks The length of a usual match. */
   constructor(
-    private readonly reader: FeatureReader,
+    private readonly features: Features,
     private readonly usualTicks: number,
     private readonly leads: Leads,
     saved: SavedArchive = [],
   ) {
     for (const feature of saved)
-      Object.assign(this.reader.feature(feature.key, feature.isMajor), feature);
+      Object.assign(features.named(feature.key, feature.isMajor), feature);
     this.scenario = this.foundIn = Math.ceil(
       2 ** Math.max(0, ...new Set(saved.map(({ depth }) => depth))) - 1,
     );
   }
 
   save(): SavedArchive {
-    return this.reader.all.map(
+    return this.features.all.map(
       ({ key, isMajor, isSite, depth, hits, picks, comparisons, moment }) => ({
         key,
         isMajor,
@@ -113,7 +114,7 @@ export class Archive {
 
   startScenario(): void {
     if (this.scenario++ % GENERATION === 0) {
-      const { all } = this.reader;
+      const { all } = this.features;
       this.featureOdds = new Lottery(
         all,
         ({ hits, picks, isMajor }) => (isMajor ? 10 : 1) / (1 + hits + picks) ** 2,
@@ -124,12 +125,12 @@ export class Archive {
           ((1 + anchor.depth) ** 2 * Math.sqrt(anchor.pairList.length)) / (20 + anchor.picks),
       );
     }
-    this.reader.depth = Math.log2(this.scenario);
+    this.features.depth = Math.log2(this.scenario);
   }
 
-  /** Takes in the reader's last reading. Gives how many cells that touched. */
-  add(moment: Moment): number {
-    const { inState, inCode, takenSoFar, neighbours } = this.reader;
+  /** Takes in the last reading. Gives how many cells that touched. */
+  add(moment: Moment, { inState, neighbours }: StateSampler): number {
+    const { inCode, takenSoFar } = this.features;
     for (const feature of inState) this.visit(feature, moment);
     for (const feature of inCode) this.visit(feature, moment);
 
@@ -176,7 +177,7 @@ export class Archive {
       return (Math.sqrt(1 + hits) * COMPARED_FACTOR ** comparisons * kind) / (1 + depth) ** 2;
     };
     let [best, least]: [Feature | undefined, number] = [undefined, Infinity];
-    for (const feature of this.reader.all) {
+    for (const feature of this.features.all) {
       if (this.isWorthComparing(feature) && plenty(feature) < least)
         [best, least] = [feature, plenty(feature)];
     }
@@ -187,12 +188,12 @@ export class Archive {
   branchesFirstAfter(tick: number): number {
     const isLate = ({ key, isMajor, moment }: Feature) =>
       isMajor && key.startsWith('branch ') && moment && !moment.isLast && moment.tick > tick;
-    return this.reader.all.filter(isLate).length;
+    return this.features.all.filter(isLate).length;
   }
 
   /** How many matches are kept for a feature that no compared scenario has had. */
   uncompared(): number {
-    const waiting = this.reader.all.filter(
+    const waiting = this.features.all.filter(
       (feature) => feature.comparisons === 0 && this.isWorthComparing(feature),
     );
     return new Set(waiting.map(({ moment }) => moment?.match)).size;
@@ -206,10 +207,10 @@ export class Archive {
 
   /** A call may be out of reach for good, so each try makes the next less likely. */
   private pickLead(dice: Dice): Feature | undefined {
-    const unreached = this.leads.filter(([site]) => !this.reader.taken(site));
+    const unreached = this.leads.filter(([site]) => !this.features.taken(site));
     const [, before = []] = dice.pick(unreached) ?? [];
     const [rarest] = before
-      .flatMap((index) => this.reader.taken(index) ?? [])
+      .flatMap((index) => this.features.taken(index) ?? [])
       .sort((a, b) => a.hits - b.hits);
     return rarest && dice.chance(LEAD_TRIES / (1 + rarest.picks)) ? rarest : undefined;
   }

@@ -4,20 +4,14 @@
 import { Dice } from '../../contract/dice.js';
 import { type MatchScript, TICKS_MAX } from '../../contract/scenario.js';
 import { ticksOf } from '../../contract/subject.js';
-import { copyOfArguments } from '../../contract/tagged-json.js';
-import { LabelSlots } from '../../load/label-slots.js';
-import { branchCounters } from '../../runtime/branches.js';
 import type { ExtensionHost } from '../../runtime/host.js';
-import { checkCallOfFailure } from '../../runtime/legal.js';
-import { WORK } from '../../runtime/work.js';
 import { withLabels } from '../command-writer.js';
-import { matchStart } from '../generate-scenario.js';
-import { LiveValues } from '../live-values.js';
 import { drawOdds, type Odds, varyOdds } from '../odds.js';
 import { Archive, type Leads, type SavedArchive } from './archive.js';
-import { type Feature, FeatureReader, type Moment } from './features.js';
-import { type Look, type MatchStart, Playthrough, scriptOf, type Workshop } from './playthrough.js';
-import { WorkMeter } from './work-meter.js';
+import type { Moment } from './features.js';
+import { playFind, playQuietly } from './finds.js';
+import type { Look, Playthrough } from './playthrough.js';
+import { type Find, Workshop } from './workshop.js';
 
 export interface ExplorerOptions {
   /** Seeds every choice. */
@@ -29,18 +23,6 @@ export interface ExplorerOptions {
   /** The counters of all of the game's lines that play could run. */
   playable: number[];
   archive?: SavedArchive;
-}
-
-/** A scenario that is worth comparing. */
-export interface Find {
-  match: MatchScript;
-  notableTicks: number[];
-  /** It calls something that machines differ in, which no compared scenario has. */
-  isUrgent?: boolean;
-  /** It is long only so that counters wrap. */
-  isQuiet?: boolean;
-  /** What went wrong while it was explored, if anything did. */
-  trouble?: string;
 }
 
 /** Reading costs more than a tick, so a stretch is read only so many times, and at its end. */
@@ -63,18 +45,8 @@ const INHERITED_ODDS_RATE = 0.85;
 const MUTATION_RATE = 0.25;
 /** A command makes a way dearer to replay and to shrink, though less so than a tick. */
 const COMMAND_COST_TICKS = 0.25;
-/** Each is compared, so a game that throws everywhere must not use up the run. */
-const CRASHES_MAX = 8;
-/** A plan has up to three snapshots to aim. */
-const NOTABLE_TICKS_MAX = 4;
-/** A feature was found between two readings, so the ticks before it are read singly. */
-const CLOSE_LOOK_TICKS = 100;
-/** A native program's state is dear to read, the more so the longer it is. */
-const PRINTED_PER_TICK_MAX = 4000;
 /** Commands are no longer left out as refused once this share of the checks has shown that they were not. */
 const MISLED_SHARE_MAX = 0.05;
-/** A counter of 16 bits wraps here. A match that passes it may cost this much to play once. */
-const WRAP = { tick: 65_536, work: 4e7 };
 
 export default class Explorer {
   private readonly shop: Workshop;
@@ -82,7 +54,6 @@ export default class Explorer {
   private readonly dice: Dice;
   private untaken: number[];
   private readonly countsAll: boolean;
-  private printedStateMax = 0;
   private checks = 0;
   private misled = 0;
   /** Since the last new branch or kind of thing. */
@@ -90,25 +61,14 @@ export default class Explorer {
   private readonly all = { work: 0, ticks: 0, longestTicks: 0 };
   /** Of the matches that went on while they reached something new. */
   private readonly long = { work: 0, ticks: 0 };
-  private readonly crashSites = new Set<string>();
-  private readonly crashes: Find[] = [];
 
-  constructor({ subject, startMatch }: ExtensionHost, options: ExplorerOptions) {
-    const reader = new FeatureReader(Object.keys(subject.ignore ?? {}));
-    this.archive = new Archive(reader, ticksOf(subject), options.leads, options.archive);
+  constructor(host: ExtensionHost, options: ExplorerOptions) {
     this.dice = new Dice(options.key);
+    this.shop = new Workshop(host, this.dice, options);
+    const { leads, archive } = options;
+    this.archive = new Archive(this.shop.features, ticksOf(host.subject), leads, archive);
     this.untaken = options.playable;
     this.countsAll = !options.hasUncountedCode && options.playable.length > 0;
-    this.shop = {
-      subject,
-      reader,
-      labels: new LabelSlots(subject),
-      live: new LiveValues(),
-      meter: new WorkMeter(options.hasUncountedCode),
-      direct: new Set(),
-      startMatch: ({ seed, setup, mode }) =>
-        startMatch({ seed, setup: copyOfArguments(setup), mode, defect: options.defect }),
-    };
   }
 
   keepJournal(path: string): void {
@@ -122,7 +82,7 @@ export default class Explorer {
   /** Explores until either limit is met. */
   async explore(limits: { scenarios: number; work: number; matchWork: number }) {
     const { archive } = this;
-    const { meter, reader } = this.shop;
+    const { meter, features } = this.shop;
     let scenarios = 0;
     meter.reset();
     for (; scenarios < limits.scenarios && meter.spent < limits.work; scenarios++) {
@@ -133,8 +93,8 @@ export default class Explorer {
       this.idleWork = archive.majors > majors ? 0 : this.idleWork + meter.spent - before;
     }
     const idleScenarios = archive.scenario - archive.foundIn;
-    const { idleWork, crashes, all } = this;
-    this.untaken = this.untaken.filter((counter) => !reader.taken(counter));
+    const { idleWork, all } = this;
+    this.untaken = this.untaken.filter((counter) => !features.taken(counter));
     const hasRunAll = this.countsAll && this.untaken.length === 0 && !meter.isRemote;
     return {
       scenarios,
@@ -144,7 +104,7 @@ export default class Explorer {
       idleScenarios,
       idleWork,
       hasRunAll,
-      crashes: crashes.splice(0),
+      crashes: this.shop.crashes.splice(0),
     };
   }
 
@@ -155,81 +115,21 @@ export default class Explorer {
     const ticksMax = Math.min(recording.ticks + (subject.ticks ?? Infinity), TICKS_MAX);
     const look = this.everyFew(recording.ticks, READINGS.recording);
     this.archive.startScenario();
-    await this.inMatch({ ...recording, ticksMax }, (play) =>
+    await this.shop.play({ ...recording, ticksMax }, (play) =>
       play.replay(commands, 0, recording.ticks, look),
     );
   }
 
-  /** A match that is busy at its start and once more where counters wrap, if ticks are that cheap. */
-  async playQuietly(workMax: number): Promise<Find[]> {
-    const { dice } = this;
-    const { subject, meter } = this.shop;
-    if (subject.ticks !== undefined) return [];
-    const workPerTick = Math.min(WRAP.work, workMax / 4) / WRAP.tick;
-    const busy = Math.ceil(ticksOf(subject) / 5);
-    const match = await this.inMatch(this.newStart(), async (play) => {
-      await play.improvise(busy, drawOdds(subject, dice));
-      while (play.canGoOn && play.match.ticks < WRAP.tick - busy) {
-        const { ticks } = play.match;
-        await play.read();
-        const onReading = play.peer.observer.readingWork + WORK.observation;
-        const before = meter.workOf(play);
-        await play.replay([], ticks, Math.min(2 * ticks, WRAP.tick - busy));
-        const onPlaying = (meter.workOf(play) - before) / (play.match.ticks - ticks);
-        if (onPlaying + onReading > workPerTick) return;
-      }
-      await play.improvise(3 * busy, drawOdds(subject, dice));
-    });
-    const notableTicks = [WRAP.tick + dice.between(1, busy)];
-    const quiet = { match: scriptOf(match), notableTicks, isQuiet: true };
-    // Exploring may be over, and then nothing else would tell of a throw on the way.
-    return match.ticks > WRAP.tick ? [quiet] : this.crashes.splice(0);
+  playQuietly(workMax: number): Promise<Find[]> {
+    return playQuietly(this.shop, workMax);
   }
 
   /** The scenario that is most worth comparing next, and the work of playing it once. */
   async choose(which: 'any' | 'urgent'): Promise<(Find & { work: number }) | undefined> {
-    const { archive, dice } = this;
-    const { meter, reader, subject } = this.shop;
-    const target = archive.nextToCompare();
+    const target = this.archive.nextToCompare();
     const isUrgent = target?.isSite && target.comparisons === 0;
     if (target?.moment === undefined || (which === 'urgent' && !isUrgent)) return undefined;
-    const { match: source, tick } = target.moment;
-    meter.reset();
-    const seen = new Set<Feature>([target]);
-    const [atTarget, atOthers]: number[][] = [[], []];
-    const note = async (play: Playthrough) => {
-      const { ticks: now } = play.match;
-      await play.read();
-      const features = [...reader.inState, ...reader.inCode];
-      if (features.includes(target)) atTarget.push(now);
-      if (features.some((one) => one.isMajor && one.comparisons === 0 && !seen.has(one)))
-        atOthers.push(now);
-      for (const feature of features) seen.add(feature);
-    };
-    const look: Look = (play) => {
-      const now = play.match.ticks;
-      const stride = Math.abs(now - tick) > CLOSE_LOOK_TICKS ? tick / CLOSE_LOOK_TICKS : 1;
-      const sparseness = Math.ceil(Math.max(stride, this.printedStateMax / PRINTED_PER_TICK_MAX));
-      return now === tick || now % sparseness === 0 ? note(play) : undefined;
-    };
-    // What is new may take a while to matter, so play goes on after it.
-    const tail = Math.max(ticksOf(subject), tick) * dice.pick([0.05, 0.1, 0.3]);
-    const end = Math.min(source.ticksMax, tick + Math.max(10, Math.ceil(tail)));
-    const match = await this.inMatch(source, async (play) => {
-      await play.replay(source.commands, 0, Math.min(source.ticks, dice.pick([tick, end])), look);
-      await play.improvise(end - play.match.ticks, this.odds(), look);
-    });
-    for (const feature of seen) feature.comparisons++;
-    const notable = [
-      ...atTarget.slice(0, NOTABLE_TICKS_MAX),
-      ...atOthers.slice(-NOTABLE_TICKS_MAX / 2),
-    ];
-    return {
-      match: scriptOf(match),
-      notableTicks: notable.length > 0 ? notable : [Math.min(tick, match.ticks)],
-      isUrgent,
-      work: meter.spent - meter.onReading,
-    };
+    return { ...(await playFind(this.shop, target, target.moment, this.odds())), isUrgent };
   }
 
   /** What the search has reached and no comparison has, and what it reached only as time ran out. */
@@ -237,12 +137,6 @@ export default class Explorer {
     const { ticks } = this.shop.subject;
     const lateBranches = ticks === undefined ? 0 : this.archive.branchesFirstAfter(0.75 * ticks);
     return { uncompared: this.archive.uncompared(), lateBranches };
-  }
-
-  private newStart(): MatchStart {
-    const { subject } = this.shop;
-    const mode = this.dice.pick(Object.keys(subject.modes ?? {}));
-    return { ...matchStart(subject, mode, this.dice), ticksMax: subject.ticks ?? TICKS_MAX };
   }
 
   private async playScenario(matchWork: number): Promise<void> {
@@ -256,8 +150,8 @@ export default class Explorer {
       long.work <= share * all.work &&
       dice.chance(rate + atFirst / (2 * atFirst + archive.scenario));
     const moment = archive.pick(dice, isWhole);
-    const start = moment?.match ?? this.newStart();
-    const match = await this.inMatch(start, async (play) => {
+    const start = moment?.match ?? this.shop.newStart();
+    const match = await this.shop.play(start, async (play) => {
       const mutates = moment && (dice.chance(MUTATION_RATE) || moment.tick >= start.ticksMax);
       if (moment) await (mutates ? this.mutate(play, moment) : this.retrace(play, moment));
       else await play.read();
@@ -279,15 +173,15 @@ export default class Explorer {
 
   /** Goes on, with other odds every so often, while the match reaches something new. */
   private async playWhileNew(play: Playthrough, first: Odds, workMax: number): Promise<void> {
-    const { reader, meter, subject } = this.shop;
-    const news = () => this.archive.majors + reader.takenSoFar.length;
+    const { features, meter, subject } = this.shop;
+    const news = () => this.archive.majors + features.takenSoFar.length;
     const length = ticksOf(subject);
     let [odds, newTick] = [first, play.match.ticks];
     while (play.canGoOn && meter.workOf(play) < workMax) {
-      const [before, features] = [news(), reader.all.length];
+      const [before, known] = [news(), features.all.length];
       await play.improvise(length, odds, this.everyFew(length));
       const { ticks } = play.match;
-      const hasGrown = ticks <= GROWING_TICKS_MAX && reader.all.length > features;
+      const hasGrown = ticks <= GROWING_TICKS_MAX && features.all.length > known;
       if (hasGrown || news() > before) newTick = ticks;
       if (ticks - newTick >= Math.max(PATIENCE_TICKS, ticks / 3)) return;
       odds = this.odds(newTick === ticks && this.dice.chance(0.5) ? odds : undefined);
@@ -299,7 +193,7 @@ export default class Explorer {
     await play.read();
     if (!match.hasGaps) return;
     this.checks++;
-    if (this.shop.reader.signature === signature) return;
+    if (this.shop.sampler.signature === signature) return;
     this.misled++;
     match.isMisleading = true;
   }
@@ -338,37 +232,12 @@ export default class Explorer {
   }
 
   private async keep(play: Playthrough): Promise<void> {
-    const { match, peer } = play;
+    const { match, peer, readTick: sinceTick } = play;
+    const { sampler, meter } = this.shop;
     await play.read();
-    const { signature } = this.shop.reader;
+    const { signature } = sampler;
     const cost = match.ticks + COMMAND_COST_TICKS * match.commands.length;
-    const moment = { match, tick: match.ticks, cost, signature, isLast: peer.hasEnded };
-    this.shop.meter.chargeFeatures(this.archive.add(moment));
-  }
-
-  /** Plays one match from its start to `dispose`. A throw ends it, and is kept as a crash. */
-  private async inMatch(start: MatchStart, drive: (play: Playthrough) => Promise<void>) {
-    const { reader, meter } = this.shop;
-    const play = new Playthrough(this.shop, start, this.dice);
-    const { match, peer } = play;
-    reader.startMatch(branchCounters());
-    const keepCrash = (error: Error) => {
-      if (error?.name === 'InputError') throw error;
-      checkCallOfFailure(peer.system, match.ticks, `${error}`);
-      // A match with gaps may not repeat its crash, so it must not stand in for one that would.
-      const site = `${match.hasGaps} ${/\n\s+at .*/.exec(String(error?.stack))}`;
-      if (this.crashSites.has(site) || this.crashSites.size >= CRASHES_MAX) return;
-      this.crashSites.add(site);
-      this.crashes.push({ match: scriptOf(match), notableTicks: [], trouble: `${error}` });
-    };
-    await peer
-      .create()
-      .then(() => drive(play))
-      .catch(keepCrash);
-    const [work, ownWork] = [meter.workOf(play), peer.work];
-    const usage = await peer.dispose().catch(keepCrash);
-    meter.chargeMatch(work + (usage?.work ?? ownWork) - ownWork);
-    this.printedStateMax = Math.max(this.printedStateMax, peer.native.printed.longest);
-    return match;
+    const moment = { match, tick: match.ticks, sinceTick, cost, signature, isLast: peer.hasEnded };
+    meter.chargeFeatures(this.archive.add(moment, sampler));
   }
 }

@@ -1,13 +1,8 @@
 // What the search can tell moments apart by: the values in the state, and the branches taken.
-// Numbers count by their size and paths by their pattern, or positions and ids would drown the rest.
 
 import type { MatchScript } from '../../contract/scenario.js';
-import { siteCounters } from '../../runtime/branches.js';
-import { isTypedArray } from '../../state/built-ins.js';
-import { patternMatcher } from '../../state/path-pattern.js';
-import { forEachChild } from '../../state/state-reader.js';
+import { branchCounters, siteCounters } from '../../runtime/branches.js';
 import type { WrittenCommand } from '../command-writer.js';
-import type { Pool } from '../live-values.js';
 import type { Odds } from '../odds.js';
 
 /** A match as the search keeps it. Its commands know which labels they make and name. */
@@ -27,6 +22,8 @@ export interface ExploredMatch extends Omit<MatchScript, 'commands'> {
 export interface Moment {
   match: ExploredMatch;
   tick: number;
+  /** That of the reading before. What is new here came about since. */
+  sinceTick: number;
   /** What it takes to get there, in ticks and commands. */
   cost: number;
   /** Of the features that its state had. */
@@ -69,96 +66,25 @@ export interface Feature extends Cell {
   pairList: Cell[];
 }
 
-/** The places in the state that share a pattern. */
-interface Pattern {
-  key: string;
-  id: number;
-  children: Map<string, Pattern>;
-  any: Pattern | undefined;
-  values: Map<unknown, Feature>;
-  exists: Feature | undefined;
-  isIgnored: boolean;
-  pool: Pool;
-  /** The pools of its children, in the order in which they were met. */
-  childPools: Pool[];
-  /** The reading that last came here, and how many objects it has read here. */
-  readIn: number;
-  objects: number;
-}
-
-/** A reading is a sample, and these keep it to a fraction of a millisecond. */
-const NODES_MAX = 12_000;
-const ITEMS_MAX = 200;
-const DEPTH_MAX = 12;
-/** Up to a quaternion, a list's places mean different things. */
-const TUPLE_LENGTH_MAX = 4;
-/** An object with more keys than this is a table. The other limits bound the memory. */
-const CHILDREN_MAX = 100;
-const PATTERNS_MAX = 5000;
+/** This bounds the memory. */
 const FEATURES_MAX = 50_000;
-/** More or longer texts than this are names of things, and not kinds or phases. */
-const TEXTS_PER_PATTERN_MAX = 40;
-const TEXT_LENGTH_MAX = 32;
-/** Levels, floors and counts of buildings each mean progress up to here. */
-const EXACT_MAX = 16;
-/** Labels and numbered names, which say which thing it is and not what it is like. */
-const ID = /#|\d$|^\d/;
-
-/** Small numbers stand for themselves. Others share a bucket, and more so the further out. */
-function bucketOf(value: number, stepsPerDoubling: number): number {
-  const size = Math.abs(value);
-  if (size === 0 || !Number.isFinite(size)) return value === 0 ? 0 : 999;
-  let bucket: number;
-  // A value that decays keeps making progress, all the way to the subnormals.
-  if (size < 1) bucket = 200 + Math.floor(2 * Math.log2(1 - Math.log2(size)));
-  else if (size <= EXACT_MAX) bucket = Math.floor(size);
-  else if (size < 2 ** 14)
-    bucket = EXACT_MAX + Math.ceil(stepsPerDoubling * Math.log2(size / EXACT_MAX));
-  else bucket = size < 2 ** 20 ? 150 + Math.floor(Math.log2(size)) : 199;
-  return value < 0 ? -bucket : bucket;
-}
 
 const timesBucket = (times: number) => (times < 4 ? times : times < 8 ? 4 : 5);
 
-/** Reads the features of a live match. */
-export class FeatureReader {
-  /** Every feature so far. */
+/** Every feature so far, and those of the code that the live match has run. */
+export class Features {
   readonly all: Feature[] = [];
-  /** Of the last reading: the state's features, */
-  readonly inState: Feature[] = [];
-  /** the branches taken since the reading before, */
+  /** The branches that were taken between the last two readings. */
   readonly inCode: Feature[] = [];
-  /** numbers for two neighbouring values together, such as an x and its y, */
-  readonly neighbours: number[] = [];
-  /** the values that a command might name, */
-  readonly pools: Pool[] = [];
-  /** the labels, */
-  readonly labels = new Set<string>();
-  /** how many values there were, and a number that stands for the state's features. */
-  nodes = 0;
-  signature = 0;
   /** Every branch that the match has taken. */
   readonly takenSoFar: Feature[] = [];
   /** The depth that a feature gets if it is found now. */
   depth = 0;
   private readonly byKey = new Map<string, Feature>();
-  private patterns = 0;
-  private readonly ignoredBy: ReturnType<typeof patternMatcher>;
-  private readonly root: Pattern;
-  private readonly visited = new Set<object>();
-  /** Objects wait their turn, so that each is known by its shortest path, whatever points back at it. */
-  private readonly queue: [Pattern, object, depth: number][] = [];
-  private reading = 0;
   private readonly branches: Feature[][] = [];
   private counted = new Int32Array(0);
 
-  /** @param ignore The subject's patterns of what is not to be read. */
-  constructor(ignore: string[]) {
-    this.ignoredBy = patternMatcher(ignore);
-    this.root = this.newPattern('');
-  }
-
-  feature(key: string, isMajor: boolean): Feature {
+  named(key: string, isMajor: boolean): Feature {
     let feature = this.byKey.get(key);
     if (feature === undefined) {
       if (this.all.length >= FEATURES_MAX) return this.all[0];
@@ -185,34 +111,16 @@ export class FeatureReader {
     return feature;
   }
 
-  startMatch(counters: Int32Array): void {
-    counters.fill(0);
+  startMatch(): void {
+    const counters = branchCounters().fill(0);
     if (this.counted.length === counters.length) this.counted.fill(0);
     else this.counted = new Int32Array(counters.length);
     this.takenSoFar.length = 0;
   }
 
-  read(state: unknown, counters: Int32Array): void {
-    this.reading++;
-    this.inState.length = this.inCode.length = this.neighbours.length = 0;
-    for (const pool of this.pools.splice(0)) pool.values.length = 0;
-    this.nodes = 0;
-    this.visited.clear();
-    this.labels.clear();
-    this.visit(this.root, state, 0);
-    for (const next of this.queue) if (this.nodes < NODES_MAX) this.visitObject(...next);
-    this.queue.length = 0;
-    this.signature = 0;
-    for (const { id } of this.inState) this.signature = (this.signature + id * id) | 0;
-    for (let at = this.inState.length - 1; at >= 0; at--) {
-      const feature = this.inState[at];
-      if (feature.times < 2 || !feature.isMajor) continue;
-      const bucket = bucketOf(feature.times, 1);
-      feature.multiples ??= [];
-      feature.multiples[bucket] ??= this.feature(`${feature.key} ×${bucket}`, false);
-      this.inState.push(feature.multiples[bucket]);
-    }
-
+  readCode(): void {
+    const counters = branchCounters();
+    this.inCode.length = 0;
     const { counted } = this;
     for (let index = 0; index < counters.length; index++) {
       const times = counters[index];
@@ -234,160 +142,9 @@ export class FeatureReader {
     while (this.branches.length <= index) this.branches.push([]);
     const known = this.branches[index];
     if (known[bucket] === undefined) {
-      known[bucket] = this.feature(`branch ${index} ×${bucket}`, bucket === 1);
+      known[bucket] = this.named(`branch ${index} ×${bucket}`, bucket === 1);
       known[bucket].isSite = bucket === 1 && siteCounters().includes(index);
     }
     return known[bucket];
-  }
-
-  private newPattern(key: string, siblings: Pool[] = []): Pattern {
-    const id = ++this.patterns;
-    const isIgnored = this.ignoredBy(key.split('.').slice(1)) !== undefined;
-    const keys = key
-      .split('.')
-      .filter((one) => one !== '*')
-      .slice(-2);
-    const pool = { keys, values: [], siblings };
-    siblings.push(pool);
-    return {
-      key,
-      id,
-      pool,
-      childPools: [],
-      readIn: 0,
-      objects: 0,
-      isIgnored,
-      children: new Map(),
-      any: undefined,
-      values: new Map(),
-      exists: undefined,
-    };
-  }
-
-  private anyChild(parent: Pattern): Pattern {
-    parent.any ??= this.newPattern(`${parent.key}.*`);
-    return parent.any;
-  }
-
-  private child(parent: Pattern, key: unknown): Pattern {
-    if (typeof key !== 'string') return this.anyChild(parent);
-    let child = parent.children.get(key);
-    if ((child === undefined || child === parent.any) && key.includes('#')) this.labels.add(key);
-    if (child !== undefined) return child;
-    if (parent.children.size >= CHILDREN_MAX || this.patterns >= PATTERNS_MAX)
-      return this.anyChild(parent);
-    child = ID.test(key)
-      ? this.anyChild(parent)
-      : this.newPattern(`${parent.key}.${key}`, parent.childPools);
-    parent.children.set(key, child);
-    return child;
-  }
-
-  private note(feature: Feature): void {
-    if (feature.readIn === this.reading) {
-      feature.times++;
-    } else {
-      feature.readIn = this.reading;
-      feature.times = 1;
-      this.inState.push(feature);
-    }
-  }
-
-  private noteValue(pattern: Pattern, value: unknown, isMajor: boolean): void {
-    let feature = pattern.values.get(value);
-    if (feature === undefined) {
-      if (typeof value === 'string') {
-        if (value.includes('#')) this.labels.add(value);
-        const isName = value.length <= TEXT_LENGTH_MAX && !value.includes('#');
-        if (!isName || pattern.values.size >= TEXTS_PER_PATTERN_MAX) return;
-      }
-      feature = this.feature(`${pattern.key} = ${typeof value} ${value}`, isMajor);
-      pattern.values.set(value, feature);
-    }
-    this.note(feature);
-  }
-
-  private visit(pattern: Pattern, value: unknown, depth: number): void {
-    if (pattern.isIgnored) return;
-    this.nodes++;
-    if (typeof value === 'number') {
-      this.noteValue(pattern, bucketOf(value, 3), pattern.values.size === 0);
-      if (Number.isInteger(value)) this.offer(pattern, value);
-    } else if (typeof value === 'object' && value !== null) {
-      if (pattern.readIn !== this.reading) [pattern.readIn, pattern.objects] = [this.reading, 0];
-      if (depth >= DEPTH_MAX || pattern.objects >= ITEMS_MAX || this.visited.has(value)) return;
-      pattern.objects++;
-      this.visited.add(value);
-      this.queue.push([pattern, value, depth + 1]);
-    } else if (typeof value === 'bigint') {
-      this.noteValue(pattern, bucketOf(Number(value), 3), false);
-    } else if (typeof value !== 'function' && typeof value !== 'symbol') {
-      this.noteValue(pattern, value, true);
-      if (typeof value === 'string' && value.length <= TEXT_LENGTH_MAX) this.offer(pattern, value);
-    }
-  }
-
-  private offer({ pool }: Pattern, value: number | string): void {
-    if (pool.values.length < ITEMS_MAX && pool.values.push(value) === 1) this.pools.push(pool);
-  }
-
-  /** A thing's id is often only the key under which it is kept. */
-  private offerKey(pattern: Pattern, key: unknown): void {
-    if (typeof key !== 'number' && (typeof key !== 'string' || key.includes('#'))) return;
-    this.offer(this.child(pattern, '(key)'), /^\d{1,15}$/.test(`${key}`) ? Number(key) : key);
-  }
-
-  private visitObject(pattern: Pattern, object: object, depth: number): void {
-    let previous = Number.NaN;
-    const visitChild = (child: Pattern, value: unknown) => {
-      const bucket = typeof value === 'number' ? bucketOf(value, 8) : Number.NaN;
-      const together = child.id * 0x9e3779 + previous * 2003 + bucket;
-      if (!Number.isNaN(together)) this.neighbours.push(-1 - (together & 0x1fffffff));
-      previous = bucket;
-      this.visit(child, value, depth);
-    };
-    if (Array.isArray(object) || isTypedArray(object)) {
-      const { length } = object;
-      this.noteValue(pattern, bucketOf(length, 2), false);
-      const isTuple = length <= TUPLE_LENGTH_MAX && typeof object[0] === 'number';
-      const stride = Math.ceil(length / ITEMS_MAX);
-      for (let at = 0; at < length; at += stride) {
-        if (isTuple) visitChild(this.child(pattern, 'xyzw'[at]), object[at]);
-        else this.visit(this.anyChild(pattern), object[at], depth);
-      }
-    } else if (object instanceof Map || object instanceof Set) {
-      this.noteValue(pattern, bucketOf(object.size, 2), false);
-      let count = 0;
-      for (const [key, item] of object.entries()) {
-        if (count++ === ITEMS_MAX) break;
-        if (object instanceof Map) this.offerKey(pattern, key);
-        this.visit(
-          object instanceof Set ? this.anyChild(pattern) : this.child(pattern, key),
-          item,
-          depth,
-        );
-      }
-    } else {
-      pattern.exists ??= this.feature(`${pattern.key} exists`, true);
-      this.note(pattern.exists);
-      if (Object.getPrototypeOf(object) !== Object.prototype) {
-        forEachChild(object, (key, value) => visitChild(this.child(pattern, key), value));
-      } else {
-        // Several times faster. A getter that it calls can mislead the search, but no verdict.
-        for (const key in object) {
-          const child = this.child(pattern, key);
-          if (child === pattern.any) this.offerKey(pattern, key);
-          if (!child.isIgnored) visitChild(child, valueOrNothing(object, key));
-        }
-      }
-    }
-  }
-}
-
-function valueOrNothing(object: object, key: string): unknown {
-  try {
-    return Reflect.get(object, key);
-  } catch {
-    return undefined;
   }
 }

@@ -4,7 +4,6 @@ import { byTick, commandsBetween, type MatchScript } from '../../contract/scenar
 import type { Subject } from '../../contract/subject.js';
 import { toTagged } from '../../contract/tagged-json.js';
 import type { LabelSlots } from '../../load/label-slots.js';
-import { branchCounters } from '../../runtime/branches.js';
 import type { Pending } from '../../runtime/eagerly.js';
 import type { PeerMatch } from '../../runtime/match.js';
 import type { Ruling } from '../../runtime/protocol.js';
@@ -14,7 +13,8 @@ import { Chooser } from '../chooser.js';
 import { plainCommand, type WrittenCommand } from '../command-writer.js';
 import type { LiveValues } from '../live-values.js';
 import { drawOdds, type Odds } from '../odds.js';
-import type { ExploredMatch, FeatureReader } from './features.js';
+import type { ExploredMatch, Features } from './features.js';
+import type { StateSampler } from './state-sampler.js';
 import type { WorkMeter } from './work-meter.js';
 
 export type MatchStart = Omit<ExploredMatch, 'commands' | 'ticks'>;
@@ -23,10 +23,12 @@ export type MatchStart = Omit<ExploredMatch, 'commands' | 'ticks'>;
 export type Look = (play: Playthrough) => Pending;
 
 /** What all of an explorer's matches have in common. */
-export interface Workshop {
+export interface Tools {
   subject: Subject;
   labels: LabelSlots;
-  reader: FeatureReader;
+  dice: Dice;
+  features: Features;
+  sampler: StateSampler;
   live: LiveValues;
   meter: WorkMeter;
   /** The types that have been seen to change the state at once. Others may act later, as a queue does. */
@@ -53,16 +55,16 @@ export class Playthrough {
   readonly match: ExploredMatch;
   readonly peer: PeerMatch;
   readonly chooser: Chooser;
+  readTick = 0;
   private inputs: Readonly<Record<string, unknown>>;
   /** The match's work when it was last read. */
   private work = 0;
 
   constructor(
-    private readonly shop: Workshop,
+    private readonly shop: Tools,
     { seed, setup, mode, inputs, ticksMax, hasGaps }: MatchStart,
-    private readonly dice: Dice,
   ) {
-    const { subject, labels, live, journal } = shop;
+    const { subject, labels, live, journal, dice } = shop;
     this.match = { seed, setup, mode, inputs, ticksMax, hasGaps, ticks: 0, commands: [] };
     this.inputs = inputs ?? {};
     this.peer = shop.startMatch(this.match);
@@ -87,25 +89,27 @@ export class Playthrough {
   }
 
   improvise(ticks: number, odds: Odds, look?: Look): Promise<void> {
-    const { match, chooser, dice } = this;
+    const { match, chooser } = this;
     chooser.odds = match.odds = odds;
     const rate = this.shop.subject.legalCommands ? odds.moveRate : odds.rate;
     const changes = chooser.inputChanges(match.ticks, match.ticks + ticks);
     return this.play(ticks, changes, look, () => {
-      const count = Math.floor(rate + dice.fraction());
+      const count = Math.floor(rate + this.shop.dice.fraction());
       return count > 0 ? this.playMoves(count) : undefined;
     });
   }
 
   /** Reads the features of this moment, and aims the next commands at what the state holds. */
   async read(): Promise<void> {
-    const { reader, meter, live } = this.shop;
+    const { features, sampler, meter, live } = this.shop;
     await this.peer.enter('state', STAGE.observe);
     const state = this.peer.simulation.state();
     meter.isRemote ||= state instanceof Promise;
-    reader.read(await state, branchCounters());
-    Object.assign(live, { pools: reader.pools, labels: reader.labels, tick: this.match.ticks });
-    meter.chargeReading(reader.nodes);
+    sampler.read(await state);
+    features.readCode();
+    this.readTick = this.match.ticks;
+    Object.assign(live, { pools: sampler.pools, labels: sampler.labels, tick: this.match.ticks });
+    meter.chargeReading(sampler.nodes);
     if (this.peer.observer.readingWork > SMALL_STATE_WORK) this.work = this.peer.work;
   }
 

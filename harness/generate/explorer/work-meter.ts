@@ -44,6 +44,7 @@ export class WorkMeter {
   spent = 0;
   /** The part of that which went on reading states. */
   onReading = 0;
+  onLastReading = 0;
   /** Each call into the simulation is a message to another program. */
   isRemote = false;
 
@@ -71,6 +72,7 @@ export class WorkMeter {
     this.nodes = nodes;
     this.spent += work;
     this.onReading += work;
+    this.onLastReading = work;
   }
 
   /** What the game has cost so far in a match. */
