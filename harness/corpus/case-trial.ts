@@ -9,10 +9,11 @@ import { InputError } from '../plumbing/input-error.js';
 import type { CaseData } from './case-schema.js';
 import { CASE_FORMAT, subjectSeenFrom } from './case-schema.js';
 
-const tagged = (value: unknown) => (value === undefined ? undefined : toTagged(value));
-const unlessEmpty = <List extends object>(list: List) =>
-  Object.values(list).some((item) => item !== undefined) ? list : undefined;
-const stored = (commands: TimedCommand[]) =>
+export const tagged = (value: unknown) => (value === undefined ? undefined : toTagged(value));
+const unlessEmpty = <List extends object>(list: List | undefined) =>
+  Object.values(list ?? {}).some((item) => item !== undefined) ? list : undefined;
+
+export const storedCommands = (commands: TimedCommand[]) =>
   commands.map(({ tick, peer, type, args, fault }) => ({
     tick,
     peer,
@@ -21,17 +22,8 @@ const stored = (commands: TimedCommand[]) =>
     fault,
   }));
 
-function storedMatch({
-  mode,
-  seed,
-  setup,
-  ticks,
-  peers,
-  inputs,
-  commands,
-  localCommands = [],
-  stream,
-}: MatchScript) {
+function storedMatch(match: MatchScript) {
+  const { mode, seed, stream, setup, ticks, peers, inputs, commands, localCommands = [] } = match;
   return {
     mode,
     seed,
@@ -40,8 +32,8 @@ function storedMatch({
     ticks,
     peers,
     inputs: inputs && mapValues(inputs, (value) => toTagged(value)),
-    commands: stored(commands),
-    localCommands: unlessEmpty(stored(localCommands)),
+    commands: storedCommands(commands),
+    localCommands: unlessEmpty(storedCommands(localCommands)),
   };
 }
 
@@ -54,7 +46,7 @@ export function caseOf(
   const { scenario, defect } = trial;
   const isExpected = defect !== undefined || !tolerates(subject, scenario.differences);
   const { kind, tick, path, pattern, system } = failure;
-  const patterns = unlessEmpty(failure.patterns ?? []);
+  const patterns = unlessEmpty(failure.patterns);
   const data: CaseData = {
     format: CASE_FORMAT,
     subject: subjectSeenFrom(process.cwd(), source),
@@ -75,10 +67,10 @@ export function caseOf(
     environment: unlessEmpty(scenario.environment),
     ...storedMatch(scenario),
     localPlayers: scenario.localPlayers,
-    faults: unlessEmpty(stored(scenario.faults)),
+    faults: unlessEmpty(storedCommands(scenario.faults)),
     frames: unlessEmpty(scenario.frames),
     delays: unlessEmpty(scenario.delays),
-    network: unlessEmpty(scenario.network ?? []),
+    network: unlessEmpty(scenario.network),
     history: unlessEmpty(scenario.history.map(storedMatch)),
     plan: tagged(trial.plan),
   };
@@ -95,22 +87,18 @@ function untagged(json: unknown, place: string): unknown {
   }
 }
 
-function commandsOf(stored: CaseData['commands'], ticks: number, place: string): TimedCommand[] {
+function commandsOf(stored: CaseData['commands'], ticks: number, list: string): TimedCommand[] {
   const commands = stored.map((command, index) => {
-    if (command.tick > ticks) {
-      throw new InputError(
-        `${place}.${index}.tick is ${command.tick}, after the last tick, ${ticks}.`,
-      );
-    }
-    return { ...command, args: untagged(command.args, `${place}.${index}.args`) };
+    const place = `${list}.${index}`;
+    if (command.tick > ticks)
+      throw new InputError(`${place}.tick is ${command.tick}, after the last tick, ${ticks}.`);
+    return { ...command, args: untagged(command.args, `${place}.args`) };
   });
-  return commands.sort((a, b) => a.tick - b.tick);
+  return commands.sort(byTick);
 }
 
-function matchOf(
-  { mode, seed, setup, ticks, peers, inputs, commands, localCommands, stream }: StoredMatch,
-  prefix: string,
-): MatchScript {
+function matchOf(stored: StoredMatch, prefix: string): MatchScript {
+  const { mode, seed, setup, ticks, peers, inputs, commands, localCommands, stream } = stored;
   return {
     mode,
     seed,

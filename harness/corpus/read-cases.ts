@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, join, sep } from 'node:path';
+import { readdir, realpath } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { Trial } from '../contract/scenario.js';
 import type { Builds } from '../play/machines.js';
-import { realPathOf, shownPath } from '../plumbing/files.js';
+import { isFolder, realPathOf, shownPath } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import { readJson } from '../plumbing/read-json.js';
 import { CASE_FORMAT, type CaseData, caseSchema, sourceOf } from './case-schema.js';
@@ -50,11 +50,9 @@ async function casePathsIn(folder: string): Promise<string[]> {
 /** One by one, so that of several damaged files the first is always the one named. */
 export async function readCases(paths: readonly string[]): Promise<StoredCase[]> {
   const cases: StoredCase[] = [];
-  for (const path of paths) {
-    const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
-    for (const file of isFolder ? await casePathsIn(path) : [path])
+  for (const path of paths)
+    for (const file of isFolder(path) ? await casePathsIn(path) : [path])
       cases.push(await readCase(file));
-  }
   return cases;
 }
 
@@ -64,28 +62,26 @@ export async function readCases(paths: readonly string[]): Promise<StoredCase[]>
  */
 export async function findCases(corpus: string, { subject, source, earlier }: Builds) {
   const folder = subjectFolder(corpus, subject.name);
-  const paths = await casePathsIn(folder);
+  const own = new Set(await casePathsIn(folder));
+  const paths: string[] = [];
   const warnings = new Set<string>();
-  for (const path of await casePathsIn(corpus)) {
-    if (path.startsWith(folder + sep)) continue;
-    // Whatever else is there is for the run of its own subject to refuse.
-    const other = await readCase(path).catch(() => undefined);
-    const home = shownPath(dirname(path));
-    if (other && (await realPathOf(other.source)) === (await realPathOf(source))) {
-      paths.push(path);
+  for (const path of new Set([...own, ...(await casePathsIn(corpus))])) {
+    // A damaged file is for the run of its own subject to refuse.
+    const stored = await readCase(path).catch(() => undefined);
+    const cases = `The cases in ${shownPath(dirname(path))}`;
+    const isStray =
+      stored && !own.has(path) && (await realPathOf(stored.source)) === (await realPathOf(source));
+    if (isStray)
       warnings.add(
-        `The cases in ${home} name this subject, and were played. Move them to ${shownPath(folder)}.`,
+        `${cases} name this subject, and were played. Move them to ${shownPath(folder)}.`,
       );
-    } else if (other && isAbsolute(other.source) && !existsSync(other.source)) {
+    if (isStray || own.has(path)) {
+      if (!stored || !stored.against === !earlier) paths.push(path);
+    } else if (stored && isAbsolute(stored.source) && !existsSync(stored.source)) {
       warnings.add(
-        `The cases in ${home} were not played: their subject, ${shownPath(other.source)}, is gone. If it has moved, change their "subject".`,
+        `${cases} were not played: their subject, ${shownPath(stored.source)}, is gone. If it has moved, change their "subject".`,
       );
     }
   }
-  const own: string[] = [];
-  for (const path of paths) {
-    const stored = await readCase(path).catch(() => undefined);
-    if (!stored || !stored.against === !earlier) own.push(path);
-  }
-  return { paths: own, warnings: [...warnings] };
+  return { paths, warnings: [...warnings] };
 }

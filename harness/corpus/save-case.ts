@@ -5,8 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { writeText } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import { inlineJson } from '../plumbing/text.js';
-import type { CaseData } from './case-schema.js';
-import { sourceOf, subjectSeenFrom } from './case-schema.js';
+import { type CaseData, sourceOf, subjectSeenFrom } from './case-schema.js';
 
 const NAME_LENGTH_MAX = 80;
 
@@ -50,10 +49,7 @@ export function caseText(data: CaseData): string {
  *
  * @param data A case whose subject is named from the working folder.
  */
-export async function saveCase(
-  folder: string,
-  data: CaseData,
-): Promise<{ path: string; isNew: boolean }> {
+export async function saveCase(folder: string, data: CaseData) {
   const path = join(folder, caseFileName(data));
   if (existsSync(path)) return { path, isNew: false };
   await writeCase(path, data);

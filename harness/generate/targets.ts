@@ -6,11 +6,10 @@ import type { ExplorerOptions } from './explorer/explorer.js';
 const NOT_PLAYED = /^(snapshot|restore|applyLocal|injectFault|repairRe\w+|applyRepair|positions)$/;
 
 function countersOn({ lines }: BranchTable, file: string, isWanted: (line: number) => boolean) {
-  const pairs = lines[file] ?? [];
-  const counters = pairs.filter(
-    (counter, at) => at % 2 === 1 && counter !== AT_IMPORT && isWanted(pairs[at - 1]),
+  const wanted = Object.entries(lines[file] ?? {}).filter(([line]) => isWanted(Number(line)));
+  return [...new Set(wanted.flatMap(([, counters]) => counters))].filter(
+    (one) => one !== AT_IMPORT,
   );
-  return [...new Set(counters)];
 }
 
 export function targetsOf(bundlePath: string): Pick<ExplorerOptions, 'leads' | 'playable'> {

@@ -67,8 +67,10 @@ export function countBranches(script: Script, table: BranchTable, counts: (by: A
 
   function noteLine(node: AnyNode, origin = countedOrigin(node.start)): void {
     if (!origin) return;
-    table.lines[origin.file] ??= [];
-    table.lines[origin.file].push(origin.line, counterAt(node));
+    const { file, line } = origin;
+    table.lines[file] ??= {};
+    table.lines[file][line] ??= [];
+    table.lines[file][line].push(counterAt(node));
   }
 
   /** Gives the code in a node a new counter, and returns that as code. */

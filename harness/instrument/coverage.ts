@@ -30,16 +30,12 @@ export function noteRun(bundlePath: string, taken: Uint8Array): void {
   for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1)) counters[at] ||= 1;
 }
 
-/** Line → whether it ran, in order. */
-function linesOf(pairs: number[], ran: Ran): Map<number, boolean> {
-  const lines = new Map<number, boolean>();
-  for (let at = 0; at < pairs.length; at += 2) {
-    lines.set(pairs[at], lines.get(pairs[at]) || ran(pairs[at + 1]));
-  }
-  return new Map([...lines].sort(([a], [b]) => a - b));
-}
+/** Each line with whether it ran, in order. */
+const linesOf = (file: string, { lines }: BranchTable, ran: Ran) =>
+  Object.entries(lines[file]).map(([line, counters]) => ({ line, hasRun: counters.some(ran) }));
 
-function lcovOf(file: string, lines: Map<number, boolean>, table: BranchTable, ran: Ran): string {
+function lcovOf(file: string, table: BranchTable, ran: Ran): string {
+  const lines = linesOf(file, table, ran);
   const functions = table.functions.filter((found) => found.file === file);
   // lcov knows a function by its name alone.
   const seen = new Map<string, number>();
@@ -55,9 +51,9 @@ function lcovOf(file: string, lines: Map<number, boolean>, table: BranchTable, r
     ...functions.map(({ counter }, at) => `FNDA:${+ran(counter)},${names[at]}`),
     `FNF:${functions.length}`,
     `FNH:${functions.filter(({ counter }) => ran(counter)).length}`,
-    ...[...lines].map(([line, hasRun]) => `DA:${line},${+hasRun}`),
-    `LF:${lines.size}`,
-    `LH:${[...lines.values()].filter(Boolean).length}`,
+    ...lines.map(({ line, hasRun }) => `DA:${line},${+hasRun}`),
+    `LF:${lines.length}`,
+    `LH:${lines.filter(({ hasRun }) => hasRun).length}`,
     'end_of_record\n',
   ].join('\n');
 }
@@ -66,10 +62,8 @@ function lcovOf(file: string, lines: Map<number, boolean>, table: BranchTable, r
 export function coverageOf(bundlePath: string, compared: ReadonlySet<number>): Coverage {
   const { table } = notesOf(bundlePath);
   const ran: Ran = (counter) => counter === AT_IMPORT || compared.has(counter);
-  const files = Object.keys(table.lines)
-    .sort()
-    .map((file) => ({ file, lines: linesOf(table.lines[file], ran) }));
-  const bits = files.flatMap(({ lines }) => [...lines.values()]);
+  const files = Object.keys(table.lines).sort();
+  const bits = files.flatMap((file) => linesOf(file, table, ran)).map(({ hasRun }) => hasRun);
   const mask = Buffer.alloc(Math.ceil(bits.length / 8));
   for (const [at, hasRun] of bits.entries()) if (hasRun) mask[at >> 3] |= 1 << (at & 7);
   return {
@@ -85,8 +79,8 @@ export function coverageOf(bundlePath: string, compared: ReadonlySet<number>): C
       .map(({ counter, ...site }) => ({ ...site, file: shownPath(site.file) })),
     lcov: files
       // A package's source map may name files that it does not ship.
-      .filter(({ file }) => existsSync(file))
-      .map(({ file, lines }) => lcovOf(file, lines, table, ran))
+      .filter(existsSync)
+      .map((file) => lcovOf(file, table, ran))
       .join(''),
   };
 }

@@ -17,8 +17,8 @@ export interface BranchTable {
   counters: number;
   /** The game's counters come first, so that they have the same indexes in each of its bundles. */
   gameCounters: number;
-  /** File → pairs of a line and a counter. A line may have several. */
-  lines: Record<string, number[]>;
+  /** File → line → the counters of the statements that start on it. */
+  lines: Record<string, Record<number, number[]>>;
   /** `size` is in lines. */
   functions: { name: string; file: string; line: number; size: number; counter: number }[];
   sites: Site[];

@@ -11,9 +11,15 @@ export const sourcesOf = (bundlePath: string): string[] =>
 /** Each byte is a character, and a checkout's line endings make no difference. */
 export const contentOf = (path: string) => textIfAny(path, 'latin1').replaceAll('\r\n', '\n');
 
-/** Equal for bundles of the same code in any folder, with any line endings. Their own text is not. */
-export function digestSources(bundlePath: string): string[] {
-  return sourcesOf(bundlePath)
-    .map((path) => createHash('sha256').update(contentOf(path)).digest('hex'))
-    .sort();
+const digestOf = (text: string) => createHash('sha256').update(text).digest('hex');
+const codes: Record<string, string> = {};
+
+/**
+ * Equal for bundles of the same code in any folder, with any line endings. Their own text is not.
+ * Recordings store it.
+ */
+export function codeOf(bundlePath: string): string {
+  const digests = () => sourcesOf(bundlePath).map((path) => digestOf(contentOf(path)));
+  codes[bundlePath] ??= digestOf(digests().sort().join()).slice(0, 16);
+  return codes[bundlePath];
 }

@@ -21,14 +21,17 @@ const FILE_BYTES_MAX = FILE_MEBIBYTES_MAX * 2 ** 20;
 const TOO_LARGE = `it is larger than the limit of ${FILE_MEBIBYTES_MAX} MiB`;
 /** Too short for a person to notice. */
 const READER_POLL_MS = 50;
-const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+/** Windows PowerShell's `>` writes the first of these. */
+export const markedEncodingOf = (bytes: Buffer): string | undefined =>
+  ({ fffe: 'utf-16le', feff: 'utf-16be' })[bytes.toString('hex', 0, 2)];
 
 /** A file's text: UTF-8, or the UTF-16 that a Windows shell writes. */
 export async function readText(path: string): Promise<string> {
   try {
     if ((await stat(path)).size > FILE_BYTES_MAX) throw new Error(TOO_LARGE);
     const bytes = await readFile(path);
-    const encoding = ENCODING_BY_MARK[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+    const encoding = markedEncodingOf(bytes) ?? 'utf-8';
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;

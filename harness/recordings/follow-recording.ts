@@ -1,10 +1,9 @@
 // Plays a recording's match, and finds where the game departs from what was recorded.
-import { createHash } from 'node:crypto';
 import { Dice } from '../contract/dice.js';
 import type { Match, Observation } from '../contract/property.js';
 import { type MatchScript, OWN_HASH, type Trial } from '../contract/scenario.js';
 import { generateScenario, type Recipe } from '../generate/generate-scenario.js';
-import { contentOf, digestSources, sourcesOf } from '../load/digest-sources.js';
+import { codeOf, contentOf, sourcesOf } from '../load/digest-sources.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { openCopy } from '../state/copies.js';
 import { fieldSumsOf } from './field-sums.js';
@@ -45,19 +44,6 @@ export function trialOfMatch(
   return { property, scenario, plan: undefined, defect, exact: false, engine: undefined };
 }
 
-const codes = new Map<string, string>();
-
-export function codeOf({ bundlePath }: LoadedSubject): string {
-  if (!codes.has(bundlePath))
-    codes.set(
-      bundlePath,
-      createHash('sha256')
-        .update(`${digestSources(bundlePath)}`)
-        .digest('hex'),
-    );
-  return (codes.get(bundlePath) as string).slice(0, 16);
-}
-
 /** Plays on to a tick, and sums one peer's fields there. The game's own hash counts as one. */
 export async function sumsAt(match: Match, peer: number, tick: number, exact: boolean) {
   await match.advanceTo(tick);
@@ -96,7 +82,7 @@ async function followFields(
   { checkpoints, origin }: Required<Recording>,
   loaded: LoadedSubject,
 ): Promise<Followed> {
-  const isSameCode = origin.code === codeOf(loaded);
+  const isSameCode = origin.code === codeOf(loaded.bundlePath);
   const isSpelt = (field: string) => {
     const name = field.split('.').findLast((segment) => /^#?[\w$]+$/.test(segment)) ?? '';
     const word = new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`);
@@ -138,12 +124,11 @@ export async function followRecording(
   loaded: LoadedSubject,
 ): Promise<Followed> {
   const { origin } = recording;
-  if (origin)
-    return followFields(
-      match,
-      recording.match.peers ? FIRST_PLAYER : peer,
-      { ...recording, origin },
-      loaded,
-    );
-  return { miss: await followHashes(match, peer, recording), uncompared: [] };
+  if (!origin) return { miss: await followHashes(match, peer, recording), uncompared: [] };
+  return followFields(
+    match,
+    recording.match.peers ? FIRST_PLAYER : peer,
+    { ...recording, origin },
+    loaded,
+  );
 }

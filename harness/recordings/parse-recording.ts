@@ -1,17 +1,16 @@
-import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type ArrayNode, parse } from '@humanwhocodes/momoa';
 import { glob } from 'tinyglobby';
 import * as z from 'zod';
-import type { MatchScript, TimedCommand } from '../contract/scenario.js';
-import { byTick, TICKS_MAX } from '../contract/scenario.js';
-import { PEERS_MAX } from '../contract/session.js';
+import { byTick, type MatchScript, TICKS_MAX, type TimedCommand } from '../contract/scenario.js';
 import type { Subject } from '../contract/subject.js';
 import { asStored, fromTagged } from '../contract/tagged-json.js';
+import { caseSchema } from '../corpus/case-schema.js';
 import { subjectFolder } from '../corpus/save-case.js';
 import { restingInputs } from '../generate/generate-scenario.js';
 import type { LabelSlots } from '../load/label-slots.js';
 import type { LoadedSubject } from '../load/load-subject.js';
+import { isFolder } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import { describeIssue } from '../plumbing/read-json.js';
 import { decodeSums } from './field-sums.js';
@@ -46,10 +45,11 @@ const BLANK_OR_COMMENT = /^\s*($|#|\/\/)/;
 const LONG_HASH = /"hash"\s*:\s*(-?\d{16,})\s*[,}]/;
 const TAGGED_KEYS = ['setup', 'inputs', 'args', 'hash'];
 
+const ofMatch = caseSchema.shape;
 const startSchema = z.object({
-  seed: z.int().min(0).max(0xffffffff).default(1),
-  setup: z.unknown().optional(),
-  mode: z.string().optional(),
+  seed: ofMatch.seed.default(1),
+  setup: ofMatch.setup,
+  mode: ofMatch.mode,
 });
 const originSchema = z.object({
   lockcheck: z.literal(RECORDING_FORMAT, 'is a format that needs a newer lockcheck'),
@@ -57,9 +57,9 @@ const originSchema = z.object({
   /** Equal for the same sources. */
   code: z.string(),
   exact: z.boolean().default(false),
-  ticks: z.int().min(0).max(TICKS_MAX),
-  peers: z.int().min(2).max(PEERS_MAX).optional(),
-  inputs: z.record(z.string(), z.unknown()).optional(),
+  ticks: ofMatch.ticks,
+  peers: ofMatch.peers,
+  inputs: ofMatch.inputs,
   fields: z.array(z.string()),
 });
 const lineSchema = z.object({
@@ -83,7 +83,7 @@ export const isRecordedFor = (subject: Subject, path: string) =>
 
 /** Hidden files are an editor's or a file system's. With a reader of its own, any other name will do. */
 export async function recordingPathsIn(path: string, subject: Subject) {
-  if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
+  if (!isFolder(path)) return [path];
   const all = await glob('**', { cwd: path });
   const { readRecording } = subject;
   // One folder may hold what was recorded of several subjects.
@@ -192,13 +192,12 @@ export function parseRecording(
         start = checked(startSchema, json);
         continue;
       }
-      const {
-        tick,
-        hash,
-        sums: text,
-      } = checked(lineSchema, origin ? json : { ...json, sums: undefined });
-      if (text !== undefined) sums = decodeSums(text, sums);
-      const isCheckpoint = hash != null || text !== undefined;
+      const { tick, hash, ...rest } = checked(
+        lineSchema,
+        origin ? json : { ...json, sums: undefined },
+      );
+      if (rest.sums !== undefined) sums = decodeSums(rest.sums, sums);
+      const isCheckpoint = hash != null || rest.sums !== undefined;
       if (isCheckpoint) checkpoints.push({ tick, hash: hash ?? undefined, sums });
       if (isCheckpoint && json.type === undefined) continue;
       const { type, args } = checked(commandSchema, json);

@@ -2,23 +2,22 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { byTick, type MatchScript, type Trial } from '../contract/scenario.js';
-import { toTagged } from '../contract/tagged-json.js';
+import { storedCommands, tagged } from '../corpus/case-trial.js';
 import { unlessInterrupted } from '../drivers/interrupt.js';
 import type { TrialSettings, TrialSource } from '../generate/trial-source.js';
+import { codeOf } from '../load/digest-sources.js';
 import { type Executor, type PlayableSubject, withExecutor } from '../play/executor.js';
 import { withLegalMoves } from '../play/referee.js';
 import { writeText } from '../plumbing/files.js';
 import { counted } from '../plumbing/text.js';
 import { encodeSums, type FieldSums } from './field-sums.js';
-import { codeOf, FIRST_PLAYER, sumsAt, trialOfMatch } from './follow-recording.js';
+import { FIRST_PLAYER, sumsAt, trialOfMatch } from './follow-recording.js';
 import { isRecordedFor, RECORDING_FORMAT, recordedName } from './parse-recording.js';
 
 /** What a repository takes without complaint, and what is checked in about a minute. */
 const BUDGET = { files: 40, bytes: 1_000_000, values: 2e7 };
 /** A soak has more scenarios than can be kept to choose from. */
 const CANDIDATES_MAX = 2000;
-
-const tagged = (value: unknown) => (value === undefined ? undefined : toTagged(value));
 
 /** Undefined for a match in which the game fails. */
 async function recordingOf(executor: Executor, trial: Trial, exact: boolean) {
@@ -43,18 +42,12 @@ async function recordingOf(executor: Executor, trial: Trial, exact: boolean) {
   const origin = {
     lockcheck: RECORDING_FORMAT,
     subject: loaded.subject.name,
-    code: codeOf(loaded),
+    code: codeOf(loaded.bundlePath),
   };
   const start = { seed, setup: tagged(setup), mode, ticks, peers, inputs: tagged(inputs) };
-  const moves = commands.map(({ tick, peer, type, args }) => ({
-    tick,
-    peer,
-    type,
-    args: tagged(args),
-  }));
   const lines = [
     { ...origin, exact: exact || undefined, ...start, fields },
-    ...[...moves, ...checkpoints].sort(byTick),
+    ...[...storedCommands(commands), ...checkpoints].sort(byTick),
   ];
   return { text: lines.map((line) => `${JSON.stringify(line)}\n`).join(''), values };
 }

@@ -15,7 +15,7 @@ import { GuidedSessions } from '../generate/guided-sessions.js';
 import { RecordedSource } from '../generate/recorded.js';
 import { TrialBuilder } from '../generate/trial-builder.js';
 import type { Batch, TrialSource } from '../generate/trial-source.js';
-import { digestSources } from '../load/digest-sources.js';
+import { codeOf } from '../load/digest-sources.js';
 import { propertyNamed } from '../load/load-subject.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { inWorkers, withExecutor } from '../play/executor.js';
@@ -62,12 +62,12 @@ export function fingerprintOf(loaded: PlayableSubject, settings: RunSettings): s
     defect,
     exact,
     engine?.name,
-    loaded.earlier && digestSources(loaded.earlier.bundlePath),
+    loaded.earlier && codeOf(loaded.earlier.bundlePath),
     scenarios,
   ];
   return createHash('sha256')
     .update(JSON.stringify(toTagged(run)))
-    .update(digestSources(loaded.bundlePath).join())
+    .update(codeOf(loaded.bundlePath))
     .digest('hex')
     .slice(0, 16);
 }

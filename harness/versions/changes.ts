@@ -4,6 +4,7 @@ import { basename, dirname, parse } from 'node:path';
 import { notesOf } from '../instrument/notes.js';
 import { contentOf, sourcesOf } from '../load/digest-sources.js';
 import { DEPENDENCY_FILE } from '../load/project.js';
+import { SCRIPT_FILE } from '../load/scripts.js';
 import { isWithin, shownPath } from '../plumbing/files.js';
 import { git, inEarlier, inToday, type Trees } from './checkout.js';
 import { filesIn } from './find-earlier.js';
@@ -16,7 +17,6 @@ export interface ChangedLine {
 
 /** Comments, and lines that only open or close something. */
 const HOLDS_NO_CODE = /^\s*(\/[/*].*|\*[ /].*|[\s*()[\]{};,]*)$/;
-const SCRIPT = /\.[cm]?[jt]sx?$/;
 const NATIVE_SOURCE = /\.([ch](c|h|pp|xx)?|inl|ipp|inc)$/;
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
 
@@ -25,14 +25,8 @@ const range = (first: string, count = '1') =>
 
 /** The lines of `file` that are new or changed, and those of `old` that went with nothing in their place. */
 async function diffLines(old: string | undefined, file: string) {
-  if (old === undefined) {
-    return {
-      added: contentOf(file)
-        .split('\n')
-        .map((_, at) => at + 1),
-      removed: [],
-    };
-  }
+  if (old === undefined)
+    return { added: range('1', `${contentOf(file).split('\n').length}`), removed: [] };
   const flags = ['--no-index', '--no-ext-diff', '--no-color', '--ignore-space-change', '-U0'];
   const args = ['diff', ...flags, '--inter-hunk-context=0', '--', old, file];
   // It ends with status 1 where the files differ.
@@ -49,22 +43,19 @@ async function diffLines(old: string | undefined, file: string) {
   };
 }
 
-/** @param pairs A line and a counter, for each statement. A line within one counts as its first. */
+/** Those of the lines that hold code. A line within a statement counts as its first. */
 function withCounters(
   file: string,
   lines: number[],
-  pairs: number[],
+  counters: Record<number, number[]>,
   name: (line: number) => string,
 ) {
-  const counters = new Map<number, number[]>();
-  for (let at = 0; at < pairs.length; at += 2)
-    counters.set(pairs[at], [...(counters.get(pairs[at]) ?? []), pairs[at + 1]]);
   const texts = lines.length > 0 ? contentOf(file).split('\n') : [];
   return lines.flatMap((line): ChangedLine[] => {
     let start = line;
-    while (start > 0 && !counters.has(start)) start--;
+    while (start > 0 && !counters[start]) start--;
     if (start === 0 || HOLDS_NO_CODE.test(texts[line - 1])) return [];
-    return [{ place: name(line), counters: counters.get(start) as number[] }];
+    return [{ place: name(line), counters: counters[start] }];
   });
 }
 
@@ -97,7 +88,7 @@ export function changedFiles(trees: Trees, bundles: readonly string[]): string[]
   const isNamed = (name: string) => [...`'"\`/`].some((start) => scripts.includes(start + name));
   const mayBeRead = (file: string) =>
     NATIVE_SOURCE.test(file) ||
-    (!SCRIPT.test(file) && (isNamed(parse(file).name) || isNamed(basename(dirname(file)))));
+    (!SCRIPT_FILE.test(file) && (isNamed(parse(file).name) || isNamed(basename(dirname(file)))));
   const others = filesIn(trees.earlier).map((file) => inToday(trees, file));
   return [...new Set([...imported, ...others.filter(mayBeRead)])].filter((file) => {
     const old = inEarlier(trees, file);

@@ -1,19 +1,11 @@
 // Writes a revision's files into a temporary folder. It only ever reads the user's repository.
 import { execFile } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  realpathSync,
-  statSync,
-  symlinkSync,
-} from 'node:fs';
-import { basename, dirname, join, parse, relative, resolve } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { basename, join, parse, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { findProgram } from '../drivers/find-engine.js';
 import { DEPENDENCY_FILE } from '../load/project.js';
-import { isWithin } from '../plumbing/files.js';
+import { isFolder, isWithin } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 
 /** The top folders of two versions of one project. */
@@ -28,7 +20,6 @@ export const inToday = (trees: Trees, path: string) =>
   join(trees.today, relative(trees.earlier, path));
 
 const SUBMODULE_MODE = '160000';
-export const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
 
 /** What git prints. Rejects with its complaint, and with its output as `stdout`. */
 export async function git(cwd: string, args: string[], indexFile?: string): Promise<string> {
@@ -87,7 +78,12 @@ export function linkPackages(trees: Trees, packages: string, place = inEarlier(t
   }
 }
 
-async function writeCommit(trees: Trees, repository: string, commit: string, scratch: string) {
+export async function writeCommit(
+  trees: Trees,
+  repository: string,
+  commit: string,
+  scratch: string,
+) {
   const folder = inEarlier(trees, repository);
   const index = join(scratch, `index-${commit}`);
   const list = async (args: string[]) =>
@@ -110,18 +106,7 @@ async function writeCommit(trees: Trees, repository: string, commit: string, scr
   }
 }
 
-/** The folders that hold a path, from the nearest to the root. */
-export function foldersAbove(path: string): string[] {
-  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
-}
-
 /** Trees whose earlier one lies as deep in `scratch` as today's does in the file system. */
 export function treesIn(scratch: string, today: string): Trees {
   return { today, earlier: join(scratch, 'tree', relative(parse(today).root, today)) };
-}
-
-export async function checkOut(repository: string, commit: string, scratch: string) {
-  const trees = treesIn(scratch, repository);
-  await writeCommit(trees, repository, commit, scratch);
-  return trees;
 }

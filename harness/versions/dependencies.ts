@@ -1,15 +1,14 @@
 // Tells whether the installed packages that an earlier version has borrowed are the ones that it asks for.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isWithin } from '../plumbing/files.js';
-import { foldersAbove, inToday, type Trees } from './checkout.js';
+import { foldersAbove, isWithin, textIfAny } from '../plumbing/files.js';
+import { inToday, type Trees } from './checkout.js';
 
 const PACKAGE = /^.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
 const NPM_LOCKS = ['package-lock.json', 'npm-shrinkwrap.json'];
 const OTHER_LOCKS = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
 
-const textOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
-const jsonOf = (path: string) => JSON.parse(textOf(path).trim() || '{}');
+const jsonOf = (path: string) => JSON.parse(textIfAny(path).trim() || '{}');
 
 /** What one folder says of a package, in its lockfile and in its `package.json`. */
 function demandsIn(folder: string) {
@@ -17,9 +16,12 @@ function demandsIn(folder: string) {
     const { packages, dependencies = {} } = jsonOf(join(folder, lock));
     return Object.entries<{ version?: string }>(packages ?? dependencies);
   });
-  const text = OTHER_LOCKS.map((lock) => textOf(join(folder, lock))).join('');
-  const manifest = jsonOf(join(folder, 'package.json'));
+  const text = OTHER_LOCKS.map((lock) => textIfAny(join(folder, lock))).join('');
+  const { devDependencies, optionalDependencies, dependencies } = jsonOf(
+    join(folder, 'package.json'),
+  );
   return {
+    hasLock: [...NPM_LOCKS, ...OTHER_LOCKS].some((lock) => existsSync(join(folder, lock))),
     locks: (name: string, version: string) =>
       entries.some(([path, one]) => `/${path}`.endsWith(`/${name}`) && one.version === version) ||
       // As pnpm, Bun and each version of Yarn spell it.
@@ -30,10 +32,7 @@ function demandsIn(folder: string) {
             .slice(1)
             .some((rest) => /^(\.tgz|[^\w.-])/.test(rest)),
       ),
-    range: (name: string): string | undefined =>
-      ({ ...manifest.devDependencies, ...manifest.optionalDependencies, ...manifest.dependencies })[
-        name
-      ],
+    ranges: { ...devDependencies, ...optionalDependencies, ...dependencies },
   };
 }
 
@@ -55,15 +54,11 @@ export function otherDependencies(trees: Trees, sources: string[]): string[] {
     const { version } = jsonOf(join(home, 'package.json'));
     if (name === 'lockcheck' || then.some(({ locks }) => locks(name, version))) return [];
     // A tree that has no lockfile, or an entry with no version, leaves only the ranges to go by.
-    const isRelocked = now.some(({ locks }) => locks(name, version)) && folders.some(hasLock);
-    const hasOtherRange = then.some(({ range }, at) => {
-      return (
-        range(name) !== undefined && range(name) !== version && range(name) !== now[at].range(name)
-      );
-    });
+    const isRelocked =
+      now.some(({ locks }) => locks(name, version)) && then.some(({ hasLock }) => hasLock);
+    const hasOtherRange = then.some(
+      ({ ranges }, at) => ![undefined, version, now[at].ranges[name]].includes(ranges[name]),
+    );
     return isRelocked || hasOtherRange ? `${name} ${version}` : [];
   });
 }
-
-const hasLock = (folder: string) =>
-  [...NPM_LOCKS, ...OTHER_LOCKS].some((lock) => existsSync(join(folder, lock)));

@@ -2,19 +2,17 @@
 import { cpSync, existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { isWithin, shownPath } from '../plumbing/files.js';
+import { foldersAbove, isFolder, isWithin, shownPath } from '../plumbing/files.js';
 import { InputError } from '../plumbing/input-error.js';
 import {
-  checkOut,
   commitOf,
-  foldersAbove,
   inEarlier,
   inToday,
-  isFolder,
   linkPackages,
   repositoryOf,
   type Trees,
   treesIn,
+  writeCommit,
 } from './checkout.js';
 
 /** Today's subject. */
@@ -130,5 +128,7 @@ export async function findEarlier(against: string, today: Today, scratch: string
       `Cannot play ${shownPath(today.path)} against ${against}: ${cause} There is no folder ${resolve(against)} either.`,
     );
   }
-  return completed(await checkOut(repository, commit, scratch), commit, today);
+  const trees = treesIn(scratch, repository);
+  await writeCommit(trees, repository, commit, scratch);
+  return completed(trees, commit, today);
 }

@@ -18,7 +18,7 @@ import { type ChangedLine, changedLines } from './changes.js';
 import { inEarlier } from './checkout.js';
 import { otherDependencies } from './dependencies.js';
 import { type Earlier, findEarlier, refusal } from './find-earlier.js';
-import { VersionPair } from './version-pair.js';
+import { versionPair } from './version-pair.js';
 
 /** What the command line supplies. */
 interface Means {
@@ -84,10 +84,9 @@ function aimingAt(lines: ChangedLine[]): string {
   return `\n{ const counts = globalThis[Symbol.for('${BRANCHES}')]; counts.sites = counts.sites.concat([${[...counters]}]); }\n`;
 }
 
-/** For each of a subject's tables, the names that both versions have; and notes on the rest. */
-function commonNames(subjects: Subject[], names: string[]) {
+/** For each of a subject's tables, the names that both versions have. The rest go in the notes. */
+function commonNames(subjects: Subject[], names: string[], notes: string[]) {
   const common: Record<string, string[]> = {};
-  const notes: string[] = [];
   for (const [table, noun] of Object.entries(TABLES)) {
     const keys = subjects.map((subject) => Object.keys(Reflect.get(subject, table) ?? {}));
     if (keys[1].length > 0) common[table] = keys[1].filter((key) => keys[0].includes(key));
@@ -95,7 +94,7 @@ function commonNames(subjects: Subject[], names: string[]) {
       for (const key of keys[version].filter((one) => !keys[1 - version].includes(one)))
         notes.push(`Only ${names[version]} has the ${noun} ${key}, so it was not played.`);
   }
-  return { common, notes };
+  return common;
 }
 
 /** The explorer gets this function as text, so it names nothing outside itself. */
@@ -120,25 +119,21 @@ export async function loadAgainst(today: PlayableSubject, against: string, means
   const earlier = await findEarlier(against, { name: today.subject.name, path, sources }, scratch);
   const old = await loadEarlier(earlier, against, means);
 
-  const bundles = [old.bundlePath, today.bundlePath];
-  const lines = await changedLines(earlier, bundles);
+  const lines = await changedLines(earlier, [old.bundlePath, today.bundlePath]);
   // The first peer chooses the ticks on which a dear state is read.
   await appendFile(old.bundlePath, aimingAt(lines[0]));
-  const subjects = [old.subject, today.subject];
-  const { common, notes } = commonNames(subjects, [against, 'the working tree']);
+  const pair = versionPair(against, earlier, [old, today], lines);
+  const common = commonNames(
+    [old.subject, today.subject],
+    [against, 'the working tree'],
+    pair.notes,
+  );
+  if (common.commands?.length === 0)
+    pair.doubts.push(`it has no command in common with ${against}.`);
   if (earlier.borrowed.length > 0)
-    notes.push(
+    pair.notes.push(
       `${against} has no subject yet, and was played through today's ${earlier.borrowed.map(shownPath).join(', ')}.`,
     );
-  const [then, now] = subjects.map(({ ignore }) => Object.keys(ignore ?? {}));
-  const facts = {
-    id: earlier.id,
-    name: against,
-    versions: subjects.map(({ version }) => (version === undefined ? null : `${version}`)),
-    passedOver: [...then, ...now].filter((one) => then.includes(one) !== now.includes(one)),
-    notes,
-    doubts: common.commands?.length === 0 ? [`it has no command in common with ${against}.`] : [],
-  };
   // Both peers are one machine, and the probes are for the usual properties to reach.
   const subject = Object.create(narrowed(today.subject, common), {
     differences: { value: [] },
@@ -157,7 +152,7 @@ export async function loadAgainst(today: PlayableSubject, against: string, means
     subject,
     labels: new LabelSlots(subject),
     properties: means.properties,
-    earlier: new VersionPair(facts, earlier, bundles, lines),
+    earlier: pair,
     explorerFiles: () => (explorer ??= aimedFiles()),
   } satisfies PlayableSubject;
 }

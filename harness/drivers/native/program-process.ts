@@ -1,7 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { decodeLine } from '../../plumbing/json-lines/decode-line.js';
-import { splitLines } from '../../plumbing/json-lines/split-lines.js';
+import { decodeLine, splitLines } from '../../plumbing/json-lines/split-lines.js';
 import { realTime } from '../../plumbing/per-process.js';
 
 /** Enough for a sanitizer's whole report. */
@@ -69,7 +68,7 @@ export class ProgramProcess {
         const { value } = await this.lines.next();
         const bytes = value && this.withoutRecords(value.bytes);
         if (!bytes || !value.isEnded) return undefined;
-        const text = decodeLine({ bytes, isEnded: true });
+        const text = decodeLine(bytes);
         if (text !== '') return text;
       }
     } catch (error) {

@@ -8,6 +8,3 @@ export class LineError extends Error {
     super(message);
   }
 }
-
-/** Parsing a line recurses. */
-export const LINE_DEPTH_MAX = 500;

@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LINE_DEPTH_MAX } from './line-error.js';
-import { parseLine } from './parse-line.js';
+import { LINE_DEPTH_MAX, parseLine } from './parse-line.js';
 
 test('every 64-bit integer keeps its bits', () => {
   const integers = fc.bigInt({ min: -(2n ** 63n), max: 2n ** 64n - 1n });

@@ -1,5 +1,4 @@
-import { floatsFrom } from './floats-from.js';
-import { LINE_DEPTH_MAX, LineError } from './line-error.js';
+import { LineError } from './line-error.js';
 
 // `JSON.parse` would round long integers and refuse NaN, and on Node 20 a reviver cannot see the
 // source. So such numbers are first wrapped, as text, in an object under a key that no game uses.
@@ -9,6 +8,19 @@ const NEEDS_WRAPPING =
 const ENDS_IN_WORD = /[:,[]\s*-?(?:na?|in?|infi(?:n|ni|nit)?)$/i;
 const INTEGER_DIGITS_MAX = 400;
 const UINT64_RANGE = 0x1_0000_0000_0000_0000;
+/** Parsing a line recurses. */
+export const LINE_DEPTH_MAX = 500;
+const WIDTHS = {
+  $f32: { Floats: Float32Array, bitsPattern: /^0x[\da-f]{8}$/i, example: '0x3f800000' },
+  $f64: { Floats: Float64Array, bitsPattern: /^0x[\da-f]{16}$/i, example: '0x3ff0000000000000' },
+};
+const { buffer } = new Float64Array(1);
+const scratch = {
+  words: new Uint32Array(buffer),
+  longs: new BigUint64Array(buffer),
+  $f32: new Float32Array(buffer, 0, 1),
+  $f64: new Float64Array(buffer),
+};
 
 /**
  * Parses one line of JSON as native programs write it: integers keep every bit, NaN and the
@@ -72,6 +84,26 @@ function revive(value: unknown, depth: number): unknown {
   const [tag] = keys;
   const isTagged = keys.length === 1 && (tag === '$f32' || tag === '$f64');
   return isTagged ? floatsFrom(tag, fields[tag]) : fields;
+}
+
+/** The typed array that a width's tag stands for. Each float is a number, or its bits in hex. */
+function floatsFrom(tag: keyof typeof WIDTHS, content: unknown) {
+  const { Floats, bitsPattern, example } = WIDTHS[tag];
+  const items: unknown[] = Array.isArray(content) ? content : [content];
+  const floats = new Floats(items.length);
+  for (const [index, item] of items.entries()) {
+    if (typeof item === 'number' || typeof item === 'bigint') {
+      floats[index] = Number(item);
+    } else if (typeof item === 'string' && bitsPattern.test(item)) {
+      if (tag === '$f32') scratch.words[0] = Number(item);
+      else scratch.longs[0] = BigInt(item);
+      // From an array of the same type, since a NaN would lose its payload on the way through a number.
+      floats.set(scratch[tag], index);
+    } else {
+      throw new LineError(`has a "${tag}" that holds neither a number nor bits like "${example}"`);
+    }
+  }
+  return floats;
 }
 
 function unwrap(token: string): number | bigint {

@@ -1,10 +1,9 @@
 import { open } from 'node:fs/promises';
 import { TextDecoder } from 'node:util';
+import { markedEncodingOf } from '../files.js';
 import { LineError } from './line-error.js';
 
 const CHUNK_BYTES = 64 * 1024;
-/** Windows PowerShell's `>` writes the first of these. */
-const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** A text file as chunks of UTF-8, each valid until the next is asked for. */
 export async function* readChunks(path: string): AsyncGenerator<Buffer, void> {
@@ -14,7 +13,7 @@ export async function* readChunks(path: string): AsyncGenerator<Buffer, void> {
   const read = async () => buffer.subarray(0, (await file.read(buffer)).bytesRead);
   try {
     let chunk = await read();
-    const encoding = ENCODING_BY_MARK[chunk.toString('hex', 0, 2)];
+    const encoding = markedEncodingOf(chunk);
     const decoder = encoding && new TextDecoder(encoding, { fatal: true });
     for (; chunk.length > 0; chunk = await read()) yield decoder ? recode(decoder, chunk) : chunk;
   } finally {

@@ -1,10 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import { LineError } from './line-error.js';
 
 const LINE_MEBIBYTES_MAX = 64;
 export const LINE_BYTES_MAX = LINE_MEBIBYTES_MAX * 1024 * 1024;
 const LINE_FEED = 0x0a;
+const decoder = new TextDecoder();
 
-export interface Line {
+interface Line {
   /** Valid until the next line is asked for. */
   bytes: Uint8Array;
   /** False for a last line that no line feed ends. */
@@ -34,4 +36,10 @@ export async function* splitLines(chunks: AsyncIterable<Buffer>): AsyncGenerator
     }
   }
   if (length > 0) yield { bytes: Buffer.concat(parts), isEnded: false };
+}
+
+/** A line's text, with no byte-order mark and no carriage return or other space at its end. */
+export function decodeLine(bytes: Uint8Array): string {
+  if (!isUtf8(bytes)) throw new LineError('is not UTF-8 text');
+  return decoder.decode(bytes).trimEnd();
 }
