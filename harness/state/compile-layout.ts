@@ -5,6 +5,8 @@ import { type Layout, Site } from './layouts.js';
 import { sums } from './mixing.js';
 import { double, doubleWords, INDEX_FACTOR, saltOf, WORK } from './words.js';
 
+/** Of a tree that is summed in place, which takes the stack. No small tree is this deep. */
+export const DEPTH_MAX = 64;
 /** Ids as keys can make layouts without end. */
 const SOURCES_MAX = 500;
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
@@ -18,9 +20,11 @@ const valueSource = (keyLow: unknown, keyHigh: unknown, site: string) => `
     low = doubleWords[0];
     high = doubleWords[1];
   } else if (typeof value === 'object' && value !== null) {
-    const site = ${site}, { layout } = site, first = walk.instances.length;
-    const fits = site.skips === 0 && walk.excepted === undefined && layout?.compiled !== undefined && layout.example !== undefined && areAlike(value, layout.example);
-    if (!(fits ? layout.compiled(walk, value, site) : walk.addTree(value, site))) return false;
+    const site = ${site}, { layout } = site, first = walk.instances.length, before = walk.work;
+    const isFree = walk.isWhole || (site.skips === 0 && !walk.excepted?.has(value));
+    const fits = isFree && layout?.compiled !== undefined && layout.example !== undefined && areAlike(value, layout.example);
+    if (!(fits ? layout.compiled(walk, value, site, depth + 1) : walk.addTree(value, site, depth + 1))) return false;
+    if (walk.work - before > ${WORK.smallMax}) walk.work += ${WORK.numbered};
     low = sums[0];
     high = ~sums[1];
     if ((sums[2] | sums[3]) !== 0) {
@@ -47,8 +51,8 @@ const treeSource = (
   count: unknown,
   salt: unknown,
   values: string,
-) => `return (walk, object, own) => {
-  if ((walk.work += ${WORK.object} + ${count}) > ${WORK.smallMax}) return false;
+) => `return (walk, object, own, depth) => {
+  if ((walk.work += ${WORK.object} + ${count}) > walk.workMax || depth > ${DEPTH_MAX}) return false;
   let main = ${salt}, extra = 0, classes = id, order = 0, value, low = 0, high = 0, blended = 0, share = 0;
   ${values}
   sums[0] = main;

@@ -18,8 +18,6 @@ interface GraphOptions {
   ready?: FilteredState['ready'];
   objectsMax?: number;
   onLarge?: () => void;
-  /** Hears of each function. A negative `at` stands for a key. */
-  onFunction?: (graph: Graph, made: object, node: number, at: number) => void;
 }
 
 /** Each takes some hundred bytes during a reading. */
@@ -38,6 +36,8 @@ export class Graph {
   readonly numbers = new Map<object, number>();
   /** Whether several paths lead to an object that was read beforehand. */
   sharesReady = false;
+  /** Each with its field's name, if it has one. A negative `at` stands for a key. */
+  readonly functions: { made: object; name: string; node: number; at: number }[] = [];
   readonly sites: Site[];
   private readonly objects: object[];
   /** For each node, the one that first led to it, and its place there. */
@@ -103,7 +103,8 @@ export class Graph {
     } catch (error) {
       throw this.refuse(error, node, at);
     }
-    if (typeof value === 'function') this.options.onFunction?.(this, value, node, at);
+    const name = contents.kind === 'object' ? (contents.keys[at] as string) : '';
+    if (typeof value === 'function') this.functions.push({ made: value, name, node, at });
     // As a key or a member it still takes up a place of its own.
     if (at < 0 || contents.kind === 'set') standIn ??= {};
     if (contents.values === this.objects[node]) contents.values = Array.from(contents.values);

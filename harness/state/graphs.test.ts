@@ -225,6 +225,32 @@ it('has the same order as another exactly when the diff finds nothing', () => {
   expect(outcomes.size).toBe(2);
 });
 
+it.each([
+  ['grows', (units) => units.push(...units.map((unit) => ({ ...unit })))],
+  ['gains a cycle', (units) => Object.assign(units[3], { units })],
+  ['gains a function', (units) => Object.assign(units[3], { act() {} })],
+  ['gains a subnormal', (units) => Object.assign(units[3], { id: 5e-324 })],
+  ['starts to share much', (units) => units.fill(Array(500).fill(1))],
+  [
+    'gains a long chain',
+    (units) =>
+      units.push(
+        Array(90)
+          .fill()
+          .reduce((next) => ({ next }), {}),
+      ),
+  ],
+])('reads a large tree as it did at first, also once it %s', (_, change) => {
+  const units = Array.from({ length: 900 }, (_, id) => Object.assign(new Unit(), { id, at: [id] }));
+  const reader = new StateReader({ exact: false });
+  const outline = ({ classes, ...rest }) => [rest, classes?.digest, classes?.places.toSorted()];
+  for (const step of [() => {}, change]) {
+    step(units);
+    const first = outline(digestState({ units }, { exact: false }));
+    for (let turn = 0; turn < 3; turn++) expect(outline(reader.digest({ units }))).toEqual(first);
+  }
+});
+
 it('counts the work of a reading, and names where most of it goes', () => {
   const world = { tiles: new Uint8Array(1 << 20), units: [] };
   for (let id = 0; id < 50; id++) world.units.push({ id, world, position: { x: id, y: 0 } });

@@ -23,7 +23,8 @@ export class Layout {
   readonly next = new Site();
   uses = 0;
   /** Does what the walk does for a small tree, and is given the walk. */
-  compiled: ((walk: object, object: object, site: Site) => boolean) | undefined = undefined;
+  compiled: ((walk: object, object: object, site: Site, depth: number) => boolean) | undefined =
+    undefined;
   /** An object that has it. One of the game's own can change, so it serves during one reading only. */
   example: object | undefined = undefined;
   /** Examples that last, one for each way in which such objects were built. */

@@ -3,9 +3,9 @@
 //
 // Most objects are small trees, such as a position. To number one costs several times as much as to
 // read it, and sharing does not count. So each is first summed in place, which gives what `foldTrees`
-// would, and becomes a node only if it is large, in a cycle or unusual.
+// would, and becomes a node only if it is large, in a cycle or unusual. Many a state can be summed whole.
 import { isObject, type TypedArray } from './built-ins.js';
-import { compileLayout } from './compile-layout.js';
+import { compileLayout, DEPTH_MAX } from './compile-layout.js';
 import type { Contents } from './contents.js';
 import { BLOCK_BYTES, TypedArrayDigester, workOfTypedArray } from './digest-typed-array.js';
 import { foldDouble } from './fold.js';
@@ -21,6 +21,7 @@ import {
   MEMBER,
   saltOf,
   WORK,
+  type Words,
   wordsOf,
 } from './words.js';
 
@@ -55,9 +56,12 @@ export class Skeleton {
   instances: number[] = [];
   /** Of the node, or the small tree, that is being summed. */
   work = 0;
+  /** The most that a tree may take. */
+  workMax = 0;
+  /** Whether that tree is the whole state. */
+  isWhole = false;
   /** Objects that `ignore` has a say in. */
   excepted: ReadonlyMap<object, unknown> | undefined = undefined;
-  private numbersAll = false;
   private edgesEnd = 0;
   private readonly typedArrays: TypedArrayDigester;
 
@@ -65,20 +69,22 @@ export class Skeleton {
     this.typedArrays = new TypedArrayDigester(exact);
   }
 
-  /** Reads a state that is one small tree, and so needs no graph. False for any other. */
-  readSmall(state: unknown, site: Site): boolean {
-    this.start(false, undefined);
-    if (!this.addTree([state], site)) return false;
-    this.endNode();
-    return true;
+  /** Reads a state as one tree, with no graph. False if it is none, or takes more work than this. */
+  readWhole(state: unknown, site: Site, workMax: number): boolean {
+    this.start(workMax, undefined);
+    this.isWhole = true;
+    const isTree = this.addTree([state], site, 0);
+    if (isTree) this.endNode();
+    return isTree;
   }
 
   /** @param numbersAll Whether every object must become a node, as it must for a copy. */
   read(graph: Graph, numbersAll: boolean): void {
-    this.start(numbersAll, graph.options.ready);
+    this.start(numbersAll ? 0 : WORK.smallMax, graph.options.ready);
+    this.isWhole = false;
     this.typedArrays.startReading();
     for (let contents = graph.readNext(); contents; contents = graph.readNext()) {
-      this.add(contents, graph.sites[this.count], graph);
+      this.add(contents, graph.sites[this.count], 0, graph);
       this.endNode();
       if (contents.type) this.hasClasses = true;
     }
@@ -86,8 +92,8 @@ export class Skeleton {
     this.excepted = undefined;
   }
 
-  private start(numbersAll: boolean, excepted: Skeleton['excepted']): void {
-    this.numbersAll = numbersAll;
+  private start(workMax: number, excepted: Skeleton['excepted']): void {
+    this.workMax = workMax;
     this.excepted = excepted;
     if (this.instances.length > 0) this.instances = [];
     this.count = this.edgesEnd = this.work = this.hiddenFloats = this.hiddenDoubles = 0;
@@ -106,12 +112,12 @@ export class Skeleton {
   }
 
   /** Leaves the sums of an object, and is true, if it is small enough for the tree that is being summed. */
-  addTree(object: object, site: Site): boolean {
-    if (site.skips > 0 || this.excepted?.has(object)) return false;
+  addTree(object: object, site: Site, depth: number): boolean {
+    if (!this.isWhole && (site.skips > 0 || this.excepted?.has(object))) return false;
     let contents: Contents;
     try {
       const layout = layoutAt(object, site);
-      if (layout?.compiled !== undefined) return layout.compiled(this, object, site);
+      if (layout?.compiled !== undefined) return layout.compiled(this, object, site, depth);
       if (layout?.kind === 'leaf') return this.addTypedArray(object as TypedArray, 0, false);
       if (layout && ++layout.uses === USES_BEFORE_COMPILING)
         layout.compiled = compileLayout(layout);
@@ -120,7 +126,7 @@ export class Skeleton {
       // The graph meets this again, and knows the path.
       return false;
     }
-    if (!this.add(contents, site, undefined)) return false;
+    if (!this.add(contents, site, depth, undefined)) return false;
     if (contents.type) this.instances.push(this.count, 0, contents.type.id);
     return true;
   }
@@ -138,11 +144,11 @@ export class Skeleton {
   }
 
   /** For a plain value in a small tree. Undefined for one that only a node can hold. */
-  wordsIfUsual(value: unknown) {
+  wordsIfUsual(value: unknown): Words | undefined {
     if (typeof value === 'function' || typeof value === 'symbol') return undefined;
     if (this.hides(value)) return undefined;
     if (typeof value === 'string') this.work += (value.length / WORK.textUnits) | 0;
-    return this.work > WORK.smallMax ? undefined : wordsOf(value, this.exact);
+    return this.work > this.workMax ? undefined : wordsOf(value, this.exact);
   }
 
   /** What the fold hides is counted once for each object, and so only in nodes. */
@@ -150,9 +156,23 @@ export class Skeleton {
     return typeof value === 'number' && !this.exact && value !== 0 && foldDouble(value) === 0;
   }
 
+  /** Whether an object that a node holds is a small tree. */
+  private tryTree(object: object, site: Site): boolean {
+    if (this.workMax === 0) return false;
+    const { work, instances } = this;
+    const { length } = instances;
+    this.work = 0;
+    const isTree = site.skips === 0 && this.addTree(object, site, 0);
+    this.work = isTree ? work + this.work : work;
+    if (isTree) return true;
+    if (instances.length > length) instances.length = length;
+    site.skips = (site.skips || SKIPS) - 1;
+    return false;
+  }
+
   private addTypedArray(array: TypedArray, id: number, isNode: boolean): boolean {
     this.work += workOfTypedArray(array);
-    if (!isNode && (this.work > WORK.smallMax || array.byteLength > BLOCK_BYTES)) return false;
+    if (!isNode && (this.work > this.workMax || array.byteLength > BLOCK_BYTES)) return false;
     const hidden = this.typedArrays.digest(array);
     sums[NODE.classes] = id;
     sums[NODE.order] = 0;
@@ -163,7 +183,7 @@ export class Skeleton {
   }
 
   /** Leaves the sums of the graph's latest node, or with no graph does the work of `addTree`. */
-  private add(contents: Contents, site: Site, graph: Graph | undefined): boolean {
+  private add(contents: Contents, site: Site, depth: number, graph: Graph | undefined): boolean {
     const { kind, keys, values, layout } = contents;
     const { exact, instances } = this;
     const { length } = values;
@@ -171,7 +191,7 @@ export class Skeleton {
     if (kind === 'leaf' && isObject(values[0]))
       return this.addTypedArray(values[0] as TypedArray, classes, graph !== undefined);
     this.work += length + (kind === 'object' || kind === 'array' ? WORK.object : WORK.numbered);
-    if (!graph && this.work > WORK.smallMax) return false;
+    if (!graph && (this.work > this.workMax || depth > DEPTH_MAX)) return false;
     const isOrdered = length > 1 && (kind === 'map' || kind === 'set');
     if (isOrdered) this.hasOrder = true;
     let main = saltOf(kind, length);
@@ -217,18 +237,15 @@ export class Skeleton {
         site.items ??= new Site();
         const below = layout ? layout.sites[at] : site.items;
         const first = instances.length;
-        // Each tree that a node holds may be as large as any.
-        const spent = graph ? this.work : 0;
-        this.work -= spent;
-        if (this.numbersAll || below.skips > 0 || !this.addTree(value, below)) {
-          if (!graph) return false;
-          this.work = spent;
-          if (instances.length > first) instances.length = first;
-          if (!this.numbersAll) below.skips = (below.skips || SKIPS) - 1;
-          this.addEdge(graph.link(value, at, below), keyLow, keyHigh, position);
-          continue;
-        }
-        this.work += spent;
+        const before = this.work;
+        if (graph) {
+          if (!this.tryTree(value, below)) {
+            this.addEdge(graph.link(value, at, below), keyLow, keyHigh, position);
+            continue;
+          }
+        } else if (!this.addTree(value, below, depth + 1)) return false;
+        // The work is that of the graph, whichever way the state is read.
+        if (this.work - before > WORK.smallMax) this.work += WORK.numbered;
         low = sums[0];
         // With these bits turned over, no object passes for a plain value.
         high = ~sums[1];
@@ -241,7 +258,7 @@ export class Skeleton {
         continue;
       } else if (value !== 0 || exact) {
         if (typeof value === 'string') this.work += (value.length / WORK.textUnits) | 0;
-        if (!graph && (this.work > WORK.smallMax || this.hides(value))) return false;
+        if (!graph && (this.work > this.workMax || this.hides(value))) return false;
         if (this.hides(value)) {
           this.hiddenDoubles = (this.hiddenDoubles + keyLowOf(wordsOf(value, true))) | 0;
         }

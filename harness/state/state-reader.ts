@@ -13,6 +13,7 @@ import { joinSums } from './mixing.js';
 import { patternOf } from './place.js';
 import { readObject } from './read-object.js';
 import { NODE, Skeleton } from './skeleton.js';
+import { WORK } from './words.js';
 
 export interface StateDigest {
   /** 53 bits of the data. With `classes`, it is equal for states that `diffState` finds equal. */
@@ -46,6 +47,12 @@ interface Reading extends GraphDigest {
 /** As many as a report has room for. */
 const FUNCTIONS_MAX = 50;
 const HEAVY_PATHS_MAX = 5;
+/** A tree has no limits of its own, and cannot warn that it takes time. */
+const TREE_WORK_MAX = 50_000;
+/** A tree reads a shared object once for each path to it, so it may take only this much more than a graph. */
+const TREE_GROWTH = 1.25;
+/** A try that fails can cost as much as a reading. */
+const GRAPHS_BETWEEN_TRIES = 64;
 
 function totalWorkOf(skeleton: Skeleton): number {
   let work = 0;
@@ -67,13 +74,11 @@ export class StateReader {
   private readonly filter: Filter | undefined;
   private readonly skeleton: Skeleton;
   private readonly site = new Site();
+  private treeWorkMax: number = WORK.smallMax;
+  private graphsLeft = 0;
   private classPlaces: Int32Array | undefined;
-  private readings = 0;
   /** Paths are slow to spell, so functions are named only in the reading that first meets their key. */
-  private readonly functionKeys = new Map<unknown, number>();
-
-  /** Those of the current walk. */
-  private newFunctions: { made: object; node: number; at: number }[] = [];
+  private readonly functionKeys = new Set<string>();
 
   constructor(private readonly options: ReadOptions) {
     useHiddenClasses();
@@ -85,9 +90,10 @@ export class StateReader {
     emptyDigests ??= [undefined, null, {}, [], new Map(), new Set()].map(
       (empty) => this.read(empty, true).digest,
     );
-    const isSmall = !this.filter && reading(() => this.skeleton.readSmall(state, this.site));
-    const read = isSmall ? undefined : this.read(state, false);
+    const read = this.readsWhole(state) ? undefined : this.read(state, false);
     const { digest, order, classes } = read ?? digestGraph(this.skeleton);
+    const work = totalWorkOf(this.skeleton);
+    if (read) this.planTrees(read, work);
     const { hasClasses, hiddenFloats, hiddenDoubles } = this.skeleton;
     this.classPlaces = hasClasses
       ? classPlacesOf(read?.graph, this.skeleton, this.classPlaces)
@@ -96,7 +102,7 @@ export class StateReader {
       digest,
       order,
       classes: this.classPlaces && { digest: classes, places: this.classPlaces },
-      work: totalWorkOf(this.skeleton),
+      work,
       hiddenFloats,
       hiddenDoubles,
       empty: emptyDigests.includes(digest),
@@ -139,8 +145,21 @@ export class StateReader {
       .slice(0, HEAVY_PATHS_MAX);
   }
 
+  private readsWhole(state: unknown): boolean {
+    const { skeleton, site, treeWorkMax } = this;
+    if (this.filter || treeWorkMax === 0) return false;
+    return reading(() => skeleton.readWhole(state, site, treeWorkMax));
+  }
+
+  /** After a reading as a graph, decides whether the next is tried as one tree. */
+  private planTrees({ isCyclic }: Reading, work: number): void {
+    // It was no larger than it was allowed to be, so it shares much, or holds what only a node can.
+    if (work <= this.treeWorkMax) this.graphsLeft = GRAPHS_BETWEEN_TRIES;
+    const isTried = this.graphsLeft-- <= 0 && !isCyclic && work <= TREE_WORK_MAX;
+    this.treeWorkMax = isTried ? Math.ceil(TREE_GROWTH * work) : 0;
+  }
+
   private read(state: unknown, numbersAll: boolean): Reading {
-    this.readings++;
     const onAllPaths = this.walk(state, numbersAll, false);
     if (onAllPaths.isCyclic || !onAllPaths.graph.sharesReady) return onAllPaths;
     // With no cycle, sharing must not decide what is ignored: another peer may hold two equal objects.
@@ -155,31 +174,26 @@ export class StateReader {
 
   private walk(state: unknown, numbersAll: boolean, ignoresByPath: boolean): Reading {
     return reading(() => {
-      const { filter, matched, skeleton, onFunction } = this;
+      const { filter, matched, skeleton } = this;
       const filtered = filter && filterState(state, filter, matched, ignoresByPath);
-      const options = { ready: filtered?.ready, onLarge: this.options.onLarge, onFunction };
+      const options = { ready: filtered?.ready, onLarge: this.options.onLarge };
       const root = filtered ? filtered.root : state;
       const graph = new Graph(root, options, this.site);
-      this.newFunctions = [];
       skeleton.read(graph, numbersAll);
-      if (this.newFunctions.length > 0) this.namePassedOver(graph, root);
+      if (graph.functions.length > 0) this.namePassedOver(graph, root);
       const { digest, classes, order, isCyclic } = digestGraph(skeleton);
       return { graph, digest, classes, order, isCyclic };
     });
   }
 
-  private readonly onFunction = (graph: Graph, made: object, node: number, at: number): void => {
-    if (this.functions.size >= FUNCTIONS_MAX) return;
-    const { kind, keys } = graph.nodes[node];
-    const name = kind === 'object' ? (keys[at] as string) : '';
-    const key = this.functionKeys.has(name) || FIELD_NAME.test(name) ? name : '';
-    if (!this.functionKeys.has(key)) this.functionKeys.set(key, this.readings);
-    if (this.functionKeys.get(key) === this.readings) this.newFunctions.push({ made, node, at });
-  };
-
   private namePassedOver(graph: Graph, root: unknown): void {
+    const { functionKeys } = this;
+    const keyOf = (name: string) => (functionKeys.has(name) || FIELD_NAME.test(name) ? name : '');
+    const fresh = graph.functions.filter(({ name }) => !functionKeys.has(keyOf(name)));
+    if (fresh.length === 0 || this.functions.size >= FUNCTIONS_MAX) return;
+    for (const { name } of fresh) functionKeys.add(keyOf(name));
     const lacking = ({ numbers }: Graph) =>
-      this.newFunctions.filter(({ made }) => sharedBy(made).some((one) => !numbers.has(one)));
+      fresh.filter(({ made }) => sharedBy(made).some((one) => !numbers.has(one)));
     if (lacking(graph).length === 0) return;
     // The walk leaves small trees without numbers.
     const whole = new Graph(root, { ready: graph.options.ready });

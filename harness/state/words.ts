@@ -5,7 +5,7 @@ import { blend, mix } from './mixing.js';
 /** A leaf holds one value, which is a text or a typed array. */
 export type Kind = 'object' | 'array' | 'map' | 'set' | 'leaf';
 
-interface Words {
+export interface Words {
   readonly low: number;
   readonly high: number;
 }
