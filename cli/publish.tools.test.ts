@@ -314,7 +314,10 @@ describe('the page', () => {
   test('gives the verdict, the properties and the differences of the run', async () => {
     const page = await open('page.html');
     expect(await page.textContent('h1')).toBe('lockcheck fail');
-    const cells = (name) => texts(page.locator('.subject tr', { hasText: name }).locator('td'));
+    const cells = (name) =>
+      texts(
+        page.locator('.subject tr', { has: page.getByText(name, { exact: true }) }).locator('td'),
+      );
     expect((await cells('snapshot-round-trip'))[1]).toBe('skipped');
     expect(await cells('local-player')).toEqual([
       'local-player',
