@@ -125,9 +125,7 @@ export function diffState(
     const isName = (key: unknown) =>
       typeof key === 'string' || (Number.isInteger(key) && key !== 0);
     const valueIn = (map: typeof left, key: unknown) => (map.has(key) ? map.get(key) : ABSENT);
-    const [unnamedLeft, unnamedRight] = [left, right].map((map) =>
-      [...map].filter(([key]) => !isName(key)),
-    );
+    const unnamedIn = (map: typeof left) => [...map].filter(([key]) => !isName(key));
     // Numbers and texts find their partners by themselves, but 0 may have a subnormal twin.
     const diffUnnamed = ([a, b]: (Entry | undefined)[]) => {
       const [key] = a ?? b ?? [];
@@ -135,8 +133,7 @@ export function diffState(
       if (a && b) visit(below(place, '(key)', false), a[0], b[0]);
       visit(below(place, text, true), a ? a[1] : ABSENT, b ? b[1] : ABSENT);
     };
-    const pairs =
-      unnamedLeft.length + unnamedRight.length > 0 ? pairer.pair(unnamedLeft, unnamedRight) : [];
+    const pairs = pairer.pair(unnamedIn(left), unnamedIn(right));
     let next = 0;
     const partners = [];
     for (const [key, value] of left) {

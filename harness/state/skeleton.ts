@@ -3,7 +3,8 @@
 //
 // Most objects are small trees, such as a position. To number one costs several times as much as to
 // read it, and sharing does not count. So each is first summed in place, which gives what `foldTrees`
-// would, and becomes a node only if it is large, in a cycle or unusual. Many a state can be summed whole.
+// would, and becomes a node only if it is large, in a cycle or unusual. A state with no cycles and
+// little sharing can be summed whole in that way.
 import { isObject, type TypedArray } from './built-ins.js';
 import { compileLayout, DEPTH_MAX } from './compile-layout.js';
 import type { Contents } from './contents.js';
@@ -52,9 +53,9 @@ export class Skeleton {
   /** Digests of the subnormals that the fold hid. */
   hiddenFloats = 0;
   hiddenDoubles = 0;
-  /** For each instance of a class in a small tree: the node that this hangs from, the path from there, and its id. */
+  /** For each instance of a class in a tree: the node that this hangs from, the path from there, and its id. */
   instances: number[] = [];
-  /** Of the node, or the small tree, that is being summed. */
+  /** Of the node, or the tree, that is being summed. */
   work = 0;
   /** The most that a tree may take. */
   workMax = 0;
@@ -71,8 +72,7 @@ export class Skeleton {
 
   /** Reads a state as one tree, with no graph. False if it is none, or takes more work than this. */
   readWhole(state: unknown, site: Site, workMax: number): boolean {
-    this.start(workMax, undefined);
-    this.isWhole = true;
+    this.start(workMax, true, undefined);
     const isTree = this.addTree([state], site, 0);
     if (isTree) this.endNode();
     return isTree;
@@ -80,8 +80,7 @@ export class Skeleton {
 
   /** @param numbersAll Whether every object must become a node, as it must for a copy. */
   read(graph: Graph, numbersAll: boolean): void {
-    this.start(numbersAll ? 0 : WORK.smallMax, graph.options.ready);
-    this.isWhole = false;
+    this.start(numbersAll ? 0 : WORK.smallMax, false, graph.options.ready);
     this.typedArrays.startReading();
     for (let contents = graph.readNext(); contents; contents = graph.readNext()) {
       this.add(contents, graph.sites[this.count], 0, graph);
@@ -92,8 +91,9 @@ export class Skeleton {
     this.excepted = undefined;
   }
 
-  private start(workMax: number, excepted: Skeleton['excepted']): void {
+  private start(workMax: number, isWhole: boolean, excepted: Skeleton['excepted']): void {
     this.workMax = workMax;
+    this.isWhole = isWhole;
     this.excepted = excepted;
     if (this.instances.length > 0) this.instances = [];
     this.count = this.edgesEnd = this.work = this.hiddenFloats = this.hiddenDoubles = 0;
@@ -143,7 +143,7 @@ export class Skeleton {
     sums[NODE.classes] = classShare(named, sums[NODE.classes]);
   }
 
-  /** For a plain value in a small tree. Undefined for one that only a node can hold. */
+  /** For a plain value in a tree. Undefined for one that only a node can hold. */
   wordsIfUsual(value: unknown): Words | undefined {
     if (typeof value === 'function' || typeof value === 'symbol') return undefined;
     if (this.hides(value)) return undefined;

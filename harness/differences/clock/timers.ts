@@ -81,10 +81,6 @@ function timeoutClass({ loop, node }: ShimContext, byId: Map<number, { close(): 
       return this.#id;
     }
 
-    [Symbol.for('nodejs.dispose')]() {
-      this.close();
-    }
-
     [Reflect.get(Symbol, 'dispose') as symbol]() {
       this.close();
     }
