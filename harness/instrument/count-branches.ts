@@ -25,6 +25,12 @@ function isQuoted(node: AnyNode): boolean {
   return parent.type === 'CallExpression' && parent.callee === node;
 }
 
+/** The whole value that a function is stored as, or in. A callback is no part of its call's result. */
+function storedWith(node: AnyNode): AnyNode {
+  const isPart = keepsName(node.parent) || /^(Array|New)Expression$/.test(node.parent.type);
+  return isPart ? storedWith(node.parent) : node;
+}
+
 /** Whether play goes on at the end of this statement, after one in it that leaves early. */
 function ends(leave: AnyNode, statement: AnyNode): boolean {
   if (leave.type !== 'BreakStatement' && leave.type !== 'ContinueStatement') return false;
@@ -85,16 +91,11 @@ export function countBranches(script: Script, table: BranchTable, counts: (by: A
   }
 
   /** As the source has it. The bundler numbers names that clash, and makes one up for a default export. */
-  function nameOf(node: AnyNode): string | undefined {
-    if (keepsName(node.parent) || /^(Array|New)Expression$/.test(node.parent.type))
-      return nameOf(node.parent);
-    const target = targetOf(node);
-    return written(target?.type === 'MemberExpression' ? target.property : target);
+  function nameIn(node?: AnyNode | null): string | undefined {
+    if (node?.type === 'MemberExpression') return nameIn(node.property);
+    const name = node && (script.originAt(node.start)?.name ?? keyOf(node));
+    return name?.replace(/^\w+_default\d*$/, '(anonymous)');
   }
-  const written = (id?: AnyNode | null) =>
-    id
-      ? (script.originAt(id.start)?.name ?? keyOf(id))?.replace(/^\w+_default\d*$/, '(anonymous)')
-      : undefined;
 
   function countFunction(node: FunctionNode & AnyNode): void {
     const { body } = node;
@@ -105,7 +106,7 @@ export function countBranches(script: Script, table: BranchTable, counts: (by: A
     const head = countedOrigin(node.start) ?? origin;
     const { file, line } = head;
     const size = Math.max((countedOrigin(body.end - 1)?.line ?? line) - line, 0) + 1;
-    const name = nameOf(node) ?? written(node.id) ?? '(anonymous)';
+    const name = nameIn(targetOf(storedWith(node))) ?? nameIn(node.id) ?? '(anonymous)';
     table.functions.push({ name, file, line, size, counter: counterAt(node) });
     // genhtml refuses a function whose first line is not among the lines.
     noteLine(node, head);
@@ -138,6 +139,7 @@ export function countBranches(script: Script, table: BranchTable, counts: (by: A
   let skippedUntil = 0;
   for (const node of script.nodes) {
     if (node.start < skippedUntil || !MAY_COUNT.test(node.type)) continue;
+    // A chain of `else if` was counted whole, at its first link.
     if (node.type === 'IfStatement' && Reflect.get(node.parent, 'alternate') === node) continue;
     const origin = countedOrigin(node.start);
     if (origin && starts.has(node)) script.wrap(node, `;${open(node.parent, origin)}++; `);

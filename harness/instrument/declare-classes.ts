@@ -1,5 +1,5 @@
 // Tells the reader of state where each class was declared, and lets it read private fields.
-import type { AnyNode, ClassBody, Identifier, MethodDefinition, PrivateIdentifier } from 'acorn';
+import type { AnyNode, ClassBody, Identifier, PrivateIdentifier } from 'acorn';
 import { type FoundClass, keyOfOrigin } from './class-ids.js';
 import { calledName, keyOf, statementsIn } from './forms.js';
 import { DECLARE } from './prelude.js';
@@ -13,10 +13,9 @@ const SETS_FIELDS = /^(assign|definePropert|__publicField)/;
  * or `helper(this, field, …)`. Whether a candidate is a WeakMap shows when it is read.
  */
 function weakFieldsOf({ body }: ClassBody): Identifier[] {
-  const [maker] = body.filter(
-    (member) => Reflect.get(member, 'kind') === 'constructor',
-  ) as MethodDefinition[];
-  return (maker?.value.body.body ?? [])
+  return body
+    .filter((member) => member.type === 'MethodDefinition')
+    .flatMap(({ kind, value }) => (kind === 'constructor' ? value.body.body : []))
     .flatMap((statement) => (statement.type === 'ExpressionStatement' ? statement.expression : []))
     .flatMap((step) => (step.type === 'SequenceExpression' ? step.expressions : step))
     .flatMap((call) => {
@@ -38,13 +37,9 @@ function declareClass(node: ClassBody, script: Script): FoundClass[] {
   );
   const nameOf = (key: Identifier | PrivateIdentifier) =>
     script.originAt(key.start)?.name ?? key.name;
-  const fields = node.body.flatMap((member) =>
-    member.type === 'PropertyDefinition' &&
-    !member.static &&
-    member.key.type === 'PrivateIdentifier'
-      ? [member.key]
-      : [],
-  );
+  const fields = node.body
+    .filter((member) => member.type === 'PropertyDefinition')
+    .flatMap((field) => (!field.static && field.key.type === 'PrivateIdentifier' ? field.key : []));
   const weakFields = weakFieldsOf(node);
   const names = (keys: (Identifier | PrivateIdentifier)[]) =>
     quote(keys.map((key) => `#${nameOf(key).replace(/^#/, '')}`));

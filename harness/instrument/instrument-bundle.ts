@@ -15,13 +15,8 @@ import { Script } from './script.js';
 import { quote } from './script-edits.js';
 import { countSites } from './sites.js';
 
-/** Writes the bundle at `path` from the plain code at `plainPath`, and fills in its notes. */
-async function write(
-  path: string,
-  plainPath: string,
-  notes: Notes,
-  counts: (by: Author) => boolean,
-) {
+/** Writes a bundle from its plain code, and fills in its notes. */
+async function write(path: string, code: string, notes: Notes, counts: (by: Author) => boolean) {
   const { table, insertions } = notes;
   const classes: FoundClass[][] = [];
   const fieldNames: string[][] = [];
@@ -38,7 +33,7 @@ async function write(
     return script;
   }
 
-  const bundle = edit(await readFile(plainPath, 'utf8'), BUNDLE);
+  const bundle = edit(code, BUNDLE);
   callHooks(bundle);
   for (const { text, file, offset } of bundle.carried()) {
     // What the bundle has under this file's name is only the code that loads it.
@@ -65,12 +60,8 @@ export async function instrumentBundle(
 ): Promise<void> {
   await copyFile(bundlePath, `${bundlePath}.plain`);
   const authors = { subjectPath, gamePackages };
-  await write(
-    bundlePath,
-    bundlePath,
-    { authors, textMaps, table: emptyTable(), insertions: {} },
-    isGame,
-  );
+  const notes = { authors, textMaps, table: emptyTable(), insertions: {} };
+  await write(bundlePath, await readFile(bundlePath, 'utf8'), notes, isGame);
 }
 
 /** Writes a second bundle that counts in dependencies too, under further indexes, and gives its path. */
@@ -81,6 +72,6 @@ export async function bundleCountingDependencies(bundlePath: string): Promise<st
   await copyFile(`${bundlePath}.map`, `${path}.map`);
   const first = notesOf(bundlePath);
   const notes = { ...first, table: emptyTable(first.table.counters), insertions: {} };
-  await write(path, `${bundlePath}.plain`, notes, (author) => author !== 'none');
+  await write(path, await readFile(`${bundlePath}.plain`, 'utf8'), notes, (by) => by !== 'none');
   return path;
 }

@@ -1,4 +1,4 @@
-// A script is parsed and walked once. Each pass then goes through a list of its nodes.
+// A script is parsed and walked once. Each pass then asks for the nodes that concern it.
 import { type AnyNode, type Program, parse } from 'acorn';
 import { base } from 'acorn-walk';
 import { analyze, type ScopeManager, type Variable } from 'eslint-scope';
@@ -94,12 +94,10 @@ export class Script extends ScriptEdits {
 
   /** The scripts that a bundle runs by `runInThisContext(text, { filename })`, since they are not strict. */
   carried(): { text: string; file: string; offset: number }[] {
-    const calls = this.all('CallExpression').filter(
-      (call) => calledName(call) === 'runInThisContext',
-    );
-    return calls.flatMap((call) => {
+    return this.all('CallExpression').flatMap((call) => {
       const [code, options] = call.arguments;
-      if (options?.type !== 'ObjectExpression') return [];
+      if (calledName(call) !== 'runInThisContext' || options?.type !== 'ObjectExpression')
+        return [];
       const [text, file] = [
         // An edited text stands before `??`.
         code.type === 'LogicalExpression' ? code.left : code,

@@ -87,11 +87,8 @@ export function countSites(script: Script, table: BranchTable): void {
   /** The counter goes among the arguments, where it changes neither `this` nor an error's message. */
   function countCall({ type, callee, arguments: args, end }: CallExpression | NewExpression): void {
     const path = pathOf(callee);
-    const code = counterFor(
-      callee,
-      path === 'Date' && type === 'NewExpression' ? 'new Date' : path,
-      args,
-    );
+    const isNewDate = path === 'Date' && type === 'NewExpression';
+    const code = counterFor(callee, isNewDate ? 'new Date' : path, args);
     if (!code) return;
     const [first] = args;
     if (first?.type === 'SpreadElement') script.wrap(first, `...(${code}, []), `);
@@ -113,9 +110,8 @@ export function countSites(script: Script, table: BranchTable): void {
       .filter(({ start }) => isGame(script.originAt(start)?.author))
       .sort((a, b) => a.start - b.start);
 
-  for (const { source, specifiers } of script.program.body.filter(
-    (node) => node.type === 'ImportDeclaration',
-  )) {
+  const imports = script.program.body.filter((node) => node.type === 'ImportDeclaration');
+  for (const { source, specifiers } of imports) {
     for (const specifier of specifiers) {
       const name = 'imported' in specifier ? `.${keyOf(specifier.imported)}` : '';
       alias(specifier.local, String(source.value).replace('node:', '') + name);
