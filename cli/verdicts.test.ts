@@ -71,9 +71,9 @@ test('every output names the narrowing, the idle command, the probe and the code
   });
   expect(report.verdict).toBe('pass');
   const { reach } = report.subjects[0];
-  expect(reach.lines - reach.linesRun).toBe(2);
+  expect(reach.lines - reach.linesRun).toBe(3);
   expect(readFileSync(project.path('lcov.info'), 'utf8')).toMatch(
-    /^SF:.*till\.js\n[\s\S]*DA:3,0\nDA:4,0\n/,
+    /^SF:.*till\.js\n[\s\S]*DA:2,0\nDA:3,0\nDA:4,0\n/,
   );
   const whole = [
     describeReport(report),
@@ -130,7 +130,7 @@ test('shards are judged once merged, and do not pass if one could not play', asy
   };
   const idle = await merged({ pay: '' });
   expect(idle.inconclusive).toEqual([expect.stringContaining('no command had an effect')]);
-  expect(idle.subjects[0].reach.lines - idle.subjects[0].reach.linesRun).toBe(2);
+  expect(idle.subjects[0].reach.lines - idle.subjects[0].reach.linesRun).toBe(3);
   const tool = project.write('tool.cmd', '');
   chmodSync(tool, 0o755);
   const lacking = await merged({ members: `requires: [${JSON.stringify(tool)}]` }, () =>
