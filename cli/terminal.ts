@@ -4,7 +4,8 @@ import type { Progress } from '../harness/run/settings.js';
 import { onFirstSignal } from './signals.js';
 
 const REDRAW_MS = 100;
-const LOG_LINE_MS = 30_000;
+/** Each line of a log waits twice as long as the last, but CI servers end a job that is silent for ten minutes. */
+const LOG_LINE_MS = { first: 30_000, most: 240_000 };
 
 interface Terminal {
   progress: Progress;
@@ -24,9 +25,11 @@ export async function inTerminal<Result>(
       ? (await import('log-update')).createLogUpdate(process.stderr, { showCursor: true })
       : undefined;
   let shownMs = performance.now();
+  let logLineMs = LOG_LINE_MS.first;
   const progress: Progress = {
     status(text) {
-      if (performance.now() - shownMs < (liveLine ? REDRAW_MS : LOG_LINE_MS)) return;
+      if (performance.now() - shownMs < (liveLine ? REDRAW_MS : logLineMs)) return;
+      logLineMs = Math.min(2 * logLineMs, LOG_LINE_MS.most);
       shownMs = performance.now();
       (liveLine ?? console.error)(plainText(text));
     },
