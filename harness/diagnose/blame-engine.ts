@@ -5,7 +5,9 @@ import { shownPath } from '../plumbing/files.js';
 import type { Disagreement, EngineCallOptions } from '../runtime/engine-calls.js';
 import { PATIENCE } from './confirm.js';
 
+/** Each takes plays in new processes, and the latest sites are the likeliest. */
 const SUSPECTS_MAX = 12;
+/** What a report has room for. */
 const CALLS_MAX = 3;
 /** Watched calls are many times slower than plain ones. */
 const WATCHING_FACTOR = 5;

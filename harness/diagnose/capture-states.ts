@@ -35,9 +35,13 @@ export interface CapturedStates {
 
 type Play = (focus: Focus[]) => Promise<Outcome>;
 
+/** Two seconds of play around the failure, in a page that a browser still opens at once. */
 const COMPARISONS_MAX = 120;
+/** However large the state, the failure and the ticks beside it are shown. */
 const COMPARISONS_MIN = 4;
+/** The states cross from the peers in one message. */
 const CAPTURED_BYTES_MAX = 32_000_000;
+/** Enough to show how a difference spreads. */
 const TICKS_AFTER = 8;
 const UNLIKE = 'The case did not fail in this way when it was played again, so no state is shown.';
 

@@ -4,6 +4,7 @@ import type { PeerObservation } from '../runtime/protocol.js';
 import { sameState } from '../state/compare-classes.js';
 import { diffState } from '../state/diff-state.js';
 
+/** More differences mean that a restore lays its data out anew, and tell nothing. */
 const FIELDS_NAMED_MAX = 4;
 const CALLS: Record<string, string> = { restore: 'restore', applyRepair: 'repair' };
 
@@ -38,7 +39,6 @@ async function lostFields(
   );
   if (!expected || !actual) return [];
   const found = diffState(expected, actual, { exact: trial.exact, countMax: FIELDS_NAMED_MAX + 1 });
-  // Many differences mean that a restore lays its data out anew, and tell nothing.
   if (found.length > FIELDS_NAMED_MAX) return [];
   return found.map(({ path, values }) => `${path} was ${values[1].text}, not ${values[0].text}`);
 }

@@ -27,6 +27,8 @@ const TWIN_FAITHFULNESS = 0.75;
 const LIVE_SHARE = 0.8;
 /** A place that is taken is often no use, but one beside it is. */
 const NEIGHBOUR_RATE = 0.15;
+/** The other aimed numbers echo an earlier one, since a tie takes two. */
+const EDGE_RATE = 0.3;
 
 const abs = (value: bigint) => (value < 0n ? -value : value);
 
@@ -112,7 +114,8 @@ export class AimedRandom {
     const { dice } = this;
     if (!dice.chance(this.manner.odds.aimRate)) return undefined;
     const ends = BigInt(least) + BigInt(most);
-    if (earlier.length === 0 || dice.chance(0.3)) return dice.pick([0, 0, least, most, ends / 2n]);
+    if (earlier.length === 0 || dice.chance(EDGE_RATE))
+      return dice.pick([0, 0, least, most, ends / 2n]);
     const echo = BigInt(dice.pick(earlier));
     return dice.pick([echo, echo, ends - echo, echo + BigInt(dice.between(-3, 3))]);
   }

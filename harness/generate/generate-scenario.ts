@@ -14,8 +14,15 @@ import { mapValues } from '../contract/tagged-json.js';
 import type { LoadedSubject } from '../load/load-subject.js';
 import { Chooser } from './chooser.js';
 import { plainCommand, type WrittenCommand, withLabels } from './command-writer.js';
-import { drawLatency, drawNetwork, withPeers } from './network.js';
-import { drawOdds, swarmOf } from './odds.js';
+import { delaysOf, drawNetwork, withPeers } from './network.js';
+import {
+  drawConditions,
+  drawDamage,
+  drawOdds,
+  drawOutline,
+  drawSurroundings,
+  swarmOf,
+} from './odds.js';
 import { withoutUnusedParts } from './without-unused-parts.js';
 
 /** What a scenario is to have. The dice decide the rest. */
@@ -44,23 +51,20 @@ export interface GivenMatch {
 
 type Source = Pick<LoadedSubject, 'subject' | 'labels'>;
 
-/** Usual displays, a tight loop and a stall. */
-const FRAME_SECONDS = [1 / 30, 1 / 60, 1 / 144, 0.001, 0.25];
-/** Most module state is left by a match's first commands. */
+/** Usual displays, a tight loop and a stall. The other frames take any time up to a tenth of a second. */
+const FRAMES = { seconds: [1 / 30, 1 / 60, 1 / 144, 0.001, 0.25], usualRate: 0.7 };
+/** The frames after one tick, from a slow machine's to a fast display's. */
+const FRAME_COUNTS = [0, 1, 1, 2, 4];
+/** Enough for a game's first commands to act. */
 const SHORT_TICKS = 60;
 /** The counts of commands in a short match are for this length, and grow with a longer one. */
 const USUAL_TICKS = 300;
-/** Dense matches fill pools and queues, and cost the most. */
-const DENSE_RATE = 0.25;
-/** Quiet ones give values the time to decay. */
-const QUIET_RATE = 0.1;
-/** Most state is in flight just after a command, so that is where one-sided ones mostly go. */
-const AIMED_RATE = 0.6;
-
-/** The rest miss or double a command, which every game can do. */
-const OWN_FAULT_RATE = 0.6;
-/** A blind match has few commands, and can seldom spare them for repeats. */
-const REPEATING_RATE = 0.2;
+/** A quiet match has a few commands at its very start. */
+const QUIET = { share: 0.02, countMax: 15 };
+/** Most state is in flight on these ticks after a command, so that is where one-sided ones mostly go. */
+const AIMED = { rate: 0.6, ticksAfter: [0, 0, 1, 2, 5] };
+/** The least and the greatest seed break generators, as a state of all zeros does. */
+const EDGE_SEEDS = { rate: 0.02, seeds: [0, 0xffffffff] };
 
 const times = <Item>(count: number, make: () => Item) => Array.from({ length: count }, make);
 
@@ -88,40 +92,39 @@ export function restingInputs({ inputs }: Subject): Record<string, unknown> | un
 
 /** All that is settled before a match's first tick. */
 export function matchStart(subject: Subject, mode: string | undefined, dice: Dice) {
-  const seed = dice.chance(0.02) ? dice.pick([0, 0xffffffff]) : dice.between(1, 0xffffffff);
+  const seed = dice.chance(EDGE_SEEDS.rate)
+    ? dice.pick(EDGE_SEEDS.seeds)
+    : dice.between(1, 0xffffffff);
   const setup = subject.setup && dice.draw(subject.setup, 'setup');
   return { seed, setup, mode, inputs: restingInputs(subject) };
 }
 
+type Outline = ReturnType<typeof drawOutline>;
+
 /** A match is short, or dense for its whole length, or quiet for nearly all of it. */
-function shapeOf({ isShort, isFirst, limits }: Recipe, ticksMax: number, dice: Dice) {
-  if (isFirst) {
-    const ticks = Math.min(ticksMax, SHORT_TICKS);
-    return { ticks, lastBusyTick: Math.ceil(ticks / 2), count: 24 };
+function shapeOf(
+  { isShort, isFirst, limits }: Recipe,
+  ticksMax: number,
+  outline: Outline,
+  dice: Dice,
+) {
+  const shape = (ticks: number, busyShare: number, count: number) => ({
+    ticks,
+    lastBusyTick: Math.ceil(ticks * busyShare),
+    count,
+  });
+  if (isFirst) return shape(Math.min(ticksMax, SHORT_TICKS), 0.5, 24);
+  if (!isShort && !limits) {
+    if (outline.isDense) return shape(ticksMax, 1, Math.ceil(ticksMax * outline.density));
+    if (outline.isQuiet) return shape(ticksMax, QUIET.share, dice.between(2, QUIET.countMax));
   }
-  const kind = isShort || limits ? 1 : dice.fraction();
-  if (kind < DENSE_RATE) {
-    const count = Math.ceil(ticksMax * dice.pick([0.1, 0.25, 0.5, 1]));
-    return { ticks: ticksMax, lastBusyTick: ticksMax, count };
-  }
-  if (kind < DENSE_RATE + QUIET_RATE) {
-    return { ticks: ticksMax, lastBusyTick: Math.ceil(ticksMax / 50), count: dice.between(2, 15) };
-  }
-  const longest = Math.ceil(ticksMax * dice.pick([0.15, 0.35, 0.6, 1]));
-  const ticks = dice.chance(0.5) ? longest : dice.between(Math.ceil(longest / 2), longest);
+  const longest = Math.ceil(ticksMax * outline.lengthShare);
+  const ticks = outline.isCut ? dice.between(Math.ceil(longest / 2), longest) : longest;
   const scale = isShort ? 1 : Math.max(1, ticks / USUAL_TICKS);
   const count = limits
     ? dice.between(1, limits.commandsMax)
-    : dice.between(2, Math.ceil(scale * dice.pick([6, 15, 30, 30, 60])));
-  return { ticks, lastBusyTick: Math.ceil(ticks * dice.pick([0.05, 0.2, 0.5, 0.8, 1])), count };
-}
-
-/** Turn-based games are played from their start, at most one move a tick, and mostly to their end. */
-function turnsOf({ limits }: Recipe, ticksMax: number, rate: number, dice: Dice) {
-  const share = dice.pick([0.1, 0.3, 1, 1]);
-  const ticks = limits ? dice.between(1, limits.commandsMax) : Math.ceil(ticksMax * share);
-  const all = Array.from({ length: ticks }, (_, at) => at + 1);
-  return { ticks, moveTicks: all.filter(() => limits || dice.chance(rate)) };
+    : dice.between(2, Math.ceil(scale * outline.countMax));
+  return shape(ticks, outline.busyShare, count);
 }
 
 /** With `legalCommands`, its moves are only choices until it has been played out. */
@@ -133,18 +136,24 @@ function generateMatch(
 ): MatchScript {
   const start = matchStart(subject, recipe.mode, dice);
   const odds = drawOdds(subject, dice);
+  const outline = drawOutline(dice);
   const chooser = new Chooser(subject, labels, dice, odds);
   const moves: WrittenCommand[] = [];
   if (subject.legalCommands) {
-    const { ticks, moveTicks } = turnsOf(recipe, ticksMax, odds.moveRate, dice);
-    for (const tick of moveTicks) moves.push(...chooser.move(tick, moves));
+    // A turn-based game is played from its start, with at most one move a tick.
+    const { limits } = recipe;
+    const ticks = limits
+      ? dice.between(1, limits.commandsMax)
+      : Math.ceil(ticksMax * outline.turnShare);
+    for (let tick = 1; tick <= ticks; tick++)
+      if (limits || dice.chance(odds.moveRate)) moves.push(...chooser.move(tick, moves));
     const commands = [...chooser.inputChanges(0, ticks), ...moves].sort(byTick);
     return { ...start, ticks, commands: commands.map(plainCommand) };
   }
-  const { ticks, lastBusyTick, count } = shapeOf(recipe, ticksMax, dice);
+  const { ticks, lastBusyTick, count } = shapeOf(recipe, ticksMax, outline, dice);
   const types = Object.keys(tableOf(subject, 'commands'));
   odds.swarm = [...(recipe.limits?.types ?? (recipe.isFirst ? types : swarmOf(types, dice)))];
-  if (recipe.isFirst || !dice.chance(REPEATING_RATE)) odds.repeatRate = odds.reuseRate = 0;
+  if (recipe.isFirst || !outline.mayRepeat) odds.repeatRate = odds.reuseRate = 0;
   for (const tick of commandTicks(count, lastBusyTick, odds.burstRate, dice))
     moves.push(...chooser.move(tick, moves));
   return { ...start, ticks, commands: moves.map(plainCommand) };
@@ -172,8 +181,8 @@ function generateOneSided(
   // One that has nothing to name on its tick is not written.
   for (let tries = 0; tries < 4 * count && commands.length < count; tries++) {
     const tick =
-      aims.length > 0 && dice.chance(AIMED_RATE)
-        ? dice.pick(aims) + dice.pick([0, 0, 1, 2, 5])
+      aims.length > 0 && dice.chance(AIMED.rate)
+        ? dice.pick(aims) + dice.pick(AIMED.ticksAfter)
         : dice.between(1, match.ticks);
     const inMatch = Math.max(1, Math.min(tick, match.ticks));
     const { command } = writer.tryToWrite(list, dice.pick(types), inMatch);
@@ -186,20 +195,17 @@ function generateOneSided(
 export function withFaults(source: Source, scenario: Scenario, hasRoles: boolean, dice: Dice) {
   const { subject } = source;
   const { commands, notableTicks = [] } = scenario;
-  // A protocol repairs itself and must survive faults in a row. Else one fault is judged alone.
-  const types = hasRoles || dice.chance(OWN_FAULT_RATE) ? Object.keys(subject.faults ?? {}) : [];
-  const count = hasRoles ? dice.between(1, 3) : 1;
+  const damage = drawDamage(dice);
+  const types = hasRoles || damage.isOwnFault ? Object.keys(subject.faults ?? {}) : [];
+  const count = hasRoles ? damage.protocolFaults : 1;
   const given = { match: scenario, notableTicks };
   const faults = generateOneSided(source, given, 'faults', types, count, dice);
   if (hasRoles || faults.length > 0 || commands.length === 0) return { ...scenario, faults };
 
-  // Where there are ticks to aim at, it is mostly one of the commands that led up to them.
-  const aim = notableTicks.length > 0 && dice.chance(0.8) ? dice.pick(notableTicks) : undefined;
-  const leading = commands
-    .filter(({ tick }) => tick <= (aim ?? 0))
-    .slice(-dice.pick([1, 1, 3, 10]));
+  const aim = notableTicks.length > 0 && damage.isAimed ? dice.pick(notableTicks) : undefined;
+  const leading = commands.filter(({ tick }) => tick <= (aim ?? 0)).slice(-damage.leadUp);
   const command = dice.pick(leading.length > 0 ? leading : commands);
-  const fault = isInput(subject, command) ? 'missed' : dice.pick(['missed', 'doubled'] as const);
+  const fault = damage.isDoubled && !isInput(subject, command) ? 'doubled' : 'missed';
   return { ...scenario, commands: commands.with(commands.indexOf(command), { ...command, fault }) };
 }
 
@@ -209,10 +215,10 @@ function generateLocalPlayers({ players = 2 }: Subject, dice: Dice): Scenario['l
   return [first, (first + dice.between(1, players - 1)) % players];
 }
 
-function generateFrames(dice: Dice): number[][] {
-  if (dice.chance(0.15)) return [[]];
-  const seconds = () => (dice.chance(0.7) ? dice.pick(FRAME_SECONDS) : dice.between(1, 100) / 1000);
-  return times(dice.between(1, 7), () => times(dice.pick([0, 1, 1, 2, 4]), seconds));
+function generateFrames(period: number, dice: Dice): number[][] {
+  const seconds = () =>
+    dice.chance(FRAMES.usualRate) ? dice.pick(FRAMES.seconds) : dice.between(1, 100) / 1000;
+  return times(period, () => times(dice.pick(FRAME_COUNTS), seconds));
 }
 
 /** The scenario as a session, with whatever the given match does not say of that. */
@@ -225,9 +231,10 @@ function asSession(
   const session = sessionOf(subject);
   const seated = <Match extends MatchScript>(match: Match) =>
     match.peers ? match : withPeers(session, match, dice);
-  const scenario = { ...seated(plain), delays: given.delays ?? drawLatency(session, dice) };
-  const network =
-    given.network ?? drawNetwork(session, scenario, plain.differences.filter(isNetworkFault), dice);
+  const { latency, faultCount } = drawConditions(dice);
+  const scenario = { ...seated(plain), delays: given.delays ?? delaysOf(session, latency) };
+  const types = plain.differences.filter(isNetworkFault);
+  const network = given.network ?? drawNetwork(session, scenario, types, faultCount, dice);
   return { ...scenario, network, history: plain.history.map(seated) };
 }
 
@@ -242,18 +249,24 @@ export function generateScenario(
   const { match, earlier: earlierMatches } = given;
   const has = (difference: Difference) => recipe.differences.includes(difference);
   const localTypes = has('local-commands') ? Object.keys(subject.localCommands ?? {}) : [];
-  const [types, count] = [swarmOf(localTypes, dice), dice.between(1, 10)];
-  const localCommands = generateOneSided(source, given, 'localCommands', types, count, dice);
+  const odds = drawSurroundings(dice);
+  const types = swarmOf(localTypes, dice);
+  const localCommands = generateOneSided(
+    source,
+    given,
+    'localCommands',
+    types,
+    odds.localCount,
+    dice,
+  );
 
-  const earlierTicks = Math.min(ticksOf(subject), dice.chance(0.8) ? SHORT_TICKS : Infinity);
-  const history = times(has('history') ? dice.pick([1, 1, 2]) : 0, () => {
+  const earlierTicks = Math.min(ticksOf(subject), odds.isEarlierWhole ? Infinity : SHORT_TICKS);
+  const history = times(has('history') ? odds.earlierCount : 0, () => {
     if (earlierMatches) return dice.pick(earlierMatches);
     const earlier = generateMatch(source, { ...recipe, isShort: true }, dice, earlierTicks);
-    // A cache that is keyed by the seed is stale only in a match of the same seed.
-    return dice.chance(0.2) ? { ...earlier, seed: match.seed } : earlier;
+    return odds.sharesSeed ? { ...earlier, seed: match.seed } : earlier;
   }).map((earlier, index) => ({ ...earlier, stream: index + 1 }));
-  const delayMax = dice.pick([0, 2, 5, 15]);
-  const delayCount = recipe.hasRoles && delayMax > 0 ? dice.between(1, 9) : 0;
+  const delayCount = recipe.hasRoles && odds.delayMax > 0 ? odds.delayPeriod : 0;
 
   const scenario: Scenario = {
     ...match,
@@ -262,10 +275,10 @@ export function generateScenario(
     localCommands,
     localPlayers: generateLocalPlayers(subject, dice),
     notableTicks: given.notableTicks,
-    frames: generateFrames(dice),
+    frames: odds.isHidden ? [[]] : generateFrames(odds.framePeriod, dice),
     history,
     faults: [],
-    delays: times(delayCount, () => dice.between(0, delayMax)),
+    delays: times(delayCount, () => dice.between(0, odds.delayMax)),
   };
   return withoutUnusedParts(subject.session ? asSession(subject, scenario, match, dice) : scenario);
 }

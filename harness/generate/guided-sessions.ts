@@ -15,6 +15,8 @@ const FRESH = { first: 12, rate: 0.25 };
 const STALL_STEPS = 3;
 /** The rarest of this many features is gone on from. */
 const TOURNAMENT = 6;
+/** A few changes keep what was rare. Most add or move a fault, since bugs lie where two faults meet. */
+const CHANGES = { most: 4, ways: ['add', 'add', 'add', 'move', 'move', 'drop', 'commands'] };
 
 /** With no `ticks`, a session is at times played on for this long, since counters wrap and buffers fill. */
 const LONG = { rate: 0.01, ticks: [600, 1200, 4500] };
@@ -129,8 +131,8 @@ export class GuidedSessions implements TrialSource {
     const session = sessionOf(this.builder.loaded.subject);
     const types = this.builder.settings.differences.filter(isNetworkFault);
     let match = { ...matchOf(scenario), delays: scenario.delays };
-    for (let left = dice.between(1, 4); left > 0; left--) {
-      const way = dice.pick(['add', 'add', 'add', 'move', 'move', 'drop', 'commands']);
+    for (let left = dice.between(1, CHANGES.most); left > 0; left--) {
+      const way = dice.pick(CHANGES.ways);
       const { network: faults = [] } = match;
       if (way === 'commands' || types.length === 0) {
         // Another match's commands, start and peers meet the same faults.

@@ -17,6 +17,7 @@ const NAME_WEIGHT = 20;
 const ID_WEIGHT = 4;
 /** So that a pool that works can outweigh the others, but not shut them out. */
 const WEIGHT_MAX = 200;
+/** A pool's values may be out of the argument's range, and then another pool gets a turn. */
 const TRIES = 3;
 
 const wordsOf = (name: string) => name.toLowerCase().match(/[a-z]+/g) ?? [];

@@ -13,12 +13,8 @@ import {
 
 type Networked = Pick<Scenario, 'peers' | 'ticks' | 'commands' | 'delays' | 'network'>;
 
-/** Extra ticks in transit: a room, a country, an ocean. */
-const LATENCIES = [0, 0, 1, 2, 4];
 /** Latency counts towards an outage, and must leave most of it to the faults. */
 const LATENCY_SHARE_MAX = 1 / 8;
-/** Few faults leave the netcode its usual paths, and many keep it in recovery. */
-const FAULT_COUNTS = [0, 1, 2, 3, 4, 6, 8, 12];
 /** A fault is mostly a blip, and at times as long as is allowed. */
 const LENGTH_SHARES = [0.05, 0.05, 0.2, 0.2, 0.6, 1];
 /** What a fault is aimed at, as running sums: the recovery from another, a command. Else nothing. */
@@ -27,6 +23,12 @@ const AIMS = { recovery: 0.55, command: 0.85 };
 const SAME_RATE = 0.7;
 /** A fault on one link, one way, leaves the peers with different knowledge. */
 const ONE_LINK_RATE = 0.7;
+/** Leaving types out lets the rest meet more often. */
+const TYPE_RATE = 0.6;
+/** A fault that hits only each nth tick lets part of an exchange through. */
+const PERIODS = [undefined, undefined, undefined, 2, 3];
+/** In ticks. A window that matters is a round trip wide, or a few. */
+const MOVES_MAX = [2, 5, 15];
 
 /** The match with a number of peers, and each command for one of them. */
 export function withPeers<Match extends MatchScript>(
@@ -44,8 +46,8 @@ export function withPeers<Match extends MatchScript>(
   return { ...match, peers, commands };
 }
 
-export function drawLatency({ outageTicks }: Required<Session>, dice: Dice): number[] {
-  const delay = Math.min(dice.pick(LATENCIES), Math.floor(LATENCY_SHARE_MAX * outageTicks));
+export function delaysOf({ outageTicks }: Required<Session>, latency: number): number[] {
+  const delay = Math.min(latency, Math.floor(LATENCY_SHARE_MAX * outageTicks));
   return delay > 0 ? [delay] : [];
 }
 
@@ -100,7 +102,7 @@ export function withAnotherFault(
     to: dice.chance(ONE_LINK_RATE) ? dice.pick(linked) : undefined,
     ticks: span(),
     by: isLate || dice.chance(0.5) ? Math.ceil(span() / dice.pick([1, 3])) : undefined,
-    every: dice.pick([undefined, undefined, undefined, 2, 3]),
+    every: dice.pick(PERIODS),
   };
   const own = FAULT_KEYS[type].flatMap((key) =>
     drawn[key] === undefined ? [] : [[key, drawn[key]]],
@@ -116,13 +118,13 @@ export function drawNetwork(
   session: Required<Session>,
   plan: Networked,
   allowed: readonly NetworkFaultName[],
+  count: number,
   dice: Dice,
 ): NetworkFault[] {
-  // Leaving types out lets the rest meet more often.
-  const some = allowed.filter(() => dice.chance(0.6));
+  const some = allowed.filter(() => dice.chance(TYPE_RATE));
   const types = some.length > 0 ? some : allowed;
   let network: NetworkFault[] = [];
-  for (let left = types.length > 0 ? dice.pick(FAULT_COUNTS) : 0; left > 0; left--)
+  for (let left = types.length > 0 ? count : 0; left > 0; left--)
     network = withAnotherFault(session, { ...plan, network }, types, dice);
   return network;
 }
@@ -141,7 +143,7 @@ export function withFaultMoved(
     (key) => fault[key] !== undefined && !(key === 'tick' && fault.type === 'late-join'),
   );
   const key = dice.pick(keys);
-  const step = dice.pick([-1, 1]) * dice.between(1, dice.pick([2, 5, 15]));
+  const step = dice.pick([-1, 1]) * dice.between(1, dice.pick(MOVES_MAX));
   const moved = { ...fault, [key]: Math.max(1, (fault[key] as number) + step) };
   return fitNetwork(session, { ...plan, network: network.with(place, moved) });
 }

@@ -15,6 +15,7 @@ const RECORDINGS_PER_BATCH = 20;
  * batch has one locale, zone and clock, so the first are short: even a short run then meets several.
  */
 const FIRST_BATCH_SIZE = 40;
+/** A default run is one round. */
 const FIRST_ROUND_SIZE = 200;
 const ROUND_SIZE = 800;
 /** A round with fewer guided scenarios than this gives them all to one island. */

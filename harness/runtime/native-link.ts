@@ -7,6 +7,7 @@ import type { MatchOptions } from './protocol.js';
 import { type Arrival, opsOf, type Stretch } from './tick.js';
 import { WORK } from './work.js';
 
+/** Well within the shortest timeout that a hang is shrunk with. */
 const BEAT_MS = 50;
 
 /** The match that is played. */

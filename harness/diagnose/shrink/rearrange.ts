@@ -18,10 +18,13 @@ const COMMANDS_MIN = 5;
 const SPREAD_SHARES = [0.9, 0.6, 0.3];
 /** Few things that a command sets off take longer, and each tick must be played. */
 const GAP_TICKS_MAX = 100;
+/** How far a command is moved, as a share of the match. Small moves mostly keep the failure. */
+const SHIFT_SHARES = [0.01, 0.03, 0.1, 0.3];
 /** The walk does without a made thing once in this many steps, as that seldom works. */
 const STEPS_PER_ROUND = 10;
 /** The walk ends when it has dropped nothing in so many steps. */
 const FRUITLESS_MOVES_PER_COMMAND = 30;
+/** A long case would else use up the whole budget. */
 const FRUITLESS_MOVES_MAX = 1200;
 
 /** Gives every command more time to take effect, and sees which are then not needed. */
@@ -57,7 +60,7 @@ function stirred(shrinker: Shrinker, commands: TimedCommand[], dice: Dice): Time
   const at = dice.between(0, commands.length - 1);
   const command = commands[at];
   const other = dice.pick(commands.filter(({ type }) => type === command.type));
-  const reach = Math.ceil(shrinker.scenario.ticks * dice.pick([0.01, 0.03, 0.1, 0.3]));
+  const reach = Math.ceil(shrinker.scenario.ticks * dice.pick(SHIFT_SHARES));
   const shift = dice.between(-reach, reach);
   const moved = (one: TimedCommand) => ({ ...one, tick: Math.max(1, one.tick + shift) });
   const way = dice.pick(['move', 'move', 'delay', 'borrow', 'borrow']);

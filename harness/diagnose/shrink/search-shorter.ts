@@ -10,6 +10,7 @@ const COMMANDS_PLAUSIBLE = 3;
 const SCENARIOS_PER_SPARE_COMMAND = 25;
 /** New scenarios are blind, and so will not follow a long chain, unless legal moves lead along it. */
 const COMMANDS_MAX = 20;
+/** As many as the search that found the failure had. */
 const SCENARIOS_MAX = 200;
 
 /**

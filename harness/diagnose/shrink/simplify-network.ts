@@ -14,6 +14,8 @@ import type { Shrinker } from './shrinker.js';
 
 /** Timing that was right by luck takes some tries to meet again with a part less. */
 const RETIMINGS_MAX = 300;
+/** A moved fault mostly keeps its part in the failure, and a new one seldom finds it. */
+const MOVE_RATE = 0.7;
 
 /** @param heir Who takes over its commands and faults, if anyone does. */
 function withoutPeer(scenario: Scenario, gone: number, heir?: number): Scenario {
@@ -108,7 +110,7 @@ export async function retimeFaults(shrinker: Shrinker): Promise<void> {
       const next: Scenario = { ...dice.pick(dice.pick(smaller)) };
       next.ticks += session.outageTicks;
       for (let changes = dice.between(1, 3); changes > 0; changes--) {
-        if (dice.chance(0.7)) next.network = withFaultMoved(session, next, dice);
+        if (dice.chance(MOVE_RATE)) next.network = withFaultMoved(session, next, dice);
         else {
           next.network = next.network?.toSpliced(dice.between(0, next.network.length - 1), 1);
           next.network = withAnotherFault(session, next, differences.filter(isNetworkFault), dice);

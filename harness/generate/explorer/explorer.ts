@@ -43,6 +43,8 @@ const GROWING_TICKS_MAX = 4000;
 const INHERITED_ODDS_RATE = 0.85;
 /** The way to a moment is seldom the shortest, and what follows it may need the time. */
 const MUTATION_RATE = 0.25;
+/** How much of the way it changes. Most of it must stay, or the moment is lost. */
+const MUTATION_SHARES = [0.02, 0.1, 0.3];
 /** A command makes a way dearer to replay and to shrink, though less so than a tick. */
 const COMMAND_COST_TICKS = 0.25;
 /** Commands are no longer left out as refused once this share of the checks has shown that they were not. */
@@ -201,7 +203,7 @@ export default class Explorer {
   /** Replays a moment with one stretch cut out, put in, or both: a short cut, or a detour. */
   private async mutate(play: Playthrough, { match, tick }: Moment): Promise<void> {
     const { dice } = this;
-    const size = () => dice.between(1, Math.ceil(tick * dice.pick([0.02, 0.1, 0.3])));
+    const size = () => dice.between(1, Math.ceil(tick * dice.pick(MUTATION_SHARES)));
     const from = dice.between(0, Math.max(0, tick - 1));
     const [cut, added] = dice.pick([
       [size(), 0],

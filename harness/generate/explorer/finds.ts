@@ -12,6 +12,8 @@ const NOTABLE_TICKS_MAX = 4;
 const CLOSE_LOOK_TICKS = 100;
 /** Elsewhere, reading a find gets this much work a tick, which lets a small state be read on each. */
 const LOOK_WORK = 2000;
+/** What is new may take a while to matter, so play goes on for this share of a match. */
+const TAIL_SHARES = [0.05, 0.1, 0.3];
 /** A counter of 16 bits wraps here. A match that passes it may cost this much to play once. */
 const WRAP = { tick: 65_536, work: 4e7 };
 
@@ -62,8 +64,7 @@ export async function playFind(shop: Workshop, target: Feature, moment: Moment, 
     const stride = Math.max(tick / CLOSE_LOOK_TICKS, meter.onLastReading / LOOK_WORK);
     return isClose || now - play.readTick >= stride ? note(play) : undefined;
   };
-  // What is new may take a while to matter, so play goes on after it.
-  const tail = Math.max(ticksOf(subject), tick) * dice.pick([0.05, 0.1, 0.3]);
+  const tail = Math.max(ticksOf(subject), tick) * dice.pick(TAIL_SHARES);
   const end = Math.min(source.ticksMax, tick + Math.max(10, Math.ceil(tail)));
   const match = await shop.play(source, async (play) => {
     await play.replay(source.commands, 0, Math.min(source.ticks, dice.pick([tick, end])), look);
