@@ -76,7 +76,9 @@ async function judge(executor: Executor, data: CaseData, trial: Trial): Promise<
   if (trial.scenario.history.length > 0) return judgeIn('process', executor, data, trial);
   // An expected failure takes up to four plays, which can share one instance.
   const sharesInstance = data.expect === 'fail';
-  if (sharesInstance) await executor.use(trial, { isolation: 'instance' }, async () => undefined);
+  // With a planted defect it needs no new one: its play without the defect shows that a used one is sound.
+  if (sharesInstance && trial.defect === undefined)
+    await executor.use(trial, { isolation: 'instance' }, async () => undefined);
   const quick = await judgeIn(sharesInstance ? 'warm' : 'instance', executor, data, trial);
   return quick.unmet === undefined ? quick : judgeIn('process', executor, data, trial);
 }
