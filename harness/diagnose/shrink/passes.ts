@@ -1,6 +1,6 @@
 import { commandCount } from '../../contract/scenario.js';
 import { rearrange } from './rearrange.js';
-import { removeCommands, removeDifferences } from './remove-parts.js';
+import { removeCommands, removeDifferences, removeFaultyCommand } from './remove-parts.js';
 import { searchShorter } from './search-shorter.js';
 import { cutTailLoosely, shortenTime } from './shorten-time.js';
 import type { Pass, Shrinker } from './shrinker.js';
@@ -16,6 +16,7 @@ const CUTS: Pass[] = [
   aimPlan,
   simplifyPlan,
   removeCommands,
+  removeFaultyCommand,
   mergeLabels,
 ];
 

@@ -125,6 +125,17 @@ export async function removeCommands(shrinker: Shrinker): Promise<void> {
   }
 }
 
+/** A missed command may only undo an earlier one, and then missing that one will do as well. */
+export async function removeFaultyCommand(shrinker: Shrinker): Promise<void> {
+  const { scenario } = shrinker;
+  const place = scenario.commands.findIndex(({ fault }) => fault !== undefined);
+  if (place < 0 || scenario.commands.length >= COMMANDS_WORTH_GROUPING) return;
+  const { fault } = scenario.commands[place];
+  const rest = scenario.commands.toSpliced(place, 1);
+  const heirs = rest.map((command, at) => rest.with(at, { ...command, fault }));
+  await shrinker.firstOf(heirs.map((commands) => ({ scenario: { ...scenario, commands } })));
+}
+
 /** Turns off every difference that the failure does not need, and the other engine too. */
 export async function removeDifferences(shrinker: Shrinker): Promise<void> {
   const keeping = (isKept: (difference: string) => boolean) =>
