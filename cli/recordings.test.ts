@@ -25,6 +25,8 @@ export default {
 const QUICK = {
   seed: 1,
   runs: 0,
+  // These games' hashes leave fields out, which is for another property to find.
+  property: 'hash-equality',
   explore: 0,
   workers: 1,
   differences: 'none',
@@ -99,7 +101,8 @@ test('what is recorded names the tick and the field elsewhere, and outlives a ne
   expect(files).toHaveLength(2);
   expect(await filesOf(there)).toEqual(files);
 
-  const from = here.project.write('one.jsonl', files[0].replaceAll('\n', '\r\n'));
+  const whole = files.find((text) => text.includes('"ticks":12'));
+  const from = here.project.write('one.jsonl', whole.replaceAll('\n', '\r\n'));
   there.project.write('herd.mjs', GAME.replace('age: args,', 'horns: 2, age: args,'));
   const { verdict, subjects } = await there.run({ from });
   expect([verdict, subjects[0].warnings.join()]).toEqual([

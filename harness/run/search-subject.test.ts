@@ -125,7 +125,10 @@ describe('blame', () => {
           world.other = peer.index === 1 && ++calls % period === 0 ? 1 : 0;
         },
       }));
-      const { failures } = await searchInProcess(game, { differences: ['local-player', 'frames'] });
+      const { failures } = await searchInProcess(game, {
+        differences: ['local-player', 'frames'],
+        runs: 100,
+      });
       expect(failures).toMatchObject([
         { differences: [], path: 'other', values: [{ text: '0' }, { text: '1' }] },
       ]);
