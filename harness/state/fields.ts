@@ -73,6 +73,10 @@ function ownKeysOf(object: object, lineage: Lineage): PropertyKey[] {
   );
 }
 
+/** Tells whether a getter has added a field, such as a cache. An object with no getters is spared it. */
+export const keyCountOf = (object: object, { getters, lineage }: Fields): number =>
+  getters.length > 0 ? ownKeysOf(object, lineage).length : 0;
+
 function inheritedKeysOf(object: object, { prototypes }: Lineage): PropertyKey[] {
   const keys = new Set<PropertyKey>();
   for (const prototype of prototypes) {

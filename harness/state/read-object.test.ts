@@ -175,6 +175,44 @@ it('calls no getter that a class has beside data, unless it has a setter', () =>
   expect(deck.cards).toEqual([1, 2]);
 });
 
+describe('a field that a getter adds to its own object', () => {
+  const withAccessor = (enumerable) =>
+    class Unit {
+      hp = 0;
+      get path() {
+        if (this.hp > 0 && !this.cache) {
+          Object.defineProperty(this, 'cache', { value: [this.hp], enumerable });
+        }
+        return this.cache;
+      }
+      set path(_) {}
+    };
+  const [Listed, Unlisted] = [true, false].map(withAccessor);
+  const withOwnGetter = () => ({
+    hp: 0,
+    get path() {
+      if (this.hp > 0) this.cache ??= [this.hp];
+      return this.cache;
+    },
+  });
+
+  it.each([
+    ['an own getter', withOwnGetter],
+    ['an accessor', () => new Listed()],
+    ['an accessor that hides it', () => new Unlisted()],
+  ])('counts from the first reading on, with %s', (_, make) => {
+    const unitWith = (hp) => Object.assign(make(), { hp });
+    const digestOf = (state) => digestState(state, { exact: false }).digest;
+    const withCache = digestOf({ hp: 3, cache: [3], path: [3] });
+    // First with no known layout, and then with that of a unit which has no cache.
+    for (let turn = 0; turn < 2; turn++) {
+      const unit = unitWith(3);
+      expect([digestOf(unit), digestOf(unit)]).toEqual([withCache, withCache]);
+      digestOf(unitWith(0));
+    }
+  });
+});
+
 it('passes over functions that it cannot see into, and names each path once', () => {
   const burn = [].pop.bind([]);
   const bombs = (fuse) => ({ bombs: [1, 2].map(() => ({ fuse, burn })), hooks: [burn] });

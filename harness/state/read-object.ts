@@ -9,7 +9,7 @@ import {
   STATE_VALUES_MAX,
   TOO_MANY_VALUES,
 } from './contents.js';
-import { type Fields, fieldsOf, hasGetter, type MayCall, valuesOf } from './fields.js';
+import { type Fields, fieldsOf, hasGetter, keyCountOf, type MayCall, valuesOf } from './fields.js';
 import { isUnique } from './hidden-class.js';
 import { type Layout, learnLayout } from './layouts.js';
 import { builtInContent, checkProxy, libraryContent, unreadable } from './special-objects.js';
@@ -63,8 +63,14 @@ function examine(object: object, lineage: Lineage, mayCall: MayCall): Contents {
   if (whole) return Object.assign(whole, { type: lineage.type });
   const content = builtInContent(object, lineage);
   if (content && content.values.length > STATE_VALUES_MAX) throw TOO_MANY_VALUES;
-  const fields = fieldsOf(object, lineage, !!content);
-  const values = valuesOf(object, fields, false, mayCall);
+  let fields = fieldsOf(object, lineage, !!content);
+  const keyCount = keyCountOf(object, fields);
+  let values = valuesOf(object, fields, false, mayCall);
+  // The first reading must give what the next would, since peers do not read an object equally often.
+  if (keyCountOf(object, fields) !== keyCount) {
+    fields = fieldsOf(object, lineage, !!content);
+    values = valuesOf(object, fields, false, mayCall);
+  }
   if (content) return withFields(object, content, fields, values);
   const { builtIn, prototypes, type } = lineage;
   const isClosed = builtIn && builtIn !== 'EventTarget' && prototypes.length === 0;
@@ -80,7 +86,7 @@ function examine(object: object, lineage: Lineage, mayCall: MayCall): Contents {
 }
 
 function readByLayout(object: object, layout: Layout, mayCall: MayCall): Contents | undefined {
-  const { kind, fields, isListed } = layout;
+  const { kind, fields, isListed, ownNames, ownSymbols } = layout;
   if (kind === 'array') return contentsOf(kind, NO_KEYS, object as unknown[]);
   if (kind === 'leaf') return contentsOf(kind, NO_KEYS, [object]);
   if (kind === 'set') return contentsOf(kind, NO_KEYS, [...(object as Set<unknown>)]);
@@ -92,7 +98,8 @@ function readByLayout(object: object, layout: Layout, mayCall: MayCall): Content
   if (names.length === 0) checkProxy(object);
   const isSimple = isListed && keys.length === names.length;
   const values = isSimple ? Object.values(object) : valuesOf(object, fields, isListed, mayCall);
-  if (values.length !== names.length) return undefined;
+  const hasGrown = keyCountOf(object, fields) > ownNames.length + ownSymbols.length;
+  if (hasGrown || values.length !== names.length) return undefined;
   return contentsOf('object', names, values, lineage.type, layout);
 }
 
