@@ -314,3 +314,35 @@ it('reads halves as floats, which every engine has', () => {
   expect(new StateReader({ exact: false }).copy([halves(2)])).toEqual([Float32Array.of(1, 2)]);
   vi.unstubAllGlobals();
 });
+
+it('calls the getter of an object that many share as often as if one held it', () => {
+  let calls = 0;
+  const team = {
+    get strength() {
+      return calls++ * 0;
+    },
+  };
+  const callsWith = (length) => {
+    calls = 0;
+    digestState(
+      Array.from({ length }, (_, hp) => ({ hp, team })),
+      { exact: false },
+    );
+    return calls;
+  };
+  expect(callsWith(500)).toBe(callsWith(1));
+  expect(calls).toBeGreaterThan(0);
+});
+
+it('lists a large table only a few times in a reading, however many share it', () => {
+  const table = Object.fromEntries(Array.from({ length: 1000 }, (_, id) => [`u${id}`, id]));
+  const listings = vi.spyOn(Object, 'getOwnPropertyNames');
+  digestState(
+    Array.from({ length: 1000 }, (_, id) => ({ id, table })),
+    { exact: false },
+  );
+  const count = listings.mock.calls.filter(([object]) => object === table).length;
+  listings.mockRestore();
+  expect(count).toBeGreaterThan(0);
+  expect(count).toBeLessThan(10);
+});

@@ -36,6 +36,13 @@ export const USES_BEFORE_COMPILING = 50;
 /** Where an object was no small tree, the next ones mostly are none either, and each try is wasted. */
 const SKIPS = 32;
 
+const HAS_GETTER = new Error('Only a node may call a getter.');
+
+/** A try may be repeated, and whether it is made depends on earlier states. A getter could show that. */
+function refuseGetter(): never {
+  throw HAS_GETTER;
+}
+
 function grown(words: Int32Array): Int32Array {
   const larger = new Int32Array(2 * words.length);
   larger.set(words);
@@ -64,6 +71,8 @@ export class Skeleton {
   /** Objects that `ignore` has a say in. */
   excepted: ReadonlyMap<object, unknown> | undefined = undefined;
   private edgesEnd = 0;
+  /** Those that were listed and found too large, which many others may share. */
+  private readonly large = new Set<object>();
   private readonly typedArrays: TypedArrayDigester;
 
   constructor(private readonly exact: boolean) {
@@ -96,6 +105,7 @@ export class Skeleton {
     this.isWhole = isWhole;
     this.excepted = excepted;
     if (this.instances.length > 0) this.instances = [];
+    if (this.large.size > 0) this.large.clear();
     this.count = this.edgesEnd = this.work = this.hiddenFloats = this.hiddenDoubles = 0;
     this.hasClasses = this.hasOrder = false;
   }
@@ -114,6 +124,7 @@ export class Skeleton {
   /** Leaves the sums of an object, and is true, if it is small enough for the tree that is being summed. */
   addTree(object: object, site: Site, depth: number): boolean {
     if (!this.isWhole && (site.skips > 0 || this.excepted?.has(object))) return false;
+    if (this.large.size > 0 && this.large.has(object)) return false;
     let contents: Contents;
     try {
       const layout = layoutAt(object, site);
@@ -121,7 +132,8 @@ export class Skeleton {
       if (layout?.kind === 'leaf') return this.addTypedArray(object as TypedArray, 0, false);
       if (layout && ++layout.uses === USES_BEFORE_COMPILING)
         layout.compiled = compileLayout(layout);
-      contents = readObject(object, layout);
+      contents = readObject(object, layout, refuseGetter);
+      if (contents.values.length > this.workMax) this.large.add(object);
     } catch {
       // The graph meets this again, and knows the path.
       return false;
@@ -244,7 +256,7 @@ export class Skeleton {
             continue;
           }
         } else if (!this.addTree(value, below, depth + 1)) return false;
-        // The work is that of the graph, whichever way the state is read.
+        // A graph would have numbered it.
         if (this.work - before > WORK.smallMax) this.work += WORK.numbered;
         low = sums[0];
         // With these bits turned over, no object passes for a plain value.
