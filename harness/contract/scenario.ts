@@ -39,6 +39,12 @@ export interface MatchScript {
   peers?: number;
 }
 
+/** A scenario's match, without what only some of its machines get. */
+export function matchOf(scenario: MatchScript): MatchScript {
+  const { seed, setup, mode, ticks, inputs, commands, peers } = scenario;
+  return { seed, setup, mode, ticks, inputs, peers, commands: withoutFaults(commands) };
+}
+
 /** One test, as plain data. Nothing in it depends on the generator that made it. */
 export interface Scenario extends MatchScript {
   differences: string[];
@@ -91,6 +97,11 @@ export interface Trial {
   /** Path patterns that are not compared, to look past a known bug. */
   passedOver?: readonly string[];
 }
+
+export const withScenario = (trial: Trial, change: Partial<Scenario>): Trial => ({
+  ...trial,
+  scenario: { ...trial.scenario, ...change },
+});
 
 /** Stands for the simulation's own hash among `passedOver`. */
 export const OWN_HASH = 'hash()';

@@ -97,7 +97,7 @@ function commandsOf(stored: CaseData['commands'], ticks: number, list: string): 
   return commands.sort(byTick);
 }
 
-function matchOf(stored: StoredMatch, prefix: string): MatchScript {
+function readMatch(stored: StoredMatch, prefix: string): MatchScript {
   const { mode, seed, setup, ticks, peers, inputs, commands, localCommands, stream } = stored;
   return {
     mode,
@@ -114,7 +114,7 @@ function matchOf(stored: StoredMatch, prefix: string): MatchScript {
 
 /** The trial that a case describes, on the harness's own engine. */
 export function trialOfCase(data: CaseData): Trial {
-  const match = matchOf(data, '');
+  const match = readMatch(data, '');
   return {
     property: data.property,
     defect: data.defect,
@@ -132,7 +132,9 @@ export function trialOfCase(data: CaseData): Trial {
       frames: data.frames ?? [],
       delays: data.delays ?? [],
       network: data.network?.toSorted(byTick),
-      history: (data.history ?? []).map((earlier, index) => matchOf(earlier, `history.${index}.`)),
+      history: (data.history ?? []).map((earlier, index) =>
+        readMatch(earlier, `history.${index}.`),
+      ),
     },
   };
 }

@@ -1,3 +1,4 @@
+import { OWN_ENGINE } from '../drivers/find-engine.js';
 import { locateFrame } from '../load/source-maps.js';
 import type { Executor } from '../play/executor.js';
 import type { Failure } from '../play/failure.js';
@@ -54,6 +55,5 @@ export async function blameEngine(executor: Executor, failure: Failure): Promise
       .find(Boolean);
     return place ? { call, results, ...place, file: shownPath(place.file) } : [];
   });
-  const first = `node${Number.parseInt(process.versions.node, 10)}`;
-  return { ...failure, engine: { first, needed, calls } };
+  return { ...failure, engine: { first: OWN_ENGINE, needed, calls } };
 }

@@ -1,6 +1,8 @@
 // A session's peers never draw alike, and run a rule at different times, so `random` and `clock` cannot
 // be turned off there as other differences can. Each is blamed by a play in which its source is pinned.
+
 import { isDeepStrictEqual } from 'node:util';
+import { withScenario } from '../contract/scenario.js';
 import type { Executor } from '../play/executor.js';
 import { type Failure, isInCall } from '../play/failure.js';
 import { confirm } from './confirm.js';
@@ -14,7 +16,7 @@ export async function blameSession(executor: Executor, failure: Failure): Promis
   if (!trial.scenario.peers || isInCall(failure) || kind === 'stuck') return failure;
   for (const pinned of SOURCES.filter((source) => !failure.differences.includes(source))) {
     const differences = [pinned, ...failure.differences];
-    const noted = { ...trial, scenario: { ...trial.scenario, differences } };
+    const noted = withScenario(trial, { differences });
     const seen = await confirm(executor, noted, { focus: focusOn(between), traceCallSites: true });
     if (seen?.kind !== kind || !executor.latest.effects.has(pinned)) continue;
     if ((await executor.play(trial, { isolation: 'process', pinned })).failure) continue;

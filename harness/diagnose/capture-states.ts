@@ -1,6 +1,6 @@
 import { serialize } from 'node:v8';
 import { plainTrial } from '../contract/property.js';
-import type { Trial } from '../contract/scenario.js';
+import { type Trial, withScenario } from '../contract/scenario.js';
 import { pairsOf, sameHash } from '../play/compare.js';
 import type { Executor } from '../play/executor.js';
 import type { FailureFacts, Logs, ObservationPair } from '../play/failure.js';
@@ -76,7 +76,7 @@ async function reproduce(executor: Executor, stored: Trial, failure: FailureFact
   const playOn = (failure.kind === 'desync' || failure.kind === 'hash-only') && !hasOwnChecks;
   const longer = playOn ? (failure.hashNoticedTick ?? failure.tick) + TICKS_AFTER : ticks;
   for (const length of new Set([Math.max(longer, ticks), ticks])) {
-    const timed = { ...trial, scenario: { ...trial.scenario, ticks: length } };
+    const timed = withScenario(trial, { ticks: length });
     const play: Play = (focus) =>
       executor.play(timed, { isolation: 'process', focus, playsOn: true, keepsTrips: true });
     const outcome = await play([]);

@@ -1,4 +1,4 @@
-import type { Trial } from '../contract/scenario.js';
+import { withScenario } from '../contract/scenario.js';
 import { narrowerCauses } from '../differences/builds.js';
 import { ISOLATIONS, type Isolation } from '../drivers/peer-pool.js';
 import type { Executor } from '../play/executor.js';
@@ -41,10 +41,9 @@ async function hasEvidence(shrinker: Shrinker): Promise<boolean> {
   const isDear = shrinker.failure.kind === 'hang' || shrinker.playWork > HEAVY_PLAY_WORK;
   const repeats = isDear ? REPEATS_TO_START : REPEATS_TO_BLAME;
   if (!(await shrinker.always('shows', best, repeats))) return false;
-  const controls = scenario.differences.map((difference): Trial => {
-    const differences = scenario.differences.filter((other) => other !== difference);
-    return { ...best, scenario: { ...scenario, differences } };
-  });
+  const controls = scenario.differences.map((difference) =>
+    withScenario(best, { differences: scenario.differences.filter((one) => one !== difference) }),
+  );
   if (best.engine) controls.push({ ...best, engine: undefined });
   for (const control of controls) {
     if (!(await shrinker.always('hides', control, repeats))) return false;
@@ -149,4 +148,9 @@ export async function diagnose(executor: Executor, failure: Failure, options: Di
   if (!isDeeper || shrunk.unexplained) return shrunk;
   const again = { ...shrunk, unexplained: true, differences: [], variables: undefined };
   return diagnoseOnce(executor, again, { ...options, onExplained: undefined });
+}
+
+/** A confirmed failure that is not to be shrunk, with the differences that it really needs. */
+export async function diagnoseAsItStands(executor: Executor, confirmed: Failure): Promise<Failure> {
+  return diagnose(executor, await explain(executor, confirmed, 'brief'), { shrinks: false });
 }

@@ -1,10 +1,5 @@
 import { isInputDifference } from '../contract/differences.js';
-import {
-  type MatchScript,
-  type Scenario,
-  type Trial,
-  withoutFaults,
-} from '../contract/scenario.js';
+import { type MatchScript, matchOf, type Scenario, type Trial } from '../contract/scenario.js';
 import type { Isolation } from '../drivers/peer-pool.js';
 import { withoutUnusedParts } from '../generate/without-unused-parts.js';
 import type { Executor } from '../play/executor.js';
@@ -29,9 +24,8 @@ interface Ruling {
 const NEW_FIRST_PEER = { scenarios: [4, 32], work: 1e8 };
 
 function matchesOf(scenario: Scenario): MatchScript[] {
-  const { seed, setup, mode, ticks, inputs, commands, localCommands, stream, peers } = scenario;
-  const match = { seed, setup, mode, ticks, inputs, localCommands, stream, peers };
-  return [...scenario.history, { ...match, commands: withoutFaults(commands) }];
+  const { history, localCommands, stream } = scenario;
+  return [...history, { ...matchOf(scenario), localCommands, stream }];
 }
 
 /** The scenario after the earlier ones, with whichever of their inputs it had off itself. */

@@ -11,6 +11,9 @@ import {
 import { PeerConnection, patient } from './peer-connection.js';
 import { type PeerDriver, plainLaunch } from './peer-driver.js';
 
+/** That of the harness, and so of every first peer. */
+export const OWN_ENGINE = `node${Number.parseInt(process.versions.node, 10)}`;
+
 export function findProgram(program: string): string | undefined {
   const names = Object.hasOwn(BROWSER_PROGRAMS, program)
     ? BROWSER_PROGRAMS[program as BrowserName]

@@ -1,7 +1,7 @@
 // The guided search for sessions. One peer alone shows nothing of its netcode, so there is no explorer:
 // each scenario is compared, and one that reached something new is varied.
 import { Dice } from '../contract/dice.js';
-import type { Scenario } from '../contract/scenario.js';
+import { matchOf, type Scenario } from '../contract/scenario.js';
 import { fitNetwork, isNetworkFault, sessionOf } from '../contract/session.js';
 import type { Outcome } from '../play/outcome.js';
 import type { GivenMatch } from './generate-scenario.js';
@@ -34,10 +34,11 @@ interface Cell {
 
 type Match = GivenMatch['match'];
 
-function matchOf(scenario: Scenario): Match {
-  const { seed, setup, mode, ticks, inputs, commands, peers, delays, network } = scenario;
-  return { seed, setup, mode, ticks, inputs, commands, peers, delays, network };
-}
+const sessionIn = (scenario: Scenario) => ({
+  ...matchOf(scenario),
+  delays: scenario.delays,
+  network: scenario.network,
+});
 
 function pickRare(cells: Map<unknown, Cell>, dice: Dice): Kept {
   const all = [...cells.values()];
@@ -69,9 +70,7 @@ function featuresOf(
   outcome: Outcome,
   recoveries: ReturnType<typeof recoveriesIn>,
 ) {
-  const features = new Set<string | number>();
-  for (const taken of outcome.branches)
-    for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1)) features.add(at);
+  const features = new Set<string | number>(outcome.branches);
   for (const [probe, times] of outcome.probes) features.add(`${probe} ${sizeOf(times)}`);
   for (const { tick, stall, jump } of recoveries) {
     const causes = network.filter((fault) => fault.tick <= tick).slice(-2);
@@ -106,7 +105,7 @@ export class GuidedSessions implements TrialSource {
       const fresh = () => builder.scenarioAt(batch, run, number);
       const isFresh =
         number < batch.firstScenario + FRESH.first || cells.size === 0 || dice.chance(FRESH.rate);
-      const usual = isFresh ? matchOf(fresh()) : this.vary(pickRare(cells, dice), fresh, dice);
+      const usual = isFresh ? sessionIn(fresh()) : this.vary(pickRare(cells, dice), fresh, dice);
       const isLong = builder.loaded.subject.ticks === undefined && dice.chance(LONG.rate);
       const match = isLong ? postponed(usual, dice.pick(LONG.ticks)) : usual;
       // As a given match, each has the same machine differences, and so needs no other process.
@@ -130,7 +129,7 @@ export class GuidedSessions implements TrialSource {
   private vary({ scenario, recoveries }: Kept, fresh: () => Scenario, dice: Dice): Match {
     const session = sessionOf(this.builder.loaded.subject);
     const types = this.builder.settings.differences.filter(isNetworkFault);
-    let match = { ...matchOf(scenario), delays: scenario.delays };
+    let match = sessionIn(scenario);
     for (let left = dice.between(1, CHANGES.most); left > 0; left--) {
       const way = dice.pick(CHANGES.ways);
       const { network: faults = [] } = match;

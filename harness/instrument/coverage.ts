@@ -20,15 +20,9 @@ type Ran = (counter: number) => boolean;
 
 /**
  * Bundle → counters for the code that runs only outside of comparisons. They are those of its
- * instance in this process, which runs arbitraries and properties.
+ * instance in this process, which runs arbitraries and properties, and of plays that ask what is legal.
  */
 export const ranElsewhere = new Map<string, Int32Array>();
-
-/** Adds to those the branches of a play that asked what is legal. */
-export function noteRun(bundlePath: string, taken: Uint8Array): void {
-  const counters = ranElsewhere.get(bundlePath) ?? [];
-  for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1)) counters[at] ||= 1;
-}
 
 /** Each line with whether it ran, in order. */
 const linesOf = (file: string, { lines }: BranchTable, ran: Ran) =>

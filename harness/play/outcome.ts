@@ -32,8 +32,7 @@ export class Outcome {
   readonly events: Failure['events'] = [];
   readonly engineCalls: EngineCalls = { results: new Map(), disagreements: new Map() };
 
-  /** For each simulation, a byte for each branch: whether it was taken. */
-  readonly branches: Uint8Array[] = [];
+  readonly branches = new Set<number>();
   /** The tick on which a match was over, by `isOver`. */
   endTick: number | undefined;
   readonly warnings: string[] = [];
@@ -61,7 +60,7 @@ export class Outcome {
     for (const effect of usage.effects) this.effects.add(effect);
     for (const difference of usage.unreached) this.unreached.add(difference);
     this.slowestCallMs = Math.max(this.slowestCallMs, usage.slowestCallMs);
-    this.branches.push(usage.branches);
+    for (const counter of usage.branches) this.branches.add(counter);
     this.endTick ??= usage.endTick;
     if (usage.heaviest.length > 0) this.heaviest = usage.heaviest;
     for (const doubt of usage.doubts) this.doubts.add(doubt);

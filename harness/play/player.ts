@@ -213,9 +213,9 @@ export class RemotePlayer implements Player {
     if (!this.isLive) return;
     this.isLive = false;
     const usage = await this.request('dispose', undefined);
-    if (!this.side.isCovered) usage.branches = new Uint8Array();
+    if (!this.side.isCovered) usage.branches = [];
     outcome.charge(usage);
-    outcome.add(wasCompared ? usage : { ...usage, branches: new Uint8Array(), endTick: undefined });
+    outcome.add(wasCompared ? usage : { ...usage, branches: [], endTick: undefined });
     // A property that caught the subject's throw must not pass.
     if (peer.error) throw peer.error;
     const { observations, methods } = this;

@@ -2,7 +2,7 @@
 import type { MatchScript, Scenario, TimedCommand, Trial } from '../contract/scenario.js';
 import { withoutFaults } from '../contract/scenario.js';
 import { fitNetwork, sessionOf } from '../contract/session.js';
-import { noteRun } from '../instrument/coverage.js';
+import { ranElsewhere } from '../instrument/coverage.js';
 import { checkCallOfFailure } from '../runtime/legal.js';
 import type { Executor } from './executor.js';
 import type { Rulings } from './player.js';
@@ -29,7 +29,8 @@ async function ruleOnMatch(
     },
   );
   const { subject, bundlePath } = executor.loaded;
-  for (const taken of subject.legalCommands ? branches : []) noteRun(bundlePath, taken);
+  const elsewhere = ranElsewhere.get(bundlePath) ?? [];
+  for (const counter of subject.legalCommands ? branches : []) elsewhere[counter] ||= 1;
   // A peer that fails takes its stretch's rulings with it, so then each tick is a stretch.
   if (failure && !isSlow) return ruleOnMatch(executor, trial, match, isRefereed, true);
   if (failure) checkCallOfFailure(failure.system, failure.tick, `${failure.peerError?.message}`);

@@ -1,11 +1,10 @@
 // Looks for the reason why a game departs from a recording: a difference, or the engine.
 import { DEFAULT_DIFFERENCES, isProcessDifference } from '../contract/differences.js';
-import type { Trial } from '../contract/scenario.js';
+import { type Trial, withScenario } from '../contract/scenario.js';
 import { confirm, PATIENCE } from '../diagnose/confirm.js';
-import { diagnose } from '../diagnose/diagnose.js';
-import { explain } from '../diagnose/explain.js';
+import { diagnoseAsItStands } from '../diagnose/diagnose.js';
 import { settingsForBatch } from '../differences/table.js';
-import { findEngine, missingFor } from '../drivers/find-engine.js';
+import { findEngine, missingFor, OWN_ENGINE } from '../drivers/find-engine.js';
 import type { TrialSettings } from '../generate/trial-source.js';
 import type { Executor } from '../play/executor.js';
 import { type Failure, failureOf } from '../play/failure.js';
@@ -43,18 +42,15 @@ function upTo({ tick }: Miss, { match }: Recording) {
 /** What is known without any search. */
 export function failureOfMiss(trial: Trial, miss: Miss, recording: Recording): Failure {
   const { hashes = [], fields } = miss;
-  return failureOf(
-    { ...trial, scenario: { ...trial.scenario, ...upTo(miss, recording) } },
-    {
-      kind: 'desync',
-      tick: miss.tick - recording.shift,
-      message: missText(miss, recording),
-      path: fields.at(0) || null,
-      pattern: fields.at(0) ?? null,
-      otherPaths: fields.slice(1),
-      values: hashes.map((text, at) => ({ side: ['recorded', 'played'][at], text })),
-    },
-  );
+  return failureOf(withScenario(trial, upTo(miss, recording)), {
+    kind: 'desync',
+    tick: miss.tick - recording.shift,
+    message: missText(miss, recording),
+    path: fields.at(0) || null,
+    pattern: fields.at(0) ?? null,
+    otherPaths: fields.slice(1),
+    values: hashes.map((text, at) => ({ side: ['recorded', 'played'][at], text })),
+  });
 }
 
 /** A subject need not run on every engine that happens to be installed. */
@@ -64,8 +60,7 @@ function unlessRefused(error: unknown): undefined {
 
 async function causeOf(executor: Executor, trial: Trial): Promise<Failure | undefined> {
   const confirmed = await confirm(executor, trial);
-  const brief = confirmed && (await explain(executor, confirmed, 'brief'));
-  return brief && diagnose(executor, brief, { shrinks: false });
+  return confirmed && diagnoseAsItStands(executor, confirmed);
 }
 
 /** The first installed engine that plays as recorded, and the names of all that were tried. */
@@ -76,12 +71,11 @@ async function engineThatMeets(
   programs: string[],
 ) {
   const { loaded } = executor;
-  const own = `node${Number.parseInt(process.versions.node, 10)}`;
   const tried: string[] = [];
   for (const program of programs) {
     if (missingFor(program).length > 0) continue;
     const engine = await findEngine(program, loaded.driver).catch(unlessRefused);
-    if (!engine || [own, ...tried].includes(engine.name)) continue;
+    if (!engine || [OWN_ENGINE, ...tried].includes(engine.name)) continue;
     let isMet = false;
     const options = { isolation: 'process', timeoutMs: PATIENCE * executor.timeoutMs } as const;
     const played = executor.use({ ...trial, engine }, options, async (peers) => {

@@ -1,7 +1,7 @@
 // Writes some of a run's scenarios as recordings, with the sums of their fields on every tick.
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { byTick, type MatchScript, type Trial } from '../contract/scenario.js';
+import { byTick, type MatchScript, matchOf, type Trial } from '../contract/scenario.js';
 import { storedCommands, tagged } from '../corpus/case-trial.js';
 import { unlessInterrupted } from '../drivers/interrupt.js';
 import type { TrialSettings, TrialSource } from '../generate/trial-source.js';
@@ -53,8 +53,8 @@ async function recordingOf(executor: Executor, trial: Trial, exact: boolean) {
 }
 
 export class Recorder {
-  /** By the number of the scenario. */
-  private readonly candidates: { match: MatchScript; branches: Uint8Array[] }[] = [];
+  /** By the number of the scenario. Each has the branches that no chosen one has taken. */
+  private readonly candidates: { match: MatchScript; novel: Set<number> }[] = [];
 
   constructor(private readonly folder: string) {}
 
@@ -65,10 +65,9 @@ export class Recorder {
       async *scenarios(batch, run) {
         for await (const numbered of source.scenarios(batch, run)) {
           yield numbered;
-          const { seed, setup, mode, ticks, peers, inputs, commands } = numbered.scenario;
-          const match = { seed, setup, mode, ticks, peers, inputs, commands };
+          const novel = new Set(run.firstOutcome?.branches);
           if (numbered.number < CANDIDATES_MAX)
-            candidates[numbered.number] = { match, branches: run.executor.latest.branches };
+            candidates[numbered.number] = { match: matchOf(numbered.scenario), novel };
         }
       },
     };
@@ -117,12 +116,9 @@ export class Recorder {
   private inOrderOfWorth(): MatchScript[] {
     const rest = this.candidates
       .filter(Boolean)
-      .map(({ match, branches }) => {
-        const taken = branches.flatMap((all) => [...all.keys()].filter((at) => all[at]));
-        return { match, novel: new Set(taken), size: 1 + match.ticks + match.commands.length };
-      })
       .sort((a, b) => b.match.commands.length - a.match.commands.length);
-    const worth = ({ novel, size }: (typeof rest)[0]) => novel.size / size;
+    const worth = ({ novel, match }: (typeof rest)[0]) =>
+      novel.size / (1 + match.ticks + match.commands.length);
     const ordered: MatchScript[] = [];
     while (rest.length > 0 && ordered.length < BUDGET.files) {
       const best = rest.reduce((one, other) => (worth(other) > worth(one) ? other : one));

@@ -2,11 +2,11 @@ import { tolerates } from '../contract/subject.js';
 import { meetRequirements, misfit } from '../corpus/open-case.js';
 import { readCase } from '../corpus/read-cases.js';
 import { confirm } from '../diagnose/confirm.js';
+import { diagnoseAsItStands } from '../diagnose/diagnose.js';
 import { KnownBugs } from '../diagnose/known-bugs.js';
 import type { PlayableSubject } from '../play/executor.js';
 import { withExecutor } from '../play/executor.js';
 import { failureOf, isInCall } from '../play/failure.js';
-import { diagnoseAsStored } from './replay-case.js';
 import type { RunSettings } from './settings.js';
 
 /** The bugs that a team has chosen to live with: expected failures that the subject should not have. */
@@ -39,7 +39,7 @@ export async function readKnownBugs(
       if (!confirmed) continue;
       // A throw's line moves with every edit, so only its call can tell that it is the one that was seen.
       if (isInCall(confirmed) && recorded && confirmed.system !== recorded.system) continue;
-      const bug = await diagnoseAsStored(executor, confirmed);
+      const bug = await diagnoseAsItStands(executor, confirmed);
       // What differs beside the recorded fields, or in their place, is a bug that has come since.
       const { pattern = null, patterns } = recorded?.patterns ? recorded : bug;
       known.add({ ...bug, pattern, patterns });

@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { plainTrial } from '../contract/property.js';
-import type { MatchScript } from '../contract/scenario.js';
+import { type MatchScript, matchOf } from '../contract/scenario.js';
 import type { Misfit } from '../corpus/open-case.js';
 import { illegalReason, misfitOfMatch } from '../corpus/open-case.js';
 import { readCase } from '../corpus/read-cases.js';
@@ -47,11 +46,8 @@ async function readRecording(path: string, loaded: LoadedSubject): Promise<Recor
         : entriesOfText(path, text);
     return parseRecording(path, entries, loaded);
   }
-  const { seed, setup, mode, ticks, inputs, commands } = plainTrial(
-    (await readCase(path)).trial,
-  ).scenario;
-  const places = new Map(commands.map((command) => [command, path]));
-  const match = { seed, setup, mode, ticks, inputs, commands };
+  const match = matchOf((await readCase(path)).trial.scenario);
+  const places = new Map(match.commands.map((command) => [command, path]));
   return { path, match, places, checkpoints: [], shift: 0 };
 }
 

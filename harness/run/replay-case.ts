@@ -6,8 +6,7 @@ import { subjectSeenFrom } from '../corpus/case-schema.js';
 import { illegalReason, misfitError } from '../corpus/open-case.js';
 import type { StoredCase } from '../corpus/read-cases.js';
 import { confirm } from '../diagnose/confirm.js';
-import { diagnose } from '../diagnose/diagnose.js';
-import { explain } from '../diagnose/explain.js';
+import { diagnoseAsItStands } from '../diagnose/diagnose.js';
 import { unlessInterrupted } from '../drivers/interrupt.js';
 import type { Isolation } from '../drivers/peer-pool.js';
 import type { Executor } from '../play/executor.js';
@@ -83,12 +82,6 @@ async function judge(executor: Executor, data: CaseData, trial: Trial): Promise<
   return quick.unmet === undefined ? quick : judgeIn('process', executor, data, trial);
 }
 
-/** A stored case's failure, with the differences that it really needs. */
-export async function diagnoseAsStored(executor: Executor, confirmed: Failure): Promise<Failure> {
-  const start = await explain(executor, confirmed, 'brief');
-  return diagnose(executor, start, { shrinks: false });
-}
-
 export async function replayCase(
   executor: Executor,
   stored: StoredCase,
@@ -130,7 +123,7 @@ export async function replayCase(
   options.onFailure?.();
   // Of a case that should fail and passes, all that is known is what it once showed.
   const found = confirmed
-    ? ((await unlessInterrupted(diagnoseAsStored(executor, confirmed))) ?? confirmed)
+    ? ((await unlessInterrupted(diagnoseAsItStands(executor, confirmed))) ?? confirmed)
     : failureOf(trial, { kind: 'desync', tick: data.ticks, ...data.failure, pattern: null });
   const lacksSetup = loaded.subject.setup !== undefined && data.setup === undefined;
   const reason = lacksSetup && found.kind === 'crash' ? `${unmet ?? ''} ${NO_SETUP}`.trim() : unmet;

@@ -13,8 +13,7 @@ export const HEAVY_TRIAL_WORK = 5e6;
 export class Part {
   totals: Addend[] = [];
   work = 0;
-  /** For each branch of the subject's own files, whether they took it. */
-  readonly branches: number[] = [];
+  readonly branches = new Set<number>();
 
   constructor(
     readonly batch: Batch,
@@ -23,8 +22,7 @@ export class Part {
 
   add(scenario: Scenario, outcome: Outcome, more: Addend): void {
     this.totals.push({ ...totalsOf(scenario, outcome), ...more });
-    for (const taken of outcome.branches)
-      for (let at = taken.indexOf(1); at >= 0; at = taken.indexOf(1, at + 1)) this.branches[at] = 1;
+    for (const counter of outcome.branches) this.branches.add(counter);
   }
 }
 
@@ -89,7 +87,7 @@ export class Tally {
   }
 
   branches(): Set<number> {
-    return new Set(this.counted().flatMap(({ branches }) => Object.keys(branches).map(Number)));
+    return new Set(this.counted().flatMap(({ branches }) => [...branches]));
   }
 
   /** Leaves out what other workers played beyond a failure, which timing decides. */

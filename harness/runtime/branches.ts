@@ -8,11 +8,12 @@ export function branchCounters(): Int32Array {
   return Reflect.get(globalThis, Symbol.for(BRANCHES)) ?? NONE;
 }
 
-/** Clears the counters, and gives a byte for each: whether its branch was taken. */
-export function takeBranches(): Uint8Array {
+/** Clears the counters, and gives the indexes of the branches that were taken. */
+export function takeBranches(): number[] {
   const counters = branchCounters();
-  const taken = new Uint8Array(counters.length);
-  for (let index = 0; index < counters.length; index++) if (counters[index] !== 0) taken[index] = 1;
+  const taken: number[] = [];
+  for (let index = 0; index < counters.length; index++)
+    if (counters[index] !== 0) taken.push(index);
   counters.fill(0);
   return taken;
 }

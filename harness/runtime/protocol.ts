@@ -149,8 +149,8 @@ export interface Usage {
   probes: Map<string, number>;
   effects: string[];
   slowestCallMs: number;
-  /** A byte for each branch of the subject's own files: whether it was taken. */
-  branches: Uint8Array;
+  /** The counters of the branches that were taken in the subject's own files. */
+  branches: number[];
   /** The tick since which `isOver` has said so. */
   endTick: number | undefined;
   /** What the match cost, in the units of `WORK`. */

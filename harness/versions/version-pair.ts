@@ -152,12 +152,11 @@ export function versionPair(
         .toSorted((a, b) => versionOf(b) - versionOf(a))
         .flatMap((seen) => placesOf(versionOf(seen), seen.capture?.branches ?? []));
       // With no line on that tick, the cause may lie in something that state() does not show.
-      const taken = branches.flatMap((all) => [...all.keys()].filter((counter) => all[counter]));
       const places = [
         ...onTick,
         ...otherFiles().map(shownPath),
         ...placesOf(1, [AT_IMPORT], ' (at import)'),
-        ...placesOf(1, onTick.length > 0 ? [] : taken, ' (on an earlier tick)'),
+        ...placesOf(1, onTick.length > 0 ? [] : [...branches], ' (on an earlier tick)'),
       ];
       return [...new Set(places)];
     },

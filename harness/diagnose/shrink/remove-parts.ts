@@ -1,5 +1,5 @@
 import { isProcessDifference } from '../../contract/differences.js';
-import type { Trial } from '../../contract/scenario.js';
+import { type Trial, withScenario } from '../../contract/scenario.js';
 import { isInCall } from '../../play/failure.js';
 import { refusedIn } from '../../play/referee.js';
 import { withRetries } from './retry.js';
@@ -40,7 +40,7 @@ export async function removeChunks<Item>(
 }
 
 /** Removes items from a list in the best trial. */
-export function removeFrom<Item>(
+function removeFrom<Item>(
   shrinker: Shrinker,
   current: (trial: Trial) => readonly Item[],
   keeping: (trial: Trial, items: Item[]) => Trial,
@@ -62,14 +62,11 @@ export function removeFrom<Item>(
 
 export function removeFromScenario(
   shrinker: Shrinker,
-  key: 'history' | 'differences' | 'delays' | 'commands',
+  key: 'history' | 'differences' | 'delays' | 'commands' | 'network',
   largest?: number,
 ): Promise<void> {
-  const keeping = (trial: Trial, items: unknown[]) => ({
-    ...trial,
-    scenario: { ...trial.scenario, [key]: items },
-  });
-  return removeFrom<unknown>(shrinker, ({ scenario }) => scenario[key], keeping, largest);
+  const keeping = (trial: Trial, items: unknown[]) => withScenario(trial, { [key]: items });
+  return removeFrom<unknown>(shrinker, ({ scenario }) => scenario[key] ?? [], keeping, largest);
 }
 
 /**

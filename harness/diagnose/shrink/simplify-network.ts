@@ -8,7 +8,7 @@ import {
   sessionOf,
 } from '../../contract/session.js';
 import { withAnotherFault, withFaultMoved } from '../../generate/network.js';
-import { removeFrom } from './remove-parts.js';
+import { removeFromScenario } from './remove-parts.js';
 import { lower } from './shorten-time.js';
 import type { Shrinker } from './shrinker.js';
 
@@ -52,13 +52,7 @@ export async function removePeers(shrinker: Shrinker): Promise<void> {
   while ((await shrinker.firstOf(withFewerPeers(shrinker).map((scenario) => ({ scenario })))) >= 0);
 }
 
-export function removeFaults(shrinker: Shrinker): Promise<void> {
-  return removeFrom(
-    shrinker,
-    ({ scenario }) => scenario.network ?? [],
-    (trial, network) => ({ ...trial, scenario: { ...trial.scenario, network } }),
-  );
-}
+export const removeFaults = (shrinker: Shrinker) => removeFromScenario(shrinker, 'network');
 
 export async function simplifyFaults(shrinker: Shrinker): Promise<void> {
   const count = shrinker.scenario.network?.length ?? 0;

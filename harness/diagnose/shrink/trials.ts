@@ -1,7 +1,13 @@
 // What the passes know of a trial: its size, its lists, its ticks, and what makes it whole.
 import { mapLeaves } from '../../contract/map-leaves.js';
-import type { MatchScript, Scenario, TimedCommand, Trial } from '../../contract/scenario.js';
-import { commandCount } from '../../contract/scenario.js';
+import {
+  commandCount,
+  type MatchScript,
+  type Scenario,
+  type TimedCommand,
+  type Trial,
+  withScenario,
+} from '../../contract/scenario.js';
 import { fitNetwork, sessionOf } from '../../contract/session.js';
 import { COMMAND_LISTS, type CommandList, isInput } from '../../contract/subject.js';
 import { withoutUnusedParts } from '../../generate/without-unused-parts.js';
@@ -52,7 +58,7 @@ export function withEarlierMatch(trial: Trial, index: number, change: Partial<Ma
     ...trial.scenario.history[index],
     ...change,
   });
-  return { ...trial, scenario: { ...trial.scenario, history } };
+  return withScenario(trial, { history });
 }
 
 export function commandLists({ history }: Scenario): ListView[] {
@@ -61,10 +67,8 @@ export function commandLists({ history }: Scenario): ListView[] {
       table,
       matchIn: ({ scenario }) => scenario,
       get: ({ scenario }) => scenario[table],
-      with: (trial, commands, ticks = trial.scenario.ticks) => ({
-        ...trial,
-        scenario: { ...trial.scenario, ticks, [table]: commands },
-      }),
+      with: (trial, commands, ticks = trial.scenario.ticks) =>
+        withScenario(trial, { ticks, [table]: commands }),
     }),
   );
   const earlier = history.flatMap((_, index) =>

@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import type { Dice } from '../../contract/dice.js';
-import { byTick, commandsBetween, type MatchScript } from '../../contract/scenario.js';
+import { byTick, commandsBetween, type MatchScript, matchOf } from '../../contract/scenario.js';
 import type { Subject } from '../../contract/subject.js';
 import { toTagged } from '../../contract/tagged-json.js';
 import type { LabelSlots } from '../../load/label-slots.js';
@@ -43,9 +43,8 @@ const TRYING_SHARE = 0.25;
 
 /** A match with none of the search's own notes. */
 export function scriptOf(match: ExploredMatch): MatchScript {
-  const { seed, setup, mode, ticks, inputs } = match;
   const commands = match.commands.map(({ tick, type, args }) => ({ tick, type, args }));
-  return { seed, setup, mode, ticks, inputs, commands };
+  return { ...matchOf(match), commands };
 }
 
 const journalLine = (value: unknown) => `${JSON.stringify(toTagged(value))}\n`;
