@@ -17,13 +17,10 @@ import { readObject } from './read-object.js';
 interface GraphOptions {
   ready?: FilteredState['ready'];
   objectsMax?: number;
-  onLarge?: () => void;
 }
 
 /** Each takes some hundred bytes during a reading. */
 const OBJECTS_MAX = 2_000_000;
-/** From this many values on, a reading can take long enough for a watchdog to notice. */
-const LARGE = 50_000;
 const TOO_MANY_OBJECTS = new Refusal(
   `passes the limit of ${grouped(OBJECTS_MAX)} objects`,
   'Put bulk numbers in typed arrays.',
@@ -59,7 +56,7 @@ export class Graph {
   readNext(): Contents | undefined {
     const node = this.nodes.length;
     if (node === this.objects.length) return undefined;
-    const { ready, objectsMax = OBJECTS_MAX, onLarge } = this.options;
+    const { ready, objectsMax = OBJECTS_MAX } = this.options;
     try {
       const object = this.objects[node];
       const known = ready?.get(object);
@@ -67,11 +64,9 @@ export class Graph {
         ? known.contents
         : readObject(object, layoutAt(object, this.sites[node]));
       if (!contents) throw known?.error;
-      const before = this.values;
       this.values += contents.values.length;
       if (this.values > STATE_VALUES_MAX) throw TOO_MANY_VALUES;
       if (this.objects.length > objectsMax) throw TOO_MANY_OBJECTS;
-      if (this.values > LARGE && before <= LARGE) onLarge?.();
       this.nodes.push(contents);
       return contents;
     } catch (error) {

@@ -35,6 +35,8 @@ export const EDGE = { keyLow: 1, keyHigh: 2, position: 3, size: 4 } as const;
 export const USES_BEFORE_COMPILING = 50;
 /** Where an object was no small tree, the next ones mostly are none either, and each try is wasted. */
 const SKIPS = 32;
+/** From this many values on, a reading can take long enough for a watchdog to notice. */
+const SLOW_VALUES = 50_000;
 
 const HAS_GETTER = new Error('Only a node may call a getter.');
 
@@ -71,11 +73,15 @@ export class Skeleton {
   /** Objects that `ignore` has a say in. */
   excepted: ReadonlyMap<object, unknown> | undefined = undefined;
   private edgesEnd = 0;
+  private listedValues = 0;
   /** Those that were listed and found too large, which many others may share. */
   private readonly large = new Set<object>();
   private readonly typedArrays: TypedArrayDigester;
 
-  constructor(private readonly exact: boolean) {
+  constructor(
+    private readonly exact: boolean,
+    private readonly onLarge?: () => void,
+  ) {
     this.typedArrays = new TypedArrayDigester(exact);
   }
 
@@ -92,6 +98,7 @@ export class Skeleton {
     this.start(numbersAll ? 0 : WORK.smallMax, false, graph.options.ready);
     this.typedArrays.startReading();
     for (let contents = graph.readNext(); contents; contents = graph.readNext()) {
+      this.noteListed(contents);
       this.add(contents, graph.sites[this.count], 0, graph);
       this.endNode();
       if (contents.type) this.hasClasses = true;
@@ -107,7 +114,14 @@ export class Skeleton {
     if (this.instances.length > 0) this.instances = [];
     if (this.large.size > 0) this.large.clear();
     this.count = this.edgesEnd = this.work = this.hiddenFloats = this.hiddenDoubles = 0;
+    this.listedValues = 0;
     this.hasClasses = this.hasOrder = false;
+  }
+
+  private noteListed({ values }: Contents): void {
+    const before = this.listedValues;
+    this.listedValues += values.length;
+    if (this.listedValues > SLOW_VALUES && before <= SLOW_VALUES) this.onLarge?.();
   }
 
   private endNode(): void {
@@ -133,7 +147,10 @@ export class Skeleton {
       if (layout && ++layout.uses === USES_BEFORE_COMPILING)
         layout.compiled = compileLayout(layout);
       contents = readObject(object, layout, refuseGetter);
-      if (contents.values.length > this.workMax) this.large.add(object);
+      if (contents.values.length > this.workMax) {
+        this.large.add(object);
+        this.noteListed(contents);
+      }
     } catch {
       // The graph meets this again, and knows the path.
       return false;

@@ -83,7 +83,7 @@ export class StateReader {
   constructor(private readonly options: ReadOptions) {
     useHiddenClasses();
     this.filter = Filter.of(options.ignore ?? []);
-    this.skeleton = new Skeleton(options.exact);
+    this.skeleton = new Skeleton(options.exact, options.onLarge);
   }
 
   digest(state: unknown): StateDigest {
@@ -176,9 +176,8 @@ export class StateReader {
     return reading(() => {
       const { filter, matched, skeleton } = this;
       const filtered = filter && filterState(state, filter, matched, ignoresByPath);
-      const options = { ready: filtered?.ready, onLarge: this.options.onLarge };
       const root = filtered ? filtered.root : state;
-      const graph = new Graph(root, options, this.site);
+      const graph = new Graph(root, { ready: filtered?.ready }, this.site);
       skeleton.read(graph, numbersAll);
       if (graph.functions.length > 0) this.namePassedOver(graph, root);
       const { digest, classes, order, isCyclic } = digestGraph(skeleton);
