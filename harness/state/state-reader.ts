@@ -80,7 +80,7 @@ export class StateReader {
   /** Paths are slow to spell, so functions are named only in the reading that first meets their key. */
   private readonly functionKeys = new Set<string>();
 
-  constructor(private readonly options: ReadOptions) {
+  constructor(options: ReadOptions) {
     useHiddenClasses();
     this.filter = Filter.of(options.ignore ?? []);
     this.skeleton = new Skeleton(options.exact, options.onLarge);
