@@ -135,3 +135,14 @@ it.each([
     expect(readFileSync(bundle, 'utf8').includes('computed(a / b)')).toBe(watches);
   },
 );
+
+it('counts the last of 2,500 branches in a row', async () => {
+  const cases = Array.from({ length: 2500 }, (_, n) => `if (n === ${n}) return ${2 * n};`);
+  const folder = await writeProject(scratchFolder, {
+    'game.mjs': `export default function twice(n) {\n${cases.join('\nelse ')}\n}`,
+  });
+  const bundle = await bundleSubject(join(folder, 'game.mjs'), scratchFolder);
+  const { answer, hit } = run(bundle, 'counts.fill(0); return game(2499)');
+  expect(answer).toBe(4998);
+  expect(hit.length).toBeGreaterThanOrEqual(2500);
+});

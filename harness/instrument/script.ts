@@ -29,6 +29,9 @@ export interface Origin {
 
 export type Locate = (line: number, column: number) => Origin | undefined;
 
+/** The walker visits a node twice: as a kind, such as `Statement`, and then as its type. */
+type Visit = [node: AnyNode, parent: AnyNode, kind?: string];
+
 /** Any year from 2022 on turns on every kind of scope. */
 const SYNTAX_YEAR = 2022;
 
@@ -62,23 +65,7 @@ export class Script extends ScriptEdits {
         for (const identifier of variable.identifiers) (identifier as AnyNode).variable = variable;
       }
     }
-    let isListed = false;
-    // The walker visits a node twice: as a kind, such as `Statement`, and then as its type.
-    const visit = (node: AnyNode, parent: AnyNode, kind: string = node.type) => {
-      if (node !== parent) {
-        // An engine compiles asm.js only in its exact form.
-        if (isAsm(node)) return;
-        node.parent = parent;
-        this.nodes.push(node);
-        this.byType[node.type] ??= [];
-        if (isListed) this.byType[node.type].push(node);
-      }
-      Reflect.get(base, kind)(node, node, visit);
-    };
-    for (const statement of this.program.body) {
-      isListed = body.has(statement);
-      visit(statement, this.program);
-    }
+    for (const statement of this.program.body) this.walk(statement, body.has(statement));
   }
 
   /** The nodes of these types, one type after the other, in the statements that are not foreign. */
@@ -106,6 +93,25 @@ export class Script extends ScriptEdits {
       const isWritten = typeof text === 'string' && typeof file === 'string';
       return isWritten ? { text, file, offset: code.start } : [];
     });
+  }
+
+  /** Without recursion, since generated code can have thousands of terms or `else if`s in a row. */
+  private walk(statement: AnyNode, isListed: boolean): void {
+    const pending: Visit[] = [[statement, this.program]];
+    const inner: Visit[] = [];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const [node, parent, kind = node.type] = next;
+      if (node !== parent) {
+        // An engine compiles asm.js only in its exact form.
+        if (isAsm(node)) continue;
+        node.parent = parent;
+        this.nodes.push(node);
+        this.byType[node.type] ??= [];
+        if (isListed) this.byType[node.type].push(node);
+      }
+      Reflect.get(base, kind)(node, node, (...visit: Visit) => inner.push(visit));
+      while (inner.length > 0) pending.push(inner.pop() as Visit);
+    }
   }
 
   private parseAs(sourceType: 'module' | 'script'): Program {
