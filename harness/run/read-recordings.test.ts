@@ -80,6 +80,21 @@ test.each([
   expect(await recorded(content).read()).toEqual(await recorded(TEXT).read());
 });
 
+test("a session's case keeps its peers", async () => {
+  const commands = [{ tick: 1, type: 'loot', args: 0, peer: 3 }];
+  const stored = { format: 3, subject: 'game.js', property: 'hash-equality', expect: 'pass' };
+  const text = JSON.stringify({
+    ...stored,
+    differences: [],
+    seed: 1,
+    ticks: 2,
+    peers: 4,
+    commands,
+  });
+  const { read } = recorded(text, { session: { peers: [2, 4] } });
+  expect(await read()).toMatchObject([{ peers: 4, commands }]);
+});
+
 test('ticks may count from 0', async () => {
   const [{ commands }] = await recorded(TEXT.replace('"tick":3', '"tick":0')).read();
   expect(commands.map(({ tick }) => tick)).toEqual([1, 501]);
