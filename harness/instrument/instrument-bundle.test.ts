@@ -108,6 +108,11 @@ describe.each([
     });
   });
 
+  it('gives no column to a native frame that has none', () => {
+    const frame = { file: join(folder, 'game.hpp'), line: 35, column: 0 };
+    expect(locateFrame(frame, bundle)).toEqual(frame);
+  });
+
   it('lets a worker rebuild a function from its text', () => {
     const body = `const code = 'require("worker_threads").parentPort.postMessage([(' + game.pick + ')(9), (' + game.tally + ')(3)])';
       const worker = new Worker(code, { eval: true, execArgv: [] });

@@ -27,6 +27,8 @@ function toPath(file: string): string {
 /** A frame's place in the original source. A frame outside the bundle is there already. */
 export function locateFrame(frame: Frame, bundlePath: string): Frame | undefined {
   const file = toPath(frame.file);
+  // A native frame has no column, and must not be given one.
+  if (frame.column === 0) return { ...frame, file };
   const bundle = realpathSync(bundlePath);
   const notes = notesOf(bundle);
   const script = file === bundle || file === bundlePath ? BUNDLE : file;
