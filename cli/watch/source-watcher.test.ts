@@ -1,4 +1,5 @@
-import { renameSync, rmSync } from 'node:fs';
+import fs, { renameSync, rmSync, statSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { relative } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -68,4 +69,25 @@ test('reports a save between reading and watching, but only once', async () => {
   const { changed, watch } = await watching({ 'game.ts': '' }, ['game.ts'], 0);
   await watch();
   expect(changed).toEqual(['game.ts']);
+});
+
+test('reports a save between the listing of a file and the start of its watch', async () => {
+  const project = new Project();
+  const path = project.write('game.ts', '1');
+  await setTimeout(50);
+  const { watch } = fs;
+  const spy = vi.spyOn(fs, 'watch').mockImplementation((watched, ...rest) => {
+    if (watched === path) project.write('game.ts', '2');
+    return watch(watched, ...rest);
+  });
+  syncBuiltinESMExports();
+  const changed = vi.fn();
+  const watcher = new SourceWatcher(changed, (error) => expect.fail(error.message));
+  onTestFinished(() => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+    return watcher.close();
+  });
+  await watcher.watch([path], statSync(path).ctimeMs + 1);
+  expect(changed).toHaveBeenCalledWith(path);
 });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, type Stats, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 
@@ -18,6 +18,10 @@ function isFolder(path: string): boolean {
     return false;
   }
 }
+
+/** A file that has gone counts as changed. */
+const changeTimeOf = (path: string) =>
+  statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? Infinity;
 
 /** The C, C++ and WebAssembly files that a script names. They are code, but in no bundle. */
 function programsNamedIn(path: string): string[] {
@@ -67,8 +71,7 @@ export class SourceWatcher {
       folders.add(dirname(folder));
     }
 
-    const earlier = this.listed;
-    const listed = new Map<string, number>();
+    const found: string[] = [];
     let isListing = true;
     const watcher = watch([...folders], {
       depth: 0,
@@ -80,18 +83,20 @@ export class SourceWatcher {
       },
     });
     watcher.on('error', (error) => this.onError(error as Error));
-    watcher.on('all', (event, path, stats?: Stats) => {
-      if (isListing && stats && event.startsWith('add')) {
-        listed.set(path, stats.ctimeMs);
-        // A file server's clock may be ahead, so each time counts only once.
-        const isLate = stats.ctimeMs >= readSinceMs && earlier.get(path) !== stats.ctimeMs;
-        if (event === 'add' && isLate) this.onChange(path);
-      } else this.onChange(path);
+    watcher.on('all', (event, path) => {
+      if (!isListing || !event.startsWith('add')) this.onChange(path);
+      else if (event === 'add') found.push(path);
     });
     this.watchers.push(watcher);
     await once(watcher, 'ready').catch(() => {});
     isListing = false;
-    this.listed = listed;
+    // The listing's own times are from before the watch began, and miss a save in between.
+    const earlier = this.listed;
+    this.listed = new Map(found.map((path) => [path, changeTimeOf(path)]));
+    for (const [path, timeMs] of this.listed) {
+      // A file server's clock may be ahead, so each time counts only once.
+      if (timeMs >= readSinceMs && earlier.get(path) !== timeMs) this.onChange(path);
+    }
     const replaced = this.watchers.splice(0, Math.max(this.watchers.indexOf(watcher), 0));
     await Promise.all(replaced.map((old) => old.close()));
   }
